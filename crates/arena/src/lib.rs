@@ -1,0 +1,1 @@
+//! Kalah between programs.

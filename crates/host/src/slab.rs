@@ -1,0 +1,81 @@
+//! Large arrays that cost nothing until they are written.
+
+use std::io;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+/// The size of a huge page on x86-64 and most Arm systems.
+const HUGE_PAGE: usize = 2 << 20;
+
+/// A zeroed, page-aligned array that goes straight back to the system when dropped.
+///
+/// On Linux a large one lies on huge pages, which spares a table that is probed at random most
+/// of its address-translation misses.
+pub struct Slab<T> {
+    map: MmapMut,
+    /// The bytes of `map` that hold the array.
+    start: usize,
+    end: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Slab<T> {
+    /// An array of `len` zeros.
+    ///
+    /// # Errors
+    /// If the system refuses that much address space.
+    pub fn zeroed(len: usize) -> io::Result<Self> {
+        let too_large = || io::Error::from(io::ErrorKind::OutOfMemory);
+        let bytes = len.checked_mul(size_of::<T>()).ok_or_else(too_large)?;
+        let huge = bytes >= HUGE_PAGE;
+        let slack = if huge { HUGE_PAGE } else { 1 };
+        let map = MmapMut::map_anon(bytes.checked_add(slack).ok_or_else(too_large)?)?;
+        let start = map.as_ptr().addr().wrapping_neg() % slack;
+        #[cfg(target_os = "linux")]
+        if huge {
+            // Only a hint: without huge pages the array works the same.
+            let _ = map.advise_range(memmap2::Advice::HugePage, start, bytes);
+        }
+        Ok(Self { map, start, end: start + bytes, element: PhantomData })
+    }
+}
+
+impl<T: Pod> Deref for Slab<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.map[self.start..self.end])
+    }
+}
+
+impl<T: Pod> DerefMut for Slab<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.map[self.start..self.end])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slabs_of_every_size_start_zeroed_and_keep_what_is_written() {
+        for len in [0, 1, 1000, HUGE_PAGE / 8, HUGE_PAGE / 8 + 3] {
+            let mut slab = Slab::<u64>::zeroed(len).unwrap();
+            assert_eq!(slab.len(), len);
+            assert!(slab.iter().all(|&word| word == 0));
+            slab.fill(2);
+            assert_eq!(slab.iter().sum::<u64>(), 2 * len as u64);
+        }
+    }
+
+    #[test]
+    fn an_impossible_size_is_an_error() {
+        assert!(Slab::<u64>::zeroed(usize::MAX / 4).is_err());
+    }
+}

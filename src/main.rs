@@ -1,0 +1,34 @@
+//! The `plansza` command: it reads flags, calls a library and prints.
+
+mod arena;
+mod kalah;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// A workbench for Conway's Life, Wireworld and Kalah
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+enum Game {
+    /// Play, solve and study Kalah
+    #[command(subcommand)]
+    Kalah(Kalah),
+}
+
+#[derive(clap::Subcommand)]
+enum Kalah {
+    #[command(flatten)]
+    Alone(kalah::Command),
+    #[command(flatten)]
+    Arena(arena::Command),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Game::parse() {
+        Game::Kalah(Kalah::Alone(command)) => command.run(),
+        Game::Kalah(Kalah::Arena(command)) => command.run(),
+    };
+    outcome.unwrap_or_else(|error| terminal::report(&error))
+}

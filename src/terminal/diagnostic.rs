@@ -1,0 +1,69 @@
+//! Errors and warnings, with the line of the file that caused them.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use plansza_host::{Place, printable};
+
+/// A complaint about a place in a file.
+#[derive(Debug)]
+pub struct Located {
+    pub file: String,
+    pub place: Place,
+    pub message: String,
+}
+
+impl Located {
+    fn show(&self, level: Level<'static>) {
+        let Place { line, column, excerpt, marked, .. } = &self.place;
+        let snippet = Snippet::source(excerpt)
+            .line_start(*line)
+            .annotation(AnnotationKind::Primary.span(marked.clone()));
+        let origin = Origin::path(printable(&self.file)).line(*line).char_column(*column);
+        let title = level.primary_title(printable(&self.message));
+        show(Group::with_title(title).element(origin).element(snippet));
+    }
+}
+
+impl fmt::Display for Located {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}: {}", self.file, self.place.line, self.place.column, self.message)
+    }
+}
+
+impl std::error::Error for Located {}
+
+/// Shows why a command failed, and gives the exit status. A closed pipe is a quiet success.
+pub fn report(error: &anyhow::Error) -> ExitCode {
+    let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
+    if outermost.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    match error.downcast_ref::<Located>() {
+        Some(located) => located.show(Level::ERROR),
+        None => show_plain(Level::ERROR, &format!("{error:#}")),
+    }
+    ExitCode::FAILURE
+}
+
+/// Shows a warning.
+pub fn warn(message: impl fmt::Display) {
+    show_plain(Level::WARNING, &message.to_string());
+}
+
+/// Shows a warning about a place in a file.
+pub fn warn_at(located: &Located) {
+    located.show(Level::WARNING);
+}
+
+fn show_plain(level: Level<'static>, message: &str) {
+    let lines: Vec<String> = message.lines().map(printable).collect();
+    show(Group::with_title(level.primary_title(lines.join("\n"))));
+}
+
+fn show(group: Group<'_>) {
+    // There is nowhere left to report a failure to write to standard error.
+    let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
+}

@@ -1,0 +1,24 @@
+//! Ctrl-C as a request to stop.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+/// A flag that Ctrl-C or a termination signal raises, from this call on.
+///
+/// A second signal ends the process at once.
+pub fn interrupt_flag() -> Arc<AtomicBool> {
+    const KILLED_BY_INTERRUPT: i32 = 130;
+    static FLAG: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+    let install = || {
+        let flag = Arc::new(AtomicBool::new(false));
+        let raised = Arc::clone(&flag);
+        // Without a handler Ctrl-C still ends the process; it only cannot save first.
+        let _ = ctrlc::set_handler(move || {
+            if raised.swap(true, Ordering::Relaxed) {
+                std::process::exit(KILLED_BY_INTERRUPT);
+            }
+        });
+        flag
+    };
+    Arc::clone(FLAG.get_or_init(install))
+}
