@@ -1,5 +1,10 @@
 //! `plansza kalah`.
 
+pub mod drawing;
+pub mod entry;
+pub mod flags;
+pub mod narration;
+
 use std::process::ExitCode;
 
 /// The commands that need no network.

@@ -1,0 +1,73 @@
+//! The two sides of the board, and the two people at it.
+
+use std::fmt;
+use std::ops::Not;
+
+/// A side of the board. `!side` is the other one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// The side that moves first.
+    South,
+    /// The side that moves second.
+    North,
+}
+
+impl Side {
+    /// South, then North.
+    pub const BOTH: [Self; 2] = [Self::South, Self::North];
+
+    /// The name in lower case, as files and JSON spell it. `Display` gives it a capital.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::South => "south",
+            Self::North => "north",
+        }
+    }
+}
+
+impl Not for Side {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::South => Self::North,
+            Self::North => Self::South,
+        }
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::South => "South",
+            Self::North => "North",
+        })
+    }
+}
+
+/// One of the two players. A swap changes a player's [`Side`], but never their seat.
+///
+/// `seat as usize` is 0 or 1, and `!seat` is the opponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Seat {
+    /// The player who starts as South.
+    First,
+    /// The player who starts as North.
+    Second,
+}
+
+impl Seat {
+    /// The first player, then the second.
+    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+}
+
+impl Not for Seat {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+}
