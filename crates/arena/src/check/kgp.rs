@@ -1,0 +1,301 @@
+//! The examination of a client of the Kalah Game Protocol.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use plansza_kalah::{Game, Position, Rules};
+use tokio::time::{Instant, timeout_at};
+
+use super::{Examiner, Flaw, SILENCE, exits};
+use crate::CommandError;
+use crate::engine::Launch;
+use crate::kgp::{GREETING, Line, Numbering, judge};
+use crate::net::Link;
+use crate::quote::quoted;
+use crate::thinker::dice;
+
+/// Only the last pit can be sown, and then only the first: a client that counts from 0, reads the
+/// wrong row or reverses its own gives itself away.
+const ONLY_LAST: &str = "<6,20,19,0,0,0,0,0,3,2,1,1,1,1,0>";
+const ONLY_FIRST: &str = "<6,20,19,3,0,0,0,0,0,0,1,1,1,1,2>";
+/// Too large to be searched to the end, so the client is still busy when it is disturbed.
+const DEEP: &str = "<8,0,0,8,8,8,8,8,8,8,8,8,8,8,8,8,8,8,8>";
+const OTHER_SIZES: [&str; 2] =
+    ["<3,2,1,0,4,0,2,2,1>", "<12,9,9,0,0,0,0,0,0,0,0,0,0,0,30,1,2,3,4,5,6,7,8,9,10,11,12>"];
+const CLIENT_COMMANDS: &[&str] =
+    &["mode", "move", "yield", "pong", "ping", "set", "ok", "error", "goodbye"];
+const MOST_LINES: u32 = 10_000;
+
+pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandError> {
+    let Launch { mut process, link } = examiner.launch().await?;
+    let link = match link {
+        Ok(link) => link,
+        Err(absence) => {
+            let explanation = format!(
+                "It {}. A KGP client must connect by TCP to the host and port in the variables \
+                 KGP_HOST and KGP_PORT, or take {{address}} as an argument. If it talks on standard \
+                 input and output instead, check it as a Manchester agent.",
+                absence.detail
+            );
+            examiner.note("connects", Err(Flaw::Gone(explanation)), &mut process).await;
+            return Ok(());
+        }
+    };
+    examiner.note("connects", Ok(()), &mut process).await;
+    let mut client = Candidate::new(link, examiner.options.time);
+
+    /// Settles one point, and ends the examination if the client has gone.
+    macro_rules! point {
+        ($subject:literal, $outcome:expr) => {{
+            let outcome = $outcome;
+            let passed = outcome.is_ok();
+            if !examiner.note($subject, outcome, &mut process).await {
+                return Ok(());
+            }
+            passed
+        }};
+    }
+    point!("chooses the freeplay mode", client.chooses_mode(examiner.options.startup).await);
+    point!("answers a ping", client.answers_ping("while idle").await);
+    if point!("makes a legal move", client.plays(&[ONLY_LAST, ONLY_FIRST]).await) {
+        point!("answers a position that comes twice", client.repeats_itself().await);
+        point!("plays on boards of any size", client.plays(&OTHER_SIZES).await);
+        point!("listens while it thinks", client.listens().await);
+        point!("plays a whole game", client.plays_a_game().await);
+    }
+    point!("gives its name", client.has_name());
+    point!("sends only well-formed lines", client.is_well_formed());
+    if point!("tolerates unknown options and errors", client.tolerates().await) {
+        client.link.send("goodbye\r\n".to_owned());
+        client.link.close().await;
+        point!("exits after goodbye", exits(&mut process, "goodbye").await);
+    }
+    process.end().await;
+    Ok(())
+}
+
+struct Candidate {
+    link: Link,
+    numbering: Numbering,
+    time: Duration,
+    last_sent: String,
+    lines: u32,
+    named: bool,
+    /// The first line that made no sense, and why.
+    malformed: Option<String>,
+}
+
+fn game_at(position: &str) -> Game {
+    Game::new(position.parse().expect("the position is well formed"), Rules::default())
+}
+
+impl Candidate {
+    fn new(link: Link, time: Duration) -> Self {
+        let (last_sent, lines, named, malformed) = Default::default();
+        Self { link, numbering: Numbering::SERVER, time, last_sent, lines, named, malformed }
+    }
+
+    fn send(&mut self, reference: Option<u64>, command: impl Display) -> u64 {
+        let (id, line) = self.numbering.line(reference, command);
+        (self.last_sent, self.lines) = (line.trim_end().to_owned(), 0);
+        self.link.send(line);
+        id
+    }
+
+    /// The next line that makes sense, or none at the deadline.
+    async fn next(&mut self, deadline: Instant) -> Result<Option<Line>, Flaw> {
+        while let Ok(received) = timeout_at(deadline, self.link.receive()).await {
+            let gone =
+                |deed: &dyn Display| Flaw::Gone(format!("After `{}` it {deed}.", self.last_sent));
+            let text = received.map_err(|hangup| gone(&hangup))?;
+            self.lines += 1;
+            if self.lines > MOST_LINES {
+                return Err(gone(&"sent more than 10,000 lines, which ends a connection"));
+            }
+            let fault = match text.parse::<Line>() {
+                _ if text.trim().is_empty() => continue,
+                Ok(line) if line.name == "goodbye" => return Err(gone(&"said goodbye")),
+                Ok(line) if CLIENT_COMMANDS.contains(&line.name.as_str()) => {
+                    self.named |= line.name == "set" && line.argument(0) == "info:name";
+                    return Ok(Some(line));
+                }
+                Ok(_) => "a client has no such command, and commands are in lower case".to_owned(),
+                Err(syntax) => syntax.to_string(),
+            };
+            self.malformed.get_or_insert(format!("It sent {}, but {fault}.", quoted(&text)));
+        }
+        Ok(None)
+    }
+
+    async fn next_named(&mut self, name: &str, deadline: Instant) -> Result<Option<Line>, Flaw> {
+        loop {
+            match self.next(deadline).await? {
+                Some(line) if line.name != name => {}
+                line => return Ok(line),
+            }
+        }
+    }
+
+    /// What may lie behind a line that never came.
+    fn suspicion(&self) -> String {
+        match (self.link.unfinished_line(), &self.malformed) {
+            (rest, _) if !rest.is_empty() => {
+                format!("It sent {} with no line ending.", quoted(&rest))
+            }
+            (_, Some(malformed)) => malformed.clone(),
+            _ => "Is its output flushed after each line?".to_owned(),
+        }
+    }
+
+    async fn chooses_mode(&mut self, patience: Duration) -> Result<(), Flaw> {
+        self.send(None, GREETING);
+        match self.next_named("mode", Instant::now() + patience).await? {
+            Some(line) if line.argument(0) == "freeplay" => {
+                self.send(line.id, "ok");
+                Ok(())
+            }
+            Some(line) => Err(Flaw::Gone(format!(
+                "It asked for the mode {}; games are played in `mode freeplay`.",
+                quoted(line.argument(0))
+            ))),
+            None => Err(Flaw::Gone(format!(
+                "It must answer `{GREETING}` with `mode freeplay`, and had not after {patience:?}. {}",
+                self.suspicion()
+            ))),
+        }
+    }
+
+    async fn answers_ping(&mut self, when: &str) -> Result<(), Flaw> {
+        let ping = self.send(None, "ping");
+        match self.next_named("pong", Instant::now() + self.time).await? {
+            Some(pong) if pong.reference == Some(ping) => Ok(()),
+            Some(_) => {
+                Err(Flaw::Warning(format!("Its pong should refer to the ping: `@{ping} pong`.")))
+            }
+            None => Err(Flaw::Failure(format!(
+                "It did not answer `{ping} ping` with `@{ping} pong` {when}. Servers drop a client \
+                 that does not, so it must go on reading at all times."
+            ))),
+        }
+    }
+
+    fn ask(&mut self, position: Position) -> u64 {
+        self.send(None, "set time:mode \"relative\"");
+        self.send(None, format_args!("set time:clock {}", self.time.as_secs()));
+        self.send(None, format_args!("state {position}"))
+    }
+
+    /// Asks for a move in `game`, and plays it.
+    async fn moves_in(&mut self, game: &mut Game) -> Result<(), Flaw> {
+        let state = self.ask(game.position());
+        let asked = format!("Asked `{state} state {}`, it", game.position());
+        let mut deadline = Instant::now() + self.time;
+        let (mut choice, mut fault) = (None, None);
+        while let Some(line) = self.next(deadline).await? {
+            match (line.name.as_str(), line.reference) {
+                ("move" | "yield", Some(reference)) if reference < state => {}
+                ("move", Some(reference)) if reference == state => {
+                    match judge(line.argument(0), game) {
+                        Ok(legal) => {
+                            choice = Some(legal);
+                            // One legal move is enough, so a client that never yields is not waited for.
+                            deadline = deadline.min(Instant::now() + SILENCE);
+                        }
+                        Err(why) => {
+                            fault = Some(format!(
+                                "sent `move {}`, but {why}. The first row is its own, and pits count \
+                             from 1 at the end far from the store.",
+                                quoted(line.argument(0)).trim_matches('`')
+                            ));
+                        }
+                    }
+                }
+                ("yield", Some(reference)) if reference == state => {
+                    let early =
+                        "yielded without a move. Send a legal move first, and then improve it.";
+                    fault = fault.or(choice.is_none().then(|| early.to_owned()));
+                    break;
+                }
+                ("move" | "yield", _) => {
+                    let name = &line.name;
+                    fault = Some(format!(
+                        "sent a {name} that does not refer to that line; write `@{state} {name}`."
+                    ));
+                    break;
+                }
+                _ => {}
+            }
+        }
+        self.send(Some(state), "stop");
+        match (choice, fault) {
+            (_, Some(fault)) => Err(Flaw::Failure(format!("{asked} {fault}"))),
+            (Some(choice), None) => {
+                game.play(choice).map(drop).map_err(|why| Flaw::Failure(why.to_string()))
+            }
+            (None, None) => Err(Flaw::Failure(format!(
+                "{asked} sent no move in {:?}. {}",
+                self.time,
+                self.suspicion()
+            ))),
+        }
+    }
+
+    async fn plays(&mut self, positions: &[&str]) -> Result<(), Flaw> {
+        for position in positions {
+            self.moves_in(&mut game_at(position)).await?;
+        }
+        Ok(())
+    }
+
+    async fn repeats_itself(&mut self) -> Result<(), Flaw> {
+        self.plays(&[ONLY_FIRST]).await.map_err(|flaw| match flaw {
+            Flaw::Failure(explanation) => Flaw::Failure(format!(
+                "Every state needs a move of its own, even the same pit as last time. {explanation}"
+            )),
+            flaw => flaw,
+        })
+    }
+
+    async fn listens(&mut self) -> Result<(), Flaw> {
+        let state = self.ask(game_at(DEEP).position());
+        let answered = self.answers_ping("during a search").await;
+        self.send(Some(state), "stop");
+        answered
+    }
+
+    /// Plays a short game against random moves.
+    async fn plays_a_game(&mut self) -> Result<(), Flaw> {
+        let mut game = Game::new(Position::start(4, 3).expect("a small size"), Rules::default());
+        let (ours, mut random_move) = (game.seat_to_move(), dice(0));
+        while let Some(choice) = random_move(&game) {
+            if game.seat_to_move() == ours {
+                game.play(choice).expect("the move is legal");
+            } else {
+                self.moves_in(&mut game).await?;
+            }
+        }
+        Ok(())
+    }
+
+    fn has_name(&self) -> Result<(), Flaw> {
+        let advice = "Send `set info:name \"My engine\"` before the mode, to be named in records.";
+        if self.named { Ok(()) } else { Err(Flaw::Warning(advice.to_owned())) }
+    }
+
+    fn is_well_formed(&self) -> Result<(), Flaw> {
+        self.malformed.clone().map_or(Ok(()), |malformed| Err(Flaw::Warning(malformed)))
+    }
+
+    /// Our own server spares clients these lines, so dying of them is only a warning.
+    async fn tolerates(&mut self) -> Result<(), Flaw> {
+        for line in ["set plansza:novelty \"two words\"", "error \"only a test\""] {
+            self.send(None, line);
+            if let Err(Flaw::Gone(_)) = self.answers_ping("").await {
+                return Err(Flaw::Warning(format!(
+                    "It hung up after `{line}`, which the protocol allows a server to send."
+                )));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,130 @@
+//! What our server tells beyond the protocol: the rules, every move, and the result.
+//!
+//! The protocol shows a client only bare positions. The rest travels in `set` lines, which every
+//! client must tolerate. This module holds both ends: the options to send, and a client's record
+//! of the game as rebuilt from them.
+
+use plansza_kalah::{Ending, Fault, Game, Note, Position, Record, Rules, Seat, Side};
+
+pub(super) const MOVE: &str = "plansza:move";
+pub(super) const IGNORED: &str = "plansza:ignored";
+pub(super) const CLOCK: &str = "plansza:clock-ms";
+const OPPONENT: &str = "game:opponent";
+const CAPTURE: &str = "plansza:capture";
+const PIE: &str = "plansza:pie";
+const FIRST_MOVE_REPEATS: &str = "plansza:first-move-repeats";
+const SIDE: &str = "plansza:side";
+const START: &str = "plansza:start";
+const SCORE: &str = "plansza:score";
+const REASON: &str = "plansza:reason";
+const RESULT: &str = "plansza:result";
+
+type Options = Vec<(&'static str, String)>;
+
+/// The options that open a game, `START` last but for the moves of an imposed opening.
+pub(super) fn opening(number: u64, record: &Record, seat: Seat) -> Options {
+    let (game, rules) = (record.game(), record.game().rules());
+    let yes_or_no = |flag| if flag { "yes" } else { "no" }.to_owned();
+    let mut options = vec![
+        ("game:id", number.to_string()),
+        (OPPONENT, record.name(!seat).to_owned()),
+        (CAPTURE, rules.capture.to_string()),
+        (PIE, yes_or_no(rules.pie)),
+        (FIRST_MOVE_REPEATS, yes_or_no(rules.first_move_repeats)),
+        (SIDE, Side::BOTH[seat as usize].name().to_owned()),
+        (START, game.start().to_string()),
+    ];
+    options.extend(game.history().iter().map(|played| (MOVE, played.choice.to_string())));
+    options
+}
+
+/// The options that close a game, `RESULT` last.
+pub(super) fn closing(record: &Record, seat: Seat) -> Options {
+    let side = record.game().side_of(seat);
+    let [own, other] = record.game().view(side).stores();
+    let result = match record.winner() {
+        Some(winner) if winner == side => "win",
+        Some(_) => "loss",
+        None => "draw",
+    };
+    vec![
+        (SCORE, format!("{own}-{other}")),
+        (REASON, record.ending().reason().to_owned()),
+        (RESULT, result.to_owned()),
+    ]
+}
+
+/// What an option did to the game that a client follows.
+pub(super) enum News {
+    Started,
+    Moved,
+    Ended,
+}
+
+/// A client's knowledge of its game.
+pub(super) struct Follower {
+    name: String,
+    opponent: String,
+    rules: Rules,
+    reason: String,
+    pub seat: Seat,
+    pub record: Option<Record>,
+}
+
+impl Follower {
+    pub fn new(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            opponent: String::new(),
+            rules: Rules::default(),
+            reason: String::new(),
+            seat: Seat::First,
+            record: None,
+        }
+    }
+
+    /// Takes in an option. One that makes no sense is only a hint, and is passed over.
+    pub fn hear(&mut self, key: &str, value: &str) -> Option<News> {
+        match key {
+            OPPONENT => self.opponent = value.to_owned(),
+            CAPTURE => self.rules.capture = value.parse().ok()?,
+            PIE => self.rules.pie = value == "yes",
+            FIRST_MOVE_REPEATS => self.rules.first_move_repeats = value == "yes",
+            SIDE => self.seat = Seat::BOTH[usize::from(value == Side::North.name())],
+            REASON => self.reason = value.to_owned(),
+            START => {
+                let mut names = [self.name.as_str(), &self.opponent];
+                names.rotate_left(self.seat as usize);
+                self.record = Some(Record::new(Game::new(value.parse().ok()?, self.rules), names));
+                return Some(News::Started);
+            }
+            MOVE => {
+                self.record.as_mut()?.play(value.parse().ok()?, Note::default()).ok()?;
+                return Some(News::Moved);
+            }
+            RESULT => {
+                let faults = [Fault::Time, Fault::Disconnect, Fault::IllegalMove];
+                let fault = faults.into_iter().find(|fault| fault.name() == self.reason);
+                let loser = if value == "win" { !self.seat } else { self.seat };
+                self.record.as_mut()?.forfeit(loser, fault.unwrap_or(Fault::Protocol));
+                return Some(News::Ended);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// The followed game if it stands at `position`, and otherwise a game that starts there.
+    pub fn game_at(&self, position: Position) -> Game {
+        match &self.record {
+            Some(record) if self.is_playing() && record.game().position() == position => {
+                record.game().clone()
+            }
+            _ => Game::new(position, Rules::default().with_capture(self.rules.capture)),
+        }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.record.as_ref().is_some_and(|record| record.ending() == Ending::Unfinished)
+    }
+}

@@ -1,0 +1,299 @@
+//! A server's side of one connection.
+//!
+//! It speaks the narrow dialect that every known client survives: each line is numbered, one
+//! request is open at a time and is closed with `stop`, no value holds a blank, and `error` goes
+//! only to a client that is being sent away.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use plansza_kalah::{Fault, Game, Move, Record, Seat};
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::commentary;
+use super::line::{Line, Numbering, Quoted};
+use crate::TimeControl;
+use crate::net::Link;
+use crate::quote::clipped;
+use crate::referee::{Answer, Complain, Forfeit, Request};
+
+pub(crate) const GREETING: &str = "kgp 1 0 1";
+/// The most lines that a client may send for one request, or between two.
+const LINES_PER_REQUEST: u32 = 10_000;
+/// How many ignored moves of one request are explained.
+const EXPLANATIONS_PER_REQUEST: u32 = 32;
+const LONGEST_NAME: usize = 64;
+const LONGEST_COMMENT: usize = 200;
+/// A client that keeps yielding with no move is asked again ever less often, down to this.
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
+/// How long a `stop` is held back for a client that is harmed by an early one.
+const SETTLING: Duration = Duration::from_millis(250);
+
+pub(crate) struct Session {
+    link: Link,
+    numbering: Numbering,
+    name: Option<String>,
+    /// Waits for the next move.
+    comment: Option<String>,
+    /// Whether the client quotes its mode, which is how pykgp is known; see [`Self::let_settle`].
+    quotes_mode: bool,
+    lines: u32,
+    explanations: u32,
+    dropped: Option<Forfeit>,
+}
+
+impl Session {
+    pub fn new(link: Link) -> Self {
+        Self {
+            link,
+            numbering: Numbering::SERVER,
+            name: None,
+            comment: None,
+            quotes_mode: false,
+            lines: 0,
+            explanations: 0,
+            dropped: None,
+        }
+    }
+
+    /// The name that the client gave itself.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// Greets the client and waits for it to choose to play.
+    pub async fn greet(&mut self, patience: Duration) -> Result<(), Forfeit> {
+        self.send(None, GREETING);
+        let Ok(line) = timeout(patience, self.next_named("mode")).await else {
+            return Err(self.drop_out(Fault::Protocol, format!("chose no mode in {patience:?}")));
+        };
+        let line = line?;
+        if line.argument(0) != "freeplay" {
+            return Err(self.drop_out(Fault::Protocol, "chose a mode other than freeplay"));
+        }
+        self.send(line.id, "ok");
+        Ok(())
+    }
+
+    /// Makes sure that the client is still there, and has read everything sent so far.
+    pub async fn ping(&mut self, patience: Duration) -> Result<(), Forfeit> {
+        self.send(None, "ping");
+        match timeout(patience, self.next_named("pong")).await {
+            Ok(pong) => pong.map(drop),
+            Err(_) => Err(self.drop_out(Fault::Disconnect, "did not answer a ping")),
+        }
+    }
+
+    pub fn begin(&mut self, number: u64, record: &Record, seat: Seat) {
+        self.comment = None;
+        for (key, value) in commentary::opening(number, record, seat) {
+            self.set(None, key, &value);
+        }
+    }
+
+    /// Asks for a move, and gives the last legal one that came before a `yield` or the deadline.
+    pub async fn choose(
+        &mut self,
+        request: &Request<'_>,
+        complain: Complain<'_>,
+    ) -> Result<Option<Answer>, Forfeit> {
+        let deadline = request.asked + request.clock.time();
+        let (mut left, mut pause) = (request.clock.time(), Duration::ZERO);
+        (self.lines, self.explanations) = (0, 0);
+        while !left.is_zero() {
+            self.announce_clocks(request, left);
+            let state = self.send(None, format_args!("state {}", request.game.position()));
+            let answer = self.collect(state, request.game, deadline, complain).await?;
+            self.send(Some(state), "stop");
+            if answer.is_some() {
+                self.lines = 0;
+                return Ok(answer);
+            }
+            let resume = deadline.min(Instant::now() + pause);
+            if let Ok(forfeit) = timeout_at(resume, self.wait()).await {
+                return Err(forfeit);
+            }
+            pause = (2 * pause + Duration::from_millis(1)).min(LONGEST_PAUSE);
+            left = deadline.duration_since(Instant::now());
+        }
+        Ok(None)
+    }
+
+    fn announce_clocks(&mut self, request: &Request<'_>, left: Duration) {
+        let per_game = matches!(request.clock, TimeControl::PerGame(_));
+        self.set(None, "time:mode", if per_game { "absolute" } else { "relative" });
+        let opponents = request.opponents_clock.time();
+        self.send(None, format_args!("set time:clock {}", left.as_secs()));
+        self.send(None, format_args!("set time:opclock {}", opponents.as_secs()));
+        self.send(None, format_args!("set {} {}", commentary::CLOCK, left.as_millis()));
+    }
+
+    async fn collect(
+        &mut self,
+        state: u64,
+        game: &Game,
+        deadline: Instant,
+        complain: Complain<'_>,
+    ) -> Result<Option<Answer>, Forfeit> {
+        let mut answer: Option<Answer> = None;
+        // A line that is already here is read before the deadline is looked at, so a client does
+        // not pay for a moment in which the server was kept waiting.
+        while let Ok(line) = timeout_at(deadline, self.next()).await {
+            let line = line?;
+            let verdict = match (line.name.as_str(), line.reference) {
+                ("yield", Some(reference)) if reference == state => {
+                    self.let_settle().await;
+                    break;
+                }
+                ("move", Some(reference)) if reference == state => judge(line.argument(0), game),
+                ("move" | "yield", None) => Err("the line does not refer to a state".to_owned()),
+                ("move", Some(reference)) if reference > state => {
+                    Err(format!("there is no state {reference}"))
+                }
+                _ => continue,
+            };
+            match verdict {
+                Ok(choice) => {
+                    let earlier = answer.filter(|answer| answer.choice == choice);
+                    let comment = self.comment.take().or(earlier.and_then(|answer| answer.comment));
+                    answer = Some(Answer { choice, comment });
+                }
+                Err(why) if self.explanations < EXPLANATIONS_PER_REQUEST => {
+                    self.explanations += 1;
+                    self.set(line.id, commentary::IGNORED, &why);
+                    complain(&why);
+                }
+                Err(_) => {}
+            }
+        }
+        // Some clients send a comment after the move that it describes.
+        if let (Some(answer), Some(comment)) = (&mut answer, self.comment.take()) {
+            answer.comment = Some(comment);
+        }
+        Ok(answer)
+    }
+
+    /// On `stop`, pykgp kills its search process. Just after a `yield` that process may still hold
+    /// the lock on the client's output, which then stays silent for good. A pong shows that the
+    /// lock is free.
+    async fn let_settle(&mut self) {
+        if self.quotes_mode {
+            self.send(None, "ping");
+            let _ = timeout(SETTLING, self.next_named("pong")).await;
+        }
+    }
+
+    /// Reads lines while no request is open, until the client drops out. Safe to cancel.
+    pub async fn wait(&mut self) -> Forfeit {
+        loop {
+            if let Err(forfeit) = self.next().await {
+                return forfeit;
+            }
+        }
+    }
+
+    pub fn observe(&mut self, choice: Move) {
+        self.set(None, commentary::MOVE, &choice.to_string());
+    }
+
+    pub fn end(&mut self, record: &Record, seat: Seat) {
+        for (key, value) in commentary::closing(record, seat) {
+            self.set(None, key, &value);
+        }
+    }
+
+    /// Says goodbye, after naming any rule of the protocol that the client broke.
+    pub async fn close(&mut self) {
+        match self.dropped.clone() {
+            Some(Forfeit { fault: Fault::Protocol, detail }) => {
+                self.refuse(&format!("the client {detail}")).await;
+            }
+            _ => self.say_goodbye().await,
+        }
+    }
+
+    pub async fn refuse(&mut self, why: &str) {
+        self.send(None, format_args!("error {}", Quoted(why)));
+        self.say_goodbye().await;
+    }
+
+    async fn say_goodbye(&mut self) {
+        self.link.send("goodbye\r\n".to_owned());
+        self.link.close().await;
+    }
+
+    async fn next_named(&mut self, name: &str) -> Result<Line, Forfeit> {
+        loop {
+            match self.next().await? {
+                line if line.name == name => return Ok(line),
+                _ => {}
+            }
+        }
+    }
+
+    /// The next line that is more than housekeeping.
+    async fn next(&mut self) -> Result<Line, Forfeit> {
+        loop {
+            if let Some(forfeit) = &self.dropped {
+                return Err(forfeit.clone());
+            }
+            let received = self.link.receive().await;
+            self.lines += 1;
+            self.quotes_mode |= received.as_ref().is_ok_and(|text| text.contains("mode \""));
+            match received.map(|text| text.parse::<Line>()) {
+                Err(hangup) => self.dropped = Some(hangup.into()),
+                Ok(_) if self.lines > LINES_PER_REQUEST => {
+                    self.drop_out(Fault::Protocol, "sent more than 10,000 lines for one request");
+                }
+                Ok(Err(_)) => {}
+                Ok(Ok(line)) => match line.name.as_str() {
+                    "set" => self.take_option(&line),
+                    "ping" => drop(self.send(line.id, "pong")),
+                    "goodbye" => drop(self.drop_out(Fault::Disconnect, "said goodbye")),
+                    _ => return Ok(line),
+                },
+            }
+        }
+    }
+
+    /// Nothing here needs a client's identity, so its token is not even kept.
+    fn take_option(&mut self, line: &Line) {
+        let text = |limit| Some(clipped(&line.value(), limit)).filter(|text| !text.is_empty());
+        match line.argument(0) {
+            "info:name" => self.name = text(LONGEST_NAME),
+            "info:comment" => self.comment = text(LONGEST_COMMENT),
+            _ => {}
+        }
+    }
+
+    fn drop_out(&mut self, fault: Fault, detail: impl Into<String>) -> Forfeit {
+        self.dropped.insert(Forfeit::new(fault, detail)).clone()
+    }
+
+    /// Sends an option whose value may be an opponent's own words, which must not harm the reader.
+    fn set(&mut self, reference: Option<u64>, key: &str, value: &str) {
+        let harmless = |character: char| match character {
+            ' ' => '_',
+            '"' | '\\' => '?',
+            _ if character.is_ascii_graphic() => character,
+            _ => '?',
+        };
+        let value: String = value.chars().map(harmless).collect();
+        self.send(reference, format_args!("set {key} \"{value}\""));
+    }
+
+    fn send(&mut self, reference: Option<u64>, command: impl Display) -> u64 {
+        let (id, line) = self.numbering.line(reference, command);
+        self.link.send(line);
+        id
+    }
+}
+
+/// The move that `argument` names, or why it is illegal.
+pub(crate) fn judge(argument: &str, game: &Game) -> Result<Move, String> {
+    let Ok(choice) = argument.parse() else {
+        let (word, pits) = (clipped(argument, 24), game.position().pits());
+        return Err(format!("there is no pit {word}; the pits are numbered 1 to {pits}"));
+    };
+    game.preview(choice).map(|_| choice).map_err(|illegal| illegal.to_string())
+}

@@ -1,0 +1,8 @@
+//! Lines of text between two programs, whatever carries them.
+
+mod address;
+mod link;
+mod tls;
+
+pub use address::{Address, AddressError};
+pub(crate) use link::{Hangup, Link};

@@ -1,0 +1,227 @@
+//! Elo differences and the sequential probability ratio test, both from pairs of games.
+//!
+//! The two games of a pair share an opening, with sides exchanged, so they are not independent: an
+//! opening that wins for South gives each engine one win and says nothing about either. The unit is
+//! therefore the pair, which has five outcomes, and error bars come from the spread between pairs.
+
+use serde::Serialize;
+
+/// The normal quantile that leaves 2.5% on each side.
+const Z_95: f64 = 1.959_963_984_540_054;
+/// The share of a pair's two points that each of its outcomes gives.
+const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+
+/// How many pairs of games gave an engine 0, ½, 1, 1½ and 2 points.
+///
+/// ```
+/// let elo = plansza_arena::Pairs([5, 20, 40, 25, 10]).elo().expect("there are games");
+/// assert_eq!(elo.to_string(), "+26 ± 35");
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Pairs(pub [u32; 5]);
+
+/// A difference in strength, with its 95% confidence interval. A perfect score is infinite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Elo {
+    /// The difference that explains the score.
+    pub estimate: f64,
+    /// The lower end of the interval.
+    pub low: f64,
+    /// The upper end of the interval.
+    pub high: f64,
+}
+
+impl Pairs {
+    /// The number of pairs.
+    pub fn count(self) -> u32 {
+        self.0.iter().sum()
+    }
+
+    /// The Elo difference to the opposition, or `None` without a pair.
+    pub fn elo(self) -> Option<Elo> {
+        let count = f64::from(self.count());
+        let average = |of: &dyn Fn(f64) -> f64| {
+            let terms = self.0.iter().zip(SHARES);
+            terms.map(|(&pairs, share)| f64::from(pairs) * of(share)).sum::<f64>() / count
+        };
+        let mean = average(&|share| share);
+        let (low, high) = match self.0.iter().filter(|&&pairs| pairs > 0).count() {
+            0 => return None,
+            // Equal pairs show no spread, which is not certainty. Other outcomes may have any
+            // chance that leaves 2.5% for never seeing them, and may be the worst or the best.
+            1 => {
+                let unseen = 1.0 - 0.025_f64.powf(1.0 / count);
+                (mean - unseen * mean, mean + unseen * (1.0 - mean))
+            }
+            _ => {
+                let margin = Z_95 * (average(&|share| (share - mean).powi(2)) / count).sqrt();
+                (mean - margin, mean + margin)
+            }
+        };
+        Some(Elo { estimate: elo_of(mean), low: elo_of(low), high: elo_of(high) })
+    }
+}
+
+impl std::fmt::Display for Elo {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        // Adding zero turns a rounded -0 into 0.
+        let [estimate, low, high] = [self.estimate, self.low, self.high].map(|x| x.round() + 0.0);
+        match (estimate.is_finite(), low.is_finite(), high.is_finite()) {
+            (true, true, true) => write!(f, "{estimate:+} ± {:.0}", (self.high - self.low) / 2.0),
+            (true, true, false) => write!(f, "{estimate:+} (> {low:+})"),
+            (true, false, true) => write!(f, "{estimate:+} (< {high:+})"),
+            (true, false, false) => write!(f, "{estimate:+} ± ∞"),
+            (false, true, _) => write!(f, "+∞ (> {low:+})"),
+            (false, false, _) => write!(f, "-∞ (< {high:+})"),
+        }
+    }
+}
+
+fn elo_of(score: f64) -> f64 {
+    let score = score.clamp(0.0, 1.0);
+    400.0 * (score / (1.0 - score)).log10()
+}
+
+fn score_of(elo: f64) -> f64 {
+    1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
+}
+
+/// A sequential test of "stronger by `elo1`" against "stronger by only `elo0`".
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprt {
+    elo0: f64,
+    elo1: f64,
+    alpha: f64,
+    beta: f64,
+}
+
+/// Numbers that make no [`Sprt`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SprtError {
+    /// The hypotheses are out of order or out of range.
+    #[error("elo0 must be below elo1, and both between -1000 and 1000")]
+    Hypotheses,
+    /// An error rate is out of range.
+    #[error("alpha and beta must be above 0 and below 0.5, such as 0.05")]
+    ErrorRates,
+}
+
+/// The hypothesis that an [`Sprt`] has accepted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Hypothesis {
+    /// The difference is `elo0` or less, rather than `elo1`.
+    H0,
+    /// The difference is `elo1` or more, rather than `elo0`.
+    H1,
+}
+
+impl Sprt {
+    /// The customary value of both `alpha` and `beta`.
+    pub const USUAL_ERROR_RATE: f64 = 0.05;
+
+    /// A test that wrongly accepts H1 with chance `alpha`, and H0 with chance `beta`.
+    ///
+    /// # Errors
+    /// If the hypotheses are out of order, or a number is out of range.
+    pub fn new(elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self, SprtError> {
+        if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {
+            return Err(SprtError::Hypotheses);
+        }
+        if ![alpha, beta].iter().all(|&rate| 0.0 < rate && rate < 0.5) {
+            return Err(SprtError::ErrorRates);
+        }
+        Ok(Self { elo0, elo1, alpha, beta })
+    }
+
+    /// The Elo differences of H0 and H1.
+    pub fn hypotheses(self) -> (f64, f64) {
+        (self.elo0, self.elo1)
+    }
+
+    /// The log-likelihood ratios at which H0 and H1 are accepted.
+    pub fn bounds(self) -> (f64, f64) {
+        ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
+    }
+
+    /// The generalised log-likelihood ratio of H1 to H0.
+    pub fn llr(self, pairs: Pairs) -> f64 {
+        if pairs.count() == 0 {
+            return 0.0;
+        }
+        log_likelihood(pairs, score_of(self.elo1)) - log_likelihood(pairs, score_of(self.elo0))
+    }
+
+    /// The hypothesis that `pairs` establish, if they are enough.
+    pub fn verdict(self, pairs: Pairs) -> Option<Hypothesis> {
+        let (lower, upper) = self.bounds();
+        match self.llr(pairs) {
+            llr if llr <= lower => Some(Hypothesis::H0),
+            llr if llr >= upper => Some(Hypothesis::H1),
+            _ => None,
+        }
+    }
+}
+
+/// The log-likelihood of `pairs`, up to a constant, under the likeliest distribution whose mean is
+/// `score`. That one scales each observed frequency by `1 / (1 + tilt * (share - score))`, where
+/// `tilt` is the Lagrange multiplier of the mean, found here by bisection.
+fn log_likelihood(pairs: Pairs, score: f64) -> f64 {
+    let seen = || {
+        let outcomes = pairs.0.into_iter().zip(SHARES).filter(|&(count, _)| count > 0);
+        outcomes.map(|(count, share)| (f64::from(count), share - score))
+    };
+    // Beyond these a chance turns negative. The search ends at one of them when the mean can
+    // only be met by giving weight to an extreme outcome that was never seen.
+    let (mut low, mut high) = (-1.0 / (1.0 - score), 1.0 / score);
+    for _ in 0..f64::MANTISSA_DIGITS {
+        let tilt = f64::midpoint(low, high);
+        let excess: f64 = seen().map(|(count, gap)| count * gap / (1.0 + tilt * gap)).sum();
+        *(if excess > 0.0 { &mut low } else { &mut high }) = tilt;
+    }
+    -seen().map(|(count, gap)| count * (low * gap).ln_1p()).sum::<f64>()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_match_examples_worked_another_way() {
+        let examples = include_str!("../../../tests/fixtures/arena/ratings.txt");
+        let rows: Vec<&str> = examples.lines().filter(|line| !line.starts_with('#')).collect();
+        assert!(rows.len() >= 6);
+        for row in rows {
+            let numbers: Vec<f64> = row.split_whitespace().map(|n| n.parse().unwrap()).collect();
+            let pairs = Pairs(std::array::from_fn(|outcome| numbers[outcome] as u32));
+            let elo = pairs.elo().unwrap();
+            let llr = Sprt::new(numbers[5], numbers[6], 0.05, 0.05).unwrap().llr(pairs);
+            for (ours, theirs) in [elo.estimate, elo.low, elo.high, llr].iter().zip(&numbers[7..]) {
+                assert!(ours == theirs || (ours - theirs).abs() < 2e-3, "{ours} in {row}");
+            }
+        }
+    }
+
+    #[test]
+    fn equal_pairs_do_not_claim_certainty() {
+        // 0.025^(1/20) = 0.8316, the exact binomial bound, which is 277 Elo.
+        assert_eq!(Pairs([0, 0, 0, 0, 20]).elo().unwrap().to_string(), "+∞ (> +277)");
+        assert_eq!(Pairs([20, 0, 0, 0, 0]).elo().unwrap().to_string(), "-∞ (< -277)");
+        assert_eq!(Pairs([0, 0, 20, 0, 0]).elo().unwrap().to_string(), "+0 ± 59");
+        assert_eq!(Pairs::default().elo(), None);
+    }
+
+    #[test]
+    fn the_test_stops_at_walds_bounds() {
+        let sprt = Sprt::new(0.0, 100.0, 0.05, 0.05).unwrap();
+        assert!((sprt.bounds().1 - 19_f64.ln()).abs() < 1e-12);
+        // Each won pair adds ln(0.640 / 0.5) = 0.247, and each lost one ln(0.360 / 0.5) = -0.329.
+        assert_eq!(sprt.verdict(Pairs([0, 0, 0, 0, 11])), None);
+        assert_eq!(sprt.verdict(Pairs([0, 0, 0, 0, 12])), Some(Hypothesis::H1));
+        assert_eq!(sprt.verdict(Pairs([8, 0, 0, 0, 0])), None);
+        assert_eq!(sprt.verdict(Pairs([9, 0, 0, 0, 0])), Some(Hypothesis::H0));
+        assert_eq!(Sprt::new(5.0, 0.0, 0.05, 0.05), Err(SprtError::Hypotheses));
+        assert_eq!(Sprt::new(0.0, 5.0, 0.0, f64::NAN), Err(SprtError::ErrorRates));
+    }
+}

@@ -1,0 +1,77 @@
+//! The computer player, on a thread of its own so that lines are read while it searches.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use plansza_kalah::{Computer, ComputerOptions, Game, Level, Limits, Move};
+use tokio::sync::watch;
+use tokio::time::Instant;
+
+pub(crate) struct Thinker(Arc<Mutex<Computer>>);
+
+/// A search in progress. Dropping it stops the search.
+pub(crate) struct Search {
+    favourite: watch::Receiver<Move>,
+    stop: Arc<AtomicBool>,
+}
+
+impl Thinker {
+    pub fn new(level: Level, options: ComputerOptions) -> Self {
+        Self(Arc::new(Mutex::new(Computer::new(level, options))))
+    }
+
+    /// Starts to choose a move in a game that is not over.
+    pub fn search(&self, game: &Game, until: Instant) -> Search {
+        let (publish, favourite) = watch::channel(any_move(game));
+        let stop = Arc::new(AtomicBool::new(false));
+        let (computer, game, flag) = (Arc::clone(&self.0), game.clone(), Arc::clone(&stop));
+        tokio::task::spawn_blocking(move || {
+            let mut computer = computer.lock().expect("no search panics");
+            let limits = Limits::time(until.duration_since(Instant::now())).with_stop(flag);
+            computer.choose_with(&game, &limits, |best| {
+                publish.send_replace(best);
+            });
+        });
+        Search { favourite, stop }
+    }
+}
+
+impl Search {
+    /// The best move so far, which is legal from the start.
+    pub fn favourite(&self) -> Move {
+        *self.favourite.borrow()
+    }
+
+    /// Waits for the final choice. Cancelling this loses nothing.
+    pub async fn finish(&mut self) -> Move {
+        while self.favourite.changed().await.is_ok() {}
+        self.favourite()
+    }
+}
+
+impl Drop for Search {
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+    }
+}
+
+/// Some legal move of a game that is not over.
+pub(crate) fn any_move(game: &Game) -> Move {
+    game.legal_moves().next().expect("the game is not over")
+}
+
+/// A player that picks among the legal moves at random.
+pub(crate) fn dice(seed: u64) -> impl FnMut(&Game) -> Option<Move> {
+    let mut computer = Computer::new(Level::Random, seeded(ComputerOptions::default(), seed));
+    move |game| computer.choose(game, &Limits::default())
+}
+
+pub(crate) fn seeded(mut options: ComputerOptions, seed: u64) -> ComputerOptions {
+    options.seed = seed;
+    options
+}
+
+/// The seed for one of many games. The odd multiplier keeps neighbouring seeds' games apart.
+pub(crate) fn seed_of_game(seed: u64, game: u64) -> u64 {
+    seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(game)
+}

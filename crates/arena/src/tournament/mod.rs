@@ -1,0 +1,288 @@
+//! Many games between engines, resumable at any moment.
+//!
+//! A tournament's settings fix a numbered list of games ([`schedule`]). Each finished game is one
+//! line of a [`journal`], and every report is worked out from that alone.
+
+mod file;
+mod journal;
+mod page;
+mod report;
+mod results;
+mod run;
+mod schedule;
+mod table;
+
+use std::io;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use plansza_kalah::{Game, Level, Rules};
+
+pub use file::FileError;
+pub use results::{GameResult, Results, Score};
+pub use run::TournamentEvent;
+
+use crate::{CommandError, EngineCommand, OnTimeout, Protocol, Sprt, TimeControl, manchester_game};
+
+/// The most games in a tournament, all of which are held in memory.
+const MOST_GAMES: u64 = 1_000_000;
+const MOST_AT_ONCE: usize = 256;
+const LONGEST_OPENING: u32 = 100;
+
+/// Who plays whom, and how. Start from [`Tournament::new`] or [`Tournament::from_toml`].
+///
+/// ```
+/// use plansza_arena::{Entrant, Tournament};
+///
+/// let entrants = [Entrant::new("easy".parse()?), Entrant::new("random".parse()?)];
+/// let mut tournament = Tournament::new(entrants.into());
+/// tournament.games = 4;
+/// let folder = tempfile::tempdir()?;
+/// let results = tournament.run(folder.path(), &false.into(), |_| {})?;
+/// assert_eq!(results.score(0).games(), 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tournament {
+    /// The title of its reports.
+    pub name: String,
+    /// Two or more, with different names.
+    pub entrants: Vec<Entrant>,
+    /// Which of them meet.
+    pub format: Format,
+    /// The games of each pairing: an even number, since sides are exchanged. By default 20.
+    pub games: u32,
+    /// The board and the rules.
+    pub game: Game,
+    /// The random moves that start both games of a pair; by default 4. Games with a Manchester
+    /// agent have none, because that protocol cannot impose a move.
+    pub opening_moves: u32,
+    /// Each player's time; by default one second a move.
+    pub time: TimeControl,
+    /// What happens when a KGP engine's time runs out.
+    pub on_timeout: OnTimeout,
+    /// How long a KGP engine may take to connect, and again to choose its mode. A Manchester agent
+    /// gets this much more for its first move. By default 10 s.
+    pub startup: Duration,
+    /// The seed of the openings and of all other random choices.
+    pub seed: u64,
+    /// How many games are played at once; by default one.
+    pub concurrency: usize,
+    /// A test of the first of two entrants against the second, which ends play once it is decided.
+    pub sprt: Option<Sprt>,
+    /// The folder from which the entrants' relative folders start; empty for the current one.
+    pub base: PathBuf,
+}
+
+/// Which entrants meet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Each meets every other.
+    #[default]
+    RoundRobin,
+    /// The first meets every other.
+    Gauntlet,
+}
+
+impl Format {
+    /// The word for it in files: `round-robin` or `gauntlet`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::RoundRobin => "round-robin",
+            Self::Gauntlet => "gauntlet",
+        }
+    }
+}
+
+/// A player in a tournament.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entrant {
+    /// Its name in the reports.
+    pub name: String,
+    /// What makes its moves.
+    pub engine: Engine,
+    /// Its own time, where that differs from the tournament's.
+    pub time: Option<TimeControl>,
+}
+
+impl Entrant {
+    /// An entrant named after its level, or after the file that its command runs.
+    pub fn new(engine: Engine) -> Self {
+        let name = match &engine {
+            Engine::Level(level) => level.to_string(),
+            Engine::Command(command) => command.nickname(),
+        };
+        Self { name, engine, time: None }
+    }
+
+    fn command(&self) -> Option<&EngineCommand> {
+        match &self.engine {
+            Engine::Level(_) => None,
+            Engine::Command(command) => Some(command),
+        }
+    }
+
+    fn is_manchester(&self) -> bool {
+        self.command().is_some_and(|command| command.protocol == Protocol::Manchester)
+    }
+}
+
+/// What makes an entrant's moves. Its text form is a level's name, or else an [`EngineCommand`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Our computer player, on one thread.
+    Level(Level),
+    /// A program, started afresh for each game.
+    Command(EngineCommand),
+}
+
+impl FromStr for Engine {
+    type Err = CommandError;
+
+    fn from_str(text: &str) -> Result<Self, CommandError> {
+        text.parse().map(Self::Level).or_else(|_| text.parse().map(Self::Command))
+    }
+}
+
+/// Why a tournament cannot be played, or played on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TournamentError {
+    /// The settings contradict each other or pass a limit.
+    #[error("{0}")]
+    Setting(String),
+    /// The command of the entrant with this name cannot be started.
+    #[error("entrant {0} cannot play")]
+    Entrant(String, #[source] CommandError),
+    /// This file or folder cannot be read or written.
+    #[error("cannot use {}", .0.display())]
+    Storage(PathBuf, #[source] io::Error),
+    /// Another process is playing in this folder.
+    #[error("another tournament is being played in {}", .0.display())]
+    Busy(PathBuf),
+    /// This folder holds the games of a tournament that differs in the named setting.
+    #[error("{} holds a tournament with another setting for `{}`", .0.display(), .1)]
+    Different(PathBuf, String),
+    /// The journal is damaged, or comes from a newer version.
+    #[error("{}, line {line}: {message}", path.display())]
+    #[non_exhaustive]
+    Journal {
+        /// The journal.
+        path: PathBuf,
+        /// The line at fault, counted from 1.
+        line: usize,
+        /// What is wrong with it.
+        message: String,
+    },
+}
+
+impl Tournament {
+    /// A round robin on the usual board, or on [`manchester_game`] if an entrant needs it.
+    /// Entrants that share a name are numbered.
+    pub fn new(mut entrants: Vec<Entrant>) -> Self {
+        for later in (0..entrants.len()).rev() {
+            let namesakes = entrants[..later].iter().filter(|one| one.name == entrants[later].name);
+            if let earlier @ 1.. = namesakes.count() {
+                entrants[later].name += &format!(" ({})", earlier + 1);
+            }
+        }
+        let manchester = entrants.iter().any(Entrant::is_manchester);
+        Self {
+            name: match &entrants[..] {
+                [first, second] => format!("{} vs {}", first.name, second.name),
+                _ => "Kalah tournament".to_owned(),
+            },
+            entrants,
+            format: Format::default(),
+            games: 20,
+            game: if manchester { manchester_game() } else { Game::default() },
+            opening_moves: 4,
+            time: TimeControl::PerMove(Duration::from_secs(1)),
+            on_timeout: OnTimeout::default(),
+            startup: Duration::from_secs(10),
+            seed: 0,
+            concurrency: 1,
+            sprt: None,
+            base: PathBuf::new(),
+        }
+    }
+
+    /// Sets the board and the rules. With a Manchester entrant, seven pits of seven seeds bring the
+    /// rest of that game's rules with them.
+    pub fn play_on(&mut self, game: Game) {
+        let manchester = manchester_game();
+        let implied = self.entrants.iter().any(Entrant::is_manchester)
+            && game.start() == manchester.start()
+            && game.rules().with_pie(false) == Rules::default();
+        self.game = if implied { manchester } else { game };
+    }
+
+    /// How many games it has, unless an SPRT ends it early.
+    pub fn total_games(&self) -> u64 {
+        let others = self.entrants.len().saturating_sub(1) as u64;
+        let pairings = match self.format {
+            Format::RoundRobin => others * (others + 1) / 2,
+            Format::Gauntlet => others,
+        };
+        pairings.saturating_mul(self.games.into())
+    }
+
+    /// Checks the settings, and that every entrant's program exists.
+    ///
+    /// # Errors
+    /// [`TournamentError::Setting`] or [`TournamentError::Entrant`], for the first fault found.
+    pub fn validate(&self) -> Result<(), TournamentError> {
+        if let Some((_, message)) = self.contradiction() {
+            return Err(TournamentError::Setting(message));
+        }
+        for entrant in &self.entrants {
+            if let Some(Err(cause)) = entrant.command().map(|command| command.locate(&self.base)) {
+                return Err(TournamentError::Entrant(entrant.name.clone(), cause));
+            }
+        }
+        Ok(())
+    }
+
+    /// What is wrong with the settings, after the keys of a file that may be to blame.
+    fn contradiction(&self) -> Option<(&'static [&'static str], String)> {
+        let entrants = &self.entrants;
+        let mut names = std::collections::HashSet::new();
+        Some(if entrants.len() < 2 {
+            (&["entrant"], "a tournament needs at least two entrants".into())
+        } else if let Some(twin) = entrants.iter().find(|entrant| !names.insert(&entrant.name)) {
+            (&["entrant"], format!("two entrants are named {}", twin.name))
+        } else if self.games == 0 || !self.games.is_multiple_of(2) {
+            (
+                &["games"],
+                "games come in pairs with sides exchanged; ask for 2, 4, 6 or so on".into(),
+            )
+        } else if self.total_games() > MOST_GAMES {
+            (&["games"], format!("that makes {} games; the limit is a million", self.total_games()))
+        } else if !(1..=MOST_AT_ONCE).contains(&self.concurrency) {
+            (&["concurrency"], format!("from 1 to {MOST_AT_ONCE} games can be played at once"))
+        } else if self.opening_moves > LONGEST_OPENING {
+            (&["opening-moves"], format!("an opening has at most {LONGEST_OPENING} moves"))
+        } else if self.sprt.is_some() && entrants.len() != 2 {
+            (&["sprt"], "an SPRT compares exactly two entrants".into())
+        } else if self.game.is_over() {
+            (&["position"], "the game is over before it starts; give each row a seed".into())
+        } else {
+            let agent = entrants.iter().find(|entrant| entrant.is_manchester());
+            let agent = agent.filter(|_| self.game != manchester_game())?;
+            let only = "plays only 7 pits of 7 seeds with standard captures";
+            (
+                &["pits", "seeds", "position", "capture"],
+                format!("{} speaks the Manchester protocol, which {only}", agent.name),
+            )
+        })
+    }
+
+    fn time_of(&self, entrant: usize) -> TimeControl {
+        self.entrants[entrant].time.unwrap_or(self.time)
+    }
+}

@@ -1,0 +1,82 @@
+//! Results as one HTML page that needs nothing else.
+//!
+//! The page knows no rules: it is given the board after every move.
+
+use plansza_kalah::{Game, Note, Played, Seat, Side, Turn};
+use serde_json::{Value, json};
+
+use super::table::escaped;
+use super::{GameResult, Results};
+
+/// A page can scroll sideways, so its cross table has room for Elo figures up to this size.
+const DETAILED_CROSS_TABLE: usize = 12;
+
+impl Results {
+    /// The standings, the cross table and a replay of every game, as one self-contained page.
+    pub fn html(&self) -> String {
+        let fill = |slot: &str| match slot {
+            "title" => escaped(&self.tournament().name),
+            "terms" => escaped(&self.terms()),
+            "standings" => self.standings().html(),
+            "cross-table" => self.cross_table(DETAILED_CROSS_TABLE).html(),
+            "remarks" => {
+                self.remarks().iter().map(|remark| format!("<p>{}</p>", escaped(remark))).collect()
+            }
+            // With no `<`, nothing in the data can end its element.
+            "games" => {
+                Value::from_iter(self.games().map(replay)).to_string().replace('<', "\\u003c")
+            }
+            "style" => include_str!("page.css").to_owned(),
+            "script" => include_str!("page.js").to_owned(),
+            _ => unreachable!("the template has no slot {slot}"),
+        };
+        // One pass over the template, so that a name which looks like a slot is left alone.
+        let piece = |piece: &str| match piece.split_once("}}") {
+            Some((slot, rest)) => fill(slot) + rest,
+            None => piece.to_owned(),
+        };
+        include_str!("page.html").split("{{").map(piece).collect()
+    }
+}
+
+fn replay(result: &GameResult) -> Value {
+    let record = &result.record;
+    let mut game = Game::new(record.game().start(), record.game().rules());
+    let mut frames = vec![json!({ "board": board(&game) })];
+    for (played, note) in record.game().history().iter().zip(record.notes()) {
+        game.play(played.choice).expect("a record holds a legal game");
+        frames.push(json!({
+            "board": board(&game),
+            "side": played.side as usize,
+            "pit": played.choice.pit().map(|pit| pit.number()),
+            "note": annotation(played, note),
+        }));
+    }
+    json!({
+        "number": result.number,
+        "names": Seat::BOTH.map(|seat| record.name(seat)),
+        "stores": Seat::BOTH.map(|seat| game.store(game.side_of(seat))),
+        "winner": result.winner().map(|seat| seat as usize),
+        "detail": result.detail,
+        "frames": frames,
+    })
+}
+
+/// South's row and store, then North's.
+fn board(game: &Game) -> Vec<u16> {
+    let view = game.view(Side::South);
+    let ([south, north], [south_store, north_store]) = (view.rows(), view.stores());
+    [south, &[south_store], north, &[north_store]].concat()
+}
+
+fn annotation(played: &Played, note: &Note) -> String {
+    let sowing = played.sowing.as_ref();
+    let parts = [
+        sowing.and_then(|sowing| sowing.captured).map(|taken| format!("captures {}", taken.seeds)),
+        sowing.filter(|sowing| sowing.turn == Turn::Again).map(|_| "extra turn".to_owned()),
+        note.random.then(|| "made at random on a time-out".to_owned()),
+        note.time.map(|time| format!("{:.3} s", time.as_secs_f64())),
+        note.comment.clone(),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}

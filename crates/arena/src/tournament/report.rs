@@ -1,0 +1,303 @@
+//! Results as text, CSV and JSON.
+
+use plansza_host::printable;
+use plansza_kalah::{Capture, Position, Seat};
+use serde_json::{Value, json};
+
+use super::table::{Cell, Table};
+use super::{Format, GameResult, Results, Score};
+use crate::Hypothesis;
+
+/// The version of the JSON report.
+const VERSION: u32 = 1;
+/// With more entrants, the cells of the cross table hold only points, to stay readable.
+const DETAILED_CROSS_TABLE: usize = 4;
+const SCORE_COLUMNS: [&str; 12] = [
+    "games",
+    "wins",
+    "draws",
+    "losses",
+    "points",
+    "share",
+    "elo",
+    "elo_low",
+    "elo_high",
+    "forfeits",
+    "random_moves",
+    "seconds_a_move",
+];
+
+impl Results {
+    /// The standings and the cross table, for a terminal.
+    pub fn text(&self) -> String {
+        let title = printable(&self.tournament().name);
+        let mut parts = vec![format!("{title}\n{}\n", self.terms()), self.standings().text()];
+        if self.tournament().entrants.len() > 2 {
+            parts.push(self.cross_table(DETAILED_CROSS_TABLE).text());
+        }
+        parts.push(self.remarks().iter().map(|remark| format!("{remark}\n")).collect());
+        parts.join("\n")
+    }
+
+    /// One row for each entrant, the best first.
+    pub fn standings_csv(&self) -> String {
+        let row = |(rank, entrant)| {
+            [vec![Cell::figure(rank), self.name(entrant)], figures(&self.score(entrant))].concat()
+        };
+        let header = [&["rank", "name"][..], &SCORE_COLUMNS].concat();
+        Table::new(&header, self.ranking().into_iter().map(row)).csv()
+    }
+
+    /// One row for each entrant and opponent that have met.
+    pub fn cross_table_csv(&self) -> String {
+        let row = |(entrant, opponent, score)| {
+            [vec![self.name(entrant), self.name(opponent)], figures(&score)].concat()
+        };
+        let header = [&["name", "opponent"][..], &SCORE_COLUMNS].concat();
+        Table::new(&header, self.meetings().map(row)).csv()
+    }
+
+    /// One row for each game.
+    pub fn games_csv(&self) -> String {
+        let row = |game| {
+            let cell = |value: Value| match value {
+                Value::String(text) => Cell::text(&text),
+                Value::Null => Cell::text(""),
+                figure => Cell::figure(figure),
+            };
+            self.game_values(game).map(cell).into()
+        };
+        Table::new(&GAME_COLUMNS, self.games().map(row)).csv()
+    }
+
+    /// Everything but the moves, as one line of JSON. An infinite Elo figure is null.
+    pub fn json(&self) -> String {
+        let tournament = self.tournament();
+        let name = |entrant: usize| json!(tournament.entrants[entrant].name);
+        let with_score = |keys: [(&'static str, Value); 2], score: Score| -> Value {
+            let figures = SCORE_COLUMNS.into_iter().zip(score_values(&score).map(number));
+            keys.into_iter().chain(figures).chain([("pairs", json!(score.pairs))]).collect()
+        };
+        let standing = |(rank, entrant): (usize, usize)| {
+            with_score([("rank", rank.into()), ("name", name(entrant))], self.score(entrant))
+        };
+        let meeting = |(entrant, opponent, score)| {
+            with_score([("name", name(entrant)), ("opponent", name(opponent))], score)
+        };
+        let game = |game| Value::from_iter(GAME_COLUMNS.into_iter().zip(self.game_values(game)));
+        let sprt = tournament.sprt.map(|sprt| {
+            let ((elo0, elo1), (lower, upper)) = (sprt.hypotheses(), sprt.bounds());
+            json!({
+                "elo0": elo0, "elo1": elo1, "lower": lower, "upper": upper,
+                "llr": self.llr(), "accepted": self.verdict(),
+            })
+        });
+        let report = json!({
+            "version": VERSION,
+            "name": tournament.name,
+            "complete": self.is_complete(),
+            "played": self.games().len(),
+            "scheduled": tournament.total_games(),
+            "repeats": self.repeats(),
+            "standings": self.ranking().into_iter().map(standing).collect::<Value>(),
+            "cross_table": self.meetings().map(meeting).collect::<Value>(),
+            "sprt": sprt,
+            "games": self.games().map(game).collect::<Value>(),
+        });
+        format!("{report}\n")
+    }
+
+    fn name(&self, entrant: usize) -> Cell {
+        Cell::text(&self.tournament().entrants[entrant].name)
+    }
+
+    fn meetings(&self) -> impl Iterator<Item = (usize, usize, Score)> {
+        let entrants = self.tournament().entrants.len();
+        let all = (0..entrants).flat_map(move |one| (0..entrants).map(move |other| (one, other)));
+        all.map(|(one, other)| (one, other, self.score_against(one, other)))
+            .filter(|(_, _, score)| score.games() > 0)
+    }
+
+    fn game_values(&self, result: &GameResult) -> [Value; GAME_COLUMNS.len()] {
+        let (record, game) = (&result.record, result.record.game());
+        let [first, second] = Seat::BOTH.map(|seat| game.store(game.side_of(seat)));
+        let winner = result.winner().map_or("draw", |seat| ["first", "second"][seat as usize]);
+        [
+            result.number.into(),
+            record.name(Seat::First).into(),
+            record.name(Seat::Second).into(),
+            first.into(),
+            second.into(),
+            winner.into(),
+            record.ending().reason().into(),
+            game.history().len().into(),
+            result.detail.clone().into(),
+        ]
+    }
+
+    /// The board, the clock and the number of games, in one line.
+    pub(super) fn terms(&self) -> String {
+        let tournament = self.tournament();
+        let (start, rules) = (tournament.game.start(), tournament.game.rules());
+        let (pits, seeds) = (start.pits(), start.rows()[0][0]);
+        let mut terms = vec![match Position::start(pits, seeds) {
+            Ok(usual) if usual == start => format!("Kalah({pits},{seeds})"),
+            _ => format!("Kalah from {start}"),
+        }];
+        terms.extend((rules.capture != Capture::Standard).then(|| "empty captures".to_owned()));
+        terms.extend(rules.pie.then(|| "pie rule".to_owned()));
+        terms.extend((tournament.format == Format::Gauntlet).then(|| "gauntlet".to_owned()));
+        terms.push(tournament.time.to_string());
+        for entrant in &tournament.entrants {
+            terms.extend(
+                entrant.time.map(|time| format!("{time} for {}", printable(&entrant.name))),
+            );
+        }
+        terms.push(format!("{} of {} games", self.games().len(), tournament.total_games()));
+        terms.join(", ")
+    }
+
+    pub(super) fn standings(&self) -> Table {
+        let row = |(rank, entrant)| {
+            let score = self.score(entrant);
+            vec![
+                Cell::figure(rank),
+                self.name(entrant),
+                Cell::optional(score.pairs.elo()),
+                Cell::optional(score.share().map(|share| format!("{:.1}%", 100.0 * share))),
+                Cell::figure(score.games()),
+                Cell::figure(score.wins),
+                Cell::figure(score.draws),
+                Cell::figure(score.losses),
+                Cell::figure(score.forfeits),
+                Cell::optional(score.seconds_a_move().map(|seconds| format!("{seconds:.3}"))),
+            ]
+        };
+        let header =
+            ["#", "Entrant", "Elo", "Score", "Games", "Won", "Drawn", "Lost", "Forfeits", "s/move"];
+        Table::new(&header, self.ranking().into_iter().map(row))
+    }
+
+    /// Rows and columns are in the order of the standings.
+    pub(super) fn cross_table(&self, most_for_detail: usize) -> Table {
+        let order: Vec<usize> = self.ranking().into_iter().map(|(_, entrant)| entrant).collect();
+        let cell = |score: Score| match score.pairs.elo() {
+            _ if score.games() == 0 => Cell::figure("·"),
+            Some(elo) if order.len() <= most_for_detail => {
+                Cell::figure(format!("{}/{}, {elo}", score.points(), score.games()))
+            }
+            _ => Cell::figure(score.points()),
+        };
+        let row = |(place, &entrant): (usize, &usize)| {
+            let cells = order.iter().map(|&opponent| cell(self.score_against(entrant, opponent)));
+            [Cell::figure(place + 1), self.name(entrant)].into_iter().chain(cells).collect()
+        };
+        let mut table = Table::new(&["", "Points against"], order.iter().enumerate().map(row));
+        table.header.extend((1..=order.len()).map(|place| place.to_string()));
+        table
+    }
+
+    /// What a reader needs to weigh the figures.
+    pub(super) fn remarks(&self) -> Vec<String> {
+        let tournament = self.tournament();
+        let name = |entrant: usize| printable(&tournament.entrants[entrant].name);
+        let mut remarks = vec![
+            "Elo is against the opponents met, with a 95% interval from game pairs.".to_owned(),
+        ];
+        if let Some((sprt, llr)) = tournament.sprt.zip(self.llr()) {
+            let ((elo0, elo1), (lower, upper)) = (sprt.hypotheses(), sprt.bounds());
+            let verdict = match self.verdict() {
+                Some(Hypothesis::H1) => format!("H1 accepted: {elo1:+} Elo rather than {elo0:+}"),
+                Some(Hypothesis::H0) => format!("H0 accepted: {elo0:+} Elo rather than {elo1:+}"),
+                None => format!("undecided between {elo0:+} and {elo1:+} Elo"),
+            };
+            let ratio = format!("LLR {llr:.2}, bounds {lower:.2} and {upper:.2}");
+            remarks.push(format!("SPRT for {}: {verdict} ({ratio}).", name(0)));
+        }
+        for entrant in 0..tournament.entrants.len() {
+            if let moves @ 1.. = self.score(entrant).random_moves {
+                remarks.push(format!("Moves made at random for {}: {moves}.", name(entrant)));
+            }
+        }
+        if let repeats @ 1.. = self.repeats() {
+            let caveat = "The intervals are narrower than they should be.";
+            remarks.push(format!("Games that repeat an earlier one: {repeats}. {caveat}"));
+        }
+        remarks
+    }
+}
+
+const GAME_COLUMNS: [&str; 9] = [
+    "game",
+    "first",
+    "second",
+    "first_store",
+    "second_store",
+    "winner",
+    "reason",
+    "moves",
+    "detail",
+];
+
+fn score_values(score: &Score) -> [Option<f64>; SCORE_COLUMNS.len()] {
+    let elo = score.pairs.elo();
+    let count = |count: u32| Some(f64::from(count));
+    [
+        count(score.games()),
+        count(score.wins),
+        count(score.draws),
+        count(score.losses),
+        Some(score.points()),
+        score.share(),
+        elo.map(|elo| elo.estimate),
+        elo.map(|elo| elo.low),
+        elo.map(|elo| elo.high),
+        count(score.forfeits),
+        count(score.random_moves),
+        score.seconds_a_move(),
+    ]
+    .map(|value| value.filter(|value| value.is_finite()).map(|value| (value * 1e4).round() / 1e4))
+}
+
+fn figures(score: &Score) -> Vec<Cell> {
+    score_values(score).map(Cell::optional).into()
+}
+
+/// A whole number is written without a fraction.
+fn number(value: Option<f64>) -> Value {
+    match value {
+        Some(whole) if whole.fract() == 0.0 => json!(whole as i64),
+        value => json!(value),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tournament::results::tests::duel;
+
+    #[test]
+    fn names_stay_text_in_every_report() {
+        let names = ["=1+1, \"x\"", "</script><b>\x1b[2J{{games}}"];
+        let results = duel(names, None, &[(1, 0), (2, 0)]);
+        assert!(results.standings_csv().contains("\n1,\"'=1+1, \"\"x\"\"\",2,2,0,0,2,1,,"));
+        assert!(results.games_csv().contains("\n1,\"'=1+1, "));
+        assert!(results.cross_table_csv().contains("\n\"'=1+1, "));
+        assert!(!results.text().contains('\x1b'));
+        let page = results.html();
+        assert!(page.contains("&lt;/script&gt;&lt;b&gt;\u{fffd}[2J{{games}}</td>"));
+        assert!(!page.contains("</script><b>"));
+        let json: serde_json::Value = serde_json::from_str(&results.json()).unwrap();
+        assert_eq!(json["standings"][1]["name"], names[1]);
+    }
+
+    #[test]
+    fn columns_line_up_under_wide_letters() {
+        let text = duel(["将棋", "b"], None, &[(1, 0), (2, 0), (3, 0), (4, 1)]).standings().text();
+        let expected = "\
+#  Entrant           Elo  Score  Games  Won  Drawn  Lost  Forfeits  s/move
+1  将棋     +191 (> -68)  75.0%      4    3      0     1         1
+2  b        -191 (< +68)  25.0%      4    1      0     3         3
+";
+        assert_eq!(text, expected);
+    }
+}

@@ -1,0 +1,232 @@
+//! The finished games of a tournament, and the scores that follow from them.
+
+use std::collections::{BTreeMap, HashSet};
+
+use plansza_kalah::{Ending, Move, Record, Seat};
+
+use super::Tournament;
+use crate::{Hypothesis, Pairs};
+
+/// One finished game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameResult {
+    /// Its place in the tournament, from 1. Games 1 and 2 are a pair, and so on.
+    pub number: usize,
+    /// The first player and the second, as indices into [`Tournament::entrants`].
+    pub entrants: [usize; 2],
+    /// The game.
+    pub record: Record,
+    /// What the loser of a forfeit did.
+    pub detail: Option<String>,
+}
+
+impl GameResult {
+    /// The player who won; none in a draw.
+    pub fn winner(&self) -> Option<Seat> {
+        self.record.winner().map(|side| self.record.game().seat_of(side))
+    }
+
+    fn half_points(&self, seat: Seat) -> usize {
+        self.winner().map_or(1, |winner| if winner == seat { 2 } else { 0 })
+    }
+}
+
+/// An entrant's results against one opponent, or against all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Score {
+    /// Games won.
+    pub wins: u32,
+    /// Games drawn.
+    pub draws: u32,
+    /// Games lost.
+    pub losses: u32,
+    /// How many of the losses were by time, a crash or a broken rule.
+    pub forfeits: u32,
+    /// Moves made at random for it when its time ran out.
+    pub random_moves: u32,
+    /// The pairs of which both games are finished.
+    pub pairs: Pairs,
+    timed_moves: u64,
+    milliseconds: u64,
+}
+
+impl Score {
+    /// Games played.
+    pub fn games(&self) -> u32 {
+        self.wins + self.draws + self.losses
+    }
+
+    /// One for a win and a half for a draw.
+    pub fn points(&self) -> f64 {
+        f64::from(self.wins) + f64::from(self.draws) / 2.0
+    }
+
+    /// The share of the points that it could have had, from 0 to 1; none without a game.
+    pub fn share(&self) -> Option<f64> {
+        (self.games() > 0).then(|| self.points() / f64::from(self.games()))
+    }
+
+    /// The mean time that it took for a move.
+    pub fn seconds_a_move(&self) -> Option<f64> {
+        (self.timed_moves > 0).then(|| self.milliseconds as f64 / 1e3 / self.timed_moves as f64)
+    }
+
+    fn add(&mut self, game: &GameResult, seat: Seat, partner: Option<&GameResult>) {
+        let half_points = game.half_points(seat);
+        *[&mut self.losses, &mut self.draws, &mut self.wins][half_points] += 1;
+        let forfeited = matches!(game.record.ending(), Ending::Forfeit(..));
+        self.forfeits += u32::from(forfeited && half_points == 0);
+        if let Some(partner) = partner {
+            self.pairs.0[half_points + partner.half_points(!seat)] += 1;
+        }
+        let moves = game.record.game().history().iter().zip(game.record.notes());
+        for (_, note) in moves.filter(|(played, _)| played.seat == seat) {
+            self.random_moves += u32::from(note.random);
+            self.timed_moves += u64::from(note.time.is_some());
+            self.milliseconds += note.time.unwrap_or_default().as_millis() as u64;
+        }
+    }
+}
+
+/// What a tournament has come to so far. Entrants are indices into [`Tournament::entrants`].
+#[derive(Clone, Debug)]
+pub struct Results {
+    tournament: Tournament,
+    games: BTreeMap<usize, GameResult>,
+    totals: Vec<Score>,
+    meetings: BTreeMap<[usize; 2], Score>,
+    /// The first entrant's pairs in the order of the schedule, up to the first gap or the verdict.
+    /// Short games finish first, and taking them first would bias the SPRT.
+    tested: Pairs,
+    verdict: Option<Hypothesis>,
+}
+
+impl Results {
+    pub(super) fn new(tournament: Tournament) -> Self {
+        let totals = vec![Score::default(); tournament.entrants.len()];
+        let (games, meetings, tested, verdict) = Default::default();
+        Self { tournament, games, totals, meetings, tested, verdict }
+    }
+
+    pub(super) fn add(&mut self, game: GameResult) {
+        let partner = self.games.get(&(((game.number - 1) ^ 1) + 1));
+        for seat in Seat::BOTH {
+            let meeting = [seat, !seat].map(|seat| game.entrants[seat as usize]);
+            self.totals[meeting[0]].add(&game, seat, partner);
+            self.meetings.entry(meeting).or_default().add(&game, seat, partner);
+        }
+        self.games.insert(game.number, game);
+
+        while let (Some(sprt), None) = (self.tournament.sprt, self.verdict) {
+            let next = 2 * self.tested.count() as usize + 1;
+            let Some((home, away)) = self.game(next).zip(self.game(next + 1)) else { break };
+            let outcome = home.half_points(Seat::First) + away.half_points(Seat::Second);
+            self.tested.0[outcome] += 1;
+            self.verdict = sprt.verdict(self.tested);
+        }
+    }
+
+    /// The tournament that these are the results of.
+    pub fn tournament(&self) -> &Tournament {
+        &self.tournament
+    }
+
+    /// The finished games, in the order of their numbers.
+    pub fn games(&self) -> impl ExactSizeIterator<Item = &GameResult> {
+        self.games.values()
+    }
+
+    /// The game with this number, if it is finished.
+    pub fn game(&self, number: usize) -> Option<&GameResult> {
+        self.games.get(&number)
+    }
+
+    /// Whether every game is played, or the SPRT is decided.
+    pub fn is_complete(&self) -> bool {
+        self.verdict.is_some() || self.games.len() as u64 == self.tournament.total_games()
+    }
+
+    /// An entrant's results against all others.
+    pub fn score(&self, entrant: usize) -> Score {
+        self.totals.get(entrant).copied().unwrap_or_default()
+    }
+
+    /// An entrant's results against one other.
+    pub fn score_against(&self, entrant: usize, opponent: usize) -> Score {
+        self.meetings.get(&[entrant, opponent]).copied().unwrap_or_default()
+    }
+
+    /// Each entrant after its rank, by share of points. Equal shares have equal rank.
+    pub fn ranking(&self) -> Vec<(usize, usize)> {
+        let shares: Vec<Option<f64>> = self.totals.iter().map(Score::share).collect();
+        let rank = |share| 1 + shares.iter().filter(|&other| other > share).count();
+        let mut ranking: Vec<_> = shares.iter().map(rank).zip(0..).collect();
+        ranking.sort_unstable();
+        ranking
+    }
+
+    /// The log-likelihood ratio of the SPRT, if there is one.
+    pub fn llr(&self) -> Option<f64> {
+        self.tournament.sprt.map(|sprt| sprt.llr(self.tested))
+    }
+
+    /// The hypothesis that the SPRT has accepted.
+    pub fn verdict(&self) -> Option<Hypothesis> {
+        self.verdict
+    }
+
+    /// How many games repeat an earlier one of the same players, move for move.
+    pub(super) fn repeats(&self) -> usize {
+        let moves = |game: &GameResult| -> Vec<Move> {
+            game.record.game().history().iter().map(|played| played.choice).collect()
+        };
+        let mut seen = HashSet::new();
+        let played_out = self.games().filter(|game| game.record.ending() == Ending::Finished);
+        played_out.filter(|game| !seen.insert((game.entrants, moves(game)))).count()
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use plansza_kalah::{Fault, Game};
+
+    use super::*;
+    use crate::{Entrant, Sprt};
+
+    /// The results of two entrants, from the number and the winner of each game as it finishes.
+    pub fn duel(names: [&str; 2], sprt: Option<Sprt>, games: &[(usize, usize)]) -> Results {
+        let entrant =
+            |name: &str| Entrant { name: name.into(), ..Entrant::new("easy".parse().unwrap()) };
+        let mut results =
+            Results::new(Tournament { sprt, ..Tournament::new(names.map(entrant).into()) });
+        for &(number, winner) in games {
+            let entrants = if number % 2 == 1 { [0, 1] } else { [1, 0] };
+            let mut record = Record::new(Game::default(), entrants.map(|entrant| names[entrant]));
+            record.forfeit(Seat::BOTH[usize::from(entrants[0] == winner)], Fault::Time);
+            results.add(GameResult { number, entrants, record, detail: None });
+        }
+        results
+    }
+
+    #[test]
+    fn only_whole_pairs_are_rated() {
+        let results = duel(["a", "b"], None, &[(2, 1), (3, 0), (1, 1), (5, 1), (4, 1)]);
+        let (a, b) = (results.score(0), results.score(1));
+        assert_eq!((a.wins, a.losses, a.forfeits, b.wins), (1, 4, 4, 4));
+        assert_eq!((a.pairs, b.pairs), (Pairs([1, 0, 1, 0, 0]), Pairs([0, 0, 1, 0, 1])));
+        assert_eq!(results.score_against(0, 1), a);
+        assert_eq!(results.ranking(), [(1, 1), (2, 0)]);
+    }
+
+    #[test]
+    fn the_sprt_takes_pairs_in_the_order_of_the_schedule() {
+        let sprt = Sprt::new(0.0, 100.0, 0.05, 0.05).ok();
+        let mut games: Vec<_> = (2..=40).map(|number| (number, 0)).collect();
+        assert_eq!(duel(["a", "b"], sprt, &games).llr(), Some(0.0));
+        games.push((1, 0));
+        let results = duel(["a", "b"], sprt, &games);
+        assert_eq!((results.verdict(), results.tested.count()), (Some(Hypothesis::H1), 12));
+    }
+}

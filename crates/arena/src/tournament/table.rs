@@ -1,0 +1,105 @@
+//! A table of texts, laid out for a terminal, a page or a spreadsheet.
+
+use plansza_host::printable;
+use unicode_width::UnicodeWidthStr;
+
+#[derive(Clone)]
+pub(super) enum Cell {
+    /// Anyone's words, which must stay words wherever they are put.
+    Text(String),
+    /// A figure of our own.
+    Figure(String),
+}
+
+impl Cell {
+    pub fn text(text: &str) -> Self {
+        Self::Text(printable(text))
+    }
+
+    pub fn figure(figure: impl ToString) -> Self {
+        Self::Figure(figure.to_string())
+    }
+
+    /// A figure, or a blank.
+    pub fn optional(figure: Option<impl ToString>) -> Self {
+        Self::Figure(figure.map(|figure| figure.to_string()).unwrap_or_default())
+    }
+
+    fn as_str(&self) -> &str {
+        let (Self::Text(text) | Self::Figure(text)) = self;
+        text
+    }
+}
+
+pub(super) struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+impl Table {
+    pub fn new(header: &[&str], rows: impl Iterator<Item = Vec<Cell>>) -> Self {
+        Self {
+            header: header.iter().map(|&title| title.to_owned()).collect(),
+            rows: rows.collect(),
+        }
+    }
+
+    /// Each title as a cell of its column's kind.
+    fn titles(&self) -> Vec<Cell> {
+        let cell =
+            |(column, title): (usize, &String)| match self.rows.first().map(|row| &row[column]) {
+                Some(Cell::Figure(_)) => Cell::figure(title),
+                _ => Cell::text(title),
+            };
+        self.header.iter().enumerate().map(cell).collect()
+    }
+
+    pub fn text(&self) -> String {
+        let titles = self.titles();
+        let rows = || [&titles].into_iter().chain(&self.rows);
+        let widest = |column: usize| rows().map(|row| row[column].as_str().width()).max();
+        let widths: Vec<usize> = (0..titles.len()).filter_map(widest).collect();
+        let padded = |(cell, width): (&Cell, &usize)| {
+            let padding = " ".repeat(width - cell.as_str().width());
+            match cell {
+                Cell::Text(text) => format!("{text}{padding}"),
+                Cell::Figure(figure) => format!("{padding}{figure}"),
+            }
+        };
+        let line = |row: &Vec<Cell>| row.iter().zip(&widths).map(padded).collect::<Vec<_>>();
+        rows().map(|row| line(row).join("  ").trim_end().to_owned() + "\n").collect()
+    }
+
+    pub fn html(&self) -> String {
+        let row = |tag: &str, cells: &[Cell]| {
+            let cell = |cell: &Cell| {
+                let class = if matches!(cell, Cell::Text(_)) { " class=\"text\"" } else { "" };
+                format!("<{tag}{class}>{}</{tag}>", escaped(cell.as_str()))
+            };
+            format!("<tr>{}</tr>\n", cells.iter().map(cell).collect::<String>())
+        };
+        let body: String = self.rows.iter().map(|cells| row("td", cells)).collect();
+        format!("<table><thead>{}</thead><tbody>{body}</tbody></table>", row("th", &self.titles()))
+    }
+
+    pub fn csv(&self) -> String {
+        // A spreadsheet would run a text that starts like a formula.
+        let field = |cell: &Cell| match cell {
+            Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+                format!("'{text}")
+            }
+            cell => cell.as_str().to_owned(),
+        };
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for row in [&self.titles()].into_iter().chain(&self.rows) {
+            writer.write_record(row.iter().map(field)).expect("the rows are equally long");
+        }
+        let bytes = writer.into_inner().expect("writing to memory succeeds");
+        String::from_utf8(bytes).expect("every field is text")
+    }
+}
+
+/// Text for the content of an HTML element.
+pub(super) fn escaped(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

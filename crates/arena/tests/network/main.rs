@@ -1,0 +1,6 @@
+//! The server and the client, over real sockets on loopback.
+
+mod client;
+mod limits;
+mod peer;
+mod referee;

@@ -1,0 +1,137 @@
+//! `plansza kalah join`.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use plansza_arena::{Address, ClientEvent, JoinOptions, join};
+use plansza_host::parse_duration;
+use plansza_kalah::{Game, Side};
+
+use super::agent::ComputerFlags;
+use super::parse_games;
+use super::prompt::Prompt;
+use crate::kalah::drawing::draw_board;
+use crate::kalah::flags::Player;
+use crate::kalah::narration::{narrate, narrate_ending, result_json};
+use crate::terminal::{interrupt_flag, say, warn};
+
+/// Play on a server of the Kalah Game Protocol
+///
+/// A server that knows its clients by a token gets the one in the variable KGP_TOKEN.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  plansza kalah join localhost --player human --name Ada
+  plansza kalah join ws://localhost:8080/socket --time 4s")]
+pub struct Join {
+    /// HOST, HOST:PORT, or a ws:// or wss:// URL
+    address: Address,
+    /// Who moves: human, engine, random, or a level from beginner to expert
+    #[arg(long, default_value = "engine")]
+    player: Player,
+    /// The most that the computer thinks about a move; less if the server's clock is shorter
+    #[arg(long, value_name = "T", default_value = "1s", value_parser = parse_duration)]
+    time: Duration,
+    /// The name to give the server [default: the player's]
+    #[arg(long)]
+    name: Option<String>,
+    /// Leave after this many games; only a plansza server tells when one ends
+    #[arg(long, value_name = "N", value_parser = parse_games)]
+    games: Option<u32>,
+    /// Print only each result, as a line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    computer: ComputerFlags,
+}
+
+impl Join {
+    pub fn run(self) -> anyhow::Result<()> {
+        let mut options = JoinOptions::default();
+        options.name = self.name.clone().unwrap_or_else(|| self.player.to_string());
+        options.token = std::env::var("KGP_TOKEN").ok().filter(|token| !token.is_empty());
+        options.level = match self.player {
+            Player::Computer(level) => Some(level),
+            Player::Human => None,
+        };
+        anyhow::ensure!(options.level.is_some() || !self.json, "--json shows a human no board");
+        options.computer = self.computer.options();
+        options.time = self.time;
+        options.games = self.games.map(u64::from);
+
+        let stop = interrupt_flag();
+        let prompt = options.level.is_none().then(|| Prompt::start(Arc::clone(&stop)));
+        let mut console = Console { flags: &self, prompt, is_followed: false };
+        let mut shown = Ok(());
+        let played = join(&self.address, &options, &stop, |event| {
+            if let Err(closed) = console.show(event) {
+                shown = Err(closed);
+                stop.store(true, Ordering::Relaxed);
+            }
+        });
+        console.close_turn()?;
+        played?;
+        Ok(shown?)
+    }
+}
+
+struct Console<'a> {
+    flags: &'a Join,
+    prompt: Option<Prompt>,
+    /// Whether the server tells every move, as ours does.
+    is_followed: bool,
+}
+
+impl Console<'_> {
+    fn show(&mut self, event: ClientEvent<'_>) -> io::Result<()> {
+        match event {
+            ClientEvent::Complaint(why) => {
+                warn(format!("the server says: {why}"));
+                Ok(())
+            }
+            ClientEvent::Ended { record, seat, .. } if self.flags.json => {
+                let mut line = result_json(record);
+                line["side"] = record.game().side_of(seat).name().into();
+                say!("{line}")
+            }
+            _ if self.flags.json => Ok(()),
+            ClientEvent::Connected => {
+                say!("Connected to {}; waiting for a game.", self.flags.address)
+            }
+            ClientEvent::Started { record, seat, .. } => {
+                self.is_followed = true;
+                say!("You are {}, against {}.", record.game().side_of(seat), record.name(!seat))
+            }
+            ClientEvent::Moved { record, .. } => {
+                record.game().history().last().map_or(Ok(()), |played| say!("{}", narrate(played)))
+            }
+            ClientEvent::Turn { game, deadline, reply, .. } => {
+                show_board(game, game.to_move())?;
+                self.prompt.as_ref().map_or(Ok(()), |prompt| prompt.ask(game, deadline, reply))
+            }
+            ClientEvent::Missed => {
+                self.close_turn()?;
+                say!("Your time for that move is up.")
+            }
+            ClientEvent::Chose { game, choice, .. } if !self.is_followed => {
+                game.preview(choice).map_or(Ok(()), |played| say!("{}", narrate(&played)))
+            }
+            ClientEvent::Ended { record, seat, .. } => {
+                self.close_turn()?;
+                show_board(record.game(), record.game().side_of(seat))?;
+                say!("{}", narrate_ending(record))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn close_turn(&self) -> io::Result<()> {
+        self.prompt.as_ref().map_or(Ok(()), Prompt::withdraw)
+    }
+}
+
+fn show_board(game: &Game, near: Side) -> io::Result<()> {
+    say!("\n{}\n", draw_board(game, near))
+}

@@ -1,0 +1,199 @@
+//! `plansza kalah serve`.
+
+use std::io;
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use plansza_arena::{DEFAULT_PORT, OnTimeout, Server, ServerEvent, ServerOptions, TimeControl};
+use plansza_host::{parse_duration, printable};
+use plansza_kalah::{Record, Seat, Side};
+use serde_json::json;
+
+use super::parse_games;
+use crate::kalah::drawing::draw_board;
+use crate::kalah::flags::GameFlags;
+use crate::kalah::narration::{narrate, narrate_ending, result_json};
+use crate::terminal::{interrupt_flag, say, warn};
+
+/// Referee games between clients of the Kalah Game Protocol
+///
+/// Clients are paired as they arrive, the first as South, and stay for further games. An illegal
+/// move is ignored while the clock runs on. A client that runs out of time or disconnects loses.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  plansza kalah serve --games 1
+  plansza kalah serve --pits 8 --seeds 8 --time 5s --listen 0.0.0.0:2671 --websocket 0.0.0.0:8080")]
+pub struct Serve {
+    /// Where to listen for TCP; port 0 takes any free port
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:2671", value_parser = parse_listen)]
+    listen: SocketAddr,
+    /// Also listen for WebSocket, such as on 127.0.0.1:8080
+    #[arg(long, value_name = "ADDRESS", value_parser = parse_listen)]
+    websocket: Option<SocketAddr>,
+    /// The time for each move
+    #[arg(long, value_name = "T", default_value = "30s", value_parser = parse_duration)]
+    time: Duration,
+    /// The time for all of a player's moves together, instead
+    #[arg(long, value_name = "T", value_parser = parse_duration, conflicts_with = "time")]
+    game_time: Option<Duration>,
+    /// With no legal move in time, the player loses (lose) or gets a random move (random)
+    #[arg(long, value_name = "WHAT", default_value_t)]
+    on_timeout: OnTimeout,
+    /// The seed of those random moves
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Exit after this many games
+    #[arg(long, value_name = "N", value_parser = parse_games)]
+    games: Option<u32>,
+    /// The folder in which each game is recorded as it is played
+    #[arg(long, value_name = "FOLDER", default_value = "kalah-games")]
+    records: PathBuf,
+    /// Show only the results
+    #[arg(short, long)]
+    quiet: bool,
+    /// Print the address, and then each result, as a line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameFlags,
+}
+
+/// Reads `HOST:PORT`, a host alone, or a port alone, which is one of this machine's loopback.
+fn parse_listen(text: &str) -> anyhow::Result<SocketAddr> {
+    if let Ok(port) = text.trim_start_matches(':').parse::<u16>()
+        && text.matches(':').count() <= 1
+    {
+        return Ok(([127, 0, 0, 1], port).into());
+    }
+    let found = match text.parse::<IpAddr>() {
+        Ok(host) => return Ok((host, DEFAULT_PORT).into()),
+        Err(_) if text.contains(':') => text.to_socket_addrs(),
+        Err(_) if text.contains(char::is_alphabetic) => (text, DEFAULT_PORT).to_socket_addrs(),
+        Err(_) => Ok(Vec::new().into_iter()),
+    };
+    // Most clients reach `localhost` by IPv4.
+    let address = found.ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    address.context("expected HOST:PORT, such as 127.0.0.1:2671, or 0.0.0.0:2671 for all networks")
+}
+
+impl Serve {
+    pub fn run(self) -> anyhow::Result<()> {
+        let mut options = ServerOptions::default();
+        options.listen = self.listen;
+        options.websocket = self.websocket;
+        options.game = self.game.game();
+        options.time = self.game_time.map_or(TimeControl::PerMove(self.time), TimeControl::PerGame);
+        options.on_timeout = self.on_timeout;
+        options.seed = self.seed;
+        options.games = self.games.map(u64::from);
+        options.records = Some(self.records.clone());
+        let (time, stop) = (options.time, interrupt_flag());
+        let server = Server::bind(options)?;
+
+        let websocket = server.websocket_address().map(|address| format!("ws://{address}/socket"));
+        if self.json {
+            say!("{}", json!({ "listening": server.address(), "websocket": websocket }))?;
+        } else {
+            let also = websocket.map(|url| format!(" and {url}")).unwrap_or_default();
+            say!("Listening on {}{also}, with {time}.", server.address())?;
+            say!("To play: plansza kalah join {} --player human", server.address())?;
+        }
+
+        let mut console = Console { flags: &self, running: 0, unsaved: 0 };
+        let mut shown = Ok(());
+        server.run(&stop, |event| {
+            if let Err(closed) = console.show(event) {
+                shown = Err(closed);
+                stop.store(true, Ordering::Relaxed);
+            }
+        });
+        shown?;
+        ensure!(console.unsaved == 0, "the records of {} games were not saved", console.unsaved);
+        Ok(())
+    }
+}
+
+struct Console<'a> {
+    flags: &'a Serve,
+    running: usize,
+    unsaved: u64,
+}
+
+impl Console<'_> {
+    fn show(&mut self, event: ServerEvent) -> io::Result<()> {
+        match event {
+            ServerEvent::Ended { game, record, detail, file, .. } => {
+                self.running = self.running.saturating_sub(1);
+                let file = file.transpose().unwrap_or_else(|cause| {
+                    self.unsaved += 1;
+                    warn(format!("cannot save the record of game {game}: {cause}"));
+                    None
+                });
+                self.show_result(game, &record, detail, file.map(|file| file.display().to_string()))
+            }
+            _ if self.flags.json || self.flags.quiet => Ok(()),
+            ServerEvent::Joined { name, peer, .. } => say!("{name} joins from {peer}."),
+            ServerEvent::Left { name, why, .. } => say!("{name} {why}."),
+            ServerEvent::Started { game, record, .. } => {
+                self.running += 1;
+                let [south, north] = Seat::BOTH.map(|seat| record.name(seat));
+                say!("Game {game}: {south} is South and {north} is North.")?;
+                self.show_board(&record)
+            }
+            ServerEvent::Moved { game, record, clocks, .. } => {
+                let mut moves = record.game().history().iter().zip(record.notes());
+                let Some((played, note)) = moves.next_back() else { return Ok(()) };
+                let spent = note.time.unwrap_or_default().as_secs_f64();
+                let clock = match clocks[played.seat as usize] {
+                    TimeControl::PerMove(time) => format!("{spent:.2}s of {time:?}"),
+                    clock => format!("{spent:.2}s, {:.1}s left", clock.time().as_secs_f64()),
+                };
+                let random = if note.random { ", so at random" } else { "" };
+                let comment = note.comment.as_ref().map(|comment| format!(" \"{comment}\""));
+                let comment = comment.unwrap_or_default();
+                say!("Game {game} [{clock}{random}] {}{comment}", narrate(played))?;
+                self.show_board(&record)
+            }
+            ServerEvent::Ignored { game, side, why, .. } => {
+                say!("Game {game}: a move by {side} is ignored: {why}.")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The boards of many games at once could not be told apart.
+    fn show_board(&self, record: &Record) -> io::Result<()> {
+        const MOST_BOARDS: usize = 2;
+        if self.running > MOST_BOARDS {
+            return Ok(());
+        }
+        say!("{}\n", draw_board(record.game(), Side::South))
+    }
+
+    fn show_result(
+        &self,
+        game: u64,
+        record: &Record,
+        detail: Option<String>,
+        file: Option<String>,
+    ) -> io::Result<()> {
+        if self.flags.json {
+            let mut line = result_json(record);
+            line["game"] = game.into();
+            for side in Side::BOTH {
+                line[format!("{}_name", side.name())] =
+                    record.name(record.game().seat_of(side)).into();
+            }
+            line["detail"] = detail.into();
+            line["record"] = file.into();
+            return say!("{line}");
+        }
+        let detail = detail.map(|detail| format!(" ({detail}.)")).unwrap_or_default();
+        let file = file.map(|file| format!(" Saved as {}", printable(&file))).unwrap_or_default();
+        say!("Game {game}: {}{detail}{file}", narrate_ending(record))
+    }
+}

@@ -1,0 +1,252 @@
+//! `plansza kalah tournament`.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, FromArgMatches};
+use plansza_arena::{
+    Entrant, Format, OnTimeout, Results, Sprt, TimeControl, Tournament, TournamentError,
+    TournamentEvent,
+};
+use plansza_host::{decode, parse_duration, printable};
+use plansza_kalah::{Game, Position};
+
+use super::parse_games;
+use crate::kalah::flags::GameFlags;
+use crate::terminal::{Located, interrupt_flag, progress_bar, say, warn};
+
+/// Far more than the file of the largest class.
+const LARGEST_FILE: u64 = 1 << 20;
+/// A broken engine forfeits every game in the same way, so only the first few are told.
+const FORFEITS_TOLD: u32 = 3;
+
+/// Play engines against each other, and rate them
+///
+/// An entrant is a level (engine, random, beginner, easy, medium, hard, expert) or a command in
+/// quotes. A command speaks the Kalah Game Protocol, to the server in KGP_HOST and KGP_PORT or in
+/// {address}; after `manchester:` it speaks that protocol instead. Flags override a file's settings.
+///
+/// If it is stopped or killed, the same command plays on from the last finished game.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  plansza kalah tournament hard \"python3 client.py\" --games 40 --time 100ms
+  plansza kalah tournament engine \"manchester:java -jar MyAgent.jar\"
+  plansza kalah tournament ./new ./old --games 10000 --sprt 0,10
+  plansza kalah tournament class.toml --concurrency 4")]
+pub struct Flags {
+    /// Two or more entrants, or one TOML file
+    #[arg(required = true, value_name = "ENTRANT")]
+    entrants: Vec<String>,
+    /// Games for each pairing, an even number [default: 20]
+    #[arg(long, value_name = "N", value_parser = parse_games)]
+    games: Option<u32>,
+    /// The time for each move [default: 1s]
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// The time for all of a player's moves together, instead
+    #[arg(long, value_name = "T", value_parser = parse_duration, conflicts_with = "time")]
+    game_time: Option<Duration>,
+    /// With no legal move in time, a KGP engine loses or gets a random move [default: lose]
+    #[arg(long, value_name = "lose|random")]
+    on_timeout: Option<OnTimeout>,
+    /// The time that an engine may take to start [default: 10s]
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    startup: Option<Duration>,
+    /// Let only the first entrant meet the others
+    #[arg(long)]
+    gauntlet: bool,
+    /// Random moves that start both games of a pair [default: 4]
+    #[arg(long, value_name = "N")]
+    opening_moves: Option<u32>,
+    /// The seed of the openings [default: 0]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Games at once [default: 1]
+    #[arg(short = 'j', long, value_name = "N")]
+    concurrency: Option<usize>,
+    /// Stop once the first of two entrants is shown to be stronger by ELO1, or by only ELO0
+    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", value_parser = parse_sprt)]
+    #[arg(allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// The folder for games, logs and reports [default: one in kalah-tournaments]
+    #[arg(short, long, value_name = "FOLDER")]
+    output: Option<PathBuf>,
+    /// Discard the games in that folder, and start again
+    #[arg(long)]
+    fresh: bool,
+    /// Print the results as a line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Print the standings as CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    #[command(flatten)]
+    game: TypedGame,
+}
+
+fn parse_sprt(text: &str) -> anyhow::Result<Sprt> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|word| word.trim().parse().ok()).collect();
+    Ok(match numbers.as_deref() {
+        Some(&[elo0, elo1]) => {
+            Sprt::new(elo0, elo1, Sprt::USUAL_ERROR_RATE, Sprt::USUAL_ERROR_RATE)?
+        }
+        Some(&[elo0, elo1, alpha, beta]) => Sprt::new(elo0, elo1, alpha, beta)?,
+        _ => bail!("expected two or four numbers, such as 0,10 or 0,10,0.05,0.05"),
+    })
+}
+
+impl Flags {
+    pub fn run(self) -> anyhow::Result<()> {
+        let tournament = self.tournament()?;
+        tournament.validate()?;
+        let usual_folder = || Path::new("kalah-tournaments").join(tournament.folder_name());
+        let folder = self.output.clone().unwrap_or_else(usual_folder);
+        if self.fresh {
+            Tournament::discard(&folder)?;
+        }
+        let results = play(&tournament, &folder).map_err(|error| match error {
+            TournamentError::Different(..) => {
+                anyhow::anyhow!(
+                    "{error}; choose another --output, or discard its games with --fresh"
+                )
+            }
+            error => error.into(),
+        })?;
+
+        if self.json || self.csv {
+            say!(
+                "{}",
+                if self.json { results.json() } else { results.standings_csv() }.trim_end()
+            )?;
+        } else {
+            let page = printable(&folder.join("index.html").to_string_lossy());
+            say!("{}Replay the games in {page}", results.text())?;
+        }
+        if !results.is_complete() {
+            let (played, total) = (results.games().len(), tournament.total_games());
+            warn(format!("stopped after {played} of {total} games; the same command plays on"));
+        }
+        Ok(())
+    }
+
+    fn tournament(&self) -> anyhow::Result<Tournament> {
+        let mut tournament = match &self.entrants[..] {
+            [file] => read(Path::new(file))?,
+            entrants => {
+                let entrant = |text: &String| {
+                    text.parse().map(Entrant::new).with_context(|| format!("cannot read `{text}`"))
+                };
+                Tournament::new(entrants.iter().map(entrant).collect::<Result<_, _>>()?)
+            }
+        };
+        if let Some(game) = self.game.over(&tournament.game) {
+            tournament.play_on(game);
+        }
+        if self.gauntlet {
+            tournament.format = Format::Gauntlet;
+        }
+        let time = self.time.map(TimeControl::PerMove).or(self.game_time.map(TimeControl::PerGame));
+        tournament.time = time.unwrap_or(tournament.time);
+        tournament.games = self.games.unwrap_or(tournament.games);
+        tournament.on_timeout = self.on_timeout.unwrap_or(tournament.on_timeout);
+        tournament.startup = self.startup.unwrap_or(tournament.startup);
+        tournament.opening_moves = self.opening_moves.unwrap_or(tournament.opening_moves);
+        tournament.seed = self.seed.unwrap_or(tournament.seed);
+        tournament.concurrency = self.concurrency.unwrap_or(tournament.concurrency);
+        tournament.sprt = self.sprt.or(tournament.sprt);
+        Ok(tournament)
+    }
+}
+
+fn read(path: &Path) -> anyhow::Result<Tournament> {
+    let (file, mut bytes) = (path.display().to_string(), Vec::new());
+    File::open(path)
+        .and_then(|opened| opened.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("give two entrants or a tournament file; cannot read {file}"))?;
+    ensure!(bytes.len() as u64 <= LARGEST_FILE, "{file} is over the 1 MiB of a tournament file");
+    Tournament::from_toml(&decode(bytes), path.parent().unwrap_or(Path::new("")))
+        .map_err(|error| Located { file, place: error.place, message: error.message }.into())
+}
+
+fn play(tournament: &Tournament, folder: &Path) -> Result<Results, TournamentError> {
+    let bar = progress_bar(tournament.total_games());
+    let show = |results: &Results| {
+        let (score, name) = (results.score(0), printable(&tournament.entrants[0].name));
+        let llr = results.llr().map(|llr| format!(", LLR {llr:.2}")).unwrap_or_default();
+        bar.set_position(results.games().len() as u64);
+        bar.set_message(format!("{name}: +{} ={} -{}{llr}", score.wins, score.draws, score.losses));
+    };
+    tournament.run(folder, &interrupt_flag(), |event| match event {
+        TournamentEvent::Began(results) => {
+            if let kept @ 1.. = results.games().len() {
+                let folder = folder.display();
+                warn(format!("keeping the {kept} games played in {folder}; --fresh discards them"));
+            }
+            bar.enable_steady_tick(Duration::from_secs(1));
+            show(results);
+        }
+        TournamentEvent::Finished { game, results, .. } => {
+            if let Some((detail, winner)) = game.detail.as_ref().zip(game.winner())
+                && results.score(game.entrants[!winner as usize]).forfeits <= FORFEITS_TOLD
+            {
+                bar.suspend(|| warn(format!("game {}: {detail}", game.number)));
+            }
+            show(results);
+        }
+        _ => {}
+    })
+}
+
+/// The game flags, and which of them were typed: the others' defaults must not replace what a
+/// file or a protocol has set.
+struct TypedGame {
+    flags: GameFlags,
+    typed: Vec<String>,
+}
+
+impl TypedGame {
+    /// `game` as the typed flags change it, if there are any.
+    fn over(&self, game: &Game) -> Option<Game> {
+        let typed = |name: &str| self.typed.iter().any(|flag| flag == name);
+        let (start, rules, mut flags) = (game.start(), game.rules(), self.flags.clone());
+        match (typed("pits"), typed("seeds")) {
+            (false, false) => flags.position = flags.position.or(Some(start)),
+            (false, true) => flags.pits = start.pits() as u16,
+            (true, false) => flags.seeds = start.rows()[0][0].clamp(1, Position::MAX_SEEDS),
+            (true, true) => {}
+        }
+        if !typed("capture") {
+            flags.capture = rules.capture;
+        }
+        flags.pie |= rules.pie;
+        ["pits", "seeds", "position", "capture", "pie"].into_iter().any(typed).then(|| flags.game())
+    }
+}
+
+impl Args for TypedGame {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        GameFlags::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        GameFlags::augment_args_for_update(command)
+    }
+}
+
+impl FromArgMatches for TypedGame {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let names = matches.ids().map(ToString::to_string);
+        let typed =
+            names.filter(|name| matches.value_source(name) == Some(ValueSource::CommandLine));
+        Ok(Self { flags: GameFlags::from_arg_matches(matches)?, typed: typed.collect() })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|updated| *self = updated)
+    }
+}
