@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use rand::SeedableRng;
 use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{Game, Level, Limits, Move, Seat};
+use crate::{Engine, EngineOptions, Game, Level, Limits, Move, MoveValue, Scope};
 
 /// What a computer player may use.
 #[derive(Clone, Debug)]
@@ -31,13 +31,27 @@ impl Default for ComputerOptions {
 /// A player of some [`Level`]. It costs next to nothing until it is asked for a move.
 pub struct Computer {
     level: Level,
+    engine: Engine,
     random: Xoshiro256PlusPlus,
 }
 
 impl Computer {
     /// A player that can play any number of games, of any size and rules.
     pub fn new(level: Level, options: ComputerOptions) -> Self {
-        Self { level, random: Xoshiro256PlusPlus::seed_from_u64(options.seed) }
+        let ComputerOptions { seed, threads, memory, cache } = options;
+        let options = match level.handicap() {
+            Some(handicap) => EngineOptions {
+                evaluation: handicap.evaluation,
+                memory,
+                ..EngineOptions::default()
+            },
+            None => EngineOptions { threads, memory, cache, ..EngineOptions::default() },
+        };
+        Self {
+            level,
+            engine: Engine::new(options),
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+        }
     }
 
     /// How well it plays.
@@ -54,23 +68,34 @@ impl Computer {
     pub fn choose_with(
         &mut self,
         game: &Game,
-        _limits: &Limits,
+        limits: &Limits,
         mut on_best: impl FnMut(Move),
     ) -> Option<Move> {
         let moves: Vec<Move> = game.legal_moves().collect();
-        let seat = game.seat_to_move();
-        let best = match self.level {
-            Level::Random => *moves.choose(&mut self.random)?,
-            _ => *moves.iter().max_by_key(|&&choice| minimax(&game.after(choice), seat, 3))?,
+        let mut told = None;
+        let mut tell = |best: Move| {
+            if told.replace(best) != Some(best) {
+                on_best(best);
+            }
         };
-        on_best(best);
+        let best = if self.level == Level::Random || moves.len() < 2 {
+            *moves.choose(&mut self.random)?
+        } else if let Some(handicap) = self.level.handicap() {
+            // Misjudging each move a little loses close decisions, and seldom an obvious one.
+            let depth = limits.depth.map_or(handicap.depth, |depth| depth.min(handicap.depth));
+            let limits = Limits { depth: Some(depth), ..limits.clone() };
+            let mut doubt = || self.random.random_range(-handicap.doubt..=handicap.doubt);
+            let judge =
+                |option: &MoveValue| (option.value.estimate + doubt() + doubt(), option.choice);
+            let analysis = self.engine.analyze(game, Scope::EveryMove, &limits);
+            analysis.moves.iter().map(judge).max_by(|a, b| a.0.total_cmp(&b.0))?.1
+        } else {
+            let analysis = self.engine.analyze_with(game, Scope::Play, limits, |analysis| {
+                analysis.best().inspect(|best| tell(best.choice));
+            });
+            analysis.best()?.choice
+        };
+        tell(best);
         Some(best)
     }
-}
-
-fn minimax(game: &Game, seat: Seat, depth: u32) -> i32 {
-    let moves = game.legal_moves().filter(|_| depth > 0);
-    let values = moves.map(|choice| minimax(&game.after(choice), seat, depth - 1));
-    let best = if game.seat_to_move() == seat { values.max() } else { values.min() };
-    best.unwrap_or_else(|| game.view(game.side_of(seat)).lead())
 }

@@ -176,6 +176,15 @@ impl Game {
         self.rules.pie && self.history.iter().all(|played| played.side == Side::South)
     }
 
+    /// Whether the position and the capture rule alone decide the rest of the game.
+    pub(crate) fn is_plain(&self) -> bool {
+        !self.swap_is_ahead() && self.may_repeat()
+    }
+
+    fn may_repeat(&self) -> bool {
+        self.rules.first_move_repeats || !self.history.is_empty()
+    }
+
     /// The moves that can be played: pits in rising order, then the swap.
     pub fn legal_moves(&self) -> impl Iterator<Item = Move> + use<> {
         self.position().legal_pits().map(Move::Sow).chain(self.can_swap().then_some(Move::Swap))
@@ -192,8 +201,7 @@ impl Game {
             Move::Swap => return Err(IllegalMove::NoSwap),
             Move::Sow(pit) => {
                 let mut sowing = self.position().sow(pit, self.rules.capture)?;
-                let may_repeat = self.rules.first_move_repeats || !self.history.is_empty();
-                if sowing.turn == Turn::Again && !may_repeat {
+                if sowing.turn == Turn::Again && !self.may_repeat() {
                     sowing.turn = Turn::Passes;
                 }
                 Some(sowing)
@@ -217,6 +225,15 @@ impl Game {
         let mut game = self.clone();
         game.play(choice).expect("the move is legal");
         game
+    }
+
+    /// A game with the same future for the player to move, and no more history than that needs.
+    pub(crate) fn shortened(&self) -> Self {
+        if self.is_plain() {
+            Self::new(self.position(), Rules::default().with_capture(self.rules.capture))
+        } else {
+            self.clone()
+        }
     }
 
     /// Takes back the last move, if there is one.

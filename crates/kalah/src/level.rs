@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::Evaluation;
+
 /// A strength of play. Each level beats the one before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -24,7 +26,29 @@ pub enum Level {
     Perfect,
 }
 
+/// How a level falls short of the engine.
+pub(crate) struct Handicap {
+    /// The moves that it looks ahead.
+    pub depth: u32,
+    pub evaluation: Evaluation,
+    /// It misjudges each move by the sum of two random amounts of up to this many seeds.
+    pub doubt: f32,
+}
+
 impl Level {
+    /// These were chosen so that each level scores about four games in five against the one below.
+    pub(crate) fn handicap(self) -> Option<Handicap> {
+        let (depth, evaluation, doubt) = match self {
+            Self::Random | Self::Perfect => return None,
+            Self::Beginner => (1, Evaluation::StoreDifference, 2.0),
+            Self::Easy => (2, Evaluation::StoreDifference, 1.0),
+            Self::Medium => (4, Evaluation::StoreDifference, 0.5),
+            Self::Hard => (3, Evaluation::Learned, 0.75),
+            Self::Expert => (7, Evaluation::Learned, 0.25),
+        };
+        Some(Handicap { depth, evaluation, doubt })
+    }
+
     /// Every level, the weakest first.
     pub const ALL: &[Self] = &[
         Self::Random,

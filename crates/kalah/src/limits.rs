@@ -12,7 +12,7 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// The number of positions to visit. On one thread this gives the same result every time.
     pub nodes: Option<u64>,
-    /// The number of moves to look ahead.
+    /// The number of moves to look ahead. With this set, no proof is tried.
     pub depth: Option<u32>,
     /// A flag that another thread raises to get the answer at once.
     pub stop: Option<Arc<AtomicBool>>,

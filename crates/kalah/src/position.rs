@@ -31,6 +31,27 @@ pub struct Position {
     rows: [[u16; Self::MAX_PITS]; 2],
 }
 
+/// A place in which a seed can fall. Pits are counted from 0.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Hole {
+    Own(usize),
+    Store,
+    Other(usize),
+}
+
+impl Hole {
+    /// The way round: the mover's row, the mover's store, the other row.
+    pub(crate) fn next(self, pits: usize) -> Self {
+        match self {
+            Self::Own(pit) if pit + 1 < pits => Self::Own(pit + 1),
+            Self::Own(_) => Self::Store,
+            Self::Store => Self::Other(0),
+            Self::Other(pit) if pit + 1 < pits => Self::Other(pit + 1),
+            Self::Other(_) => Self::Own(0),
+        }
+    }
+}
+
 /// What follows a sowing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
@@ -232,23 +253,24 @@ impl Position {
             return Err(IllegalMove::EmptyPit(pit));
         }
 
-        // The way round: the mover's row, the mover's store, the other row.
-        let store = pits;
-        let mut hole = pit.index();
+        let mut last = Hole::Own(pit.index());
         for _ in 0..seeds {
-            hole = if hole == 2 * pits { 0 } else { hole + 1 };
-            match hole.cmp(&store) {
-                std::cmp::Ordering::Less => after.rows[MOVER][hole] += 1,
-                std::cmp::Ordering::Equal => after.stores[MOVER] += 1,
-                std::cmp::Ordering::Greater => after.rows[OTHER][hole - store - 1] += 1,
+            last = last.next(pits);
+            match last {
+                Hole::Own(pit) => after.rows[MOVER][pit] += 1,
+                Hole::Store => after.stores[MOVER] += 1,
+                Hole::Other(pit) => after.rows[OTHER][pit] += 1,
             }
         }
         let stored = after.stores[MOVER] - self.stores[MOVER];
-        let captured = if hole < store { after.capture_from(hole, capture) } else { None };
-        let turn = match after.is_over() {
-            true => Turn::Over,
-            false if hole == store => Turn::Again,
-            false => Turn::Passes,
+        let captured = match last {
+            Hole::Own(pit) => after.capture_from(pit, capture),
+            _ => None,
+        };
+        let turn = match last {
+            _ if after.is_over() => Turn::Over,
+            Hole::Store => Turn::Again,
+            _ => Turn::Passes,
         };
         let swept = after.sweep_if_over();
         Ok(Sowing { pit, seeds, stored, captured, swept, turn, after })

@@ -1,0 +1,67 @@
+//! What a piece of work may still spend.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::Limits;
+
+/// The work was given up before it had a result.
+#[derive(Clone, Copy, Debug)]
+pub struct Halt;
+
+/// [`Limits`] as points at which to stop.
+#[derive(Clone, Copy)]
+pub struct Allowance<'a> {
+    deadline: Option<Instant>,
+    /// The count of nodes at which to stop.
+    pub nodes: u64,
+    stop: Option<&'a AtomicBool>,
+}
+
+impl<'a> Allowance<'a> {
+    pub const UNLIMITED: Self = Self { deadline: None, nodes: u64::MAX, stop: None };
+
+    /// Starts the clock, keeping a little time back for giving the answer.
+    pub fn new(limits: &'a Limits) -> Self {
+        const LONGEST_RESERVE: Duration = Duration::from_millis(30);
+        let usable = limits.time.map(|time| time - LONGEST_RESERVE.min(time / 10));
+        Self {
+            deadline: usable.and_then(|time| Instant::now().checked_add(time)),
+            nodes: limits.nodes.unwrap_or(u64::MAX),
+            stop: limits.stop.as_deref(),
+        }
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// A part of what is left after `spent` nodes.
+    pub fn share(self, part: f64, spent: u64) -> Self {
+        let deadline = self.time_left().map(|left| Instant::now() + left.mul_f64(part));
+        match self.nodes {
+            u64::MAX => Self { deadline, ..self },
+            nodes => {
+                let more = (nodes.saturating_sub(spent) as f64 * part) as u64;
+                Self { deadline, ..self.until(spent + more) }
+            }
+        }
+    }
+
+    /// The same, but ending at this count of nodes at the latest.
+    pub fn until(self, nodes: u64) -> Self {
+        Self { nodes: self.nodes.min(nodes), ..self }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
+    }
+
+    /// Fails if the work should stop after `spent` nodes.
+    pub fn check(&self, spent: u64) -> Result<(), Halt> {
+        let over = spent >= self.nodes
+            || self.is_stopped()
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if over { Err(Halt) } else { Ok(()) }
+    }
+}

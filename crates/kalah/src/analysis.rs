@@ -1,0 +1,128 @@
+//! What a search found.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::evaluation::SEED;
+use crate::{Move, Position};
+
+/// The final store difference for the player to move: what is proven of it, and a best guess.
+///
+/// It displays as `+8` when exact and as `~+7.5` when not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Value {
+    /// The best guess, in seeds. It lies within the bounds.
+    pub estimate: f32,
+    /// The player can make sure of at least this.
+    pub lower: i32,
+    /// The opponent can hold them to at most this.
+    pub upper: i32,
+}
+
+impl Value {
+    /// The value, if it is proven.
+    pub fn exact(self) -> Option<i32> {
+        (self.lower == self.upper).then_some(self.lower)
+    }
+
+    /// What the stores alone say.
+    pub(crate) fn at_a_glance(position: &Position) -> Self {
+        let (lead, in_play) = (position.lead(), i32::from(position.in_play()));
+        Self { estimate: lead as f32, lower: lead - in_play, upper: lead + in_play }
+    }
+
+    /// This value for the same player if `sign` is 1, and for the other if it is -1.
+    pub(crate) fn times(self, sign: i32) -> Self {
+        if sign < 0 { -self } else { self }
+    }
+
+    pub(crate) fn guess(&mut self, sixteenths: i32) {
+        self.estimate = sixteenths as f32 / SEED as f32;
+        self.narrow(self.lower, self.upper);
+    }
+
+    pub(crate) fn narrow(&mut self, lower: i32, upper: i32) {
+        *self = Self { estimate: self.estimate.clamp(lower as f32, upper as f32), lower, upper };
+    }
+}
+
+impl std::ops::Neg for Value {
+    type Output = Self;
+
+    /// The value for the other player.
+    fn neg(self) -> Self {
+        Self { estimate: 0.0 - self.estimate, lower: -self.upper, upper: -self.lower }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self.exact() {
+            Some(0) => "0".to_owned(),
+            Some(value) => format!("{value:+}"),
+            None => format!("~{:+.1}", self.estimate),
+        })
+    }
+}
+
+/// What one move is worth.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MoveValue {
+    /// The move.
+    pub choice: Move,
+    /// Its value for the player who makes it.
+    pub value: Value,
+    /// The play that is expected, this move first. If the value is exact and the line ends the
+    /// game, it is perfect play.
+    pub line: Vec<Move>,
+}
+
+/// What a search has found so far, or in the end.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The value of the game for the player to move.
+    pub value: Value,
+    /// Every legal move, the best first. Unless the scope was
+    /// [`EveryMove`](crate::Scope::EveryMove), the estimates of the others may be too high.
+    pub moves: Vec<MoveValue>,
+    /// How many moves ahead the estimates look.
+    pub depth: u32,
+    /// The positions whose moves were made.
+    pub nodes: u64,
+    /// The time taken, building tables included.
+    pub time: Duration,
+    /// The most seeds in play for which the endgame table has the answer, if there is a table.
+    pub table_seeds: Option<u32>,
+}
+
+impl Analysis {
+    /// The best move; none if the game is over.
+    pub fn best(&self) -> Option<&MoveValue> {
+        self.moves.first()
+    }
+
+    pub(crate) fn of(value: Value) -> Self {
+        Self {
+            value,
+            moves: Vec::new(),
+            depth: 0,
+            nodes: 0,
+            time: Duration::ZERO,
+            table_seeds: None,
+        }
+    }
+
+    /// Works out the value of the game from those of its moves.
+    pub(crate) fn summarise(&mut self) {
+        if let Some(best) = self.moves.first() {
+            let values = || self.moves.iter().map(|option| option.value);
+            let lower = values().map(|value| value.lower).fold(i32::MIN, i32::max);
+            let upper = values().map(|value| value.upper).fold(i32::MIN, i32::max);
+            self.value = best.value;
+            self.value.narrow(lower, upper);
+        }
+    }
+}

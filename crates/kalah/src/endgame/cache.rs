@@ -1,0 +1,258 @@
+//! Endgame tables on disk.
+//!
+//! Each layer is one file, such as `kalah-6-standard-18.table`: a header of text that names the
+//! version, the layer and the CRC-32 of its values, then the values. A file gets its name only
+//! when it is whole, and is believed only if its header is exactly the one that its content
+//! calls for. So nothing needs a lock or a sync: the worst that can happen is a rebuild.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use etcetera::BaseStrategy;
+use memmap2::Mmap;
+use plansza_host::format_size;
+
+use super::{Endgames, LayerId, Values};
+use crate::allowance::Allowance;
+use crate::mapping::map_cached;
+use crate::{Capture, EngineOptions, Limits, Position};
+
+/// The version of the files, to be raised whenever the layout of a layer changes.
+const VERSION: u32 = 1;
+/// The bytes before the values.
+pub(super) const HEADER: usize = 128;
+/// How the name of a file that is still being written starts.
+const UNFINISHED: &str = ".kalah-unfinished-";
+
+/// A folder that keeps endgame tables between runs. Deleting it loses nothing but time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cache {
+    folder: PathBuf,
+}
+
+/// The files of one table in a [`Cache`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CachedTable {
+    /// The pits in a row.
+    pub pits: usize,
+    /// The capture rule.
+    pub capture: Capture,
+    /// The most seeds up to which every file is present and sound; none if the first is not.
+    pub seeds: Option<u32>,
+    /// The size of the files.
+    pub bytes: u64,
+    /// How many of them are damaged or of another version, and will be rebuilt when needed.
+    pub damaged: usize,
+}
+
+/// Why a table was not built.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// No table can have that shape.
+    #[error("a table has 1 to 16 pits a side, at most 127 seeds and at most 1 TiB")]
+    Impossible,
+    /// It would pass the memory cap.
+    #[error("that table needs {}, above the memory cap of {}", format_size(*needed), format_size(*cap))]
+    TooLarge {
+        /// The bytes that it needs.
+        needed: u64,
+        /// The bytes allowed.
+        cap: u64,
+    },
+    /// A limit was reached, or the system had no more memory. The smaller layers are kept.
+    #[error("building stopped at the positions with {0} seeds; those with fewer are kept")]
+    Stopped(u32),
+    /// The cache could not be written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Cache {
+    /// The size up to which searches fill a cache by themselves. One table gets a third of it.
+    pub const LIMIT: u64 = 512 << 20;
+
+    /// The cache in `folder`, which is made when it is first written.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into() }
+    }
+
+    /// The folder that `PLANSZA_CACHE` names, or else ours in the system's cache folder.
+    pub fn default_folder() -> Option<PathBuf> {
+        let named = std::env::var_os("PLANSZA_CACHE").filter(|folder| !folder.is_empty());
+        let system = || etcetera::base_strategy::choose_native_strategy().ok();
+        named.map(PathBuf::from).or_else(|| Some(system()?.cache_dir().join("plansza")))
+    }
+
+    /// Where the files are.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Lists the tables, checking every file.
+    ///
+    /// # Errors
+    /// If the folder exists but cannot be read.
+    pub fn tables(&self) -> io::Result<Vec<CachedTable>> {
+        let mut layers: Vec<_> = self.files()?.into_iter().filter_map(CacheFile::layer).collect();
+        layers.sort_by_key(|(id, _)| id.seeds);
+        let mut tables = BTreeMap::new();
+        for (id @ LayerId { pits, capture, seeds }, bytes) in layers {
+            let empty = CachedTable { pits, capture, seeds: None, bytes: 0, damaged: 0 };
+            let table = tables.entry((pits, capture as u8)).or_insert(empty);
+            table.bytes += bytes;
+            if self.load(id, &Allowance::UNLIMITED).is_none() {
+                table.damaged += 1;
+            } else if table.seeds == seeds.checked_sub(1) {
+                table.seeds = Some(seeds);
+            }
+        }
+        Ok(tables.into_values().collect())
+    }
+
+    /// Deletes every table, and nothing else in the folder. Gives the bytes freed.
+    ///
+    /// # Errors
+    /// If a file cannot be deleted.
+    pub fn clear(&self) -> io::Result<u64> {
+        let delete = |file: CacheFile| match fs::remove_file(self.folder.join(file.name)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(0),
+            outcome => outcome.map(|()| file.metadata.len()),
+        };
+        self.files()?.into_iter().map(delete).sum()
+    }
+
+    /// Builds and stores the table of all positions with up to `seeds` in play, whatever
+    /// [`Self::LIMIT`] says. `progress` gets the bytes done and the bytes in all.
+    ///
+    /// # Errors
+    /// If the table does not fit `options.memory`, a limit is reached, or it cannot be written.
+    pub fn build(
+        &self,
+        (pits, capture, seeds): (usize, Capture, u32),
+        options: &EngineOptions,
+        limits: &Limits,
+        mut progress: impl FnMut(u64, u64),
+    ) -> Result<(), BuildError> {
+        Position::start(pits, 1).or(Err(BuildError::Impossible))?;
+        let (mut table, allowance) = (Endgames::new(pits, capture), Allowance::new(limits));
+        let peak = table.peak_bytes(seeds.saturating_add(1), options.threads);
+        let needed = peak.ok_or(BuildError::Impossible)?;
+        if needed > options.memory {
+            return Err(BuildError::TooLarge { needed, cap: options.memory });
+        }
+        for id in (0..=seeds).map(|seeds| LayerId { pits, capture, seeds }) {
+            let stopped = BuildError::Stopped(id.seeds);
+            table.grow(options.threads, None, &allowance).or(Err(stopped))?;
+            if let Values::Built(values) = &table.layers[id.seeds as usize].values
+                && self.load(id, &allowance).is_none()
+            {
+                self.store(id, values)?;
+            }
+            progress(table.bytes(), table.bytes_at(seeds + 1));
+        }
+        Ok(())
+    }
+
+    /// Maps a layer, if its file is there and sound.
+    pub(super) fn load(&self, id: LayerId, allowance: &Allowance<'_>) -> Option<Mmap> {
+        let path = self.folder.join(file_name(id));
+        let length = fs::metadata(&path).ok()?.len();
+        (length.checked_sub(HEADER as u64)? == id.bytes()).then_some(())?;
+        let file = map_cached(&File::open(path).ok()?).ok()?;
+        let (found, values) = file.split_at_checked(HEADER)?;
+        let mut checksum = crc32fast::Hasher::new();
+        for chunk in values.chunks(1 << 18) {
+            allowance.check(0).ok()?;
+            checksum.update(chunk);
+        }
+        (found == header(id, checksum.finalize()).as_bytes()).then_some(file)
+    }
+
+    /// Whether a table of this size is kept without being asked for.
+    pub(super) fn welcomes(&self, table_bytes: u64) -> bool {
+        table_bytes <= Self::LIMIT / 3
+    }
+
+    /// Stores a layer if there is room. A failure only costs time later.
+    pub(super) fn offer(&self, id: LayerId, values: &[u8]) {
+        let mut used = 0;
+        for file in self.files().unwrap_or_default() {
+            if file.is_abandoned() {
+                let _ = fs::remove_file(self.folder.join(file.name));
+            } else if file.name != file_name(id) {
+                used += file.metadata.len();
+            }
+        }
+        // A damaged file is replaced even in a full cache.
+        if used + id.bytes() <= Self::LIMIT || self.folder.join(file_name(id)).exists() {
+            let _ = self.store(id, values);
+        }
+    }
+
+    fn store(&self, id: LayerId, values: &[u8]) -> io::Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        let mut file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.folder)?;
+        file.write_all(header(id, crc32fast::hash(values)).as_bytes())?;
+        file.write_all(values)?;
+        file.persist(self.folder.join(file_name(id)))?;
+        Ok(())
+    }
+
+    /// The files of the folder that are ours.
+    fn files(&self) -> io::Result<Vec<CacheFile>> {
+        let entries = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries?,
+        };
+        let ours = |entry: fs::DirEntry| {
+            let (name, metadata) = (entry.file_name().into_string().ok()?, entry.metadata().ok()?);
+            let ours = name.starts_with(UNFINISHED) || layer_named(&name).is_some();
+            (ours && metadata.is_file()).then_some(CacheFile { name, metadata })
+        };
+        Ok(entries.flatten().filter_map(ours).collect())
+    }
+}
+
+struct CacheFile {
+    name: String,
+    metadata: fs::Metadata,
+}
+
+impl CacheFile {
+    fn layer(self) -> Option<(LayerId, u64)> {
+        Some((layer_named(&self.name)?, self.metadata.len()))
+    }
+
+    /// Whether its writer was killed.
+    fn is_abandoned(&self) -> bool {
+        const PATIENCE: Duration = Duration::from_secs(600);
+        let age = self.metadata.modified().ok().and_then(|time| time.elapsed().ok());
+        self.name.starts_with(UNFINISHED) && age.is_some_and(|age| age > PATIENCE)
+    }
+}
+
+fn file_name(LayerId { pits, capture, seeds }: LayerId) -> String {
+    format!("kalah-{pits}-{capture}-{seeds}.table")
+}
+
+fn layer_named(name: &str) -> Option<LayerId> {
+    let mut parts = name.strip_prefix("kalah-")?.strip_suffix(".table")?.split('-');
+    let id = LayerId {
+        pits: parts.next()?.parse().ok().filter(|&pits| pits <= Position::MAX_PITS)?,
+        capture: parts.next()?.parse().ok()?,
+        seeds: parts.next()?.parse().ok()?,
+    };
+    (file_name(id) == name).then_some(id)
+}
+
+fn header(LayerId { pits, capture, seeds }: LayerId, checksum: u32) -> String {
+    let text = format!(
+        "kalah-table {VERSION}\npits {pits}\ncapture {capture}\nseeds {seeds}\ncrc32 {checksum:08x}"
+    );
+    format!("{text:0$}\n", HEADER - 1)
+}

@@ -1,0 +1,183 @@
+//! Spending the time of one search.
+//!
+//! It first deepens an estimate, which orders the moves and guesses the value. If a proof is
+//! within sight, it then closes in on the value with yes-or-no questions, as MTD(f) does. Should
+//! that not finish in its share of the time, the rest goes to deepening again. Solving is the
+//! case in which time never runs out.
+
+use super::estimate::{INFINITE, PLY};
+use super::guesses::Guess;
+use super::session::{Session, follow};
+use crate::allowance::Halt;
+use crate::board::arrangements;
+use crate::evaluation::SEED;
+use crate::{Analysis, Game, MoveValue, Scope, Value};
+
+/// The most moves to look ahead.
+const DEEPEST: u32 = (Guess::DEEPEST / PLY) as u32 - 1;
+/// The shares of what is left for the first estimate, and then for the proof.
+const FIRST_ESTIMATE: f64 = 1.0 / 8.0;
+const PROOF: f64 = 2.0 / 3.0;
+/// The first estimate takes a node for so many boards that could arise, within these limits.
+const BOARDS_A_FIRST_NODE: u64 = 1 << 25;
+const FIRST_NODES: (u64, u64) = (500, 4_000_000);
+/// A proof is tried if there is a node for every so many boards that could arise. Kalah(6,4)
+/// needs one for about 300,000, and positions later in a game need far fewer.
+const BOARDS_A_PROOF_NODE: u64 = 4_000_000;
+/// About how many nodes a thread searches in a second.
+const NODES_A_SECOND: f64 = 3e6;
+
+impl Session<'_> {
+    /// Searches until the answer is proven, `depth` is reached or the allowance runs out.
+    pub fn analyze(mut self, game: &Game, scope: Scope, depth: Option<u32>) -> Analysis {
+        let game = &game.shortened();
+        for choice in self.most_promising_first(game) {
+            let (next, sign) = follow(game, choice);
+            let mut value = Value::at_a_glance(&next.position()).times(sign);
+            value.guess(self.glance_at_move(game, choice));
+            self.analysis.moves.push(MoveValue { choice, value, line: vec![choice] });
+        }
+        self.report();
+        if !game.is_over() {
+            // Whatever stops the search, the analysis holds the best that is known.
+            let _ = match depth {
+                Some(depth) => self.deepen(game, scope, depth),
+                None => self.prove_or_deepen(game, scope),
+            };
+            self.complete_lines(game);
+            self.report();
+        }
+        self.memory.retire(self.effort);
+        self.analysis
+    }
+
+    fn prove_or_deepen(&mut self, game: &Game, scope: Scope) -> Result<(), Halt> {
+        let boards = arrangements(game.position().in_play().into(), 2 * self.memory.pits + 1);
+        let seconds = self.allowance.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64());
+        let nodes = self.allowance.nodes.min((seconds * NODES_A_SECOND) as u64);
+        if boards / BOARDS_A_PROOF_NODE <= nodes {
+            let first_nodes = (boards / BOARDS_A_FIRST_NODE).clamp(FIRST_NODES.0, FIRST_NODES.1);
+            let allowance = self.allowance.share(FIRST_ESTIMATE, 0).until(first_nodes);
+            let _ = self.within(allowance, |session| session.deepen(game, scope, DEEPEST));
+            let allowance = self.allowance.share(PROOF, self.effort.nodes());
+            if self.within(allowance, |session| session.solve(game, scope)).is_ok() {
+                return self.finish_proof(game, scope);
+            }
+        }
+        self.deepen(game, scope, DEEPEST)?;
+        // A tree that can be searched so deeply is small enough to prove.
+        self.solve(game, scope)?;
+        self.finish_proof(game, scope)
+    }
+
+    fn finish_proof(&mut self, game: &Game, scope: Scope) -> Result<(), Halt> {
+        match scope {
+            Scope::Play => self.prefer_hardest(game),
+            _ => self.prove_line(game, 0),
+        }
+    }
+
+    /// Iterative deepening. A move that proves better goes to the front at once, so that an
+    /// unfinished round is not wasted.
+    fn deepen(&mut self, game: &Game, scope: Scope, deepest: u32) -> Result<(), Halt> {
+        for depth in self.analysis.depth + 1..=deepest.min(DEEPEST) {
+            let rest = (depth as i32 - 1) * PLY;
+            let mut best = -INFINITE;
+            for index in 0..self.analysis.moves.len() {
+                let MoveValue { choice, mut value, .. } = self.analysis.moves[index];
+                let outdone = value.upper <= self.analysis.value.lower
+                    && value.lower < self.analysis.value.lower;
+                if scope != Scope::EveryMove && outdone {
+                    continue;
+                }
+                if value.exact().is_none() {
+                    let floor = if scope == Scope::EveryMove { -INFINITE } else { best };
+                    let mut found = INFINITE;
+                    if floor > -INFINITE {
+                        found = self.estimate_move(game, choice, (floor, floor + 1), rest)?;
+                    }
+                    if found > floor {
+                        found = self.estimate_move(game, choice, (floor, INFINITE), rest)?;
+                    }
+                    value.guess(found);
+                }
+                self.analysis.moves[index].value = value;
+                let found = (value.estimate * SEED as f32) as i32;
+                if found > best && !outdone {
+                    best = found;
+                    self.analysis.moves[..=index].rotate_right(1);
+                }
+            }
+            self.analysis.moves[1..].sort_by(|a, b| b.value.estimate.total_cmp(&a.value.estimate));
+            self.analysis.depth = depth;
+            self.report();
+        }
+        Ok(())
+    }
+
+    /// Proves the value of the game, and if the scope asks for it, of every move.
+    fn solve(&mut self, game: &Game, scope: Scope) -> Result<(), Halt> {
+        let guess = self.analysis.value.estimate.round() as i32;
+        if scope != Scope::Play {
+            // Far from the value a proof is cheap, and gives an interrupted search something to show.
+            let in_play = i32::from(game.position().in_play());
+            for distance in [in_play / 2, in_play / 3] {
+                self.test(game, guess - distance)?;
+                self.test(game, guess + distance)?;
+            }
+        }
+        let mut target = guess;
+        while let Value { lower, upper, .. } = self.analysis.value
+            && lower < upper
+        {
+            target = target.clamp(lower + 1, upper);
+            self.test(game, target)?;
+        }
+        if scope == Scope::EveryMove {
+            for index in 0..self.analysis.moves.len() {
+                let mut target = self.analysis.moves[index].value.estimate.round() as i32;
+                while let Value { lower, upper, .. } = self.analysis.moves[index].value
+                    && lower < upper
+                {
+                    target = target.clamp(lower + 1, upper);
+                    self.test_move(game, index, target)?;
+                }
+                self.prove_line(game, index)?;
+            }
+            self.analysis.moves.sort_by_key(|option| -option.value.lower);
+        }
+        Ok(())
+    }
+
+    /// Settles whether some move reaches `target`, and makes the best proven one the favourite.
+    fn test(&mut self, game: &Game, target: i32) -> Result<(), Halt> {
+        for index in 0..self.analysis.moves.len() {
+            if self.test_move(game, index, target)? {
+                break;
+            }
+        }
+        let (moves, lower) = (&mut self.analysis.moves, self.analysis.value.lower);
+        let surest = moves.iter().position(|option| option.value.lower == lower).unwrap_or(0);
+        moves[..=surest].rotate_right(1);
+        Ok(())
+    }
+
+    /// Settles whether one move reaches `target`.
+    pub(super) fn test_move(
+        &mut self,
+        game: &Game,
+        index: usize,
+        target: i32,
+    ) -> Result<bool, Halt> {
+        let MoveValue { choice, mut value, .. } = self.analysis.moves[index];
+        if value.lower < target && target <= value.upper {
+            match self.prove_move(game, choice, target)? {
+                lower if lower >= target => value.narrow(lower, value.upper),
+                upper => value.narrow(value.lower, upper),
+            }
+            self.analysis.moves[index].value = value;
+            self.report();
+        }
+        Ok(value.lower >= target)
+    }
+}

@@ -1,0 +1,167 @@
+//! The shared table of proven bounds.
+//!
+//! A board's exact key is scrambled one to one. The top bits choose a bucket and the entry keeps
+//! the rest, so a match is certain. An entry is one atomic word, so threads need no lock: at
+//! worst one overwrites what another proved.
+//!
+//! ```text
+//! | rest of the key 42 | lower 7 | 127 - upper 7 | pit 4 | work 4 |
+//! ```
+//!
+//! An unused word reads as the bounds 0 and 127, which are true of any board that has a key.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::board::{KEY_BITS, MAX_RANKED};
+use crate::mapping::SharedWords;
+
+const BUCKET: usize = 4;
+const CHECK_BITS: u32 = 42;
+const DATA_BITS: u32 = 64 - CHECK_BITS;
+const MOST_WORK: u64 = 15;
+
+/// A scrambled key.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Key(u64);
+
+impl Key {
+    #[inline(always)]
+    pub fn new(exact: u64) -> Self {
+        // Multiplying by an odd number, here 2^54 over the golden ratio, loses nothing.
+        Self(exact.wrapping_mul(0x27_8dde_6e5f_d29f) & ((1 << KEY_BITS) - 1))
+    }
+
+    #[inline(always)]
+    fn is_in(self, word: u64) -> bool {
+        (word ^ (self.0 << DATA_BITS)) >> DATA_BITS == 0
+    }
+}
+
+/// What is proven of the seeds that the mover collects.
+#[derive(Clone, Copy)]
+pub struct Proof {
+    pub lower: u32,
+    pub upper: u32,
+    /// The move that collects `lower`, if that is above zero.
+    pub pit: usize,
+}
+
+impl Proof {
+    #[inline(always)]
+    fn unpack(word: u64) -> Self {
+        let word = word as u32;
+        let (lower, upper) = (word >> 15 & MAX_RANKED, !word >> 8 & MAX_RANKED);
+        Self { lower, upper, pit: word as usize >> 4 & 15 }
+    }
+
+    #[inline(always)]
+    fn pack(self, key: Key, work: u64) -> u64 {
+        let data = self.lower << 15 | (MAX_RANKED - self.upper) << 8 | (self.pit as u32) << 4;
+        key.0 << DATA_BITS | u64::from(data) | work
+    }
+
+    /// The bound that settles whether the mover collects `need`, if one does.
+    #[inline(always)]
+    pub fn settles(self, need: u32) -> Option<u32> {
+        if self.lower >= need {
+            Some(self.lower)
+        } else {
+            (self.upper < need).then_some(self.upper)
+        }
+    }
+}
+
+pub struct Proofs {
+    entries: SharedWords,
+    /// The bits of a key that do not choose its bucket; at most `CHECK_BITS`.
+    shift: u32,
+}
+
+impl Proofs {
+    /// The smallest table whose keys are exact.
+    pub fn new() -> Self {
+        Self::with_shift(CHECK_BITS).expect("there is memory for the smallest table")
+    }
+
+    fn with_shift(shift: u32) -> Option<Self> {
+        Some(Self { entries: SharedWords::zeroed(BUCKET << (KEY_BITS - shift)).ok()?, shift })
+    }
+
+    pub fn capacity(&self) -> u64 {
+        self.entries.words().len() as u64
+    }
+
+    /// Doubles the table, keeping every entry, if the system has the memory.
+    pub fn double(&mut self) -> Option<()> {
+        let larger = Self::with_shift(self.shift - 1)?;
+        for (bucket, entries) in (0..).zip(self.entries.words().chunks(BUCKET)) {
+            for (slot, entry) in entries.iter().enumerate() {
+                let word = entry.load(Relaxed);
+                let key = Key(bucket << self.shift | word >> DATA_BITS);
+                larger.bucket(key)[slot].store(word, Relaxed);
+            }
+        }
+        *self = larger;
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn bucket(&self, key: Key) -> &[AtomicU64; BUCKET] {
+        &self.entries.words().as_chunks().0[(key.0 >> self.shift) as usize]
+    }
+
+    #[inline(always)]
+    pub fn find(&self, key: Key) -> Proof {
+        let mut found = 0;
+        for entry in self.bucket(key) {
+            let word = entry.load(Relaxed);
+            found = std::hint::select_unpredictable(key.is_in(word), word, found);
+        }
+        Proof::unpack(found)
+    }
+
+    /// Adds a proof that took `nodes` nodes, in place of the cheapest one if the bucket is full.
+    #[inline]
+    pub fn add(&self, key: Key, mut proof: Proof, nodes: u64) {
+        let mut work = u64::from(nodes.max(1).ilog2() * 2 / 3 + 1).min(MOST_WORK);
+        let bucket = self.bucket(key);
+        let (mut slot, mut least) = (0, u64::MAX);
+        for (index, entry) in bucket.iter().enumerate() {
+            let word = entry.load(Relaxed);
+            if key.is_in(word) {
+                let known = Proof::unpack(word);
+                if known.lower > proof.lower {
+                    (proof.lower, proof.pit) = (known.lower, known.pit);
+                }
+                proof.upper = proof.upper.min(known.upper);
+                (slot, work) = (index, work.max(word & MOST_WORK));
+                break;
+            }
+            if word & MOST_WORK < least {
+                (slot, least) = (index, word & MOST_WORK);
+            }
+        }
+        bucket[slot].store(proof.pack(key, work), Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_that_differ_in_any_one_bit_are_never_confused() {
+        let (mut proofs, key) = (Proofs::new(), Key(0x2a_5555_1234_abcd));
+        proofs.add(key, Proof { lower: 5, upper: 9, pit: 3 }, 1);
+        proofs.add(key, Proof { lower: 0, upper: 7, pit: 0 }, 1);
+        for _ in 0..3 {
+            let found = proofs.find(key);
+            assert_eq!((found.lower, found.upper, found.pit), (5, 7, 3));
+            for other in (0..KEY_BITS).map(|bit| proofs.find(Key(key.0 ^ 1 << bit))) {
+                assert_eq!((other.lower, other.upper), (0, MAX_RANKED));
+            }
+            proofs.double().unwrap();
+        }
+    }
+}
