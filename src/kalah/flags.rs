@@ -1,10 +1,15 @@
 //! The flags that several Kalah commands share.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 
+use anyhow::Context;
 use clap::value_parser;
-use plansza_kalah::{Capture, Game, Level, Position, Rules};
+use plansza_host::{cores, default_memory, parse_size};
+use plansza_kalah::{Cache, Capture, EngineOptions, Game, Level, Move, Position, Rules};
+
+use super::record_file;
 
 /// Which game to play.
 #[derive(Clone, clap::Args)]
@@ -36,6 +41,62 @@ impl GameFlags {
             Position::start(self.pits.into(), self.seeds).expect("the flags keep to the limits")
         });
         Game::new(start, Rules::default().with_capture(self.capture).with_pie(self.pie))
+    }
+}
+
+/// Which position to study: a game, and the moves already played in it.
+#[derive(clap::Args)]
+pub struct StudyFlags {
+    #[command(flatten)]
+    game: GameFlags,
+    /// Take the game, as far as it went, from a record
+    #[arg(long, value_name = "RECORD", conflicts_with = "GameFlags")]
+    from: Option<PathBuf>,
+    /// Play these moves first, such as 3,6,swap
+    #[arg(long, value_name = "MOVES", value_delimiter = ',')]
+    moves: Vec<Move>,
+}
+
+impl StudyFlags {
+    /// The game at that position.
+    pub fn game(&self) -> anyhow::Result<Game> {
+        let mut game = match &self.from {
+            Some(path) => record_file::read(path)?.game().clone(),
+            None => self.game.game(),
+        };
+        for (number, &choice) in (1..).zip(&self.moves) {
+            game.play(choice).with_context(|| format!("cannot play move {number} of --moves"))?;
+        }
+        Ok(game)
+    }
+}
+
+/// What the engine may use.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Engine")]
+pub struct EngineFlags {
+    /// Threads that search [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The most memory to take, such as 512M or 4GiB [default: half the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    memory: Option<u64>,
+}
+
+impl EngineFlags {
+    pub fn options(&self) -> EngineOptions {
+        let mut options = EngineOptions::default();
+        options.threads = self.threads.map_or_else(cores, usize::from);
+        options.memory = self.memory.unwrap_or_else(default_memory);
+        options.cache = Cache::default_folder();
+        options
+    }
+}
+
+fn parse_memory(text: &str) -> Result<u64, String> {
+    match parse_size(text).map_err(|error| error.to_string())? {
+        ..0x10_0000 => Err("the engine needs at least 1M".to_owned()),
+        bytes => Ok(bytes),
     }
 }
 

@@ -1,18 +1,42 @@
-//! `plansza kalah`.
+//! `plansza kalah`: one module for each command, and the pieces that they share.
 
+mod analyze;
 pub mod drawing;
 pub mod entry;
+mod findings;
 pub mod flags;
 pub mod narration;
+mod perft;
+mod play;
+mod record_file;
+mod review;
+mod solve;
+mod tables;
+mod tree;
 
 use std::process::ExitCode;
 
 /// The commands that need no network.
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Play(play::Play),
+    Solve(solve::Solve),
+    Analyze(analyze::Analyze),
+    Review(review::Review),
+    Perft(perft::Perft),
+    Tables(tables::Tables),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self {}
+        match self {
+            Self::Play(command) => command.run(),
+            Self::Solve(command) => return command.run(),
+            Self::Analyze(command) => command.run(),
+            Self::Review(command) => command.run(),
+            Self::Perft(command) => command.run(),
+            Self::Tables(command) => command.run(),
+        }
+        .map(|()| ExitCode::SUCCESS)
     }
 }

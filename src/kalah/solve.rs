@@ -1,0 +1,63 @@
+//! `plansza kalah solve`.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use plansza_host::parse_duration;
+use plansza_kalah::{Engine, Limits, Scope};
+
+use super::findings;
+use super::flags::{EngineFlags, StudyFlags};
+use crate::terminal::{interrupt_flag, say, warn};
+
+/// Prove the exact value of a game, with a best move and a line of perfect play
+///
+/// The value is the final store difference for the player to move. If Ctrl-C or --time ends the
+/// search early, it prints the bounds proven so far and exits with status 1.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  plansza kalah solve --pits 6 --seeds 4
+  plansza kalah solve --seeds 3 --capture empty --moves 4 --all")]
+pub struct Solve {
+    /// Prove the value of every move
+    #[arg(long)]
+    all: bool,
+    /// Give up after this long, such as 30s or 5min
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Search without endgame tables
+    #[arg(long)]
+    no_tables: bool,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    study: StudyFlags,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+impl Solve {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let game = self.study.game()?;
+        let scope = if self.all { Scope::EveryMove } else { Scope::BestMove };
+        let mut limits = Limits::default().with_stop(interrupt_flag());
+        limits.time = self.time;
+        let mut options = self.engine.options();
+        options.tables = !self.no_tables;
+        // The engine outlives the printing, so that the answer does not wait for the cache.
+        let mut engine = Engine::new(options);
+        let analysis = findings::search(&mut engine, &game, scope, &limits);
+        if self.json {
+            say!("{}", findings::analysis_json(&analysis, scope))?;
+        } else {
+            findings::print(&game, &analysis, scope)?;
+        }
+        let moves = analysis.moves.iter().filter(|_| self.all).map(|option| option.value);
+        if moves.chain([analysis.value]).all(|value| value.exact().is_some()) {
+            return Ok(ExitCode::SUCCESS);
+        }
+        warn("the search stopped before its proof was complete; the bounds given are proven");
+        Ok(ExitCode::FAILURE)
+    }
+}
