@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::evaluation::SEED;
-use crate::{Move, Position};
+use crate::{Game, Move};
 
 /// The final store difference for the player to move: what is proven of it, and a best guess.
 ///
@@ -27,9 +27,13 @@ impl Value {
     }
 
     /// What the stores alone say.
-    pub(crate) fn at_a_glance(position: &Position) -> Self {
+    pub(crate) fn at_a_glance(game: &Game) -> Self {
+        let position = game.position();
         let (lead, in_play) = (position.lead(), i32::from(position.in_play()));
-        Self { estimate: lead as f32, lower: lead - in_play, upper: lead + in_play }
+        // A swap would hand the lead to the other player.
+        let other = if game.swap_is_ahead() && !game.is_over() { -lead } else { lead };
+        let (lower, upper) = (lead.min(other) - in_play, lead.max(other) + in_play);
+        Self { estimate: lead as f32, lower, upper }
     }
 
     /// This value for the same player if `sign` is 1, and for the other if it is -1.

@@ -36,7 +36,7 @@ pub(crate) struct Handicap {
 }
 
 impl Level {
-    /// These were chosen so that each level scores about four games in five against the one below.
+    /// The `ladder` match of the `matches` example measures the steps between these.
     pub(crate) fn handicap(self) -> Option<Handicap> {
         let (depth, evaluation, doubt) = match self {
             Self::Random | Self::Perfect => return None,

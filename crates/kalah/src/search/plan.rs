@@ -33,7 +33,7 @@ impl Session<'_> {
         let game = &game.shortened();
         for choice in self.most_promising_first(game) {
             let (next, sign) = follow(game, choice);
-            let mut value = Value::at_a_glance(&next.position()).times(sign);
+            let mut value = Value::at_a_glance(&next).times(sign);
             value.guess(self.glance_at_move(game, choice));
             self.analysis.moves.push(MoveValue { choice, value, line: vec![choice] });
         }
@@ -44,6 +44,7 @@ impl Session<'_> {
                 Some(depth) => self.deepen(game, scope, depth),
                 None => self.prove_or_deepen(game, scope),
             };
+            self.sort_alternatives();
             self.complete_lines(game);
             self.report();
         }
@@ -108,11 +109,15 @@ impl Session<'_> {
                     self.analysis.moves[..=index].rotate_right(1);
                 }
             }
-            self.analysis.moves[1..].sort_by(|a, b| b.value.estimate.total_cmp(&a.value.estimate));
+            self.sort_alternatives();
             self.analysis.depth = depth;
             self.report();
         }
         Ok(())
+    }
+
+    fn sort_alternatives(&mut self) {
+        self.analysis.moves[1..].sort_by(|a, b| b.value.estimate.total_cmp(&a.value.estimate));
     }
 
     /// Proves the value of the game, and if the scope asks for it, of every move.

@@ -66,7 +66,7 @@ impl<'a> Session<'a> {
             allowance,
             effort: Effort::default(),
             next_pause: 0,
-            analysis: Analysis::of(Value::at_a_glance(&game.position())),
+            analysis: Analysis::of(Value::at_a_glance(game)),
             progress,
         }
     }
@@ -96,7 +96,7 @@ impl<'a> Session<'a> {
     /// an upper one.
     pub(super) fn prove(&mut self, game: &Game, target: i32) -> Result<i32, Halt> {
         let position = game.position();
-        let Value { lower, upper, .. } = Value::at_a_glance(&position);
+        let Value { lower, upper, .. } = Value::at_a_glance(game);
         if target <= lower {
             Ok(lower)
         } else if target > upper {
