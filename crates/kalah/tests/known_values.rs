@@ -34,7 +34,9 @@ fn known_values() -> Vec<(Game, i32)> {
     }
     for row in rows(include_str!("data/openings.tsv")).filter(|row| matches!(row[2], "3" | "4")) {
         let mut game = start(&row);
-        row[3].split('-').for_each(|pit| drop(game.play(pit.parse().unwrap()).unwrap()));
+        for pit in row[3].split('-') {
+            game.play(pit.parse().unwrap()).unwrap();
+        }
         known.push((game, -row[4].parse::<i32>().unwrap()));
     }
     known
