@@ -22,4 +22,4 @@ pub use machine::{cores, default_memory, prefetch};
 pub use quantity::{QuantityError, format_size, parse_count, parse_duration, parse_size};
 pub use replace::replace_file;
 pub use slab::Slab;
-pub use text::{Place, decode, printable};
+pub use text::{Place, decode, printable, suggest};

@@ -3,9 +3,10 @@
 use std::io;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::slice;
 
 use bytemuck::Pod;
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapOptions};
 
 /// The size of a huge page on x86-64 and most Arm systems.
 const HUGE_PAGE: usize = 2 << 20;
@@ -16,9 +17,9 @@ const HUGE_PAGE: usize = 2 << 20;
 /// of its address-translation misses.
 pub struct Slab<T> {
     map: MmapMut,
-    /// The bytes of `map` that hold the array.
+    /// The byte of `map` at which the array starts.
     start: usize,
-    end: usize,
+    len: usize,
     element: PhantomData<T>,
 }
 
@@ -28,34 +29,42 @@ impl<T: Pod> Slab<T> {
     /// # Errors
     /// If the system refuses that much address space.
     pub fn zeroed(len: usize) -> io::Result<Self> {
+        const { assert!(align_of::<T>() <= 4096, "a page must be aligned for the element") };
         let too_large = || io::Error::from(io::ErrorKind::OutOfMemory);
         let bytes = len.checked_mul(size_of::<T>()).ok_or_else(too_large)?;
         let huge = bytes >= HUGE_PAGE;
         let slack = if huge { HUGE_PAGE } else { 1 };
-        let map = MmapMut::map_anon(bytes.checked_add(slack).ok_or_else(too_large)?)?;
+        let total = bytes.checked_add(slack).ok_or_else(too_large)?;
+        let map = MmapOptions::new().len(total).no_reserve_swap().map_anon()?;
         let start = map.as_ptr().addr().wrapping_neg() % slack;
         #[cfg(target_os = "linux")]
         if huge {
             // Only a hint: without huge pages the array works the same.
             let _ = map.advise_range(memmap2::Advice::HugePage, start, bytes);
         }
-        Ok(Self { map, start, end: start + bytes, element: PhantomData })
+        Ok(Self { map, start, len, element: PhantomData })
     }
 }
 
+// A checked cast would test bounds, alignment and size again on every probe of a table.
+#[allow(unsafe_code)]
 impl<T: Pod> Deref for Slab<T> {
     type Target = [T];
 
     #[inline]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.map[self.start..self.end])
+        // SAFETY: `zeroed` mapped `len` elements from `start`, which is on a page boundary, and
+        // any bytes are a valid `T`.
+        unsafe { slice::from_raw_parts(self.map.as_ptr().add(self.start).cast(), self.len) }
     }
 }
 
+#[allow(unsafe_code)]
 impl<T: Pod> DerefMut for Slab<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.map[self.start..self.end])
+        // SAFETY: as in `deref`; the map is private to `self`, which is borrowed mutably.
+        unsafe { slice::from_raw_parts_mut(self.map.as_mut_ptr().add(self.start).cast(), self.len) }
     }
 }
 

@@ -62,6 +62,16 @@ pub fn printable(text: &str) -> String {
     text.chars().map(safe).collect()
 }
 
+/// The one of `known` that a mistyped `word` was most likely meant to be, if any is close.
+pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.to_lowercase().chars().take(64).collect();
+    let distances =
+        known.into_iter().map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name));
+    let close = distances
+        .filter(|&(distance, name)| distance <= name.len().div_ceil(3).min(word.len() / 2));
+    close.min_by_key(|candidate| candidate.0).map(|candidate| candidate.1)
+}
+
 /// A stretch of one line of a text, with enough of that line to show it in a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
