@@ -2,6 +2,8 @@
 
 mod arena;
 mod kalah;
+mod life;
+mod simulation;
 mod terminal;
 
 use std::process::ExitCode;
@@ -12,6 +14,9 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
 enum Game {
+    /// Run, convert and identify patterns of Life and its relatives
+    #[command(subcommand)]
+    Life(Box<life::Command>),
     /// Play, solve and study Kalah
     #[command(subcommand)]
     Kalah(Kalah),
@@ -27,6 +32,7 @@ enum Kalah {
 
 fn main() -> ExitCode {
     let outcome = match Game::parse() {
+        Game::Life(command) => command.run(),
         Game::Kalah(Kalah::Alone(command)) => command.run(),
         Game::Kalah(Kalah::Arena(command)) => command.run(),
     };

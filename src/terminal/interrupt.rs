@@ -3,11 +3,13 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+/// The exit status of a command that was stopped before its end, as shells report Ctrl-C.
+pub const INTERRUPTED: u8 = 130;
+
 /// A flag that Ctrl-C or a termination signal raises, from this call on.
 ///
 /// A second signal ends the process at once.
 pub fn interrupt_flag() -> Arc<AtomicBool> {
-    const KILLED_BY_INTERRUPT: i32 = 130;
     static FLAG: OnceLock<Arc<AtomicBool>> = OnceLock::new();
     let install = || {
         let flag = Arc::new(AtomicBool::new(false));
@@ -15,7 +17,7 @@ pub fn interrupt_flag() -> Arc<AtomicBool> {
         // Without a handler Ctrl-C still ends the process; it only cannot save first.
         let _ = ctrlc::set_handler(move || {
             if raised.swap(true, Ordering::Relaxed) {
-                std::process::exit(KILLED_BY_INTERRUPT);
+                std::process::exit(INTERRUPTED.into());
             }
         });
         flag

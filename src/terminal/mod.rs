@@ -5,7 +5,7 @@ mod interrupt;
 mod progress;
 
 pub use diagnostic::{Located, report, warn, warn_at};
-pub use interrupt::interrupt_flag;
+pub use interrupt::{INTERRUPTED, interrupt_flag};
 pub use progress::progress_bar;
 
 /// Writes a line of the result to standard output, and returns any failure to do so.

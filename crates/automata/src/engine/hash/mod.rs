@@ -1,0 +1,243 @@
+//! HashLife: a quadtree in which equal squares are one node, which remembers its own future.
+//!
+//! The time goes into cache misses. So nodes are 24 bytes with 32-bit links ([`store`]), lookups
+//! go in prefetched batches ([`future`]), and the tree ends in large leaves that are advanced
+//! with SIMD ([`leaves`]), which spares the lowest and most numerous levels altogether.
+
+mod future;
+mod index;
+mod leaves;
+mod store;
+
+use std::cell::RefCell;
+
+use hashbrown::HashMap;
+use num_bigint::{BigInt, BigUint};
+
+use self::future::{Future, Stop, Stride};
+use self::store::Store;
+use super::{Engine, EngineKind, Halt, RunError, Setup, at_most};
+use crate::cells::{EMPTY, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows};
+use crate::geometry::Point;
+use crate::kernel::Stepper;
+use crate::view::{Quadtree, Raster, Shades, Viewport};
+use crate::{Bounds, Cells};
+
+/// A root has grandchildren.
+const LOWEST_ROOT: u32 = LEAF_LEVEL + 2;
+
+pub struct HashLife {
+    future: Future,
+    out_of_memory: RunError,
+    root: NodeId,
+    level: u32,
+    /// The top left cell of the root's south-east quarter. The root grows and shrinks round it.
+    centre: Point,
+    /// Steps start short and double, so that a run shows progress and has something to save. Up
+    /// to its top few levels, a long step needs the same results as the short ones.
+    exponent: u32,
+    /// Generations since the cells were loaded.
+    age: BigUint,
+    shades: Shades,
+    shaded_after: u64,
+}
+
+impl HashLife {
+    pub fn new(setup: &Setup, stepper: Stepper) -> Result<Self, RunError> {
+        let out_of_memory = setup.out_of_memory(EngineKind::Hash);
+        let Ok(store) = Store::new(stepper.planes(), setup.memory) else {
+            return Err(out_of_memory);
+        };
+        Ok(Self {
+            future: Future::new(store, stepper),
+            out_of_memory,
+            root: EMPTY,
+            level: LOWEST_ROOT,
+            centre: Point::default(),
+            exponent: Stride::SHORT.ilog2(),
+            age: BigUint::ZERO,
+            shades: Shades::default(),
+            shaded_after: 0,
+        })
+    }
+
+    fn origin(&self) -> Point {
+        let half = -(BigInt::from(1) << (self.level - 1));
+        self.centre.plus(half.clone(), half)
+    }
+
+    fn set_root(&mut self, root: NodeId, level: u32) -> Result<(), Stop> {
+        (self.root, self.level) = (root, level);
+        self.future.pinned.clear();
+        self.future.pinned.push(root);
+        self.future.reserve()
+    }
+
+    /// Whether everything lies in the middle quarter of the root.
+    fn is_padded(&self) -> bool {
+        let store = &self.future.store;
+        let mut quarters = store.node(self.root).children.into_iter().enumerate();
+        quarters.all(|(i, quarter)| {
+            (0..4).all(|j| j == 3 - i || store.node(quarter).children[j] == EMPTY)
+        })
+    }
+
+    fn expand(&mut self) -> Result<(), Stop> {
+        let store = &mut self.future.store;
+        let children = store.node(self.root).children;
+        let padded = [0, 1, 2, 3].map(|i| {
+            store.join([0, 1, 2, 3].map(|j| if j == 3 - i { children[i] } else { EMPTY }))
+        });
+        let root = store.join(padded);
+        self.set_root(root, self.level + 1)
+    }
+
+    /// Advances by `stride`, which is at most 2^`exponent` generations.
+    fn advance(&mut self, stride: Stride, exponent: u32, halt: Halt<'_>) -> Result<(), Stop> {
+        self.future.reserve()?;
+        while self.level > LOWEST_ROOT.max(exponent + 2) && self.is_padded() {
+            let [middle] =
+                self.future.middles([self.future.store.node(self.root).children], self.level);
+            self.set_root(middle, self.level - 1)?;
+        }
+        while self.level < exponent + 2 || !self.is_padded() {
+            self.expand()?;
+        }
+        self.expand()?;
+        let result = self.future.of(self.root, self.level, stride, halt)?;
+        // The step is done, even if there is no room for another.
+        let _ = self.set_root(result, self.level - 1);
+        Ok(())
+    }
+
+    fn import(&mut self, cells: &Cells) -> Result<(), Stop> {
+        self.set_root(EMPTY, LOWEST_ROOT)?;
+        let future = RefCell::new((&mut self.future, Ok(())));
+        let add = |make: &dyn Fn(&mut Store) -> NodeId| {
+            let (future, outcome) = &mut *future.borrow_mut();
+            if outcome.is_err() {
+                return EMPTY;
+            }
+            let id = make(&mut future.store);
+            future.pinned.push(id);
+            *outcome = future.reserve();
+            id
+        };
+        let mut root = cells.fold(
+            |leaf| {
+                add(&|store| {
+                    let mut ordered = [[0; LEAF]; MOST_PLANES];
+                    ordered
+                        .iter_mut()
+                        .zip(leaf)
+                        .for_each(|(to, rows)| *to = leaves::to_block_order(rows));
+                    store.add_leaf(&ordered[..store.planes()])
+                })
+            },
+            |children| add(&|store| store.join(children)),
+        );
+        for _ in cells.level..LOWEST_ROOT {
+            root = add(&|store| store.join([root, EMPTY, EMPTY, EMPTY]));
+        }
+        future.into_inner().1?;
+        let level = cells.level.max(LOWEST_ROOT);
+        let half = BigInt::from(1) << (level - 1);
+        self.centre = cells.origin.plus(half.clone(), half);
+        self.set_root(root, level)
+    }
+
+    fn export(
+        &self,
+        id: NodeId,
+        level: u32,
+        nodes: &mut Nodes,
+        done: &mut HashMap<NodeId, NodeId>,
+    ) -> NodeId {
+        if let Some(&copy) = done.get(&id) {
+            return copy;
+        }
+        let store = &self.future.store;
+        let copy = if level == LEAF_LEVEL {
+            nodes.push_leaf(&store.rows(id))
+        } else {
+            let children =
+                store.children(id).map(|child| self.export(child, level - 1, nodes, done));
+            nodes.push_branch(children)
+        };
+        done.insert(id, copy);
+        copy
+    }
+}
+
+impl Quadtree for Store {
+    fn children(&self, id: NodeId) -> [NodeId; 4] {
+        self.node(id).children
+    }
+
+    fn rows(&self, id: NodeId) -> std::borrow::Cow<'_, [Rows]> {
+        self.leaf(id).iter().map(leaves::to_reading_order).collect()
+    }
+
+    fn number(&self, id: NodeId) -> usize {
+        Self::number(id)
+    }
+}
+
+impl Engine for HashLife {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Hash
+    }
+
+    fn load(&mut self, cells: &Cells) -> Result<(), RunError> {
+        self.age = BigUint::ZERO;
+        self.import(cells).map_err(|_| self.out_of_memory.clone())
+    }
+
+    fn step(&mut self, most: &BigUint, halt: Halt<'_>) -> Result<BigUint, RunError> {
+        if self.root == EMPTY {
+            return Ok(most.clone());
+        }
+        let shortest = Stride::SHORT.ilog2();
+        let exponent = self.exponent.min(most.bits() as u32 - 1).max(shortest);
+        let (stride, generations) = if exponent == shortest {
+            let generations = at_most(most, Stride::SHORT);
+            (Stride::short(generations), generations.into())
+        } else {
+            (Stride::power(exponent), BigUint::from(1u32) << exponent)
+        };
+        let collections = self.future.store.collections;
+        match self.advance(stride, exponent, halt) {
+            Ok(()) => self.age += &generations,
+            Err(Stop::Halted) => return Ok(BigUint::ZERO),
+            // A shorter step has less in hand at a time.
+            Err(Stop::OutOfMemory) if exponent > shortest => {
+                self.exponent = exponent - 1;
+                return Ok(BigUint::ZERO);
+            }
+            Err(Stop::OutOfMemory) => return Err(self.out_of_memory.clone()),
+        }
+        match self.future.store.collections - collections {
+            // Doubling only at a multiple of the new stride keeps meeting the same phases.
+            0 if exponent == self.exponent && !self.age.bit(exponent.into()) => self.exponent += 1,
+            0 | 1 => {}
+            // The step did not fit the memory, and had to work things out twice.
+            _ => self.exponent = (exponent - 1).max(shortest),
+        }
+        Ok(generations)
+    }
+
+    fn cells(&mut self, _: Option<&Bounds>) -> Cells {
+        let mut nodes = Nodes::new(self.future.store.planes());
+        let root =
+            self.export(self.root, self.level, &mut nodes, &mut HashMap::from([(EMPTY, EMPTY)]));
+        Cells { nodes, root, level: self.level, origin: self.origin() }
+    }
+
+    fn draw(&mut self, viewport: &Viewport) -> Option<Raster> {
+        if self.shaded_after != self.future.store.collections {
+            (self.shades, self.shaded_after) = (Shades::default(), self.future.store.collections);
+        }
+        let origin = self.origin();
+        Some(self.shades.draw(&self.future.store, self.root, self.level, &origin, viewport))
+    }
+}

@@ -1,0 +1,170 @@
+//! The ways of running a rule, behind one interface.
+//!
+//! [`tiles`], [`hash`] and [`islands`] run the plane, and [`bounded`] fits any of them to a board
+//! with edges. [`grid`] runs a finite board directly. [`auto`] moves a pattern between them.
+
+mod auto;
+mod bounded;
+mod cycle;
+mod grid;
+mod hash;
+mod islands;
+mod tiles;
+mod workers;
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use plansza_host::format_size;
+
+pub(crate) use cycle::CycleFinder;
+pub(crate) use workers::Workers;
+
+use crate::kernel::{Simd, Stepper};
+use crate::view::{Raster, Viewport};
+use crate::{Bounds, Cells, Rule, Topology};
+
+/// A way of running a rule. Every one gives the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Whichever of the others is fastest at the time.
+    #[default]
+    Auto,
+    /// Every cell of a board, every generation. For dense boards.
+    Grid,
+    /// Small tiles that sleep once they have settled. For chaos on the plane.
+    Tiles,
+    /// HashLife. For regular patterns and machines, over any span.
+    Hash,
+}
+
+impl EngineKind {
+    /// Every engine.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Grid, Self::Tiles, Self::Hash];
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// A name that is no engine's.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected auto, grid, tiles or hash")]
+#[non_exhaustive]
+pub struct UnknownEngine;
+
+impl FromStr for EngineKind {
+    type Err = UnknownEngine;
+
+    fn from_str(name: &str) -> Result<Self, UnknownEngine> {
+        let named = |kind: &&Self| kind.to_string().eq_ignore_ascii_case(name);
+        Self::ALL.iter().find(named).copied().ok_or(UnknownEngine)
+    }
+}
+
+/// Why a run could not start or go on. The last generation reached stays whole.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// The memory cap is too low.
+    #[error("the {engine} engine needs more than the {} of memory that it may use", format_size(*cap))]
+    OutOfMemory {
+        /// The engine that ran out.
+        engine: EngineKind,
+        /// Its cap in bytes.
+        cap: u64,
+    },
+    /// Only `hash` has coordinates of any size.
+    #[error("the pattern is too large for the {0} engine; the hash engine can run it")]
+    TooLarge(EngineKind),
+    /// A B0 rule would fill unbounded space.
+    #[error("B0 rules such as {0} are not supported on an unbounded board; give it a size")]
+    UnboundedB0(String),
+    /// The run would pass generation 2^1024.
+    #[error("the last possible generation is 2^1024")]
+    TooManyGenerations,
+}
+
+/// Asked now and then during a long step; true abandons the step.
+pub(crate) type Halt<'a> = &'a mut dyn FnMut() -> bool;
+
+pub(crate) trait Engine: Send {
+    fn kind(&self) -> EngineKind;
+
+    /// Replaces the cells. After a failure the engine holds nothing of use.
+    fn load(&mut self, cells: &Cells) -> Result<(), RunError>;
+
+    /// Advances by a stride that suits the engine, of 1 to `most` generations, and returns it.
+    /// Zero means that nothing has changed yet: the step was halted, or only prepared.
+    fn step(&mut self, most: &BigUint, halt: Halt<'_>) -> Result<BigUint, RunError>;
+
+    /// The cells; at least those in `area`, if that is given.
+    fn cells(&mut self, area: Option<&Bounds>) -> Cells;
+
+    /// The picture, from an engine that keeps a tree to draw it from.
+    fn draw(&mut self, _viewport: &Viewport) -> Option<Raster> {
+        None
+    }
+
+    /// A hash of the cells, from an engine that would not notice a cycle by itself.
+    fn fingerprint(&self) -> Option<u64> {
+        None
+    }
+}
+
+/// `most`, but no more than `limit`.
+fn at_most(most: &BigUint, limit: u32) -> u32 {
+    most.to_u32().map_or(limit, |most| most.min(limit))
+}
+
+/// Everything that building an engine takes.
+#[derive(Clone)]
+pub(crate) struct Setup {
+    pub rule: Rule,
+    pub simd: Simd,
+    pub workers: Arc<Workers>,
+    pub memory: u64,
+}
+
+impl Setup {
+    pub fn start(&self, kind: EngineKind, cells: &Cells) -> Result<Box<dyn Engine>, RunError> {
+        let mut engine = self.build(kind)?;
+        engine.load(cells)?;
+        Ok(engine)
+    }
+
+    fn build(&self, kind: EngineKind) -> Result<Box<dyn Engine>, RunError> {
+        let topology = self.rule.topology();
+        let stepper = Stepper::new(&self.rule, self.simd);
+        Ok(match (kind, topology.bounds()) {
+            (EngineKind::Auto, _) => Box::new(auto::Auto::new(self.clone())),
+            (EngineKind::Grid, Some(board)) => {
+                Box::new(grid::Grid::new(self, stepper, &board, topology)?)
+            }
+            _ if topology == Topology::PLANE => self.on_the_plane(kind, stepper)?,
+            _ => Box::new(bounded::Bounded::new(self, kind)?),
+        })
+    }
+
+    fn on_the_plane(
+        &self,
+        kind: EngineKind,
+        stepper: Stepper,
+    ) -> Result<Box<dyn Engine>, RunError> {
+        Ok(match kind {
+            EngineKind::Grid => Box::new(islands::Islands::new(self, stepper)),
+            EngineKind::Tiles => Box::new(tiles::Tiles::new(self, stepper)),
+            EngineKind::Hash | EngineKind::Auto => Box::new(hash::HashLife::new(self, stepper)?),
+        })
+    }
+
+    fn out_of_memory(&self, engine: EngineKind) -> RunError {
+        RunError::OutOfMemory { engine, cap: self.memory }
+    }
+}

@@ -1,0 +1,100 @@
+//! Catagolue's names for objects, such as `xq4_153`.
+//!
+//! After the prefix come strips of five rows, separated by `z`. Each column of a strip is one
+//! digit in base 32, with the top row lowest. `w`, `x` and `y` with a digit stand for 2, 3, and 4
+//! or more empty columns.
+
+use super::ReadError;
+use super::draft::Draft;
+use super::source::{Source, character_at};
+use crate::cells::Canvas;
+use crate::{Bounds, Cell};
+
+const STRIP: i64 = 5;
+const LONGEST_GAP: usize = 39;
+
+pub fn resembles(line: &str) -> bool {
+    line.split_once('_').is_some_and(|(prefix, _)| {
+        let kind = prefix.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        kind.len() < prefix.len()
+            && ["xs", "xp", "xq"].iter().any(|known| known.eq_ignore_ascii_case(kind))
+    })
+}
+
+pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+    let mut canvas = None;
+    while source.advance()? {
+        let line = source.line();
+        if line.starts_with(['#', '!']) {
+            draft.comment(&line[1..]);
+        } else if let Some((_, code)) = line.split_once('_').filter(|_| canvas.is_none()) {
+            canvas = Some(decode(code, source, draft)?);
+            draft.pattern.name.get_or_insert(line.to_owned());
+        } else if !line.is_empty() {
+            return Err(source.expected(line, "one apgcode and nothing more"));
+        }
+    }
+    draft.pattern.cells =
+        canvas.map(|canvas| canvas.finish(&Default::default())).unwrap_or_default();
+    draft.pattern.frame = Some(Bounds::new(0, 0, 0u32, 0u32));
+    Ok(())
+}
+
+fn decode(code: &str, source: &Source<'_>, draft: &Draft<'_>) -> Result<Canvas, ReadError> {
+    let digit = |at: usize| {
+        let digit = code.as_bytes().get(at).and_then(|&byte| char::from(byte).to_digit(36));
+        digit
+            .map(i64::from)
+            .ok_or_else(|| source.expected(character_at(code, at), "a digit or a letter"))
+    };
+    let mut canvas = Canvas::new(1);
+    let (mut x, mut y, mut at) = (0, 0, 0);
+    while at < code.len() {
+        match digit(at)? {
+            32 => x += 2,
+            33 => x += 3,
+            34 => {
+                at += 1;
+                x += 4 + digit(at)?;
+            }
+            35 => (x, y) = (0, y + STRIP),
+            column => {
+                for row in 0..STRIP {
+                    draft.paint(
+                        &mut canvas,
+                        Cell { x, y: y + row, state: (column >> row & 1) as u8 },
+                    )?;
+                }
+                x += 1;
+            }
+        }
+        at += 1;
+    }
+    Ok(canvas)
+}
+
+/// The part after the prefix, for cells whose coordinates start at 0.
+pub fn encode(cells: &[(i64, i64)]) -> String {
+    let mut strips: Vec<Vec<u32>> = Vec::new();
+    for &(x, y) in cells {
+        strips.resize(strips.len().max((y / STRIP) as usize + 1), Vec::new());
+        let strip = &mut strips[(y / STRIP) as usize];
+        strip.resize(strip.len().max(x as usize + 1), 0);
+        strip[x as usize] |= 1 << (y % STRIP);
+    }
+    let digit = |value: u32| char::from_digit(value, 36).expect("values are below 36");
+    let piece = |columns: &[u32]| match columns.len() {
+        1 => digit(columns[0]).to_string(),
+        2 => "w".to_owned(),
+        3 => "x".to_owned(),
+        gap => format!("y{}", digit(gap as u32 - 4)),
+    };
+    let strip = |columns: &Vec<u32>| -> String {
+        columns
+            .chunk_by(|a, b| a | b == 0)
+            .flat_map(|gap| gap.chunks(LONGEST_GAP))
+            .map(piece)
+            .collect()
+    };
+    strips.iter().map(strip).collect::<Vec<_>>().join("z")
+}

@@ -1,0 +1,116 @@
+//! What can go wrong with a pattern file.
+
+use std::io;
+
+use num_bigint::BigUint;
+use plansza_host::{Place, format_size};
+
+use super::Format;
+use crate::{FitError, RuleError};
+
+/// Why a pattern could not be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The bytes could not be read or decompressed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// Something is wrong at one place in the text.
+    #[error("{place}: {problem}")]
+    At {
+        /// Where.
+        place: Place,
+        /// What.
+        problem: Problem,
+    },
+    /// The cells do not suit the rule or the board.
+    #[error(transparent)]
+    Fit(#[from] FitError),
+    /// The text is over the limit of 1 GiB.
+    #[error("the file holds more than 1 GiB of text, which is the limit")]
+    TooLong,
+    /// The pattern needs more memory than the cap, which is given in bytes.
+    #[error("the pattern needs more than the {} of memory that may be used", format_size(*.0))]
+    OutOfMemory(u64),
+}
+
+/// What is wrong at a place in a pattern file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Problem {
+    /// The text is in none of the formats.
+    #[error(
+        "this is not a pattern; expected RLE, macrocell, plaintext, framed text, Life 1.05 or \
+         1.06, MCell or an apgcode"
+    )]
+    NotAPattern,
+    /// Something else belongs here.
+    #[error("expected {0}")]
+    Expected(&'static str),
+    /// The rule cannot be run.
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+    /// A cell's state is not one of the rule's.
+    #[error("this cell is in state {state}, but the rule has only states 0 to {}", states - 1)]
+    State {
+        /// The cell's state.
+        state: u32,
+        /// How many states the rule has.
+        states: u16,
+    },
+    /// A number is past a limit.
+    #[error("this is past the limit of {0}")]
+    Limit(&'static str),
+}
+
+/// Something odd about a file that was read all the same.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadWarning {
+    /// RLE that ends without `!`.
+    #[error("the pattern does not end with `!`, so the file may have been cut short")]
+    Unfinished,
+    /// The pattern's position is off its board.
+    #[error("the pattern lay partly off the board, and was moved to its middle")]
+    Moved,
+}
+
+/// Why a pattern could not be written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// The bytes could not be written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The file would pass a limit.
+    #[error("the pattern is too large for {0}{limit}", limit = if *.0 == Format::Macrocell {
+        ": the limits are 1,024 levels and 1 GiB"
+    } else {
+        ", which is limited to 1 GiB; save it as macrocell (.mc)"
+    })]
+    TooLarge(Format),
+    /// The format has only live and dead cells.
+    #[error("{0} holds only two states; save the pattern as .rle or .mc")]
+    States(Format),
+    /// We do not write this format.
+    #[error("{0} can be read but not written")]
+    ReadOnly(Format),
+}
+
+/// What a format does not keep.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Loss {
+    /// The rule or its board.
+    #[error("the rule ({0})")]
+    Rule(String),
+    /// The number of the generation.
+    #[error("the generation ({0})")]
+    Generation(BigUint),
+    /// Where the pattern lies.
+    #[error("the position")]
+    Position,
+    /// The name, the author and the comments.
+    #[error("the name and comments")]
+    Comments,
+}

@@ -1,0 +1,301 @@
+//! Golly's quadtree format: one node a line, children first, numbered from 1.
+//!
+//! With two states the smallest nodes are 8 x 8 pictures; with more they are four states. The top
+//! left cell of the root's south-east quarter is (0, 1).
+
+use std::io::{self, Write};
+
+use hashbrown::HashMap;
+use num_bigint::{BigInt, BigUint};
+
+use super::draft::Draft;
+use super::source::{Source, after, character_at};
+use super::{Format, Problem, ReadError, WriteError, write_story};
+use crate::cells::{EMPTY, Forest, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows, state_in};
+use crate::geometry::Point;
+use crate::{Bounds, Cells, Pattern};
+
+const DEEPEST: u32 = 1024;
+const PICTURE_LEVEL: u32 = 3;
+
+fn corner(level: u32) -> Point {
+    let half = BigInt::from(1) << (level - 1);
+    Point::new(-&half, 1 - half)
+}
+
+/// One line of the file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Entry {
+    Picture([u8; 8]),
+    States([u8; 4]),
+    /// A level, and the numbers of four earlier entries.
+    Parts(u32, [u32; 4]),
+}
+
+impl Entry {
+    fn level(self) -> u32 {
+        match self {
+            Self::Picture(_) => PICTURE_LEVEL,
+            Self::States(_) => 1,
+            Self::Parts(level, _) => level,
+        }
+    }
+}
+
+/// The entries so far, each with its node if it is as large as a leaf. Number 0 is empty space.
+struct Tree {
+    entries: Vec<(Entry, NodeId)>,
+    nodes: Nodes,
+}
+
+impl Tree {
+    fn paint(&self, entry: Entry, x: usize, y: usize, leaf: &mut [Rows]) {
+        match entry {
+            Entry::Picture(rows) => {
+                leaf[0][y..].iter_mut().zip(rows).for_each(|(to, row)| *to |= u32::from(row) << x)
+            }
+            Entry::States(states) => {
+                for (plane, rows) in leaf.iter_mut().enumerate() {
+                    (0..4).for_each(|i| {
+                        rows[y + i / 2] |= u32::from(states[i] >> plane & 1) << (x + i % 2)
+                    });
+                }
+            }
+            Entry::Parts(level, parts) => {
+                for (i, part) in parts.into_iter().enumerate().filter(|part| part.1 != 0) {
+                    self.paint(
+                        self.entries[part as usize].0,
+                        x + ((i % 2) << (level - 1)),
+                        y + ((i / 2) << (level - 1)),
+                        leaf,
+                    );
+                }
+            }
+        }
+    }
+
+    fn node(&mut self, entry: Entry) -> NodeId {
+        if let Entry::Parts(level, parts) = entry
+            && level > LEAF_LEVEL
+        {
+            return self.nodes.push_branch(parts.map(|part| self.entries[part as usize].1));
+        }
+        let mut leaf = [[0; LEAF]; MOST_PLANES];
+        self.paint(entry, 0, 0, &mut leaf[..self.nodes.planes]);
+        self.nodes.push_leaf(&leaf[..self.nodes.planes])
+    }
+
+    fn parse(
+        &self,
+        line: &str,
+        source: &Source<'_>,
+        draft: &Draft<'_>,
+    ) -> Result<Entry, ReadError> {
+        if line.starts_with(['.', '*', '$']) {
+            return parse_picture(line, source);
+        }
+        let malformed = |part| source.expected(part, "a level and four node numbers");
+        let mut words = line.split_whitespace();
+        let mut fields = [("", 0); 5];
+        for field in &mut fields {
+            let word = words.next().ok_or_else(|| malformed(line))?;
+            *field = (word, word.parse::<u32>().map_err(|_| malformed(word))?);
+        }
+        words.next().map_or(Ok(()), |extra| Err(malformed(extra)))?;
+        let [(level_word, level), parts @ ..] = fields;
+        match level {
+            0 => Err(malformed(level_word)),
+            1 => {
+                let mut states = [0; 4];
+                for (state, (word, number)) in states.iter_mut().zip(parts) {
+                    *state = draft.state(number).map_err(|problem| source.error(word, problem))?;
+                }
+                Ok(Entry::States(states))
+            }
+            2..=DEEPEST => {
+                let fits = |number: u32| {
+                    self.entries
+                        .get(number as usize)
+                        .is_some_and(|entry| entry.0.level() == level - 1)
+                };
+                match parts.iter().find(|&&(_, number)| number != 0 && !fits(number)) {
+                    Some((word, _)) => {
+                        Err(source
+                            .expected(word, "0, or the number of an earlier node one level down"))
+                    }
+                    None => Ok(Entry::Parts(level, parts.map(|part| part.1))),
+                }
+            }
+            _ => Err(source.error(level_word, Problem::Limit("1,024 levels"))),
+        }
+    }
+}
+
+fn parse_picture(line: &str, source: &Source<'_>) -> Result<Entry, ReadError> {
+    let (mut rows, mut x, mut y) = ([0; 8], 0, 0);
+    for (at, byte) in line.bytes().enumerate() {
+        match byte {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' | b'*' if x < 8 && y < 8 => {
+                rows[y] |= u8::from(byte == b'*') << x;
+                x += 1;
+            }
+            _ => {
+                return Err(source.expected(
+                    character_at(line, at),
+                    "at most 8 rows of 8 `.` or `*`, each ended by `$`",
+                ));
+            }
+        }
+    }
+    Ok(Entry::Picture(rows))
+}
+
+pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+    let mut tree: Option<Tree> = None;
+    while source.advance()? {
+        let line = source.line();
+        if line.starts_with('#') {
+            let (tag, text) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+            match tag {
+                "#R" | "#r" if tree.is_none() => {
+                    draft.name_rule(text).map_err(|problem| source.error(text, problem))?
+                }
+                "#G" | "#g" => draft.set_generation(source, text)?,
+                _ => draft.hash_comment(line),
+            }
+        } else if !line.is_empty() && after("[M2]", line).is_none() {
+            let tree = tree.get_or_insert_with(|| Tree {
+                entries: vec![(Entry::States([0; 4]), EMPTY)],
+                nodes: Nodes::new(draft.rule().planes()),
+            });
+            let entry = tree.parse(line, source, draft)?;
+            let node = if entry.level() >= LEAF_LEVEL { tree.node(entry) } else { EMPTY };
+            tree.entries.push((entry, node));
+            draft.check_memory(tree.nodes.bytes() + size_of_val(&*tree.entries) as u64)?;
+        }
+    }
+    if let Some(mut tree) = tree {
+        let (entry, node) = tree.entries[tree.entries.len() - 1];
+        if tree.entries.iter().any(|other| other.0.level() > entry.level()) {
+            return Err(source.expected(
+                source.line(),
+                "the largest node last; the file may have been cut short",
+            ));
+        }
+        let root = if entry.level() < LEAF_LEVEL { tree.node(entry) } else { node };
+        draft.pattern.cells = Cells {
+            nodes: tree.nodes,
+            root,
+            level: entry.level().max(LEAF_LEVEL),
+            origin: corner(entry.level()),
+        };
+    }
+    Ok(())
+}
+
+/// Writes each distinct entry once.
+struct Writer<'a> {
+    out: &'a mut dyn Write,
+    cells: &'a Cells,
+    binary: bool,
+    numbers: HashMap<Entry, u32>,
+    nodes: HashMap<(NodeId, u32), u32>,
+}
+
+impl Writer<'_> {
+    fn entry(&mut self, entry: Entry) -> io::Result<u32> {
+        if matches!(
+            entry,
+            Entry::Picture([0, 0, 0, 0, 0, 0, 0, 0])
+                | Entry::States([0, 0, 0, 0])
+                | Entry::Parts(_, [0, 0, 0, 0])
+        ) {
+            return Ok(0);
+        } else if let Some(&number) = self.numbers.get(&entry) {
+            return Ok(number);
+        }
+        match entry {
+            Entry::States([a, b, c, d]) => writeln!(self.out, "1 {a} {b} {c} {d}")?,
+            Entry::Parts(level, [a, b, c, d]) => writeln!(self.out, "{level} {a} {b} {c} {d}")?,
+            Entry::Picture(rows) => {
+                let used = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
+                let cells = |row: u8| {
+                    (0..8 - row.leading_zeros())
+                        .map(move |x| if row >> x & 1 == 1 { '*' } else { '.' })
+                };
+                writeln!(
+                    self.out,
+                    "{}",
+                    String::from_iter(rows[..used].iter().flat_map(|&row| cells(row).chain(['$'])))
+                )?;
+            }
+        }
+        let number = self.numbers.len() as u32 + 1;
+        self.numbers.insert(entry, number);
+        Ok(number)
+    }
+
+    fn parts(
+        &mut self,
+        level: u32,
+        mut part: impl FnMut(&mut Self, usize) -> io::Result<u32>,
+    ) -> io::Result<u32> {
+        let parts = [part(self, 0)?, part(self, 1)?, part(self, 2)?, part(self, 3)?];
+        self.entry(Entry::Parts(level, parts))
+    }
+
+    fn square(&mut self, leaf: &[Rows], x: usize, y: usize, level: u32) -> io::Result<u32> {
+        match level {
+            PICTURE_LEVEL if self.binary => {
+                self.entry(Entry::Picture(std::array::from_fn(|row| (leaf[0][y + row] >> x) as u8)))
+            }
+            1 => self
+                .entry(Entry::States([0, 1, 2, 3].map(|i| state_in(leaf, x + i % 2, y + i / 2)))),
+            _ => self.parts(level, |writer, i| {
+                writer.square(
+                    leaf,
+                    x + ((i % 2) << (level - 1)),
+                    y + ((i / 2) << (level - 1)),
+                    level - 1,
+                )
+            }),
+        }
+    }
+
+    fn node(&mut self, id: NodeId, level: u32) -> io::Result<u32> {
+        if id == EMPTY {
+            return Ok(0);
+        } else if let Some(&number) = self.nodes.get(&(id, level)) {
+            return Ok(number);
+        }
+        let nodes = &self.cells.nodes;
+        let number = match level {
+            LEAF_LEVEL => self.square(nodes.leaf(id), 0, 0, level)?,
+            _ => self.parts(level, |writer, i| writer.node(nodes.children(id)[i], level - 1))?,
+        };
+        self.nodes.insert((id, level), number);
+        Ok(number)
+    }
+}
+
+pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
+    let bounds = pattern.cells.bounds();
+    let holds = |&level: &u32| {
+        let (Point { x, y }, side) = (corner(level), BigUint::from(1u32) << level);
+        bounds.as_ref().is_none_or(|bounds| Bounds::new(x, y, side.clone(), side).contains(bounds))
+    };
+    let level =
+        (LEAF_LEVEL..=DEEPEST).find(holds).ok_or(WriteError::TooLarge(Format::Macrocell))?;
+    let mut forest = Forest::new(corner(level), level, pattern.rule().planes());
+    let root = forest.plant(&pattern.cells, 0, 0);
+    writeln!(out, "[M2] (plansza)\n#R {}", pattern.rule())?;
+    if pattern.generation != BigUint::ZERO {
+        writeln!(out, "#G {}", pattern.generation)?;
+    }
+    write_story(pattern, ["#C Name: ", "#C Author: ", "#C "], out)?;
+    let (cells, binary) = (&forest.into_cells(root), pattern.rule().states() == 2);
+    Writer { out, cells, binary, numbers: HashMap::new(), nodes: HashMap::new() }
+        .node(root, level)?;
+    Ok(())
+}

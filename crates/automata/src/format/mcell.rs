@@ -1,0 +1,101 @@
+//! The files of Mirek's Cellebration.
+
+use plansza_host::Place;
+
+use super::draft::Draft;
+use super::runs::Runs;
+use super::source::Source;
+use super::{Problem, ReadError};
+use crate::{Edges, RuleError, Topology};
+
+/// Wireworld as MCell's "Rules table".
+const WIREWORLD_TABLE: &str =
+    "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3";
+
+#[derive(Default)]
+struct Header {
+    game: String,
+    rule: String,
+    golly_rule: Option<String>,
+    /// The last line that had a say in the rule.
+    rule_place: Option<Place>,
+    board: Option<(u32, u32)>,
+    wraps: bool,
+}
+
+impl Header {
+    /// Settles the rule and the board, which are complete only when the cells begin.
+    fn start(&self, source: &Source<'_>, draft: &mut Draft<'_>) -> Result<Runs, ReadError> {
+        let place = || self.rule_place.clone().unwrap_or_else(|| source.place(source.line()));
+        self.apply(draft).map_err(|problem| ReadError::At { place: place(), problem })?;
+        Ok(Runs::new(draft, b'a'))
+    }
+
+    fn apply(&self, draft: &mut Draft<'_>) -> Result<(), Problem> {
+        let rule = match (&self.golly_rule, self.game.to_lowercase().as_str()) {
+            (Some(rule), _) => rule,
+            (None, "rules table") if self.rule.trim_end_matches([',', '0']) == WIREWORLD_TABLE => {
+                "WireWorld"
+            }
+            (None, "" | "life" | "generations" | "larger than life") => &self.rule,
+            (None, _) => {
+                return Err(RuleError::unsupported(
+                    &self.game,
+                    "MCell games other than Life, Generations and Wireworld",
+                )
+                .into());
+            }
+        };
+        if !rule.is_empty() {
+            draft.name_rule(rule)?;
+        }
+        if let Some((width, height)) = self.board {
+            draft.topology =
+                Topology::new(width, height, if self.wraps { Edges::Joined } else { Edges::Dead });
+        }
+        Ok(())
+    }
+}
+
+pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+    let mut header = Header::default();
+    let mut runs: Option<Runs> = None;
+    while source.advance()? {
+        let line = source.line();
+        let (tag, text) = line
+            .split_once(char::is_whitespace)
+            .map_or((line, ""), |(tag, text)| (tag, text.trim_start()));
+        let tag = tag.to_uppercase();
+        if matches!(&*tag, "#GAME" | "#RULE" | "#GOLLY") {
+            header.rule_place = Some(source.place(text));
+        }
+        match &*tag {
+            "#GAME" => header.game = text.to_owned(),
+            "#RULE" => header.rule.push_str(text),
+            "#GOLLY" => header.golly_rule = Some(text.to_owned()),
+            "#WRAP" => header.wraps = text == "1",
+            "#BOARD" => {
+                let size = text
+                    .split_once(['x', 'X'])
+                    .and_then(|(w, h)| w.trim().parse().ok().zip(h.trim().parse().ok()));
+                header.board =
+                    Some(size.ok_or_else(|| source.expected(text, "a size such as `200x100`"))?);
+            }
+            "#D" | "#N" => draft.hash_comment(line),
+            "#L" => {
+                let runs = match &mut runs {
+                    Some(runs) => runs,
+                    None => runs.insert(header.start(source, draft)?),
+                };
+                runs.read(text, source, draft)?;
+            }
+            _ if line.is_empty() || line.starts_with('#') => {}
+            _ => return Err(source.expected(line, "a line that starts with `#`, such as `#L`")),
+        }
+    }
+    let mut runs = runs.map_or_else(|| header.start(source, draft), Ok)?;
+    runs.move_to(0, draft)?;
+    draft.pattern.cells = runs.canvas.finish(&Default::default());
+    draft.pattern.frame = Some(crate::Bounds::new(0, 0, 0u32, 0u32));
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! Cells in reading order, for the formats that list them.
+
+use std::io;
+
+use super::{Format, LARGEST_FILE, WriteError};
+use crate::cells::{LEAF, in_state, occupied, state_in};
+use crate::{Bounds, Cells};
+
+/// Neighbouring cells of one row, in one state that is not 0.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub x: u64,
+    pub y: u64,
+    pub length: u64,
+    pub state: u8,
+}
+
+/// Calls `visit` for each longest run, counting from the corner of `area`, which holds them all.
+pub fn scan(
+    cells: &Cells,
+    area: &Bounds,
+    format: Format,
+    mut visit: impl FnMut(Run) -> io::Result<()>,
+) -> Result<(), WriteError> {
+    // With fewer bytes than this for each leaf, a file would still be too slow to be of use.
+    const BYTES_A_LEAF: u64 = 32;
+    let leaves = cells.placed_leaves(&area.corner(), LARGEST_FILE / BYTES_A_LEAF);
+    let mut leaves = leaves.ok_or(WriteError::TooLarge(format))?;
+    leaves.sort_unstable_by_key(|leaf| (leaf.y, leaf.x));
+    let mut open: Option<Run> = None;
+    for band in leaves.chunk_by(|a, b| a.y == b.y) {
+        for (row, placed) in (0..LEAF).flat_map(|row| band.iter().map(move |placed| (row, placed)))
+        {
+            let leaf = cells.nodes.leaf(placed.id);
+            let mut left = occupied(leaf, row);
+            while left != 0 {
+                let column = left.trailing_zeros();
+                let state = state_in(leaf, column as usize, row);
+                let length = (in_state(leaf, row, state) >> column).trailing_ones();
+                left &= u32::MAX.unbounded_shl(column + length);
+                let (x, y) =
+                    ((placed.x + i64::from(column)) as u64, (placed.y + row as i64) as u64);
+                match &mut open {
+                    Some(run) if (run.x + run.length, run.y, run.state) == (x, y, state) => {
+                        run.length += u64::from(length)
+                    }
+                    _ => open
+                        .replace(Run { x, y, length: length.into(), state })
+                        .map_or(Ok(()), &mut visit)?,
+                }
+            }
+        }
+    }
+    Ok(open.map_or(Ok(()), visit)?)
+}

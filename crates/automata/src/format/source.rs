@@ -1,0 +1,135 @@
+//! The lines of a pattern file, a few megabytes at a time.
+
+use std::io::{self, Read};
+use std::ops::Range;
+
+use flate2::read::MultiGzDecoder;
+use plansza_host::{Place, decode};
+
+use super::{LARGEST_FILE, Problem, ReadError};
+
+const CHUNK: u64 = 1 << 21;
+
+pub struct Source<'a> {
+    input: io::Take<Box<dyn Read + 'a>>,
+    memory: u64,
+    /// Read, but not yet decoded: the start of a line.
+    rest: Vec<u8>,
+    exhausted: bool,
+    text: String,
+    line: Range<usize>,
+    /// `line` without the blanks round it.
+    trimmed: Range<usize>,
+    next: usize,
+    number: usize,
+}
+
+impl<'a> Source<'a> {
+    pub fn open(mut input: impl Read + 'a, memory: u64) -> Result<Self, ReadError> {
+        let mut magic = Vec::new();
+        input.by_ref().take(2).read_to_end(&mut magic)?;
+        let compressed = magic == [0x1f, 0x8b];
+        let input = io::Cursor::new(magic).chain(input);
+        let input: Box<dyn Read> =
+            if compressed { Box::new(MultiGzDecoder::new(input)) } else { Box::new(input) };
+        let mut source = Self {
+            input: input.take(LARGEST_FILE + 1),
+            memory,
+            rest: Vec::new(),
+            exhausted: false,
+            text: String::new(),
+            line: 0..0,
+            trimmed: 0..0,
+            next: 0,
+            number: 0,
+        };
+        source.refill()?;
+        Ok(source)
+    }
+
+    /// Decodes the next whole lines. UTF-16 cannot be cut at a byte, and is decoded in one piece.
+    fn refill(&mut self) -> Result<(), ReadError> {
+        let mut bytes = std::mem::take(&mut self.rest);
+        loop {
+            let searched = bytes.len();
+            self.exhausted =
+                self.input.by_ref().take(CHUNK).read_to_end(&mut bytes)? < CHUNK as usize;
+            if self.input.limit() == 0 {
+                return Err(ReadError::TooLong);
+            } else if self.exhausted {
+                break;
+            } else if bytes.len() as u64 > (self.memory / 2).max(2 * CHUNK) {
+                return Err(ReadError::OutOfMemory(self.memory));
+            }
+            // A CR is a whole line end only if the next bytes are in sight.
+            let fresh = &bytes[searched..];
+            let end =
+                memchr::memrchr(b'\n', fresh).or(memchr::memrchr(b'\r', &fresh[..fresh.len() - 2]));
+            if let Some(end) = end.filter(|_| !bytes[..64].contains(&0)) {
+                self.rest = bytes.split_off(searched + end + 1);
+                break;
+            }
+        }
+        (self.text, self.next) = (decode(bytes), 0);
+        Ok(())
+    }
+
+    /// The start of the text, before any line has been read.
+    pub fn preview(&self) -> &str {
+        &self.text
+    }
+
+    /// Moves to the next line, and says whether there is one. If not, the last line stays.
+    pub fn advance(&mut self) -> Result<bool, ReadError> {
+        while self.next >= self.text.len() {
+            if self.exhausted {
+                return Ok(false);
+            }
+            (self.line, self.trimmed) = (0..0, 0..0);
+            self.refill()?;
+        }
+        let rest = &self.text[self.next..];
+        let line = &rest[..memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())];
+        let end = self.next + line.trim_end().len();
+        self.trimmed = end - line.trim().len()..end;
+        self.line = self.next..self.next + line.len();
+        self.next = self.line.end + 1;
+        self.number += 1;
+        Ok(true)
+    }
+
+    /// The current line, without the blanks round it.
+    pub fn line(&self) -> &str {
+        &self.text[self.trimmed.clone()]
+    }
+
+    /// Where `part`, a slice of the current line, is.
+    pub fn place(&self, part: &str) -> Place {
+        let line = &self.text[self.line.clone()];
+        let start = part.as_ptr().addr().saturating_sub(line.as_ptr().addr()).min(line.len());
+        let mut place = Place::of(line, start..start + part.len());
+        place.line = self.number.max(1);
+        place
+    }
+
+    #[cold]
+    pub fn error(&self, part: &str, problem: Problem) -> ReadError {
+        ReadError::At { place: self.place(part), problem }
+    }
+
+    /// An error that says what belongs at `part`.
+    pub fn expected(&self, part: &str, what: &'static str) -> ReadError {
+        self.error(part, Problem::Expected(what))
+    }
+}
+
+/// The character at a byte of `text`, as a slice of it.
+pub fn character_at(text: &str, at: usize) -> &str {
+    &text[text.floor_char_boundary(at)..text.ceil_char_boundary(at + 1)]
+}
+
+/// What follows `prefix`, in any letter case, at the start of `text`.
+pub fn after<'a>(prefix: &str, text: &'a str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}

@@ -1,0 +1,169 @@
+//! The formats that are pictures: plaintext, and a torus in a frame.
+
+use std::io::{self, Read, Write};
+
+use super::draft::Draft;
+use super::scan::scan;
+use super::source::{Source, character_at};
+use super::{Format, LARGEST_FILE, ReadError, WriteError, write_story};
+use crate::cells::Canvas;
+use crate::{Bounds, Cell, Pattern, Rule, Topology};
+
+/// The dead cell, then the ways of writing a live one.
+pub const PLAINTEXT_CELLS: &str = ".Oo*Xx";
+
+/// Reads a row of plaintext cells from (`x`, `y`) on, and returns how many there were.
+pub fn read_row(
+    row: &str,
+    (x, y): (i64, i64),
+    canvas: &mut Canvas,
+    source: &Source<'_>,
+    draft: &Draft<'_>,
+) -> Result<u64, ReadError> {
+    let mut width = 0;
+    for (at, symbol) in row.char_indices() {
+        if !PLAINTEXT_CELLS.contains(symbol) {
+            return Err(source.expected(
+                character_at(row, at),
+                "`.` for a dead cell, or `O` or `*` for a live one",
+            ));
+        }
+        draft.paint(canvas, Cell { x: x + width, y, state: (symbol != '.').into() })?;
+        width += 1;
+    }
+    Ok(width as u64)
+}
+
+pub fn read_plaintext(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+    let mut canvas = Canvas::new(1);
+    let (mut width, mut height, mut y) = (0, 0, 0);
+    while source.advance()? {
+        let line = source.line();
+        if let Some(comment) = line.strip_prefix('!') {
+            draft.comment(comment);
+        } else if line.starts_with('#') {
+            draft.hash_comment(line);
+        } else if !line.is_empty() {
+            width = read_row(line, (0, y), &mut canvas, source, draft)?.max(width);
+            y += 1;
+            height = y as u64;
+        } else if y > 0 {
+            y += 1;
+        }
+    }
+    draft.pattern.cells = canvas.finish(&Default::default());
+    draft.pattern.frame = Some(Bounds::new(0, 0, width, height));
+    Ok(())
+}
+
+/// How framed text shows each state, from 0 up. The dying states of Generations are all `+`.
+fn framed_symbols(rule: &Rule) -> &'static str {
+    if rule.is_wireworld() { " Ht#" } else { " o+" }
+}
+
+pub fn read_framed(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+    let symbols = if draft.rule().is_wireworld() { framed_symbols(&draft.rule()) } else { " o" };
+    let mut canvas = draft.canvas();
+    let (mut width, mut height, mut closed) = (None, 0, false);
+    while source.advance()? {
+        let line = source.line();
+        let between = |mark: char| line.strip_prefix(mark)?.strip_suffix(mark);
+        let edge = between('+').filter(|edge| edge.bytes().all(|byte| byte == b'-')).map(str::len);
+        match (width, between('|')) {
+            _ if line.is_empty() => {}
+            _ if line.starts_with(['#', '!']) => draft.comment(&line[1..]),
+            _ if closed => return Err(source.expected(line, "nothing after the frame")),
+            (None, _) if edge.is_some() => width = edge,
+            (Some(_), _) if edge == width => closed = true,
+            (Some(width), Some(row)) if row.chars().count() == width => {
+                for (x, (at, symbol)) in (0..).zip(row.char_indices()) {
+                    let symbol = match symbol {
+                        '.' | '\u{a0}' => ' ',
+                        'O' | '*' => 'o',
+                        other => other,
+                    };
+                    let expected = if symbols.len() == 2 {
+                        "a space or `o`"
+                    } else {
+                        "a space, `H`, `t` or `#`"
+                    };
+                    let state = symbols
+                        .find(symbol)
+                        .ok_or_else(|| source.expected(character_at(row, at), expected))?;
+                    draft.paint(&mut canvas, Cell { x, y: height.into(), state: state as u8 })?;
+                }
+                height += 1;
+            }
+            _ => {
+                return Err(source
+                    .expected(line, "a row as wide as the frame's top, between `|` or `+` marks"));
+            }
+        }
+    }
+    let Some(width) = width.filter(|_| closed) else {
+        return Err(
+            source.expected(&source.line()[source.line().len()..], "the bottom of the frame")
+        );
+    };
+    draft.topology = Topology::torus(width as u32, height);
+    draft.pattern.cells = canvas.finish(&Default::default());
+    draft.pattern.frame = Some(Bounds::new(0, 0, width, height));
+    Ok(())
+}
+
+/// The size of the pattern's picture, if that is fit to write.
+fn picture_size(area: &Bounds, format: Format) -> Result<(u64, u64), WriteError> {
+    let fits = (&area.width + 3u32) * (&area.height + 2u32) <= LARGEST_FILE.into();
+    let (width, height) = area.small_size().filter(|_| fits).ok_or(WriteError::TooLarge(format))?;
+    Ok((width as u64, height as u64))
+}
+
+/// Writes each row of the pattern's extent between two copies of `side`.
+fn write_rows(
+    pattern: &Pattern,
+    format: Format,
+    symbols: &[u8],
+    side: &str,
+    out: &mut dyn Write,
+) -> Result<(), WriteError> {
+    let area = pattern.extent();
+    let (width, height) = picture_size(&area, format)?;
+    let (mut row, mut written) = (vec![symbols[0]; width as usize], 0);
+    let mut write_up_to = |y: u64, row: &mut [u8]| {
+        for _ in written..y {
+            [side.as_bytes(), row, side.as_bytes(), b"\n"]
+                .iter()
+                .try_for_each(|part| out.write_all(part))?;
+            row.fill(symbols[0]);
+        }
+        written = y;
+        io::Result::Ok(())
+    };
+    scan(&pattern.cells, &area, format, |run| {
+        write_up_to(run.y, &mut row)?;
+        row[run.x as usize..][..run.length as usize]
+            .fill(symbols[usize::from(run.state).min(symbols.len() - 1)]);
+        Ok(())
+    })?;
+    Ok(write_up_to(height, &mut row)?)
+}
+
+pub fn write_plaintext(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
+    write_story(pattern, ["!Name: ", "!Author: ", "!"], out)?;
+    if pattern.extent().height == 0u32.into() {
+        // An empty file would be no pattern at all.
+        writeln!(out, ".")?;
+    }
+    write_rows(pattern, Format::Plaintext, b".O", "", out)
+}
+
+pub fn write_framed(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
+    let (width, _) = picture_size(&pattern.extent(), Format::Framed)?;
+    let edge = |out: &mut dyn Write| {
+        io::copy(&mut b"+".chain(io::repeat(b'-').take(width)).chain(&b"+\n"[..]), out)
+    };
+    edge(out)?;
+    write_rows(pattern, Format::Framed, framed_symbols(pattern.rule()).as_bytes(), "|", out)?;
+    edge(out)?;
+    Ok(())
+}

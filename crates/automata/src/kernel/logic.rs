@@ -1,0 +1,217 @@
+//! The kernels: three fast ones for the common rules, and one for all the rest.
+
+use super::diagram::{Diagram, Values};
+use super::{Kernel, Lanes, Row};
+use crate::Rule;
+use crate::cells::MOST_PLANES;
+
+/// The number of firing neighbours: `ones + 2 * (carry + twos) + 4 * fours`.
+struct Count<V> {
+    ones: V,
+    carry: V,
+    twos: V,
+    fours: V,
+}
+
+impl<V: Lanes> Count<V> {
+    #[inline(always)]
+    fn of([above, here, below]: [Row<V>; 3]) -> Self {
+        let (ones, carry) = V::add(above.ones, below.ones, here.west ^ here.east);
+        let (twos, fours) = V::add(above.twos, below.twos, here.west & here.east);
+        Self { ones, carry, twos, fours }
+    }
+}
+
+/// B3/S23.
+pub struct Conway;
+
+impl Kernel<1> for Conway {
+    type Scratch<V: Lanes> = ();
+
+    #[inline(always)]
+    fn firing<V: Lanes>(&self, cells: &[V; 1]) -> V {
+        cells[0]
+    }
+
+    #[inline(always)]
+    fn advance<V: Lanes>(&self, rows: [Row<V>; 3], [alive]: &mut [V; 1], (): &mut ()) {
+        let count = Count::of(rows);
+        let two_or_three = (count.carry ^ count.twos).without(count.fours);
+        *alive = two_or_three & (count.ones | *alive);
+    }
+}
+
+/// Wireworld with eight neighbours.
+pub struct Wire;
+
+impl Wire {
+    /// Head (01) to tail (10) to conductor (11), and to head again where `excited`.
+    #[inline(always)]
+    fn cycle<V: Lanes>(low: V, high: V, excited: V) -> [V; 2] {
+        [high, (low | high).without(low & high & excited)]
+    }
+}
+
+impl Kernel<2> for Wire {
+    type Scratch<V: Lanes> = ();
+
+    #[inline(always)]
+    fn firing<V: Lanes>(&self, [low, high]: &[V; 2]) -> V {
+        low.without(*high)
+    }
+
+    #[inline(always)]
+    fn advance<V: Lanes>(
+        &self,
+        [above, here, below]: [Row<V>; 3],
+        cells: &mut [V; 2],
+        (): &mut (),
+    ) {
+        // A conductor is no head itself, so the whole middle row may be counted.
+        let (ones, carry) = V::add(above.ones, below.ones, here.ones);
+        let (twos, fours) = V::add(above.twos, below.twos, here.twos);
+        let (odd, several) = V::add(ones, carry, twos);
+        *cells = Self::cycle(cells[0], cells[1], odd.without(several | fours));
+    }
+}
+
+/// Any rule that depends only on how many of the eight neighbours fire.
+#[derive(Clone)]
+pub struct Counting {
+    /// For each count, all ones or all zeros: whether a resting cell fires, and a firing one.
+    outcomes: [[u64; 2]; 9],
+}
+
+impl Counting {
+    pub fn new(rule: &Rule) -> Option<Self> {
+        let outcome =
+            |set: u8| [false, true].map(|firing| u64::from(rule.fires(firing, set)).wrapping_neg());
+        let outcomes: [_; 9] = std::array::from_fn(|count| outcome((0xff >> (8 - count)) as u8));
+        let counts = (0..=255).all(|set| outcome(set) == outcomes[set.count_ones() as usize]);
+        counts.then_some(Self { outcomes })
+    }
+
+    #[inline(always)]
+    fn outcome<V: Lanes>(&self, firing: V, count: usize) -> V {
+        firing.select(V::splat(self.outcomes[count][1]), V::splat(self.outcomes[count][0]))
+    }
+
+    /// The outcome for four counts from `first`, chosen by the two low bits of the count.
+    #[inline(always)]
+    fn outcome_among<V: Lanes>(&self, firing: V, first: usize, ones: V, twos: V) -> V {
+        let low = ones.select(self.outcome(firing, first + 1), self.outcome(firing, first));
+        let high = ones.select(self.outcome(firing, first + 3), self.outcome(firing, first + 2));
+        twos.select(high, low)
+    }
+
+    #[inline(always)]
+    fn fires<V: Lanes>(&self, rows: [Row<V>; 3]) -> V {
+        let Count { ones, carry, twos, fours } = Count::of(rows);
+        let (firing, twos, carry) = (rows[1].centre, twos ^ carry, twos & carry);
+        let few = self.outcome_among(firing, 0, ones, twos);
+        let many = self.outcome_among(firing, 4, ones, twos);
+        (fours & carry).select(self.outcome(firing, 8), (fours ^ carry).select(many, few))
+    }
+}
+
+impl Kernel<1> for Counting {
+    type Scratch<V: Lanes> = ();
+
+    #[inline(always)]
+    fn firing<V: Lanes>(&self, cells: &[V; 1]) -> V {
+        cells[0]
+    }
+
+    #[inline(always)]
+    fn advance<V: Lanes>(&self, rows: [Row<V>; 3], cells: &mut [V; 1], (): &mut ()) {
+        cells[0] = self.fires(rows);
+    }
+}
+
+#[derive(Clone)]
+enum Trigger {
+    Counting(Counting),
+    Diagram(Diagram),
+}
+
+/// Every rule: any set of neighbours, any number of states, and optionally a fence.
+#[derive(Clone)]
+pub struct General {
+    trigger: Trigger,
+    wireworld: bool,
+    last_state: u16,
+    /// The planes that hold the state. The fence, if any, is the next.
+    digits: usize,
+    fenced: bool,
+}
+
+impl General {
+    pub fn new(rule: &Rule) -> Self {
+        Self {
+            trigger: Counting::new(rule)
+                .map_or_else(|| Trigger::Diagram(Diagram::new(rule)), Trigger::Counting),
+            wireworld: rule.is_wireworld(),
+            last_state: rule.states() - 1,
+            digits: rule.planes(),
+            fenced: false,
+        }
+    }
+
+    pub fn fenced(self) -> Self {
+        Self { fenced: true, ..self }
+    }
+
+    /// Adds one to the state of each cell that is born or does not survive; the last becomes 0.
+    #[inline(always)]
+    fn age<V: Lanes>(&self, digits: &mut [V], firing: V, fires: V) {
+        let (mut occupied, mut last) = (V::splat(0), V::splat(u64::MAX));
+        for (plane, &digit) in digits.iter().enumerate() {
+            occupied = occupied | digit;
+            last = last & if self.last_state >> plane & 1 == 1 { digit } else { digit.not() };
+        }
+        let mut carry = occupied.select((firing & fires).not(), fires);
+        let dies = last & carry;
+        for digit in digits {
+            (*digit, carry) = ((*digit ^ carry).without(dies), *digit & carry);
+        }
+    }
+}
+
+impl Kernel<MOST_PLANES> for General {
+    type Scratch<V: Lanes> = Values<V>;
+
+    #[inline(always)]
+    fn planes(&self) -> usize {
+        self.digits + usize::from(self.fenced)
+    }
+
+    #[inline(always)]
+    fn firing<V: Lanes>(&self, cells: &[V; MOST_PLANES]) -> V {
+        let mut firing = cells[0];
+        for &digit in &cells[1..self.digits] {
+            firing = firing.without(digit);
+        }
+        firing
+    }
+
+    #[inline(always)]
+    fn advance<V: Lanes>(
+        &self,
+        rows: [Row<V>; 3],
+        cells: &mut [V; MOST_PLANES],
+        values: &mut Values<V>,
+    ) {
+        let mut fires = match &self.trigger {
+            Trigger::Counting(counting) => counting.fires(rows),
+            Trigger::Diagram(diagram) => diagram.fires(rows, values),
+        };
+        if self.fenced {
+            fires = fires & cells[self.digits];
+        }
+        if self.wireworld {
+            [cells[0], cells[1]] = Wire::cycle(cells[0], cells[1], fires);
+        } else {
+            self.age(&mut cells[..self.digits], rows[1].centre, fires);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Rules as bitwise logic, for 512 cells at once.
+//!
+//! A [`Kernel`] turns the planes of some cells, and the three [`Row`]s of firing cells around
+//! them, into their next planes. An engine writes its inner loop once as a [`Sweep`]; a
+//! [`Stepper`] compiles that for each kernel and instruction set, and picks one at run time.
+
+mod diagram;
+mod lanes;
+mod logic;
+
+use lanes::Routine;
+pub use lanes::Simd;
+pub(crate) use lanes::{Lanes, Line};
+use logic::{Conway, Counting, General, Wire};
+
+use crate::{Neighbourhood, Rule, Topology};
+
+/// Firing cells, each with its neighbours to the west and east, and the sum of the three.
+///
+/// A sum serves the rows above and below, so it is worked out once and carried along.
+#[derive(Clone, Copy)]
+pub struct Row<V> {
+    west: V,
+    centre: V,
+    east: V,
+    ones: V,
+    twos: V,
+}
+
+impl<V: Lanes> Row<V> {
+    #[inline(always)]
+    fn new(west: V, centre: V, east: V) -> Self {
+        let (ones, twos) = V::add(west, east, centre);
+        Self { west, centre, east, ones, twos }
+    }
+
+    /// Eight separate rows of 64 cells.
+    #[inline(always)]
+    fn of_words(firing: V) -> Self {
+        Self::new(firing.shift_up(1), firing, firing.shift_down(1))
+    }
+
+    /// One row of 512 cells.
+    #[inline(always)]
+    pub fn of_line(firing: V) -> Self {
+        let west = firing.shift_up(1) | firing.window(firing, 7).shift_down(63);
+        let east = firing.shift_down(1) | firing.window(firing, 1).shift_up(63);
+        Self::new(west, firing, east)
+    }
+
+    #[inline(always)]
+    fn rotated(self, first: usize) -> Self {
+        Self {
+            west: self.west.window(self.west, first),
+            centre: self.centre.window(self.centre, first),
+            east: self.east.window(self.east, first),
+            ones: self.ones.window(self.ones, first),
+            twos: self.twos.window(self.twos, first),
+        }
+    }
+}
+
+/// A rule over at most `P` planes.
+pub trait Kernel<const P: usize> {
+    /// Working space, made once for a whole sweep.
+    type Scratch<V: Lanes>: bytemuck::Zeroable;
+
+    #[inline(always)]
+    fn planes(&self) -> usize {
+        P
+    }
+
+    /// The cells that are in state 1.
+    fn firing<V: Lanes>(&self, cells: &[V; P]) -> V;
+
+    /// Advances `cells`, which lie in the middle of `rows`.
+    fn advance<V: Lanes>(
+        &self,
+        rows: [Row<V>; 3],
+        cells: &mut [V; P],
+        scratch: &mut Self::Scratch<V>,
+    );
+}
+
+/// 64 x 64 cells. Row `y` is lane `y / 8` of vector `y % 8`, so that the rows above and below are
+/// simply the neighbouring vectors, and only the first and last need their lanes moved.
+pub type Block<V, const P: usize> = [[V; P]; 8];
+
+/// Advances a block. Each generation spoils one more cell all round its edge.
+#[inline(always)]
+pub fn advance_block<V: Lanes, K: Kernel<P>, const P: usize>(
+    kernel: &K,
+    block: &mut Block<V, P>,
+    generations: u32,
+) {
+    let mut scratch = bytemuck::Zeroable::zeroed();
+    for _ in 0..generations {
+        let first = Row::of_words(kernel.firing(&block[0]));
+        let last = Row::of_words(kernel.firing(&block[7]));
+        let (mut above, mut here) = (last.rotated(7), first);
+        for index in 0..8 {
+            let below = match index {
+                6 => last,
+                7 => first.rotated(1),
+                _ => Row::of_words(kernel.firing(&block[index + 1])),
+            };
+            kernel.advance([above, here, below], &mut block[index], &mut scratch);
+            (above, here) = (here, below);
+        }
+    }
+}
+
+/// An engine's inner loop. What [`Routine`] asks of `run` holds here too.
+pub trait Sweep {
+    type Output;
+
+    fn run<V: Lanes, K: Kernel<P>, const P: usize>(self, kernel: &K) -> Self::Output;
+}
+
+#[derive(Clone)]
+enum Logic {
+    Conway,
+    Counting(Counting),
+    Wire,
+    General(General),
+}
+
+/// The fastest kernel for a rule, on one instruction set.
+#[derive(Clone)]
+pub struct Stepper {
+    logic: Logic,
+    simd: Simd,
+    planes: usize,
+}
+
+impl Stepper {
+    pub fn new(rule: &Rule, simd: Simd) -> Self {
+        let rule = rule.on(Topology::PLANE);
+        let logic = match Counting::new(&rule) {
+            _ if rule == Rule::life() => Logic::Conway,
+            _ if rule == Rule::wireworld(Neighbourhood::Moore) => Logic::Wire,
+            Some(counting) if rule.states() == 2 => Logic::Counting(counting),
+            _ => Logic::General(General::new(&rule)),
+        };
+        Self { logic, simd, planes: rule.planes() }
+    }
+
+    /// With one more plane that marks the board; cells outside it stay empty.
+    pub fn fenced(rule: &Rule, simd: Simd) -> Self {
+        Self { logic: Logic::General(General::new(rule).fenced()), simd, planes: rule.planes() + 1 }
+    }
+
+    pub fn planes(&self) -> usize {
+        self.planes
+    }
+
+    #[inline]
+    pub fn run<S: Sweep>(&self, sweep: S) -> S::Output {
+        match &self.logic {
+            Logic::Conway => self.simd.run(Bound(sweep, &Conway)),
+            Logic::Counting(kernel) => self.simd.run(Bound(sweep, kernel)),
+            Logic::Wire => self.simd.run(Bound(sweep, &Wire)),
+            Logic::General(kernel) => self.simd.run(Bound(sweep, kernel)),
+        }
+    }
+}
+
+struct Bound<'a, S, K, const P: usize>(S, &'a K);
+
+impl<S: Sweep, K: Kernel<P>, const P: usize> Routine for Bound<'_, S, K, P> {
+    type Output = S::Output;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> S::Output {
+        self.0.run::<V, K, P>(self.1)
+    }
+}

@@ -1,0 +1,142 @@
+//! Cells together with their rule and their story.
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::cells::{LEAF, state_in};
+use crate::{Bounds, Cells, Rule};
+
+/// Why some cells cannot be run under a rule.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FitError {
+    /// The cells span more than the board does.
+    #[error("the pattern is {width}x{height}, which does not fit a board of {board}")]
+    TooLarge {
+        /// The pattern's width.
+        width: BigUint,
+        /// The pattern's height.
+        height: BigUint,
+        /// The board's size, as in `8x8`.
+        board: String,
+    },
+    /// A cell's state is not one of the rule's.
+    #[error("the pattern has a cell in state {state}, but {rule} has only states 0 to {}", states - 1)]
+    State {
+        /// The cell's state.
+        state: u8,
+        /// The rule.
+        rule: String,
+        /// How many states the rule has.
+        states: u16,
+    },
+}
+
+/// One generation of a cellular automaton, as a file holds it.
+///
+/// Its cells always lie on its rule's board, in its rule's states.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pattern {
+    rule: Rule,
+    pub(crate) cells: Cells,
+    /// The size of a pattern that has no position of its own, and lies from (0, 0) for now.
+    pub(crate) frame: Option<Bounds>,
+    /// The number of the generation.
+    pub generation: BigUint,
+    /// What it is called.
+    pub name: Option<String>,
+    /// Who found or built it.
+    pub author: Option<String>,
+    /// Lines of comment.
+    pub comments: Vec<String>,
+}
+
+impl Pattern {
+    /// Generation 0 of `cells`. If they lie off the rule's board, they are moved to its middle.
+    ///
+    /// # Errors
+    /// If the cells are too large for the board, or in states that the rule lacks.
+    pub fn new(rule: Rule, cells: Cells) -> Result<Self, FitError> {
+        let mut pattern = Self { cells, ..Self::default() };
+        pattern.set_rule(rule)?;
+        Ok(pattern)
+    }
+
+    pub(crate) fn last_generation() -> BigUint {
+        BigUint::from(1u32) << 1024
+    }
+
+    /// The rule and the board.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The cells.
+    pub fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    /// Changes the rule and the board.
+    ///
+    /// On a bounded board, a pattern that came without a position is centred. One that has a
+    /// position keeps it if it can; the result says whether it had to move.
+    ///
+    /// # Errors
+    /// If the cells are too large for the board, or in states that the rule lacks.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<bool, FitError> {
+        self.check_states(&rule)?;
+        let topology = rule.topology();
+        let mut moved = false;
+        if topology != crate::Topology::PLANE {
+            if let Some(mut bounds) = self.cells.bounds() {
+                let board = topology.spanning(bounds.clone());
+                if bounds.width > board.width || bounds.height > board.height {
+                    let [width, height] = [topology.width(), topology.height()]
+                        .map(|side| side.map_or("∞".into(), |side| side.to_string()));
+                    return Err(FitError::TooLarge {
+                        width: bounds.width,
+                        height: bounds.height,
+                        board: format!("{width}x{height}"),
+                    });
+                }
+                let (old_x, old_y) = (bounds.x.clone(), bounds.y.clone());
+                let centred = |length: &BigUint| -BigInt::from(length / 2u32);
+                if let Some(frame) = self.frame.as_ref().map(|frame| frame.union(&bounds)) {
+                    bounds.x += centred(&frame.width);
+                    bounds.y += centred(&frame.height);
+                }
+                if !topology.spanning(bounds.clone()).contains(&bounds) {
+                    (bounds.x, bounds.y) = (centred(&bounds.width), centred(&bounds.height));
+                    moved = self.frame.is_none();
+                }
+                self.cells.origin = self.cells.origin.plus(bounds.x - old_x, bounds.y - old_y);
+            }
+            self.frame = None;
+        }
+        self.cells = std::mem::take(&mut self.cells).with_planes(rule.planes());
+        self.rule = rule;
+        Ok(moved)
+    }
+
+    fn check_states(&self, rule: &Rule) -> Result<(), FitError> {
+        let states = rule.states();
+        if usize::from(states) >= 1 << self.cells.nodes.planes {
+            return Ok(());
+        }
+        let state = self.cells.fold(
+            |leaf| (0..LEAF * LEAF).map(|at| state_in(leaf, at % LEAF, at / LEAF)).fold(0, u8::max),
+            |highest| highest.into_iter().fold(0, u8::max),
+        );
+        if u16::from(state) < states {
+            Ok(())
+        } else {
+            Err(FitError::State { state, rule: rule.to_string(), states })
+        }
+    }
+
+    /// What a picture of the pattern shows: its whole board, or else the extent of its cells.
+    pub fn extent(&self) -> Bounds {
+        let cells =
+            self.cells.bounds().into_iter().chain(self.frame.clone()).reduce(|a, b| a.union(&b));
+        self.rule.topology().spanning(cells.unwrap_or(Bounds::new(0, 0, 0u32, 0u32)))
+    }
+}

@@ -1,0 +1,195 @@
+//! What a cell does next, and the board it does it on.
+
+mod hensel;
+mod notation;
+mod topology;
+
+pub use notation::RuleError;
+pub use topology::{Edges, Topology};
+
+/// The states of a Wireworld cell, numbered as in pattern files.
+pub mod wireworld {
+    /// No wire.
+    pub const EMPTY: u8 = 0;
+    /// An electron head.
+    pub const HEAD: u8 = 1;
+    /// An electron tail.
+    pub const TAIL: u8 = 2;
+    /// A wire at rest.
+    pub const CONDUCTOR: u8 = 3;
+}
+
+/// Where each bit of a set of neighbours lies, from bit 0 up.
+pub(crate) const NEIGHBOURS: [(i64, i64); 8] =
+    [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
+/// Which of the eight surrounding cells count as neighbours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Neighbourhood {
+    /// All eight.
+    #[default]
+    Moore,
+    /// The four that share an edge.
+    VonNeumann,
+    /// All but north-east and south-west: a hexagonal grid, sheared.
+    Hexagonal,
+}
+
+impl Neighbourhood {
+    fn mask(self) -> u8 {
+        match self {
+            Self::Moore => 0b1111_1111,
+            Self::VonNeumann => 0b0101_1010,
+            Self::Hexagonal => 0b1101_1011,
+        }
+    }
+
+    fn count(self, neighbours: u8) -> u32 {
+        (neighbours & self.mask()).count_ones()
+    }
+}
+
+/// A yes or no for each of the 256 sets of neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Condition([u64; 4]);
+
+impl Condition {
+    fn new(holds: impl Fn(u8) -> bool) -> Self {
+        let mut words = [0; 4];
+        for neighbours in (0..=255).filter(|&neighbours| holds(neighbours)) {
+            words[usize::from(neighbours / 64)] |= 1 << (neighbours % 64);
+        }
+        Self(words)
+    }
+
+    fn holds(self, neighbours: u8) -> bool {
+        self.0[usize::from(neighbours / 64)] >> (neighbours % 64) & 1 == 1
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Family {
+    /// Cells are born and survive; with more than two states they die slowly (Generations).
+    Life {
+        states: u16,
+    },
+    Wireworld,
+}
+
+/// A cellular automaton and its board, written as in pattern files.
+///
+/// In every rule a cell reacts only to which of its neighbours are *firing*: in state 1.
+///
+/// ```
+/// use plansza_automata::Rule;
+///
+/// assert_eq!("23/3".parse::<Rule>()?, Rule::life());
+/// assert_eq!("HighLife:T30".parse::<Rule>()?.to_string(), "B36/S23:T30,30");
+/// # Ok::<(), plansza_automata::RuleError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rule {
+    family: Family,
+    neighbourhood: Neighbourhood,
+    birth: Condition,
+    survival: Condition,
+    topology: Topology,
+}
+
+impl Rule {
+    /// Conway's Life, B3/S23, on the plane.
+    pub fn life() -> Self {
+        Self {
+            family: Family::Life { states: 2 },
+            neighbourhood: Neighbourhood::Moore,
+            birth: Condition::new(|neighbours| neighbours.count_ones() == 3),
+            survival: Condition::new(|neighbours| matches!(neighbours.count_ones(), 2 | 3)),
+            topology: Topology::PLANE,
+        }
+    }
+
+    /// Wireworld on the plane.
+    pub fn wireworld(neighbourhood: Neighbourhood) -> Self {
+        Self {
+            family: Family::Wireworld,
+            neighbourhood,
+            birth: Condition::new(|neighbours| matches!(neighbourhood.count(neighbours), 1 | 2)),
+            survival: Condition::new(|_| false),
+            topology: Topology::PLANE,
+        }
+    }
+
+    /// The same rule on another board.
+    #[must_use]
+    pub fn on(self, topology: Topology) -> Self {
+        Self { topology, ..self }
+    }
+
+    /// The board.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// The cells that count as neighbours.
+    pub fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
+    }
+
+    /// How many states a cell has, the empty one included.
+    pub fn states(&self) -> u16 {
+        match self.family {
+            Family::Life { states } => states,
+            Family::Wireworld => 4,
+        }
+    }
+
+    /// Whether this is Wireworld, in any neighbourhood and on any board.
+    pub fn is_wireworld(&self) -> bool {
+        self.family == Family::Wireworld
+    }
+
+    /// The next state of a cell. `firing(dx, dy)` says whether a nearby cell is in state 1.
+    ///
+    /// This is the rule's definition; the engines are tested against it.
+    pub fn next(&self, state: u8, firing: impl Fn(i64, i64) -> bool) -> u8 {
+        let neighbours =
+            NEIGHBOURS.iter().rfold(0, |bits, &(dx, dy)| bits << 1 | u8::from(firing(dx, dy)));
+        self.next_among(state, neighbours)
+    }
+
+    pub(crate) fn next_among(&self, state: u8, neighbours: u8) -> u8 {
+        use wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
+        let fires = self.fires(state == 1, neighbours);
+        match (self.family, state) {
+            (Family::Wireworld, EMPTY) => EMPTY,
+            (Family::Wireworld, HEAD) => TAIL,
+            (Family::Wireworld, CONDUCTOR) if fires => HEAD,
+            (Family::Wireworld, _) => CONDUCTOR,
+            (Family::Life { .. }, 0 | 1) if fires => 1,
+            (Family::Life { .. }, 0) => 0,
+            (Family::Life { states }, _) => ((u16::from(state) + 1) % states) as u8,
+        }
+    }
+
+    /// Whether a cell that is able to fire in the next generation does.
+    pub(crate) fn fires(&self, firing: bool, neighbours: u8) -> bool {
+        if firing { self.survival } else { self.birth }.holds(neighbours)
+    }
+
+    /// Whether empty space comes alive by itself (B0).
+    pub(crate) fn fills_the_void(&self) -> bool {
+        self.birth.holds(0)
+    }
+
+    /// The binary digits in a state.
+    pub(crate) fn planes(&self) -> usize {
+        (self.states() - 1).ilog2() as usize + 1
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::life()
+    }
+}

@@ -1,0 +1,294 @@
+//! Rules as text.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Condition, Family, Neighbourhood, Rule, Topology, hensel};
+
+/// Common names, in lower case and without punctuation.
+const NAMES: [(&str, &str); 24] = [
+    ("life", "B3/S23"),
+    ("conway", "B3/S23"),
+    ("conwayslife", "B3/S23"),
+    ("lifehistory", "B3/S23"),
+    ("highlife", "B36/S23"),
+    ("seeds", "B2/S"),
+    ("daynight", "B3678/S34678"),
+    ("dayandnight", "B3678/S34678"),
+    ("lifewithoutdeath", "B3/S012345678"),
+    ("maze", "B3/S12345"),
+    ("mazectric", "B3/S1234"),
+    ("2x2", "B36/S125"),
+    ("34life", "B34/S34"),
+    ("morley", "B368/S245"),
+    ("move", "B368/S245"),
+    ("replicator", "B1357/S1357"),
+    ("diamoeba", "B35678/S5678"),
+    ("anneal", "B4678/S35678"),
+    ("coral", "B3/S45678"),
+    ("drylife", "B37/S23"),
+    ("pedestrianlife", "B38/S23"),
+    ("tlife", "B3/S2-i34q"),
+    ("briansbrain", "/2/3"),
+    ("starwars", "345/2/4"),
+];
+
+/// Why a text is not a rule that we can run.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RuleError {
+    /// Neither a known name nor a known notation.
+    #[error(
+        "the rule `{0}` is not supported; write one like B3/S23, B2-a/S12, 345/2/4 or WireWorld \
+         (rule tables are not read)"
+    )]
+    Unknown(String),
+    /// A known kind of rule or board that we lack.
+    #[error("{kind} (`{text}`) are not supported")]
+    Unsupported {
+        /// The text that asks for it.
+        text: String,
+        /// The name of its kind.
+        kind: &'static str,
+    },
+    /// A count of neighbours, or a letter after one, that cannot occur.
+    #[error("`{0}` is not a possible set of neighbours in this rule")]
+    Neighbours(String),
+    /// Too few or too many states.
+    #[error("a Generations rule has 2 to 256 states, not {0}")]
+    States(String),
+    /// A suffix that describes no board.
+    #[error("`:{0}` is not a board; write one like :T30,20, :T0,20, :T30+5,20 or :P30,20")]
+    Board(String),
+}
+
+impl RuleError {
+    pub(crate) fn unsupported(text: &str, kind: &'static str) -> Self {
+        Self::Unsupported { text: text.to_owned(), kind }
+    }
+}
+
+impl FromStr for Rule {
+    type Err = RuleError;
+
+    fn from_str(text: &str) -> Result<Self, RuleError> {
+        let text: String = text.split_whitespace().collect();
+        let (name, board) = text.split_once(':').map_or((&*text, None), |(a, b)| (a, Some(b)));
+        let rule = named(name).map_or_else(|| spelled(name), Ok)?;
+        Ok(rule.on(board.map_or(Ok(Topology::PLANE), str::parse)?))
+    }
+}
+
+fn named(name: &str) -> Option<Rule> {
+    let key = name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
+    if let Some(suffix) = key.strip_prefix("wireworld") {
+        let (rest, neighbourhood) = split_neighbourhood(suffix);
+        return rest.is_empty().then(|| Rule::wireworld(neighbourhood));
+    }
+    NAMES.iter().find(|entry| entry.0 == key).and_then(|entry| spelled(entry.1).ok())
+}
+
+fn split_neighbourhood(text: &str) -> (&str, Neighbourhood) {
+    let ending = |letter, neighbourhood| Some((text.strip_suffix(letter)?, neighbourhood));
+    ending('v', Neighbourhood::VonNeumann)
+        .or(ending('h', Neighbourhood::Hexagonal))
+        .unwrap_or((text, Neighbourhood::Moore))
+}
+
+fn spelled(text: &str) -> Result<Rule, RuleError> {
+    let lower = text.to_lowercase().replace('_', "/");
+    let numbered =
+        |letter| lower.strip_prefix(letter).is_some_and(|rest: &str| starts_with_digit(rest));
+    if numbered('r') && lower.contains(',') {
+        return Err(RuleError::unsupported(text, "Larger than Life rules"));
+    } else if numbered('w') {
+        return Err(RuleError::unsupported(text, "one-dimensional Wolfram rules"));
+    } else if text.starts_with("MAP") {
+        return Err(RuleError::unsupported(text, "MAP rules"));
+    }
+    let (body, neighbourhood) = split_neighbourhood(&lower);
+    let [birth, survival, states] =
+        fields(body).ok_or_else(|| RuleError::Unknown(text.to_owned()))?;
+    let states = states
+        .parse()
+        .ok()
+        .filter(|states| (2..=256).contains(states))
+        .ok_or_else(|| RuleError::States(states.to_owned()))?;
+    Ok(Rule {
+        family: Family::Life { states },
+        neighbourhood,
+        birth: condition(birth, neighbourhood)?,
+        survival: condition(survival, neighbourhood)?,
+        topology: Topology::PLANE,
+    })
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|letter: char| letter.is_ascii_digit())
+}
+
+/// The births, survivals and states in `b3/s23`, `s23b3`, `b2/s/c3`, `g3b2s`, `23/3` or `/2/3`.
+fn fields(body: &str) -> Option<[&str; 3]> {
+    let mut parts = Vec::new();
+    for mut piece in body.split('/') {
+        while let Some(label) = piece.rfind(['b', 's', 'g']).filter(|&label| label > 0) {
+            parts.push(&piece[label..]);
+            piece = &piece[..label];
+        }
+        parts.push(piece);
+    }
+    let labelled = parts.iter().any(|part| part.starts_with(['b', 's']));
+    let mut found = [None; 3];
+    for (index, part) in parts.iter().enumerate() {
+        let (field, value) = match (part.bytes().next(), index) {
+            (Some(b'b'), _) => (0, &part[1..]),
+            (Some(b's'), _) => (1, &part[1..]),
+            (Some(b'c' | b'g'), _) => (2, &part[1..]),
+            (None, _) if labelled => continue,
+            (_, 0 | 1) if !labelled && parts.len() > 1 => (1 - index, *part),
+            (_, 2) => (2, *part),
+            _ => return None,
+        };
+        if !(value.is_empty() || starts_with_digit(value)) || found[field].replace(value).is_some()
+        {
+            return None;
+        }
+    }
+    found[0].or(found[1])?;
+    Some([found[0].unwrap_or(""), found[1].unwrap_or(""), found[2].unwrap_or("2")])
+}
+
+/// The letters of those sets of `count` neighbours that pass `test`.
+fn letters(count: u32, test: impl Fn(u8) -> bool) -> BTreeSet<char> {
+    let sets = (0..=255u8).filter(|&set| set.count_ones() == count && test(set));
+    sets.filter_map(hensel::letter).collect()
+}
+
+/// Reads counts that may each be narrowed by letters: `23`, `2ce3`, `2-a`.
+fn condition(mut text: &str, neighbourhood: Neighbourhood) -> Result<Condition, RuleError> {
+    let mut terms = Vec::new();
+    while !text.is_empty() {
+        let end = text[1..].find(|letter: char| letter.is_ascii_digit());
+        let (term, rest) = text.split_at(end.map_or(text.len(), |end| end + 1));
+        let count = u32::from(term.as_bytes()[0] - b'0');
+        let shapes = term[1..].strip_prefix('-').unwrap_or(&term[1..]);
+        if !shapes.is_empty() && neighbourhood != Neighbourhood::Moore {
+            return Err(RuleError::unsupported(term, "non-totalistic V and H rules"));
+        }
+        let possible = |shape| letters(count, |_| true).contains(&shape);
+        if count > neighbourhood.count(u8::MAX) || !shapes.chars().all(possible) {
+            return Err(RuleError::Neighbours(term.to_owned()));
+        }
+        terms.push((count, shapes, shapes.is_empty() || term.contains('-')));
+        text = rest;
+    }
+    Ok(Condition::new(|set| {
+        let listed = |shapes: &str| {
+            !shapes.is_empty() && hensel::letter(set).is_some_and(|shape| shapes.contains(shape))
+        };
+        terms.iter().any(|&(count, shapes, all_but)| {
+            neighbourhood.count(set) == count && listed(shapes) != all_but
+        })
+    }))
+}
+
+fn spell(condition: Condition, neighbourhood: Neighbourhood) -> String {
+    let term = |count: u32| {
+        let mut sets = (0..=255).filter(|&set| neighbourhood.count(set) == count);
+        if !sets.clone().any(|set| condition.holds(set)) {
+            return String::new();
+        } else if sets.all(|set| condition.holds(set)) {
+            return count.to_string();
+        }
+        let [with, without] = [true, false]
+            .map(|wanted| String::from_iter(letters(count, |set| condition.holds(set) == wanted)));
+        if with.len() > without.len() + 1 {
+            format!("{count}-{without}")
+        } else {
+            format!("{count}{with}")
+        }
+    };
+    (0..=8).map(term).collect()
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [birth, survival] =
+            [self.birth, self.survival].map(|half| spell(half, self.neighbourhood));
+        match self.family {
+            Family::Wireworld => write!(f, "WireWorld")?,
+            Family::Life { states: 2 } => write!(f, "B{birth}/S{survival}")?,
+            Family::Life { states } => write!(f, "{survival}/{birth}/{states}")?,
+        }
+        match self.neighbourhood {
+            Neighbourhood::Moore => {}
+            Neighbourhood::VonNeumann => write!(f, "V")?,
+            Neighbourhood::Hexagonal => write!(f, "H")?,
+        }
+        if self.topology != Topology::PLANE {
+            write!(f, ":{}", self.topology)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_come_out_in_one_form_that_reads_back() {
+        let cases = [
+            ("life", "B3/S23"),
+            ("23/3", "B3/S23"),
+            ("s23/b3", "B3/S23"),
+            ("b3s23", "B3/S23"),
+            ("B3 / S32", "B3/S23"),
+            ("Day & Night", "B3678/S34678"),
+            ("B234", "B234/S"),
+            ("B2/S34h", "B2/S34H"),
+            ("B13/S012V:t5", "B13/S012V:T5,5"),
+            ("B2cekin_S12", "B2-a/S12"),
+            ("B2/S/C3", "/2/3"),
+            ("g4b2s345", "345/2/4"),
+            ("wireworld:P0,7", "WireWorld:P0,7"),
+            ("Life:T30,20-2", "B3/S23:T30,20-2"),
+            ("Life:T0,0", "B3/S23"),
+        ];
+        for (text, canonical) in cases {
+            let rule: Rule = text.parse().unwrap();
+            assert_eq!(rule.to_string(), canonical);
+            assert_eq!(canonical.parse(), Ok(rule));
+        }
+        assert!(NAMES.iter().all(|entry| named(entry.0).is_some()));
+    }
+
+    #[test]
+    fn what_we_lack_is_refused_by_name() {
+        let cases = [
+            ("B3/S23:K4*,3", "Klein bottle"),
+            ("Life:C4,3", "cross-surface"),
+            ("Life:S4", "sphere"),
+            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+            ("W110", "Wolfram"),
+            ("MAPARYX", "MAP"),
+            ("Banks-I", "`Banks-I`"),
+            ("", "not supported"),
+            ("3", "not supported"),
+            ("B9/S", "`9`"),
+            ("B5/SV", "`5`"),
+            ("B1k/S", "`1k`"),
+            ("B3é/S", "`3é`"),
+            ("B2o/S2H", "non-totalistic"),
+            ("/2/257", "257"),
+            ("Life:T3+1,3+1", "not a board"),
+            ("Life:P3+1,3", "not a board"),
+            ("Life:", "not a board"),
+        ];
+        for (text, cause) in cases {
+            let message = text.parse::<Rule>().unwrap_err().to_string();
+            assert!(message.contains(cause), "{text}: {message}");
+        }
+    }
+}

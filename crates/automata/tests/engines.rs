@@ -1,0 +1,382 @@
+//! Every engine against a plain one that asks the rule about each cell.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::ControlFlow;
+
+use plansza_automata::*;
+use rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+const ENGINES: [EngineKind; 4] =
+    [EngineKind::Grid, EngineKind::Tiles, EngineKind::Hash, EngineKind::Auto];
+
+/// The cell that a place beyond the edge stands for, if any.
+fn on_board(topology: Topology, mut x: i64, mut y: i64) -> Option<(i64, i64)> {
+    let suffix = topology.to_string();
+    let shift =
+        |side: &str| side.find(['+', '-']).map_or(0, |sign| side[sign..].parse::<i64>().unwrap());
+    let (across, down) = suffix.split_once(',').map(|(a, b)| (shift(a), shift(b))).unwrap();
+    let laps = |at: i64, side: Option<u32>| {
+        side.map(i64::from).map_or((0, 0), |side| ((at + side / 2).div_euclid(side), side))
+    };
+    loop {
+        let ((right, width), (below, height)) =
+            (laps(x, topology.width()), laps(y, topology.height()));
+        if (right, below) == (0, 0) {
+            return Some((x, y));
+        } else if topology.edges() == Edges::Dead {
+            return None;
+        }
+        (x, y) = (x - right * width + below * across, y - below * height + right * down);
+    }
+}
+
+fn reference(pattern: &Pattern, generations: u32) -> Cells {
+    let (rule, topology) = (pattern.rule(), pattern.rule().topology());
+    let mut cells = pattern.cells().list(usize::MAX).unwrap();
+    let around =
+        |(x, y): (i64, i64)| (0..9).map(move |i| on_board(topology, x + i % 3 - 1, y + i / 3 - 1));
+    let mut neighbours: HashMap<(i64, i64), Vec<_>> = HashMap::new();
+    for _ in 0..generations {
+        let states: HashMap<_, _> =
+            cells.iter().map(|cell| ((cell.x, cell.y), cell.state)).collect();
+        let mut near =
+            |place| neighbours.entry(place).or_insert_with(|| around(place).collect()).clone();
+        let places: BTreeSet<_> =
+            match topology.width().zip(topology.height()).map(|(w, h)| (w as i64, h as i64)) {
+                Some((w, h)) => (0..w * h).map(|i| (i % w - w / 2, i / w - h / 2)).collect(),
+                None => states.keys().flat_map(|&place| near(place)).flatten().collect(),
+            };
+        let next = |(x, y)| {
+            let near: Vec<u8> = near((x, y))
+                .iter()
+                .map(|place| place.and_then(|place| states.get(&place).copied()).unwrap_or(0))
+                .collect();
+            Cell { x, y, state: rule.next(near[4], |dx, dy| near[(4 + dx + 3 * dy) as usize] == 1) }
+        };
+        cells = places.into_iter().map(next).filter(|cell| cell.state != 0).collect();
+    }
+    cells.into_iter().collect()
+}
+
+fn soup(rule: &str, width: u32, height: u32, random: &mut SplitMix64) -> Pattern {
+    let rule: Rule = rule.parse().unwrap();
+    let (width, height) = (i64::from(width), i64::from(height));
+    let cell = |i: i64| {
+        let state = [
+            0,
+            1,
+            random.next_u32() % u32::from(rule.states()),
+            u32::from(rule.is_wireworld()) * 3,
+        ];
+        Cell {
+            x: i % width - width / 2,
+            y: i / width - height / 2,
+            state: state[random.next_u32() as usize % 4] as u8,
+        }
+    };
+    Pattern::new(rule, (0..width * height).map(cell).collect()).unwrap()
+}
+
+fn options(engine: EngineKind) -> RunOptions {
+    let mut options = RunOptions::default();
+    options.engine = engine;
+    options
+}
+
+fn run(pattern: &Pattern, options: &RunOptions, strides: &[u64]) -> Cells {
+    let mut universe = Universe::new(pattern.clone(), options).unwrap();
+    strides.iter().for_each(|&stride| universe.advance(stride).unwrap());
+    assert_eq!(*universe.generation(), strides.iter().sum::<u64>().into());
+    universe.cells().clone()
+}
+
+fn assert_engines_agree(pattern: &Pattern, engines: &[EngineKind], strides: &[u64]) {
+    let expected = reference(pattern, strides.iter().sum::<u64>() as u32);
+    for &engine in engines {
+        for simd in Simd::available() {
+            let mut options = options(engine);
+            options.simd = simd;
+            assert_eq!(
+                run(pattern, &options, strides),
+                expected,
+                "{} on {engine} with {simd}",
+                pattern.rule()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_grid_is_right_at_awkward_sizes() {
+    let random = &mut SplitMix64::seed_from_u64(1);
+    let sizes = [
+        (1, 1),
+        (2, 2),
+        (1, 65),
+        (63, 2),
+        (64, 64),
+        (65, 63),
+        (257, 9),
+        (5, 700),
+        (449, 3),
+        (1000, 4),
+    ];
+    for (width, height) in sizes {
+        for rule in ["B3/S23", "B036/S125", "WireWorld", "WireWorldV"] {
+            for edges in ["T", "P"] {
+                let pattern =
+                    soup(&format!("{rule}:{edges}{width},{height}"), width, height, random);
+                assert_engines_agree(&pattern, &[EngineKind::Grid], &[1, 34]);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_rule_family_is_right_on_every_board() {
+    let random = &mut SplitMix64::seed_from_u64(2);
+    let rules = [
+        "B3/S23",
+        "B36/S238",
+        "B2-a/S12",
+        "B2/S34H",
+        "B13/S012V",
+        "345/2/4",
+        "12/34/3H",
+        "23/3/256",
+        "WireWorld",
+    ];
+    for rule in rules {
+        for board in ["", ":T19,23", ":P21,17", ":T0,17", ":P18,0", ":T20+7,17", ":T17,18-5"] {
+            assert_engines_agree(
+                &soup(&format!("{rule}{board}"), 17, 17, random),
+                &ENGINES,
+                &[3, 20, 1],
+            );
+        }
+    }
+}
+
+#[test]
+fn random_rules_are_right_on_tiny_boards_b0_included() {
+    let random = &mut SplitMix64::seed_from_u64(3);
+    for round in 0..40 {
+        let mut half = || {
+            (0..=8)
+                .filter(|_| random.next_u32() % 2 == 0)
+                .map(|n| {
+                    format!("{n}{}", ["", "c", "-e"][if n % 8 == 0 { 0 } else { (n + round) % 3 }])
+                })
+                .collect::<String>()
+        };
+        let rule = format!("B{}/S{}", half(), half());
+        let (width, height) = (1 + random.next_u32() % 9, 1 + random.next_u32() % 9);
+        let board = [
+            format!("T{width},{height}"),
+            format!("P{width},{height}"),
+            format!("T{width}-11,{height}"),
+            format!("T{width},{height}+3"),
+        ];
+        assert_engines_agree(
+            &soup(&format!("{rule}:{}", board[round % 4]), width, height, random),
+            &ENGINES,
+            &[9],
+        );
+    }
+}
+
+#[test]
+fn a_soup_that_settles_is_right_in_uneven_strides() {
+    let random = &mut SplitMix64::seed_from_u64(4);
+    let strides: Vec<u64> = (0..12).map(|_| random.next_u64() % 130).collect();
+    assert_engines_agree(&soup("B3/S23", 50, 70, random), &ENGINES, &strides);
+}
+
+#[test]
+fn every_thread_count_gives_the_same_cells() {
+    let random = &mut SplitMix64::seed_from_u64(5);
+    for rule in ["B3/S23:T1001,777", "B3/S23", "WireWorld:T1001,777"] {
+        let pattern = soup(rule, 1001, 777, random);
+        let expected = run(&pattern, &options(EngineKind::Hash), &[70]);
+        for threads in [1, 2, 3, 8] {
+            for engine in [EngineKind::Grid, EngineKind::Tiles] {
+                let mut options = options(engine);
+                options.threads = Some(threads);
+                assert_eq!(
+                    run(&pattern, &options, &[70]),
+                    expected,
+                    "{rule} on {engine} x {threads}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn hashing_is_right_under_a_cap_that_forces_collection() {
+    let pattern = soup("B3/S23", 150, 150, &mut SplitMix64::seed_from_u64(6));
+    let expected = run(&pattern, &options(EngineKind::Tiles), &[3000]);
+    for kibibytes in [64, 100, 400] {
+        let mut options = options(EngineKind::Hash);
+        options.memory = Some(kibibytes << 10);
+        assert_eq!(run(&pattern, &options, &[3000]), expected);
+    }
+}
+
+#[test]
+fn running_out_of_memory_keeps_the_generation_reached() {
+    let pattern = soup("B2/S", 20, 20, &mut SplitMix64::seed_from_u64(7));
+    for engine in ENGINES {
+        let mut capped = options(engine);
+        capped.memory = Some(100 << 10);
+        let mut universe = Universe::new(pattern.clone(), &capped).unwrap();
+        assert!(universe.advance(1_000_000u32).is_err(), "{engine}");
+        let reached = u64::try_from(universe.generation()).unwrap();
+        assert!(reached > 0);
+        assert_eq!(
+            *universe.cells(),
+            run(&pattern, &options(EngineKind::Grid), &[reached]),
+            "{engine}"
+        );
+    }
+}
+
+#[test]
+fn auto_is_right_across_its_switches() {
+    let pattern = soup("B3/S23", 400, 400, &mut SplitMix64::seed_from_u64(8));
+    let mut universe = Universe::new(pattern.clone(), &RunOptions::default()).unwrap();
+    universe.advance(10u32).unwrap();
+    assert_eq!(universe.engine(), EngineKind::Tiles);
+    universe.advance((1u64 << 40) - 10).unwrap();
+    assert_eq!(universe.engine(), EngineKind::Hash);
+    assert_eq!(*universe.cells(), run(&pattern, &options(EngineKind::Hash), &[1 << 40]));
+}
+
+#[test]
+fn an_interrupted_run_goes_on_as_if_nothing_had_happened() {
+    let pattern = soup("B3/S23", 200, 200, &mut SplitMix64::seed_from_u64(9));
+    let expected = run(&pattern, &options(EngineKind::Tiles), &[2000]);
+    for engine in ENGINES {
+        let mut universe = Universe::new(pattern.clone(), &options(engine)).unwrap();
+        let mut stops = 0;
+        while *universe.generation() < 2000u32.into() {
+            let mut calls = 0..1;
+            let watch = |_: &Progress<'_>| {
+                calls.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
+            };
+            universe.advance_with(2000u32 - universe.generation(), watch).unwrap();
+            stops += 1;
+        }
+        assert!(stops > 1, "{engine}");
+        assert_eq!(*universe.cells(), expected, "{engine}");
+    }
+}
+
+#[test]
+fn a_settled_board_reaches_any_generation() {
+    for board in ["T64,48", "P50,50"] {
+        let pattern = soup(&format!("B3/S23:{board}"), 48, 48, &mut SplitMix64::seed_from_u64(10));
+        // 2^60 is 2^16 plus a multiple of 3 * 5 * 2^16, and so of any period that ash has here.
+        let expected = run(&pattern, &options(EngineKind::Grid), &[1 << 16]);
+        for engine in ENGINES {
+            assert_eq!(run(&pattern, &options(engine), &[1 << 60]), expected, "{engine}");
+        }
+    }
+}
+
+#[test]
+fn numbers_outgrow_every_machine_word() {
+    let mut universe =
+        Universe::new(Pattern::classic("glider").unwrap(), &RunOptions::default()).unwrap();
+    universe.advance(BigUint::from(1u32) << 1024).unwrap();
+    let far: BigInt = BigInt::from(1) << 1022;
+    assert_eq!(
+        *universe.cells(),
+        Pattern::classic("glider").unwrap().cells().clone().translated(far.clone(), far)
+    );
+    assert_eq!(universe.advance(1u32), Err(RunError::TooManyGenerations));
+
+    let mut gun =
+        Universe::new(Pattern::classic("gosper-glider-gun").unwrap(), &RunOptions::default())
+            .unwrap();
+    let gliders: BigUint = BigUint::from(1u32) << 100;
+    gun.advance(&gliders * 30u32).unwrap();
+    assert_eq!(gun.cells().population(), gliders * 5u32 + 36u32);
+}
+
+#[test]
+fn parts_far_apart_cost_no_memory_for_the_space_between() {
+    let wire =
+        |x: i64| (0..4).map(move |i| Cell { x: x + i, y: -x, state: if i == 0 { 1 } else { 3 } });
+    let pattern =
+        Pattern::new("WireWorld".parse().unwrap(), wire(0).chain(wire(1 << 50)).collect()).unwrap();
+    for engine in ENGINES {
+        let mut options = options(engine);
+        options.memory = Some(1 << 20);
+        assert_eq!(run(&pattern, &options, &[2]), reference(&pattern, 2));
+    }
+}
+
+#[test]
+fn b0_is_refused_where_it_would_fill_all_space() {
+    for rule in ["B0/S8", "B0/S8:T0,8"] {
+        let pattern = Pattern::new(rule.parse().unwrap(), Cells::default()).unwrap();
+        assert!(matches!(
+            Universe::new(pattern, &RunOptions::default()),
+            Err(RunError::UnboundedB0(_))
+        ));
+    }
+}
+
+#[test]
+fn every_engine_draws_what_is_there() {
+    let pattern = soup("345/2/4", 100, 80, &mut SplitMix64::seed_from_u64(11));
+    for engine in ENGINES {
+        let mut universe = Universe::new(pattern.clone(), &options(engine)).unwrap();
+        for zoom in [0, 1, 3, 5, 6, 70] {
+            universe.advance(5u32).unwrap();
+            let mut viewport = Viewport::new(-77, -13, 150, 40);
+            viewport.zoom = zoom;
+            let quick = universe.draw(&viewport);
+            let exact = universe.cells().draw(&viewport);
+            let mut expected = vec![(u8::MAX, 0u32); 150 * 40];
+            for cell in universe.cells().list(usize::MAX).unwrap() {
+                let [x, y] = [cell.x + 77, cell.y + 13].map(|at| i128::from(at) >> zoom);
+                if (0..150).contains(&x) && (0..40).contains(&y) {
+                    let pixel = &mut expected[(y * 150 + x) as usize];
+                    *pixel = (pixel.0.min(cell.state), pixel.1 + 1);
+                }
+            }
+            for (pixel, (state, count)) in exact.pixels.iter().zip(expected) {
+                let cover = (f64::from(count) * 255.0 / 4f64.powi(zoom as i32))
+                    .round()
+                    .max(count.min(1).into());
+                assert_eq!(
+                    (pixel.state, pixel.cover),
+                    (if count == 0 { 0 } else { state }, cover as u8)
+                );
+            }
+            if zoom == 0 {
+                assert_eq!(quick, exact, "{engine}");
+            }
+            for at in
+                (151..exact.pixels.len()).filter(|&at| at % 150 > 0 && exact.pixels[at].state != 0)
+            {
+                assert!(
+                    [0, 1, 150, 151].iter().any(|back| quick.pixels[at - back].state != 0),
+                    "{engine} at zoom {zoom}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_small_board_agrees_with_the_engines() {
+    let mut board = Board::new(7, [(0, 0), (1, 0), (6, 0), (0, 6), (1, 1), (3, 3)]).unwrap();
+    let start = Pattern::from(&board);
+    (0..9).for_each(|_| board = board.next_generation());
+    assert_eq!(*Pattern::from(&board).cells(), run(&start, &RunOptions::default(), &[9]));
+    assert!(Board::new(3, [(3, 0)]).is_err());
+}

@@ -1,0 +1,10 @@
+//! What `life` and `wire` do alike: read a pattern, run it, and save what came of it.
+
+mod history;
+mod input;
+mod output;
+mod run;
+
+pub use input::{Input, Size, parse_small_count, read_pattern};
+pub use output::{Outputs, PictureFlags};
+pub use run::{EngineFlags, RunFlags};
