@@ -331,6 +331,26 @@ mod scripts {
     }
 
     #[test]
+    fn an_entrant_runs_in_its_folder_with_its_variables_which_are_not_stored() {
+        let desk = Desk::new();
+        desk.write("class/ada/name", "Ada ");
+        let file = r#"
+            games = 2
+            [[entrant]]
+            level = "random"
+            [[entrant]]
+            command = ["sh", "-c", "cat name >&2; echo $WORD >&2; exit 3", "hush"]
+            protocol = "manchester"
+            folder = "ada"
+            env = { WORD = "hush" }
+        "#;
+        desk.write("class/all.toml", file);
+        assert_eq!(desk.json("tournament class/all.toml -o out", &[])["played"], 2);
+        assert_eq!(desk.read("out/logs/game-0001-second.log"), "Ada hush\n");
+        assert!(!desk.read("out/journal.jsonl").contains("hush"));
+    }
+
+    #[test]
     fn a_command_is_not_read_by_a_shell() {
         let desk = Desk::new();
         desk.json(

@@ -25,7 +25,7 @@ impl Command {
             Self::Serve(serve) => serve.run(),
             Self::Join(join) => join.run(),
             Self::Agent(agent) => agent.run(),
-            Self::Tournament(tournament) => tournament.run(),
+            Self::Tournament(tournament) => return tournament.run(),
             Self::Check(check) => return check.run(),
         }
         .map(|()| ExitCode::SUCCESS)

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
@@ -101,7 +102,7 @@ fn parse_sprt(text: &str) -> anyhow::Result<Sprt> {
 }
 
 impl Flags {
-    pub fn run(self) -> anyhow::Result<()> {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
         let tournament = self.tournament()?;
         tournament.validate()?;
         let usual_folder = || Path::new("kalah-tournaments").join(tournament.folder_name());
@@ -130,8 +131,9 @@ impl Flags {
         if !results.is_complete() {
             let (played, total) = (results.games().len(), tournament.total_games());
             warn(format!("stopped after {played} of {total} games; the same command plays on"));
+            return Ok(ExitCode::FAILURE);
         }
-        Ok(())
+        Ok(ExitCode::SUCCESS)
     }
 
     fn tournament(&self) -> anyhow::Result<Tournament> {

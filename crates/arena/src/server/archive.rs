@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::time::Duration;
 
 use plansza_host::replace_file;
@@ -17,14 +17,17 @@ use crate::referee::transcript;
 
 /// Moves that follow a save more closely than this are saved together.
 const SAVE_INTERVAL: Duration = Duration::from_millis(100);
+/// With many games each waits longer, by this much a game. A synced save costs more than the move
+/// itself, and 2,000 of them a second were enough to delay moves.
+const SAVE_INTERVAL_A_GAME: Duration = Duration::from_millis(5);
 
 /// A record, and the story of its forfeit.
 pub(super) type Draft = (Record, Option<String>);
 
-#[derive(Clone)]
 pub(super) struct Archive {
     folder: PathBuf,
-    last_number: Arc<AtomicU64>,
+    last_number: AtomicU64,
+    open_games: AtomicU32,
 }
 
 impl Archive {
@@ -36,20 +39,27 @@ impl Archive {
             entry.path().file_stem()?.to_str()?.strip_prefix("game-")?.parse::<u32>().ok()
         };
         let last = entries.flatten().filter_map(number).max().unwrap_or(0);
-        Ok(Self { folder: folder.to_owned(), last_number: Arc::new(AtomicU64::new(last.into())) })
+        Ok(Self {
+            folder: folder.to_owned(),
+            last_number: u64::from(last).into(),
+            open_games: 0.into(),
+        })
     }
 
     /// Saves the newest draft of one game until no more come, and tells how the last save went.
-    pub async fn keep(self, mut drafts: watch::Receiver<Draft>) -> io::Result<PathBuf> {
+    pub async fn keep(self: Arc<Self>, mut drafts: watch::Receiver<Draft>) -> io::Result<PathBuf> {
+        self.open_games.fetch_add(1, Ordering::Relaxed);
         let mut file: Option<PathBuf> = None;
         loop {
             let (record, detail) = drafts.borrow_and_update().clone();
-            let (archive, known) = (self.clone(), file.clone());
+            let (archive, known) = (Arc::clone(&self), file.clone());
             let save = move || archive.save(known, &transcript(&record, detail.as_deref()));
             let saved = tokio::task::spawn_blocking(save).await?;
             file = saved.as_ref().ok().cloned().or(file);
-            let rested = Instant::now() + SAVE_INTERVAL;
+            let crowd = SAVE_INTERVAL_A_GAME * self.open_games.load(Ordering::Relaxed);
+            let rested = Instant::now() + SAVE_INTERVAL.max(crowd);
             if drafts.changed().await.is_err() {
+                self.open_games.fetch_sub(1, Ordering::Relaxed);
                 return saved;
             }
             let has_ended = |draft: &Draft| draft.0.ending() != Ending::Unfinished;

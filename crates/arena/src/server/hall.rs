@@ -22,7 +22,7 @@ const REFUSALS: usize = 64;
 /// What all of a server's tasks share.
 struct Hall {
     options: ServerOptions,
-    archive: Option<Archive>,
+    archive: Option<Arc<Archive>>,
     events: mpsc::Sender<ServerEvent>,
     lobby: mpsc::UnboundedSender<Client>,
     places: Arc<Semaphore>,
@@ -56,7 +56,7 @@ pub(super) fn open(
     let (lobby, arrivals) = mpsc::unbounded_channel();
     let places = Arc::new(Semaphore::new(options.connections.min(Semaphore::MAX_PERMITS)));
     let (refusals, closing) = (Arc::new(Semaphore::new(REFUSALS)), CancellationToken::new());
-    let tickets = AtomicU64::new(0);
+    let (archive, tickets) = (archive.map(Arc::new), AtomicU64::new(0));
     let hall =
         Arc::new(Hall { options, archive, events, lobby, places, refusals, tickets, closing });
     for door in doors {

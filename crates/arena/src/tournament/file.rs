@@ -59,10 +59,7 @@ impl Tournament {
     /// # Errors
     /// If the text is not TOML, a key or a value is wrong, or an entrant's program is missing.
     pub fn from_toml(text: &str, base: &Path) -> Result<Self, FileError> {
-        let document = DeTable::parse(text).map_err(|cause| FileError {
-            place: Place::of(text, cause.span().unwrap_or_default()),
-            message: cause.message().to_owned(),
-        })?;
+        let document = DeTable::parse(text).map_err(|cause| syntax_error(text, &cause))?;
         let root = Section { text, table: document.get_ref(), span: 0..0 };
         // A newer file's unknown keys are no fault of its author's, so the version comes first.
         if let Some(version) = root.field("version")
@@ -111,6 +108,18 @@ struct Field<'a> {
 
 fn error_at(text: &str, span: Range<usize>, message: impl Display) -> FileError {
     FileError { place: Place::of(text, span), message: message.to_string() }
+}
+
+/// Text pasted from a page or a word processor has characters that only look right.
+fn syntax_error(text: &str, cause: &toml::de::Error) -> FileError {
+    let mut error = error_at(text, cause.span().unwrap_or_default(), cause.message());
+    let mut marked = error.place.excerpt[error.place.marked.clone()].chars();
+    match marked.find(|character| !character.is_ascii() && !character.is_alphabetic()) {
+        Some(blank) if blank.is_whitespace() => error.message += "; this is not a plain space",
+        Some('“' | '”' | '„' | '‘' | '’') => error.message += "; use straight quotes",
+        _ => {}
+    }
+    error
 }
 
 impl<'a> Section<'a> {
@@ -349,6 +358,8 @@ mod tests {
     fn each_fault_is_found_at_its_place() {
         for (before, after, place, words) in [
             ("gmaes = 4", "", (1, 1), "did you mean `games`?"),
+            ("games\u{a0}= 4", "", (1, 6), "not a plain space"),
+            ("name = “Cup”", "", (1, 8), "straight quotes"),
             ("games = 3", "", (1, 9), "in pairs"),
             ("games = -2", "", (1, 9), "whole number"),
             ("games = 2e6", "", (1, 9), "a million"),

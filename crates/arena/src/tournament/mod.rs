@@ -74,6 +74,8 @@ pub struct Tournament {
     pub sprt: Option<Sprt>,
     /// The folder from which the entrants' relative folders start; empty for the current one.
     pub base: PathBuf,
+    /// The folder in which the built-in engine keeps its endgame tables between games; by default none.
+    pub cache: Option<PathBuf>,
 }
 
 /// Which entrants meet.
@@ -209,6 +211,7 @@ impl Tournament {
             concurrency: 1,
             sprt: None,
             base: PathBuf::new(),
+            cache: None,
         }
     }
 

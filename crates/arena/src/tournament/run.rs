@@ -192,6 +192,7 @@ impl Venue {
         let mut computer = ComputerOptions::default();
         let share = default_memory() / (2 * tournament.concurrency as u64);
         computer.memory = computer.memory.min(share);
+        computer.cache.clone_from(&tournament.cache);
         Self { tournament, logs, computer, fixed_ports: Mutex::new(()) }
     }
 
