@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use plansza_arena::{AgentError, AgentOptions, run_agent};
 use plansza_host::{parse_duration, parse_size};
-use plansza_kalah::{ComputerOptions, Level};
+use plansza_kalah::{Cache, ComputerOptions, Level};
 
 /// Play one game for a referee of the Manchester protocol, on standard input and output
 ///
@@ -45,6 +45,7 @@ impl ComputerFlags {
         let mut options = ComputerOptions::default();
         options.seed = self.seed;
         options.threads = self.threads.into();
+        options.cache = Cache::default_folder();
         options.memory = self.memory.unwrap_or(options.memory);
         options
     }

@@ -14,7 +14,7 @@ use plansza_arena::{
     TournamentEvent,
 };
 use plansza_host::{decode, parse_duration, printable};
-use plansza_kalah::{Game, Position};
+use plansza_kalah::{Cache, Game, Position};
 
 use super::parse_games;
 use crate::kalah::flags::GameFlags;
@@ -161,6 +161,7 @@ impl Flags {
         tournament.seed = self.seed.unwrap_or(tournament.seed);
         tournament.concurrency = self.concurrency.unwrap_or(tournament.concurrency);
         tournament.sprt = self.sprt.or(tournament.sprt);
+        tournament.cache = Cache::default_folder();
         Ok(tournament)
     }
 }
