@@ -11,7 +11,7 @@ use plansza_arena::{CheckOptions, EngineCommand, Finding, Protocol, Verdict, che
 use plansza_host::parse_duration;
 use serde_json::json;
 
-use crate::terminal::{interrupt_flag, say};
+use crate::terminal::{INTERRUPTED, interrupt_flag, say};
 
 /// Tell what an engine gets wrong in its protocol
 ///
@@ -67,7 +67,7 @@ impl Check {
             Some(Verdict::Pass) => ("The engine is ready to play.", ExitCode::SUCCESS),
             Some(Verdict::Warning) => ("The engine can play, with warnings.", ExitCode::SUCCESS),
             Some(_) => ("The engine will lose games until this is mended.", ExitCode::FAILURE),
-            None => ("The check was interrupted.", ExitCode::FAILURE),
+            None => ("The check was interrupted.", INTERRUPTED.into()),
         };
         if !self.json {
             say!("\n{summary}")?;

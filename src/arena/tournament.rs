@@ -18,7 +18,7 @@ use plansza_kalah::{Cache, Game, Position};
 
 use super::parse_games;
 use crate::kalah::flags::GameFlags;
-use crate::terminal::{Located, interrupt_flag, progress_bar, say, warn};
+use crate::terminal::{INTERRUPTED, Located, interrupt_flag, progress_bar, say, warn};
 
 /// Far more than the file of the largest class.
 const LARGEST_FILE: u64 = 1 << 20;
@@ -131,7 +131,7 @@ impl Flags {
         if !results.is_complete() {
             let (played, total) = (results.games().len(), tournament.total_games());
             warn(format!("stopped after {played} of {total} games; the same command plays on"));
-            return Ok(ExitCode::FAILURE);
+            return Ok(INTERRUPTED.into());
         }
         Ok(ExitCode::SUCCESS)
     }

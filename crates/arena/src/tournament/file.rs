@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use plansza_host::{Place, parse_count, parse_duration};
+use plansza_host::{Place, parse_count, parse_duration, suggest};
 use plansza_kalah::{Game, Position};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -133,9 +133,7 @@ impl<'a> Section<'a> {
         else {
             return Ok(());
         };
-        let word = key.get_ref().to_lowercase();
-        let distance = |known: &&&str| strsim::damerau_levenshtein(&word, known);
-        let advice = match known.iter().min_by_key(distance).filter(|near| distance(near) <= 2) {
+        let advice = match suggest(key.get_ref(), known.iter().copied()) {
             _ if KEYS.contains(&key.get_ref().as_ref()) => "move it above the first [table]".into(),
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("expected one of {}", known.join(", ")),
