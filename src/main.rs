@@ -5,6 +5,7 @@ mod kalah;
 mod life;
 mod simulation;
 mod terminal;
+mod wire;
 
 use std::process::ExitCode;
 
@@ -17,9 +18,12 @@ enum Game {
     /// Run, convert and identify patterns of Life and its relatives
     #[command(subcommand)]
     Life(Box<life::Command>),
+    /// Run, probe and test Wireworld circuits
+    #[command(subcommand)]
+    Wire(Box<wire::Command>),
     /// Play, solve and study Kalah
     #[command(subcommand)]
-    Kalah(Kalah),
+    Kalah(Box<Kalah>),
 }
 
 #[derive(clap::Subcommand)]
@@ -33,8 +37,11 @@ enum Kalah {
 fn main() -> ExitCode {
     let outcome = match Game::parse() {
         Game::Life(command) => command.run(),
-        Game::Kalah(Kalah::Alone(command)) => command.run(),
-        Game::Kalah(Kalah::Arena(command)) => command.run(),
+        Game::Wire(command) => command.run(),
+        Game::Kalah(command) => match *command {
+            Kalah::Alone(command) => command.run(),
+            Kalah::Arena(command) => command.run(),
+        },
     };
     outcome.unwrap_or_else(|error| terminal::report(&error))
 }

@@ -6,5 +6,5 @@ mod output;
 mod run;
 
 pub use input::{Input, Size, parse_small_count, read_pattern};
-pub use output::{Outputs, PictureFlags};
+pub use output::{CircuitWriter, Outputs, PictureFlags};
 pub use run::{EngineFlags, RunFlags};

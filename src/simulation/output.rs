@@ -11,7 +11,7 @@ use super::history::History;
 use crate::terminal::warn;
 
 /// Writes a generation as a circuit file.
-pub type CircuitWriter<'a> = &'a dyn Fn(&Pattern, &mut dyn Write) -> Result<()>;
+pub type CircuitWriter = dyn Fn(&Pattern, &mut dyn Write) -> Result<()>;
 
 #[derive(clap::Args)]
 pub struct PictureFlags {
@@ -36,14 +36,14 @@ enum Kind {
 pub struct Outputs<'a> {
     files: Vec<(Kind, &'a Path)>,
     picture: PictureOptions,
-    circuit: Option<CircuitWriter<'a>>,
+    circuit: Option<&'a CircuitWriter>,
 }
 
 impl<'a> Outputs<'a> {
     pub fn new(
         paths: &'a [PathBuf],
         flags: &PictureFlags,
-        circuit: Option<CircuitWriter<'a>>,
+        circuit: Option<&'a CircuitWriter>,
     ) -> Result<Self> {
         let check = |path: &'a PathBuf| {
             let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();

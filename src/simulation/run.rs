@@ -90,7 +90,7 @@ fn parse_interval(text: &str) -> Result<BigUint> {
 }
 
 impl RunFlags {
-    pub fn run(&self, pattern: Pattern, circuit: Option<CircuitWriter<'_>>) -> Result<ExitCode> {
+    pub fn run(&self, pattern: Pattern, circuit: Option<&CircuitWriter>) -> Result<ExitCode> {
         let outputs = Outputs::new(&self.output, &self.picture, circuit)?;
         let options = self.engine.options();
         let mut history =

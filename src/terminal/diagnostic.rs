@@ -21,9 +21,16 @@ impl Located {
         let snippet = Snippet::source(excerpt)
             .line_start(*line)
             .annotation(AnnotationKind::Primary.span(marked.clone()));
-        let origin = Origin::path(printable(&self.file)).line(*line).char_column(*column);
-        let title = level.primary_title(printable(&self.message));
-        show(Group::with_title(title).element(origin).element(snippet));
+        let (title, file) = (
+            Group::with_title(level.primary_title(printable(&self.message))),
+            printable(&self.file),
+        );
+        // A snippet counts its own column, which is the file's unless the line was cut short.
+        show(if excerpt[..marked.start].chars().count() + 1 == *column {
+            title.element(snippet.path(file))
+        } else {
+            title.element(Origin::path(file).line(*line).char_column(*column)).element(snippet)
+        });
     }
 }
 

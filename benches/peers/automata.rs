@@ -1,0 +1,239 @@
+//! Life and Wireworld, beside Golly and lifelib.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::Options;
+use crate::measure::{Measurement, median, once, plansza};
+
+#[derive(Clone, Copy)]
+enum Start {
+    /// `life soup` of this size, on the plane.
+    Soup(u32),
+    /// The same on a torus.
+    Torus(u32),
+    /// A file that comes with Golly.
+    Golly(&'static str),
+    /// A file in the data folder.
+    Data(&'static str),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// Beside QuickLife.
+    Chaos,
+    /// Only for its scaling; Golly would take many minutes.
+    Scaling,
+    /// Beside HashLife and lifelib, and part of the geometric mean.
+    Suite,
+    /// Beside HashLife.
+    Regular,
+    /// Beside RuleLoader, with these flags.
+    Wireworld(&'static str),
+}
+
+/// A name, the start, the generations, and the known population (for Wireworld, heads) if any.
+#[rustfmt::skip]
+const WORKLOADS: [(&str, Kind, Start, u64, &str); 19] = [
+    ("torus-4096", Kind::Chaos, Start::Torus(4096), 1000, "726887"),
+    ("torus-4093", Kind::Scaling, Start::Torus(4093), 1000, ""),
+    ("torus-16384", Kind::Scaling, Start::Torus(16384), 4000, ""),
+    ("torus-256", Kind::Chaos, Start::Torus(256), 100_000, "1733"),
+    ("plane-1024", Kind::Chaos, Start::Soup(1024), 10_000, "35335"),
+    ("plane-4096", Kind::Chaos, Start::Soup(4096), 4096, "543322"),
+    ("hash-lidka", Kind::Suite, Start::Golly("Life/Methuselahs/lidka-predecessor.rle"), 1 << 15, "1623"),
+    ("hash-galaxy", Kind::Suite, Start::Golly("HashLife/metapixel-galaxy.mc.gz"), 1 << 18, "6376221"),
+    ("hash-turing", Kind::Suite, Start::Golly("Life/Signal-Circuitry/Turing-Machine-3-state.rle"), 1 << 16, "36520"),
+    ("hash-metacatacryst", Kind::Suite, Start::Golly("HashLife/metacatacryst.mc"), 1 << 26, "82122372"),
+    ("hash-novelty", Kind::Suite, Start::Golly("HashLife/unlimited-novelty.mc"), 1 << 17, "533272"),
+    ("hash-dots", Kind::Suite, Start::Golly("HashLife/gotts-dots.mc"), 1 << 27, "210766267"),
+    ("hash-gemini", Kind::Suite, Start::Data("life/gemini.mc.gz"), 1 << 13, "846589"),
+    ("hash-pi", Kind::Suite, Start::Data("life/pi.mc.gz"), 1 << 27, "1189403"),
+    ("breeder", Kind::Regular, Start::Golly("Life/Breeders/breeder.lif"), 1 << 40, "1574122161887697318401"),
+    ("open-caterpillar", Kind::Regular, Start::Data("life/caterpillar.mc.gz"), 0, ""),
+    ("wire-rings", Kind::Wireworld("-i 8"), Start::Data("wireworld/rings1024.rle"), 1000, "89894"),
+    ("wire-primes-1e7", Kind::Wireworld(""), Start::Golly("WireWorld/primes.mc"), 10_000_000, "3888"),
+    ("wire-primes-1e8", Kind::Wireworld(""), Start::Golly("WireWorld/primes.mc"), 100_000_000, ""),
+];
+
+/// Prints the seconds for loading and stepping, which leaves out Python's start, and the population.
+const LIFELIB: &str = "
+import gzip, shutil, sys, time, lifelib
+file, generations, unzipped = sys.argv[1:]
+if file.endswith('.gz'):
+    with open(unzipped, 'wb') as out:
+        shutil.copyfileobj(gzip.open(file), out)
+    file = unzipped
+tree = lifelib.load_rules('b3s23').lifetree(memory=4000, n_layers=1)
+started = time.perf_counter()
+population = tree.load(file)[int(generations)].population
+print(time.perf_counter() - started, population)
+";
+
+struct Workload<'a> {
+    options: &'a Options,
+    scratch: &'a Path,
+    kind: Kind,
+    file: PathBuf,
+    generations: u64,
+}
+
+pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
+    let runs = |command: &mut Command| {
+        !options.alone && command.output().is_ok_and(|output| output.status.success())
+    };
+    let has_golly = !options.alone && Command::new("bgolly").output().is_ok();
+    let has_lifelib = runs(
+        Command::new(&options.lifelib).args(["-c", "import lifelib; lifelib.load_rules('b3s23')"]),
+    );
+    let mut ratios = Vec::new();
+    for (name, kind, start, generations, known) in
+        WORKLOADS.into_iter().filter(|workload| options.wants(workload.0))
+    {
+        let Some(file) = prepare(start, options, scratch)?.filter(|file| file.exists()) else {
+            println!("{name}: skipped, because its pattern is not there");
+            continue;
+        };
+        println!("{name}: {generations} generations");
+        let workload = Workload { options, scratch, kind, file, generations };
+        let ours = workload.ours("")?;
+        let answer = ours.field(workload.quantity())?;
+        ensure!(known.is_empty() || answer == known, "expected {known}, but got {answer}");
+        ours.report(&format!("plansza ({})", ours.field("engine")?), None);
+        for flags in variations(name, kind, start) {
+            let other = workload.ours(flags)?;
+            ensure!(other.field(workload.quantity())? == answer, "{flags} gives another answer");
+            other.report(flags, Some(&ours));
+        }
+        if has_golly && kind != Kind::Scaling {
+            let (golly, theirs) = workload.golly()?;
+            ensure!(theirs == answer, "bgolly gives {theirs}, and we {answer}");
+            golly.report("bgolly", Some(&ours));
+        }
+        if has_lifelib && kind == Kind::Suite {
+            let lifelib = workload.lifelib()?;
+            ensure!(
+                lifelib.last_word() == answer,
+                "lifelib gives {}, and we {answer}",
+                lifelib.last_word()
+            );
+            lifelib.report("lifelib", Some(&ours));
+            ratios.push(lifelib.seconds / ours.seconds);
+        }
+    }
+    if !ratios.is_empty() {
+        let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+        println!("geometric mean against lifelib, over {} patterns: {mean:.2}x", ratios.len());
+    }
+    Ok(())
+}
+
+/// The other flags that are worth timing. An engine that would take minutes is left out.
+fn variations(name: &str, kind: Kind, start: Start) -> &'static [&'static str] {
+    match (name, kind, start) {
+        (.., Start::Torus(_)) => &["--engine grid", "--threads 1"],
+        (.., Start::Soup(_)) => &["--engine tiles", "--engine grid", "--threads 1"],
+        ("hash-novelty", ..) => &["--engine hash", "--engine hash --memory 48MiB"],
+        ("hash-lidka" | "hash-turing" | "hash-gemini", ..) => &["--engine hash", "--engine tiles"],
+        ("wire-rings", ..) => &["--engine grid", "--engine tiles"],
+        _ => &["--engine hash"],
+    }
+}
+
+fn prepare(start: Start, options: &Options, scratch: &Path) -> Result<Option<PathBuf>> {
+    let size = match start {
+        Start::Golly(name) => return Ok(Some(options.golly.join("Patterns").join(name))),
+        Start::Data(name) => return Ok(options.data.as_ref().map(|data| data.join(name))),
+        Start::Soup(size) | Start::Torus(size) => size,
+    };
+    let file = scratch.join("soup.rle");
+    once(plansza().args(["life", "soup", "--size", &size.to_string(), "-o"]).arg(&file))?;
+    if let Start::Torus(_) = start {
+        once(
+            plansza()
+                .args(["life", "convert", "--rule", &format!("B3/S23:T{size}")])
+                .args([&file, &file]),
+        )?;
+    }
+    Ok(Some(file))
+}
+
+impl Workload<'_> {
+    fn is_wireworld(&self) -> bool {
+        matches!(self.kind, Kind::Wireworld(_))
+    }
+
+    fn quantity(&self) -> &'static str {
+        if self.is_wireworld() { "heads" } else { "population" }
+    }
+
+    fn run(&self, file: &Path, generations: u64) -> Command {
+        let mut command = plansza();
+        command
+            .args([
+                if self.is_wireworld() { "wire" } else { "life" },
+                "run",
+                "--json",
+                "-g",
+                &generations.to_string(),
+            ])
+            .arg(file);
+        command
+    }
+
+    fn ours(&self, flags: &str) -> Result<Measurement> {
+        median(|| once(self.run(&self.file, self.generations).args(flags.split_whitespace())))
+    }
+
+    /// Golly's time, and its answer.
+    fn golly(&self) -> Result<(Measurement, String)> {
+        let (generations, saved) = (self.generations, self.scratch.join("golly.rle"));
+        let bounded = fs::read(&self.file)?.windows(5).take(200).any(|bytes| bytes == b"S23:T");
+        let flags = match self.kind {
+            Kind::Wireworld(step) => format!("-a RuleLoader -M 4000 -m {generations} {step}"),
+            Kind::Chaos if bounded => format!("-a QuickLife -m {generations}"),
+            Kind::Chaos => format!("-a QuickLife -m {generations} -i {generations}"),
+            _ if generations.is_power_of_two() => {
+                format!("-a HashLife -M 4000 -m 2^{}", generations.ilog2())
+            }
+            _ => format!("-a HashLife -M 4000 -m {generations}"),
+        };
+        let mut command = Command::new("bgolly");
+        command.args(flags.split_whitespace()).arg("-s").arg(self.options.golly.join("Rules/"));
+        // Where it would count the cells at every step, it is asked for the last generation only.
+        let saves = bounded || self.is_wireworld();
+        if saves {
+            command.args(["-q", "-q", "-o"]).arg(&saved);
+        }
+        command.arg(&self.file);
+        let golly = median(|| once(&mut command))?;
+        let answer = if saves {
+            once(&mut self.run(&saved, 0))?.field(self.quantity())?
+        } else {
+            golly.last_word()
+        };
+        Ok((golly, answer))
+    }
+
+    fn lifelib(&self) -> Result<Measurement> {
+        let mut command = Command::new(&self.options.lifelib);
+        command
+            .args(["-c", LIFELIB])
+            .arg(&self.file)
+            .arg(self.generations.to_string())
+            .arg(self.scratch.join("unzipped.mc"));
+        median(|| {
+            let whole = once(&mut command)?;
+            let seconds = whole
+                .output
+                .split_whitespace()
+                .nth_back(1)
+                .context("lifelib printed nothing")?
+                .parse()?;
+            Ok(Measurement { seconds, ..whole })
+        })
+    }
+}

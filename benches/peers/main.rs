@@ -1,0 +1,60 @@
+//! Runs plansza beside whichever peers are installed, checks that the answers agree, and prints
+//! ratios and peak memory. `cargo bench -- --help` lists the options; docs/performance.md gives
+//! the method.
+
+mod automata;
+mod kalah;
+mod measure;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Compare plansza with its peers
+#[derive(Parser)]
+struct Options {
+    /// Run only the workloads whose names contain one of these
+    filters: Vec<String>,
+    /// A folder of large patterns, with life/ and wireworld/ in it
+    #[arg(long, value_name = "FOLDER")]
+    data: Option<PathBuf>,
+    /// Golly's folder, with Patterns/ and Rules/ in it
+    #[arg(long, value_name = "FOLDER", default_value = "/usr/share/golly")]
+    golly: PathBuf,
+    /// A Python that can import lifelib
+    #[arg(long, value_name = "PYTHON", default_value = "python3")]
+    lifelib: PathBuf,
+    /// A shell command that solves Kalah(6,4) from cold with Irving's solver, and prints the value last
+    #[arg(long, value_name = "COMMAND")]
+    irving: Option<String>,
+    /// The same for CMancala
+    #[arg(long, value_name = "COMMAND")]
+    cmancala: Option<String>,
+    /// Also run the workloads that take minutes
+    #[arg(long)]
+    long: bool,
+    /// Leave out every peer
+    #[arg(long)]
+    alone: bool,
+    /// Passed by `cargo bench`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+impl Options {
+    fn wants(&self, workload: &str) -> bool {
+        self.filters.is_empty() || self.filters.iter().any(|filter| workload.contains(filter))
+    }
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    if !options.bench {
+        // `cargo test --all-targets` only checks that this builds.
+        return Ok(());
+    }
+    let scratch = tempfile::tempdir()?;
+    automata::compare(&options, scratch.path())?;
+    kalah::compare(&options, scratch.path())
+}

@@ -1,0 +1,174 @@
+//! What can be wrong, or suspect, in a circuit.
+
+use plansza_host::{Place, format_size};
+
+/// Why a circuit file cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{place}: {problem}")]
+#[non_exhaustive]
+pub struct ParseError {
+    /// Where.
+    pub place: Box<Place>,
+    /// What.
+    pub problem: Problem,
+}
+
+fn hint(suggestion: &Option<String>) -> String {
+    suggestion.as_ref().map(|word| format!("; did you mean `{word}`?")).unwrap_or_default()
+}
+
+/// What is wrong at a place in a circuit file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Problem {
+    /// A line starts with a word that means nothing.
+    #[error("`{word}` is not a cell, a part or a keyword{}", hint(suggestion))]
+    UnknownWord {
+        /// The word.
+        word: String,
+        /// A known word that is close.
+        suggestion: Option<String>,
+    },
+    /// A line does not have the form that its first word asks for.
+    #[error("expected {0}")]
+    Expected(String),
+    /// Something lies outside the declared board.
+    #[error("({x}, {y}) is outside the declared board of {width} x {height}")]
+    OffBoard {
+        /// The cell's column.
+        x: i64,
+        /// The cell's row.
+        y: i64,
+        /// The board's width.
+        width: u32,
+        /// The board's height.
+        height: u32,
+    },
+    /// A name is used for two things.
+    #[error("the name `{0}` is already taken")]
+    NameTaken(String),
+    /// A part is made of itself.
+    #[error("the part `{0}` is defined in terms of itself")]
+    Recursive(String),
+    /// A number or a depth is past a limit.
+    #[error("this is past the limit of {0}")]
+    Limit(&'static str),
+    /// Laying the circuit out would pass the memory cap, which is given in bytes.
+    #[error("laid out, this needs more than the {} of memory that may be used", format_size(*.0))]
+    OutOfMemory(u64),
+    /// The file is from a later release.
+    #[error("this is version {0} of the circuit format, but this plansza reads only version 1")]
+    Version(i64),
+    /// A test or a bus names something that it cannot use.
+    #[error(transparent)]
+    Signal(#[from] BenchError),
+}
+
+/// Why a circuit cannot be driven, probed or saved as asked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BenchError {
+    /// No input, probe or bus of the right kind has this name.
+    #[error("the circuit has no {kind} called `{name}`{}", hint(suggestion))]
+    UnknownSignal {
+        /// `input` or `probe`.
+        kind: &'static str,
+        /// The name.
+        name: String,
+        /// A name that is close.
+        suggestion: Option<String>,
+    },
+    /// A value is too large for its signal.
+    #[error("{value} does not fit `{name}`, which has {bits} bit{}", if *bits == 1 { "" } else { "s" })]
+    TooLarge {
+        /// The signal.
+        name: String,
+        /// The value.
+        value: u64,
+        /// The signal's width.
+        bits: usize,
+    },
+    /// There is nothing to look at.
+    #[error("the circuit has no probe; add a line such as `Probe: 20, 3, out`")]
+    NoProbes,
+    /// A truth table would be too long.
+    #[error("the circuit has {0} inputs, and a truth table is limited to 12")]
+    TooManyInputs(usize),
+    /// Electrons cannot follow each other that closely, or the period is absurdly long.
+    #[error("a period is from 3 to 1,000,000, not {0}")]
+    Period(u64),
+    /// A trace keeps every pulse, so it cannot be endless.
+    #[error(
+        "a trace is limited to 100,000,000 generations; to go further, save a later generation and trace that"
+    )]
+    TooLong,
+    /// The pattern is not one that a circuit file can hold.
+    #[error("a circuit file cannot hold {0}")]
+    Unrepresentable(&'static str),
+}
+
+/// Something that is probably a mistake.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{place}: {concern}")]
+#[non_exhaustive]
+pub struct Warning {
+    /// Where.
+    pub place: Place,
+    /// What.
+    pub concern: Concern,
+}
+
+fn ticks(count: &u64) -> String {
+    format!("{count} tick{}", if *count == 1 { "" } else { "s" })
+}
+
+/// What is suspect. Parts are named with their lines, as in `the AND on line 7`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Concern {
+    /// Two things meet somewhere other than at a port.
+    #[error("{later} {} {earlier} at ({x}, {y}), which is not a port", if *overlaps { "overlaps" } else { "touches" })]
+    Contact {
+        /// The one that comes first in the file.
+        earlier: String,
+        /// The other.
+        later: String,
+        /// Whether they share a cell.
+        overlaps: bool,
+        /// The column of the contact.
+        x: i64,
+        /// The row of the contact.
+        y: i64,
+    },
+    /// An electron lies on nothing.
+    #[error(
+        "this electron at ({x}, {y}) lands on no conductor; gates have other shapes in other programs"
+    )]
+    StrayElectron {
+        /// Its column.
+        x: i64,
+        /// Its row.
+        y: i64,
+    },
+    /// An input of a part is fed later than another.
+    #[error("input {port} of {part} arrives {} late", ticks(late))]
+    Late {
+        /// The part.
+        part: String,
+        /// The late input.
+        port: &'static str,
+        /// By how many generations.
+        late: u64,
+    },
+    /// A part's input does not meet its clock.
+    #[error(
+        "the input of {part} arrives {} late for its clock; add {late} to its `phase`",
+        ticks(late)
+    )]
+    OutOfPhase {
+        /// The part.
+        part: String,
+        /// By how many generations.
+        late: u64,
+    },
+}

@@ -1,0 +1,187 @@
+//! Reading a circuit, from a circuit file or a pattern file.
+
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use plansza_automata::{Format, Neighbourhood, Pattern, ReadOptions, Rule};
+use plansza_circuits::{Circuit, CircuitOptions, EXAMPLES, Example, ParseError, Warning};
+
+use crate::simulation::{CircuitWriter, Input, Size, read_pattern};
+use crate::terminal::{Located, warn_at};
+
+/// The start of a file, which tells its kind.
+const PREVIEW: u64 = 1 << 20;
+const LARGEST_CIRCUIT: u64 = 1 << 30;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum NeighbourhoodFlag {
+    Moore,
+    VonNeumann,
+}
+
+#[derive(clap::Args)]
+pub struct Source {
+    /// A circuit file, an RLE, macrocell or MCell file, `-`, or a built-in circuit's name
+    input: PathBuf,
+    /// The cells that count as neighbours, whatever the file says
+    #[arg(long, alias = "neighborhood", ignore_case = true)]
+    neighbourhood: Option<NeighbourhoodFlag>,
+}
+
+enum Content {
+    Circuit(Box<Circuit>),
+    Pattern(Box<Pattern>),
+}
+
+pub fn locate(file: &str, error: ParseError) -> Located {
+    Located { file: file.to_owned(), place: *error.place, message: error.problem.to_string() }
+}
+
+/// Shows warnings, and says how many there were.
+pub fn show(file: &str, warnings: Vec<Warning>) -> usize {
+    let count = warnings.len();
+    for Warning { place, concern, .. } in warnings {
+        warn_at(&Located { file: file.to_owned(), place, message: concern.to_string() });
+    }
+    count
+}
+
+pub fn open(path: &Path) -> Result<Input> {
+    let example = |example: Example| Input {
+        name: example.name.to_owned(),
+        reader: Box::new(example.text.as_bytes()),
+    };
+    let input = Input::open(path)?.or_else(|| Example::named(&path.to_string_lossy()).map(example));
+    input.ok_or_else(|| {
+        Input::missing(path, EXAMPLES.iter().map(|example| example.name), "wire examples")
+    })
+}
+
+/// The rest of a file that starts with `bytes`.
+pub fn read_whole(Input { name, reader }: &mut Input, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
+    reader
+        .take(LARGEST_CIRCUIT)
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {name}"))?;
+    ensure!(bytes.len() as u64 <= LARGEST_CIRCUIT, "{name} is over the limit of 1 GiB");
+    Ok(bytes)
+}
+
+impl Source {
+    pub fn new(input: PathBuf) -> Self {
+        Self { input, neighbourhood: None }
+    }
+
+    fn options(&self) -> CircuitOptions {
+        let mut options = CircuitOptions::default();
+        options.neighbourhood = self.neighbourhood.map(|flag| match flag {
+            NeighbourhoodFlag::Moore => Neighbourhood::Moore,
+            NeighbourhoodFlag::VonNeumann => Neighbourhood::VonNeumann,
+        });
+        options
+    }
+
+    fn read(&self, torus: Option<Size>, memory: Option<u64>) -> Result<(String, Content)> {
+        let mut input = open(&self.input)?;
+        let mut start = Vec::new();
+        input
+            .reader
+            .by_ref()
+            .take(PREVIEW)
+            .read_to_end(&mut start)
+            .with_context(|| format!("cannot read {}", input.name))?;
+        let mut options = self.options();
+        if !start.starts_with(&[0x1f, 0x8b])
+            && Format::of_text(&plansza_host::decode(start.clone())).is_none()
+        {
+            (options.torus, options.memory) = (torus.map(|size| (size.width, size.height)), memory);
+            let circuit = Circuit::read(read_whole(&mut input, start)?, &options)
+                .map_err(|error| locate(&input.name, error))?;
+            return Ok((input.name, Content::Circuit(circuit.into())));
+        }
+        let mut reading = ReadOptions::default();
+        reading.default_rule = Rule::wireworld(Neighbourhood::Moore);
+        (reading.topology, reading.memory) = (torus.map(Size::torus), memory);
+        let Input { name, reader } = input;
+        let mut pattern = read_pattern(&name, start.chain(reader), &reading)?;
+        ensure!(
+            pattern.rule().is_wireworld(),
+            "{name} is a pattern of {}, not Wireworld; use `plansza life`",
+            pattern.rule()
+        );
+        if let Some(neighbourhood) = options.neighbourhood {
+            pattern.set_rule(Rule::wireworld(neighbourhood).on(pattern.rule().topology()))?;
+        }
+        Ok((name, Content::Pattern(pattern.into())))
+    }
+
+    /// The pattern, and how to write a generation of it as a circuit file.
+    pub fn load(
+        &self,
+        torus: Option<Size>,
+        memory: Option<u64>,
+    ) -> Result<(Pattern, Box<CircuitWriter>)> {
+        let (pattern, circuit) = match self.read(torus, memory)? {
+            (name, Content::Circuit(circuit)) => {
+                show(&name, circuit.warnings());
+                (circuit.pattern(), Some(circuit))
+            }
+            (_, Content::Pattern(pattern)) => (*pattern, None),
+        };
+        let writer = move |pattern: &Pattern, out: &mut dyn Write| {
+            let text = match &circuit {
+                Some(circuit) => circuit.save(pattern)?,
+                None => Circuit::from_pattern(pattern)?.text().to_owned(),
+            };
+            Ok(out.write_all(text.as_bytes())?)
+        };
+        Ok((pattern, Box::new(writer)))
+    }
+
+    /// The file's name, and its circuit.
+    pub fn circuit(&self) -> Result<(String, Circuit)> {
+        Ok(match self.read(None, None)? {
+            (name, Content::Circuit(circuit)) => (name, *circuit),
+            (name, Content::Pattern(pattern)) => (name, Circuit::from_pattern(&pattern)?),
+        })
+    }
+}
+
+/// A circuit, with more inputs, probes and buses than its file has.
+#[derive(clap::Args)]
+pub struct BenchSource {
+    #[command(flatten)]
+    source: Source,
+    /// Add an input; may be repeated
+    #[arg(long = "input", value_name = "NAME=X,Y")]
+    inputs: Vec<String>,
+    /// Add a probe; may be repeated
+    #[arg(long = "probe", value_name = "NAME=X,Y")]
+    probes: Vec<String>,
+    /// Group inputs or probes into a number, highest bit first; may be repeated
+    #[arg(long = "bus", value_name = "NAME=A,B,...")]
+    buses: Vec<String>,
+}
+
+impl BenchSource {
+    /// The circuit, and how many warnings were shown about it.
+    pub fn load(&self) -> Result<(Circuit, usize)> {
+        let (name, mut circuit) = self.source.circuit()?;
+        let flags = [("Input", &self.inputs), ("Probe", &self.probes), ("Bus", &self.buses)];
+        let lines: String = flags
+            .iter()
+            .flat_map(|(keyword, values)| {
+                values.iter().map(move |value| format!("\n{keyword}: {value}"))
+            })
+            .collect();
+        if !lines.is_empty() {
+            let text = circuit.text().to_owned() + &lines;
+            circuit = Circuit::read(text.into(), &self.source.options()).map_err(|error| {
+                anyhow::anyhow!("in the flag for `{}`: {}", error.place.excerpt, error.problem)
+            })?;
+        }
+        let warnings = show(&name, circuit.warnings()) + show(&name, circuit.timing_warnings());
+        Ok((circuit, warnings))
+    }
+}
