@@ -380,3 +380,44 @@ fn the_small_board_agrees_with_the_engines() {
     assert_eq!(*Pattern::from(&board).cells(), run(&start, &RunOptions::default(), &[9]));
     assert!(Board::new(3, [(3, 0)]).is_err());
 }
+
+/// Rings of many lengths, so that every square repeats and the whole does not.
+fn rings() -> Pattern {
+    let mut cells = Vec::new();
+    for (ring, length) in (0..60).zip((20..).step_by(3)) {
+        let (top, bottom) = (ring * 4 - 100, ring * 4 - 98);
+        let sides = (1..length).flat_map(|x| [(x, top), (x, bottom)]);
+        let places = sides.chain([(0, top + 1), (length, top + 1)]);
+        cells.extend(places.map(|(x, y)| Cell {
+            x,
+            y,
+            state: if y == top && x < 3 { 3 - x as u8 } else { 3 },
+        }));
+    }
+    Pattern::new("WireWorld".parse().unwrap(), cells.into_iter().collect()).unwrap()
+}
+
+#[test]
+fn a_circuit_that_never_repeats_is_hashed_rightly_under_any_cap() {
+    let expected = run(&rings(), &options(EngineKind::Grid), &[100_003]);
+    for memory in [None, Some(3 << 20), Some(300 << 10)] {
+        let mut options = options(EngineKind::Hash);
+        options.memory = memory;
+        assert_eq!(run(&rings(), &options, &[60_001, 40_002]), expected);
+    }
+}
+
+#[test]
+fn a_small_periodic_circuit_reaches_any_generation() {
+    // Rings of 14, 22 and 26 cells, which come round together every 2,002 generations.
+    let file =
+        "x = 1, y = 1, rule = WireWorld\n.BA4C$C6.C$.6C2$.BA8C$C10.C$.10C2$.BA10C$C12.C$.12C!";
+    let pattern = read(file.as_bytes(), &ReadOptions::default()).unwrap().pattern;
+    let far: u64 = 1_000_000_000_000;
+    for engine in [EngineKind::Auto, EngineKind::Hash, EngineKind::Grid] {
+        assert_eq!(
+            run(&pattern, &options(engine), &[far]),
+            reference(&pattern, (far % 2002) as u32)
+        );
+    }
+}

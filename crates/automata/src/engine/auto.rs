@@ -19,12 +19,16 @@ use crate::{Bounds, Cells};
 
 /// Seconds for a cell and generation on one thread, in `grid` and in the occupied leaves of
 /// `tiles`. From the soups of the benchmark; only the order of magnitude matters.
-const GRID_PRICE: f64 = 1.2e-11;
-const TILES_PRICE: f64 = 3e-11;
+const GRID_PRICE: f64 = 2e-11;
+const TILES_PRICE: f64 = 2e-11;
 /// The share of the direct engine's remaining time that a try of hashing may lose.
-const STAKE: f64 = 0.04;
-/// The most that the first try may lose, in seconds. Later ones may match the run so far.
+const STAKE: f64 = 0.06;
+/// The least and the most that the first try may lose, in seconds: a small pattern may grow.
+/// Later tries may match the run so far.
+const LEAST_STAKE: f64 = 0.01;
 const FIRST_STAKE: f64 = 0.5;
+/// With fewer occupied cells than this, more threads gain little.
+const WORTH_THREADS: f64 = 4e6;
 /// A board with a larger share of its leaves occupied is left to `grid` alone.
 const DENSE: f64 = 0.25;
 
@@ -78,7 +82,8 @@ impl Auto {
             _ => tiles,
         };
         const OVERHEAD: f64 = 2e-8;
-        (kind, OVERHEAD + price * planes as f64 / self.setup.workers.threads() as f64)
+        let threads = (occupied / WORTH_THREADS).clamp(1.0, self.setup.workers.threads() as f64);
+        (kind, OVERHEAD + price * planes as f64 / threads)
     }
 
     fn is_dense_board(&self, cells: &Cells) -> bool {
@@ -112,7 +117,8 @@ impl Auto {
     fn try_hashing(&mut self, cells: Cells, remaining: f64) -> Result<(), RunError> {
         let (direct, estimate) = self.direct(&cells);
         self.price = estimate * self.correction;
-        let stake = (STAKE * self.price * remaining).min(FIRST_STAKE.max(self.elapsed));
+        let stake =
+            (STAKE * self.price * remaining).clamp(LEAST_STAKE, FIRST_STAKE.max(self.elapsed));
         self.switch(
             cells,
             EngineKind::Hash,
@@ -200,9 +206,12 @@ impl Engine for Auto {
         if self.engine.is_none() { self.begin(remaining) } else { self.review(remaining) }?;
         let engine = self.engine.as_mut().expect("a change of engine that succeeds leaves one");
         let started = Instant::now();
-        // A step is about as long as all before it, and is worth finishing at their price.
+        // A step is worth finishing at the price of the generations that it will earn.
         let allowed = match self.plan {
-            Plan::Hashing { credit, .. } => Duration::try_from_secs_f64(credit.max(0.0)).ok(),
+            Plan::Hashing { credit, .. } => Duration::try_from_secs_f64(
+                credit.max(0.0) + self.price * real(&engine.stride(most)),
+            )
+            .ok(),
             _ => None,
         };
         let outcome = engine.step(most, &mut || {

@@ -179,16 +179,15 @@ fn advance_rows<V: Lanes, K: Kernel<P>, const P: usize>(
     let mut rows = lines.chunks_exact_mut(kernel.planes());
     let (Some(first), Some(mut current)) = (rows.next(), rows.next()) else { return };
     let mut above = Row::of_line(kernel.firing(&load(first)));
-    let mut cells = load(current);
-    let mut here = Row::of_line(kernel.firing(&cells));
+    let mut here = Row::of_line(kernel.firing(&load(current)));
     for next in rows {
-        let next_cells = load(next);
-        let below = Row::of_line(kernel.firing(&next_cells));
+        let below = Row::of_line(kernel.firing(&load(next)));
+        let mut cells = load(current);
         kernel.advance([above, here, below], &mut cells, scratch);
         for (line, &plane) in current.iter_mut().zip(&cells) {
             *line = (plane & inside).line();
         }
-        (above, here, cells, current) = (here, below, next_cells, next);
+        (above, here, current) = (here, below, next);
     }
 }
 

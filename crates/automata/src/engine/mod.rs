@@ -104,6 +104,11 @@ pub(crate) trait Engine: Send {
     /// Zero means that nothing has changed yet: the step was halted, or only prepared.
     fn step(&mut self, most: &BigUint, halt: Halt<'_>) -> Result<BigUint, RunError>;
 
+    /// The generations of the next step, from an engine whose steps can be long.
+    fn stride(&self, _most: &BigUint) -> BigUint {
+        BigUint::ZERO
+    }
+
     /// The cells; at least those in `area`, if that is given.
     fn cells(&mut self, area: Option<&Bounds>) -> Cells;
 

@@ -44,6 +44,9 @@ pub enum Problem {
          1.06, MCell or an apgcode"
     )]
     NotAPattern,
+    /// The file is of a kind that we know, and do not read.
+    #[error("{0} are not supported")]
+    Unsupported(&'static str),
     /// Something else belongs here.
     #[error("expected {0}")]
     Expected(&'static str),
@@ -101,7 +104,10 @@ pub enum WriteError {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Loss {
-    /// The rule or its board.
+    /// The board, where the format implies another.
+    #[error("the board")]
+    Board,
+    /// The rule.
     #[error("the rule ({0})")]
     Rule(String),
     /// The number of the generation.

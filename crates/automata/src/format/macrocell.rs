@@ -95,7 +95,7 @@ impl Tree {
             return parse_picture(line, source);
         }
         let malformed = |part| source.expected(part, "a level and four node numbers");
-        let mut words = line.split_whitespace();
+        let mut words = line.split_ascii_whitespace();
         let mut fields = [("", 0); 5];
         for field in &mut fields {
             let word = words.next().ok_or_else(|| malformed(line))?;

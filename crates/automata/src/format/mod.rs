@@ -117,7 +117,8 @@ impl Format {
         let has_story =
             pattern.name.is_some() || pattern.author.is_some() || !pattern.comments.is_empty();
         let losses = [
-            (*rule != implied, Loss::Rule(rule.to_string())),
+            (rule.on(implied.topology()) != implied, Loss::Rule(rule.to_string())),
+            (rule.topology() != implied.topology(), Loss::Board),
             (pattern.generation != BigUint::ZERO, Loss::Generation(pattern.generation.clone())),
             (!keeps_position, Loss::Position),
             (self == Self::Framed && has_story, Loss::Comments),
@@ -175,8 +176,13 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded, ReadError
     let mut draft = Draft::new(options);
     let mut source = Source::open(input, draft.memory)?;
     let Some(format) = Format::of_text(source.preview()) else {
+        let problem = match source.preview() {
+            text if text.starts_with("PK\x03\x04") => Problem::Unsupported("zip archives"),
+            text if text.contains("golly()") => Problem::Unsupported("Golly scripts"),
+            _ => Problem::NotAPattern,
+        };
         while source.advance()? && (source.line().is_empty() || source.line().starts_with('#')) {}
-        return Err(source.error(source.line(), Problem::NotAPattern));
+        return Err(source.error(source.line(), problem));
     };
     let reader = match format {
         Format::Rle => rle::read,

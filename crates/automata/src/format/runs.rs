@@ -1,7 +1,7 @@
 //! The body of RLE and MCell files: `3o2b$`.
 //!
 //! In a soup, digits and cells alternate at random, so a branch on each would be mispredicted half
-//! the time. Instead every character writes sixteen bytes into a row of states, and only how far
+//! the time. Instead every character writes eight bytes into a row of states, and only how far
 //! the cursor moves depends on what it was. The row is packed into bits when it ends.
 
 use super::draft::{Draft, FURTHEST};
@@ -12,7 +12,7 @@ use crate::cells::{Canvas, LEAF, LEAF_LEVEL};
 /// The states that one letter can name; a prefix adds multiples of this.
 pub const LETTERS: u32 = 24;
 const WINDOW: usize = 4096;
-const SHORT_RUN: u64 = 16;
+const SHORT_RUN: u64 = 8;
 
 /// What a byte means: below `DIGIT` it is a state, and from there up to `OTHER` a digit.
 const DIGIT: u16 = 0x100;
@@ -99,7 +99,8 @@ impl Runs {
             if meaning >= OTHER || count > SHORT_RUN || cursor >= WINDOW {
                 break;
             }
-            self.window[cursor..cursor + SHORT_RUN as usize].fill(meaning as u8);
+            let states = u64::from(meaning as u8) * (u64::MAX / 255);
+            self.window[cursor..cursor + SHORT_RUN as usize].copy_from_slice(&states.to_ne_bytes());
             let digit = u64::from(meaning / DIGIT).wrapping_neg();
             cursor += (count.max(1) & !digit) as usize;
             count = (count * 10 + u64::from(meaning as u8)) & digit;

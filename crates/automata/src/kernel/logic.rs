@@ -5,7 +5,10 @@ use super::{Kernel, Lanes, Row};
 use crate::Rule;
 use crate::cells::MOST_PLANES;
 
-/// The number of firing neighbours: `ones + 2 * (carry + twos) + 4 * fours`.
+/// The number of firing cells among all nine: `ones + 2 * (carry + twos) + 4 * fours`.
+///
+/// Counting the middle cell too treats the three rows alike, so that fewer values stay in registers
+/// from row to row.
 struct Count<V> {
     ones: V,
     carry: V,
@@ -16,8 +19,8 @@ struct Count<V> {
 impl<V: Lanes> Count<V> {
     #[inline(always)]
     fn of([above, here, below]: [Row<V>; 3]) -> Self {
-        let (ones, carry) = V::add(above.ones, below.ones, here.west ^ here.east);
-        let (twos, fours) = V::add(above.twos, below.twos, here.west & here.east);
+        let (ones, carry) = V::add(above.ones, below.ones, here.ones);
+        let (twos, fours) = V::add(above.twos, below.twos, here.twos);
         Self { ones, carry, twos, fours }
     }
 }
@@ -35,9 +38,11 @@ impl Kernel<1> for Conway {
 
     #[inline(always)]
     fn advance<V: Lanes>(&self, rows: [Row<V>; 3], [alive]: &mut [V; 1], (): &mut ()) {
-        let count = Count::of(rows);
-        let two_or_three = (count.carry ^ count.twos).without(count.fours);
-        *alive = two_or_three & (count.ones | *alive);
+        // Three of nine always live, and four if the middle cell is one of them. So there is one
+        // pair when the count is odd, and there are two when it is even.
+        let Count { ones, carry, twos, fours } = Count::of(rows);
+        let one_or_two_pairs = fours ^ (carry | twos);
+        *alive = (one_or_two_pairs & (ones | *alive)).without(ones ^ carry ^ twos);
     }
 }
 
@@ -61,15 +66,9 @@ impl Kernel<2> for Wire {
     }
 
     #[inline(always)]
-    fn advance<V: Lanes>(
-        &self,
-        [above, here, below]: [Row<V>; 3],
-        cells: &mut [V; 2],
-        (): &mut (),
-    ) {
-        // A conductor is no head itself, so the whole middle row may be counted.
-        let (ones, carry) = V::add(above.ones, below.ones, here.ones);
-        let (twos, fours) = V::add(above.twos, below.twos, here.twos);
+    fn advance<V: Lanes>(&self, rows: [Row<V>; 3], cells: &mut [V; 2], (): &mut ()) {
+        // A conductor is no head itself, so the count is that of its neighbours.
+        let Count { ones, carry, twos, fours } = Count::of(rows);
         let (odd, several) = V::add(ones, carry, twos);
         *cells = Self::cycle(cells[0], cells[1], odd.without(several | fours));
     }
@@ -91,9 +90,13 @@ impl Counting {
         counts.then_some(Self { outcomes })
     }
 
+    /// The outcome when `count` of all nine cells fire.
     #[inline(always)]
     fn outcome<V: Lanes>(&self, firing: V, count: usize) -> V {
-        firing.select(V::splat(self.outcomes[count][1]), V::splat(self.outcomes[count][0]))
+        firing.select(
+            V::splat(self.outcomes[count.max(1) - 1][1]),
+            V::splat(self.outcomes[count.min(8)][0]),
+        )
     }
 
     /// The outcome for four counts from `first`, chosen by the two low bits of the count.
@@ -110,7 +113,8 @@ impl Counting {
         let (firing, twos, carry) = (rows[1].centre, twos ^ carry, twos & carry);
         let few = self.outcome_among(firing, 0, ones, twos);
         let many = self.outcome_among(firing, 4, ones, twos);
-        (fours & carry).select(self.outcome(firing, 8), (fours ^ carry).select(many, few))
+        let most = ones.select(self.outcome(firing, 9), self.outcome(firing, 8));
+        (fours & carry).select(most, (fours ^ carry).select(many, few))
     }
 }
 

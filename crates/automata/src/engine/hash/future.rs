@@ -13,7 +13,7 @@
 //! At full stride each arrow is half the time. For a shorter stride the first takes none.
 
 use super::leaves::Middle;
-use super::store::Store;
+use super::store::{Node, Store};
 use crate::cells::{EMPTY, LEAF, LEAF_LEVEL, NodeId, Rows};
 use crate::engine::Halt;
 use crate::kernel::Stepper;
@@ -36,8 +36,14 @@ impl Stride {
     }
 
     /// 2^`exponent` generations, from 16 up.
-    pub fn power(exponent: u32) -> Self {
+    pub const fn power(exponent: u32) -> Self {
         Self(Self::SHORT + exponent - Self::SHORT.ilog2())
+    }
+
+    /// Whether `node` holds its result for this stride.
+    #[inline(always)]
+    pub fn is_known_in(self, node: &Node) -> bool {
+        node.stride == self.0
     }
 
     /// The furthest that a node can see.
@@ -63,7 +69,9 @@ pub struct Future {
     pub pinned: Vec<NodeId>,
     /// By level, since each level has one call under way at most.
     frames: Vec<Frame>,
+    /// Working space.
     leaf: Vec<Rows>,
+
     stride: Stride,
     /// Nodes worked out so far.
     pub work: u64,
@@ -78,6 +86,7 @@ impl Future {
             pinned: Vec::new(),
             frames: Vec::new(),
             leaf,
+
             stride: Stride(1),
             work: 0,
         }
@@ -100,7 +109,7 @@ impl Future {
         halt: Halt<'_>,
     ) -> Result<NodeId, Stop> {
         self.stride = stride;
-        self.frames.resize(level as usize + 1, [EMPTY; 26]);
+        self.frames.resize((level - BLOCK_LEVEL) as usize + 1, [EMPTY; 26]);
         let result = self.known(node, level).map_or_else(|| self.work_out(node, level, halt), Ok);
         self.frames.clear();
         result
@@ -114,7 +123,7 @@ impl Future {
     #[inline(always)]
     fn known(&self, id: NodeId, level: u32) -> Option<NodeId> {
         let node = self.store.node(id);
-        (node.stride == self.stride_at(level).0 || id == EMPTY).then_some(node.result)
+        (self.stride_at(level).is_known_in(node) || id == EMPTY).then_some(node.result)
     }
 
     /// The results of `squares`, all kept in the frame of `level` from slot `first`.
@@ -136,8 +145,9 @@ impl Future {
         if missing == 0 {
             return Ok(results);
         }
-        self.frames[level as usize][first..first + N].copy_from_slice(&squares);
-        self.frames[level as usize][first + N..first + 2 * N].copy_from_slice(&results);
+        self.frames[(level - BLOCK_LEVEL) as usize][first..first + N].copy_from_slice(&squares);
+        self.frames[(level - BLOCK_LEVEL) as usize][first + N..first + 2 * N]
+            .copy_from_slice(&results);
         for i in set_bits(missing) {
             self.store.prefetch_children(squares[i], level - 1 == BLOCK_LEVEL);
         }
@@ -147,7 +157,7 @@ impl Future {
                 Some(result) => result,
                 None => self.work_out(squares[i], level - 1, halt)?,
             };
-            self.frames[level as usize][first + N + i] = results[i];
+            self.frames[(level - BLOCK_LEVEL) as usize][first + N + i] = results[i];
         }
         Ok(results)
     }
@@ -164,12 +174,14 @@ impl Future {
         let result = if level == BLOCK_LEVEL {
             self.middle_of_leaves(children, stride.0)
         } else {
-            let [[a, b, e, f], [c, d, g, h], [i, j, m, n], [k, l, o, p]] =
-                children.map(|child| self.store.node(child).children);
+            let [nw, ne, sw, se] = children;
+            let ([a, b, e, f], [c, d, g, h]) =
+                (self.store.node(nw).children, self.store.node(ne).children);
+            let ([i, j, m, n], [k, l, o, p]) =
+                (self.store.node(sw).children, self.store.node(se).children);
             let between = [[b, c, f, g], [e, f, i, j], [f, g, j, k], [g, h, k, l], [j, k, n, o]];
             let r = if stride == Stride::full(level) {
                 let [north, west, middle, east, south] = self.store.join_all(between);
-                let [nw, ne, sw, se] = children;
                 self.results([nw, north, ne, west, middle, east, sw, south, se], level, 0, halt)?
             } else {
                 let [north, west, middle, east, south] = between;
@@ -186,14 +198,14 @@ impl Future {
                 ];
                 self.middles(squares, level - 1)
             };
-            let four = [0, 1, 3, 4].map(|nw| [r[nw], r[nw + 1], r[nw + 3], r[nw + 4]]);
-            let four = self.store.join_all(four);
+            let square = |nw: usize| [r[nw], r[nw + 1], r[nw + 3], r[nw + 4]];
+            let four = self.store.join_all([square(0), square(1), square(3), square(4)]);
             let results = self.results(four, level, 18, halt)?;
             self.store.join(results)
         };
         self.store.set_result(id, stride.0, result);
         if !self.store.has_room() {
-            self.frames[level as usize][0] = result;
+            self.frames[(level - BLOCK_LEVEL) as usize][0] = result;
             self.reserve()?;
         }
         Ok(result)
@@ -203,16 +215,18 @@ impl Future {
     #[inline(never)]
     pub fn middles<const N: usize>(
         &mut self,
-        squares: [[NodeId; 4]; N],
+        mut squares: [[NodeId; 4]; N],
         level: u32,
     ) -> [NodeId; N] {
         if level == BLOCK_LEVEL {
             return squares.map(|leaves| self.middle_of_leaves(leaves, 0));
         }
-        let inner = |children: [NodeId; 4]| {
-            [0, 1, 2, 3].map(|i| self.store.node(children[i]).children[3 - i])
-        };
-        self.store.join_all(squares.map(inner))
+        for square in &mut squares {
+            for (quadrant, child) in square.iter_mut().enumerate() {
+                *child = self.store.node(*child).children[3 - quadrant];
+            }
+        }
+        self.store.join_all(squares)
     }
 
     #[inline(never)]
@@ -220,7 +234,8 @@ impl Future {
         if leaves == [EMPTY; 4] {
             return EMPTY;
         }
-        let leaves = leaves.map(|leaf| self.store.leaf(leaf));
+        let leaf = |quadrant: usize| self.store.leaf(leaves[quadrant]);
+        let leaves = [leaf(0), leaf(1), leaf(2), leaf(3)];
         self.stepper.run(Middle { leaves, generations, result: &mut self.leaf });
         self.store.add_leaf(&self.leaf)
     }

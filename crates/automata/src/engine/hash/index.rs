@@ -9,6 +9,7 @@
 //!
 //! The hash bits reject nearly every wrong candidate without a look at the node.
 
+use std::hint::select_unpredictable;
 use std::io;
 
 use plansza_host::{Slab, prefetch};
@@ -85,7 +86,7 @@ impl Index {
 
     #[inline]
     fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
+        (((hash >> 32) * self.limit as u64) >> 31) as usize
     }
 
     #[inline]
@@ -93,11 +94,14 @@ impl Index {
         prefetch(&self.slots[self.home(hash)]);
     }
 
-    /// The id in the hash's own slot if the hash bits agree, else 0. Good enough to prefetch.
-    #[inline]
+    /// The id in the hash's own slot or the next if the hash bits agree, else 0. It takes no branch.
+    #[inline(always)]
     pub fn guess(&self, hash: u64) -> usize {
-        let id = self.slots[self.home(hash)] ^ (hash as u32 & !self.id_mask);
-        if id <= self.id_mask && (id as usize) < self.extent { id as usize } else { 0 }
+        let (home, tag) = (self.home(hash), hash as u32 & !self.id_mask);
+        let pair = &self.slots[home..home + 2];
+        let (first, second) = (pair[0] ^ tag, pair[1] ^ tag);
+        let id = select_unpredictable(first <= self.id_mask, first, second);
+        select_unpredictable(id <= self.id_mask, id, 0) as usize
     }
 
     /// The id whose node `matches`, or as the error a new id, whose node the caller must write.
@@ -131,7 +135,7 @@ impl Index {
     /// Changes the limit, which must not fall below the extent.
     pub fn resize(&mut self, limit: usize, hash: impl Fn(usize) -> u64) -> io::Result<()> {
         // The new table is untouched until the old one has gone, so the two never add up.
-        self.slots = Slab::zeroed(2 * limit)?;
+        self.slots = Slab::zeroed(2 * limit + 1)?;
         self.limit = limit;
         self.id_mask = (limit.next_power_of_two() - 1) as u32;
         self.refill(hash);

@@ -4,6 +4,7 @@
 //! go in prefetched batches ([`future`]), and the tree ends in large leaves that are advanced
 //! with SIMD ([`leaves`]), which spares the lowest and most numerous levels altogether.
 
+mod flat;
 mod future;
 mod index;
 mod leaves;
@@ -14,6 +15,7 @@ use std::cell::RefCell;
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
+use self::flat::{Successors, Tiling};
 use self::future::{Future, Stop, Stride};
 use self::store::Store;
 use super::{Engine, EngineKind, Halt, RunError, Setup, at_most};
@@ -21,8 +23,21 @@ use crate::cells::{EMPTY, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows};
 use crate::geometry::Point;
 use crate::kernel::Stepper;
 use crate::view::{Quadtree, Raster, Shades, Viewport};
-use crate::{Bounds, Cells};
+use crate::{Bounds, Cells, Topology};
 
+/// Every step rebuilds the top of the tree, so a large tree starts with a long one: this many
+/// levels below its own size.
+const FIRST_STRIDE_BELOW: u32 = 8;
+/// If that step polls this often, some seconds, it is dropped for the shortest.
+const FIRST_STEP_POLLS: u32 = 1500;
+/// The exponent of the shortest stride that tells whether the top of a circuit repeats.
+const TELLING_STRIDE: u32 = 10;
+/// Working out a node costs about as much as this many lookups of a flat tiling.
+const LOOKUPS_A_NODE: u64 = 30;
+/// After a step that a tiling would have done sooner, it does 2 to this power times as much.
+const FLAT_SPELL: u32 = 6;
+/// The lookups in one flat step: some 20 ms.
+const FLAT_LOOKUPS: u64 = 1 << 21;
 /// A root has grandchildren.
 const LOWEST_ROOT: u32 = LEAF_LEVEL + 2;
 
@@ -38,6 +53,10 @@ pub struct HashLife {
     exponent: u32,
     /// Generations since the cells were loaded.
     age: BigUint,
+    /// Whether the rule keeps cells where they are, and until what age to run a flat tiling.
+    is_circuit: bool,
+    flat_until: BigUint,
+    successors: Successors,
     shades: Shades,
     shaded_after: u64,
 }
@@ -45,7 +64,10 @@ pub struct HashLife {
 impl HashLife {
     pub fn new(setup: &Setup, stepper: Stepper) -> Result<Self, RunError> {
         let out_of_memory = setup.out_of_memory(EngineKind::Hash);
-        let Ok(store) = Store::new(stepper.planes(), setup.memory) else {
+        let is_circuit = setup.rule.is_wireworld() && setup.rule.topology() == Topology::PLANE;
+        // The successors take four bytes for each node of 33.
+        let memory = setup.memory - if is_circuit { setup.memory / 9 } else { 0 };
+        let Ok(store) = Store::new(stepper.planes(), memory) else {
             return Err(out_of_memory);
         };
         Ok(Self {
@@ -56,6 +78,9 @@ impl HashLife {
             centre: Point::default(),
             exponent: Stride::SHORT.ilog2(),
             age: BigUint::ZERO,
+            is_circuit,
+            flat_until: BigUint::ZERO,
+            successors: Successors::default(),
             shades: Shades::default(),
             shaded_after: 0,
         })
@@ -108,6 +133,50 @@ impl HashLife {
         // The step is done, even if there is no room for another.
         let _ = self.set_root(result, self.level - 1);
         Ok(())
+    }
+
+    /// The exponent of the next stride in the tree.
+    fn exponent(&self, most: &BigUint) -> u32 {
+        self.exponent.min(most.bits() as u32 - 1).max(Stride::SHORT.ilog2())
+    }
+
+    /// A step of the flat tiling, if one is due and possible.
+    fn step_flat(&mut self, most: &BigUint, halt: Halt<'_>) -> Option<BigUint> {
+        if self.age >= self.flat_until || *most < flat::ROUND.into() {
+            return None;
+        }
+        let tiling = Tiling::of(&self.future, self.root, self.level)?;
+        let left = (&self.flat_until - &self.age).min(most.clone()) / flat::ROUND;
+        let rounds = at_most(&left, (FLAT_LOOKUPS / tiling.lookups()) as u32).max(1);
+        let outcome = tiling.advance(
+            &mut self.future,
+            &mut self.successors,
+            (self.root, self.level),
+            rounds,
+            halt,
+        );
+        let _ = self.set_root(*outcome.as_ref().unwrap_or(&self.root), self.level);
+        if let Err(Stop::OutOfMemory) = outcome {
+            self.flat_until = BigUint::ZERO;
+        }
+        let generations = BigUint::from(outcome.map_or(0, |_| rounds * flat::ROUND));
+        self.age += &generations;
+        Some(generations)
+    }
+
+    /// Hands a circuit to the tiling for a while, if a step of the tree took more `work` than
+    /// that would have. The tree keeps trying longer strides, in case the whole circuit repeats.
+    fn consider_flat(&mut self, exponent: u32, work: u64) {
+        if self.is_circuit
+            && exponent >= TELLING_STRIDE
+            && let Some(tiling) = Tiling::of(&self.future, self.root, self.level)
+        {
+            let stride = BigUint::from(1u32) << exponent;
+            if BigUint::from(work * LOOKUPS_A_NODE) > &stride / flat::ROUND * tiling.lookups() {
+                self.flat_until = &self.age + (stride << FLAT_SPELL);
+                self.exponent = exponent + 1;
+            }
+        }
     }
 
     fn import(&mut self, cells: &Cells) -> Result<(), Stop> {
@@ -189,32 +258,50 @@ impl Engine for HashLife {
     }
 
     fn load(&mut self, cells: &Cells) -> Result<(), RunError> {
-        self.age = BigUint::ZERO;
+        (self.age, self.flat_until) = Default::default();
+        self.exponent = self.exponent.max(cells.level.saturating_sub(FIRST_STRIDE_BELOW));
         self.import(cells).map_err(|_| self.out_of_memory.clone())
+    }
+
+    fn stride(&self, most: &BigUint) -> BigUint {
+        (BigUint::from(1u32) << self.exponent(most)).min(most.clone())
     }
 
     fn step(&mut self, most: &BigUint, halt: Halt<'_>) -> Result<BigUint, RunError> {
         if self.root == EMPTY {
             return Ok(most.clone());
+        } else if let Some(generations) = self.step_flat(most, halt) {
+            return Ok(generations);
         }
-        let shortest = Stride::SHORT.ilog2();
-        let exponent = self.exponent.min(most.bits() as u32 - 1).max(shortest);
-        let (stride, generations) = if exponent == shortest {
-            let generations = at_most(most, Stride::SHORT);
-            (Stride::short(generations), generations.into())
+        let (shortest, exponent, generations) =
+            (Stride::SHORT.ilog2(), self.exponent(most), self.stride(most));
+        let stride = if exponent == shortest {
+            Stride::short(at_most(most, Stride::SHORT))
         } else {
-            (Stride::power(exponent), BigUint::from(1u32) << exponent)
+            Stride::power(exponent)
         };
-        let collections = self.future.store.collections;
-        match self.advance(stride, exponent, halt) {
+        let (collections, work) = (self.future.store.collections, self.future.work);
+        let mut polls = 0;
+        let patience = if self.age == BigUint::ZERO && exponent > shortest {
+            FIRST_STEP_POLLS
+        } else {
+            u32::MAX
+        };
+        let outcome = self.advance(stride, exponent, &mut || {
+            polls += 1;
+            polls >= patience || halt()
+        });
+        match outcome {
             Ok(()) => self.age += &generations,
-            Err(Stop::Halted) => return Ok(BigUint::ZERO),
-            // A shorter step has less in hand at a time.
-            Err(Stop::OutOfMemory) if exponent > shortest => {
-                self.exponent = exponent - 1;
+            Err(Stop::Halted) if polls < patience => return Ok(BigUint::ZERO),
+            Err(Stop::OutOfMemory) if exponent == shortest => {
+                return Err(self.out_of_memory.clone());
+            }
+            // A shorter step ends sooner, and has less in hand at a time.
+            Err(_) => {
+                self.exponent = if polls < patience { exponent - 1 } else { shortest };
                 return Ok(BigUint::ZERO);
             }
-            Err(Stop::OutOfMemory) => return Err(self.out_of_memory.clone()),
         }
         match self.future.store.collections - collections {
             // Doubling only at a multiple of the new stride keeps meeting the same phases.
@@ -223,6 +310,7 @@ impl Engine for HashLife {
             // The step did not fit the memory, and had to work things out twice.
             _ => self.exponent = (exponent - 1).max(shortest),
         }
+        self.consider_flat(exponent, self.future.work - work);
         Ok(generations)
     }
 

@@ -29,6 +29,15 @@ pub struct Node {
 
 const _: () = assert!(size_of::<Node>() == 24);
 
+impl Node {
+    /// Both ends, because one node in four lies across two cache lines.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&self.children);
+        prefetch(&self.stride);
+    }
+}
+
 #[inline(always)]
 fn mix(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
@@ -54,6 +63,20 @@ fn hash_leaf(leaf: &[Rows]) -> u64 {
         mix(salted.fold(hash, u64::wrapping_add), SALT[0])
     };
     leaf.iter().fold(0, plane)
+}
+
+/// Four children, and their hash.
+#[derive(Clone, Copy, Default)]
+pub struct Key {
+    pub children: [NodeId; 4],
+    hash: u64,
+}
+
+impl Key {
+    #[inline(always)]
+    pub fn of(children: [NodeId; 4]) -> Self {
+        Self { children, hash: hash_children(children) }
+    }
 }
 
 pub struct Store {
@@ -112,6 +135,11 @@ impl Store {
     }
 
     #[inline(always)]
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    #[inline(always)]
     pub fn set_result(&mut self, id: NodeId, stride: u32, result: NodeId) {
         let node = &mut self.nodes[id as usize];
         (node.result, node.stride) = (result, stride);
@@ -136,13 +164,27 @@ impl Store {
                     .iter()
                     .for_each(|rows| [0, 16].into_iter().for_each(|row| prefetch(&rows[row])));
             } else {
-                prefetch(self.node(child));
+                self.node(child).prefetch();
             }
         }
     }
 
+    /// The first of three stages of a lookup, between which others can wait for memory too.
     #[inline(always)]
-    fn join_hashed(&mut self, children: [NodeId; 4], hash: u64) -> NodeId {
+    pub fn announce(&self, key: &Key) {
+        self.node_index.prefetch(key.hash);
+    }
+
+    /// Starts loading the node that the key most likely has, and returns it, or else `EMPTY`.
+    #[inline(always)]
+    pub fn guess(&self, key: &Key) -> NodeId {
+        let id = self.node_index.guess(key.hash);
+        self.nodes[id].prefetch();
+        id as NodeId
+    }
+
+    #[inline(always)]
+    pub fn find_or_add(&mut self, &Key { children, hash }: &Key) -> NodeId {
         if children == [EMPTY; 4] {
             return EMPTY;
         }
@@ -156,22 +198,24 @@ impl Store {
     /// The node with these children.
     #[inline]
     pub fn join(&mut self, children: [NodeId; 4]) -> NodeId {
-        self.join_hashed(children, hash_children(children))
+        self.find_or_add(&Key::of(children))
     }
 
     /// Several nodes at once, so that their cache misses overlap.
     #[inline(always)]
-    pub fn join_all<const N: usize>(&mut self, children: [[NodeId; 4]; N]) -> [NodeId; N] {
-        let (mut hashes, mut ids) = ([0; N], [EMPTY; N]);
-        for i in 0..N {
-            hashes[i] = hash_children(children[i]);
-            self.node_index.prefetch(hashes[i]);
+    pub fn join_all<const N: usize>(&mut self, squares: [[NodeId; 4]; N]) -> [NodeId; N] {
+        let (mut keys, mut ids) = ([Key::default(); N], [EMPTY; N]);
+        for (key, &children) in keys.iter_mut().zip(&squares) {
+            *key = Key::of(children);
+            self.announce(key);
         }
-        for hash in hashes {
-            prefetch(&self.nodes[self.node_index.guess(hash)]);
+        for (id, key) in ids.iter_mut().zip(&keys) {
+            *id = self.guess(key);
         }
-        for i in 0..N {
-            ids[i] = self.join_hashed(children[i], hashes[i]);
+        for (id, key) in ids.iter_mut().zip(&keys) {
+            if self.node(*id).children != key.children {
+                *id = self.find_or_add(key);
+            }
         }
         ids
     }

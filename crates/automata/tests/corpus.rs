@@ -1,0 +1,177 @@
+//! Other people's files. These tests need what the project does not hold, so they are ignored by
+//! default; `.ci/run` runs them.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use plansza_automata::*;
+
+fn setting(name: &str) -> PathBuf {
+    std::env::var_os(name).unwrap_or_else(|| panic!("set {name}")).into()
+}
+
+fn open(path: &Path) -> Result<Pattern, ReadError> {
+    read(File::open(path)?, &ReadOptions::default()).map(|loaded| loaded.pattern)
+}
+
+fn after(pattern: Pattern, generations: u32) -> Result<Pattern, RunError> {
+    let mut universe = Universe::new(pattern, &RunOptions::default())?;
+    universe.advance(generations)?;
+    Ok(universe.into_pattern())
+}
+
+#[test]
+#[ignore = "needs LIFEWIKI_FILES and LIFEWIKI_TABLE"]
+fn every_lifewiki_file_has_its_populations() {
+    let (folder, table) =
+        (setting("LIFEWIKI_FILES"), fs::read_to_string(setting("LIFEWIKI_TABLE")).unwrap());
+    let (mut right, mut wrong) = (0, Vec::new());
+    for row in table.lines().filter(|row| !row.starts_with('#')).skip(1) {
+        let [name, first, later, rule] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        match open(&folder.join(name)) {
+            Ok(pattern) => {
+                let found = [0, 100].map(|generations| {
+                    after(pattern.clone(), generations).unwrap().cells().population().to_string()
+                });
+                if found == [first, later] {
+                    right += 1
+                } else {
+                    wrong.push(format!("{name}: {found:?}"))
+                }
+            }
+            Err(ReadError::At {
+                problem: Problem::Rule(RuleError::Unsupported { .. }), ..
+            }) if [":K", ":C", ":S"].iter().any(|board| rule.contains(board)) => {}
+            Err(error) => wrong.push(format!("{name}: {error}")),
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    assert_eq!(
+        right, 4422,
+        "all 4,425 rows but the Klein bottle, the cross-surface and the sphere"
+    );
+}
+
+/// Golly's own version of `file` at `generation`.
+fn golly(file: &Path, rule: &Rule, generation: &BigUint) -> Pattern {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = folder.path().join("saved.mc");
+    let history = fs::read(file).unwrap().windows(11).any(|word| word == b"LifeHistory")
+        && rule.topology() != Topology::PLANE;
+    let algorithm = match rule.states() {
+        _ if rule.is_wireworld() || history => "RuleLoader",
+        2 => "HashLife",
+        _ => "Generations",
+    };
+    let mut command = Command::new("bgolly");
+    command
+        .args(["-q", "-q", "-a", algorithm, "-m", &generation.to_string(), "-s"])
+        .arg(setting("GOLLY").join("Rules/"));
+    let output = command.arg("-o").args([&saved, file]).output().unwrap();
+    open(&saved).unwrap_or_else(|error| panic!("{}: {error}: {output:?}", file.display()))
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+}
+
+#[test]
+#[ignore = "needs bgolly, and Golly's folder in GOLLY"]
+fn every_golly_pattern_agrees_cell_for_cell_or_is_refused_by_name() {
+    let (mut agreed, mut refused, mut wrong) = (0, 0, Vec::new());
+    for file in files_in(&setting("GOLLY").join("Patterns")) {
+        let name = file.display();
+        match open(&file).map(|pattern| after(pattern, 64)) {
+            Ok(Ok(ours)) => {
+                let theirs = golly(&file, ours.rule(), &ours.generation);
+                if ours.cells() == theirs.cells() {
+                    agreed += 1
+                } else {
+                    wrong.push(format!(
+                        "{name}: {:?} and {:?}",
+                        ours.cells().bounds(),
+                        theirs.cells().bounds()
+                    ))
+                }
+            }
+            Ok(Err(RunError::UnboundedB0(_)))
+            | Err(ReadError::At { problem: Problem::Rule(_) | Problem::Unsupported(_), .. }) => {
+                refused += 1
+            }
+            Ok(Err(error)) => wrong.push(format!("{name}: {error}")),
+            Err(error) => wrong.push(format!("{name}: {error}")),
+        }
+    }
+    println!("{agreed} agree, and {refused} are refused by name");
+    assert!(wrong.is_empty() && agreed > 150, "{wrong:#?}");
+}
+
+#[test]
+#[ignore = "needs bgolly, and Golly's folder in GOLLY"]
+fn golly_opens_what_we_write_and_runs_every_kind_of_rule_alike() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rules = [
+        "B3/S23",
+        "B2/S34H",
+        "B13/S012V",
+        "345/2/4",
+        "12/34/60",
+        "B3/S23:T41,40",
+        "B3/S23:T0,41",
+        "B3/S23:P41,40",
+        "B36/S23:T41+7,40",
+        "B36/S23:T41,40-3",
+    ]
+    .map(String::from)
+    .to_vec();
+    for (count, letters) in [(1, 2), (2, 6), (3, 10), (4, 13), (5, 10), (6, 6), (7, 2)] {
+        rules.extend(
+            "cekainyqjrtwz"
+                .chars()
+                .take(letters)
+                .map(|letter| format!("B{count}{letter}/S{count}-{letter}")),
+        );
+    }
+    for rule in rules {
+        let soup = Soup::new(40, 40).pattern().unwrap().cells().clone().translated(-20, -20);
+        let start = Pattern::new(rule.parse().unwrap(), soup).unwrap();
+        let start =
+            after(start, if rule.contains('-') && !rule.contains(':') { 0 } else { 7 }).unwrap();
+        let expected = after(start.clone(), 5).unwrap();
+        for (format, name) in [
+            (Format::Rle, "ours.rle"),
+            (Format::Macrocell, "ours.mc"),
+            (Format::Rle, "ours.rle.gz"),
+        ] {
+            let file = folder.path().join(name);
+            let writer = if name.ends_with("gz") { write_gzip } else { write };
+            writer(&start, format, File::create(&file).unwrap()).unwrap();
+            assert_eq!(
+                golly(&file, start.rule(), &expected.generation).cells(),
+                expected.cells(),
+                "{rule} in {name}"
+            );
+        }
+    }
+    let acorn = Pattern::classic("acorn").unwrap();
+    let moved = Pattern::new(Rule::life(), acorn.cells().clone().translated(-9, 30)).unwrap();
+    for (pattern, format, name) in
+        [(acorn, Format::Plaintext, "ours.cells"), (moved, Format::Life106, "ours.lif")]
+    {
+        let file = folder.path().join(name);
+        write(&pattern, format, File::create(&file).unwrap()).unwrap();
+        assert_eq!(golly(&file, pattern.rule(), &BigUint::ZERO).cells(), pattern.cells(), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs bgolly, and Golly's folder in GOLLY"]
+fn the_prime_computer_agrees_with_golly_after_a_million_generations() {
+    let file = setting("GOLLY").join("Patterns/WireWorld/primes.mc");
+    let ours = after(open(&file).unwrap(), 1_000_000).unwrap();
+    assert_eq!(ours.cells(), golly(&file, ours.rule(), &ours.generation).cells());
+}
