@@ -183,7 +183,7 @@ fn each_level_beats_the_one_below() {
 
 #[test]
 fn the_learned_evaluation_beats_the_store_difference_on_large_boards() {
-    for pits in 6..=10 {
+    for pits in 6..=12 {
         let mut engines = [Evaluation::Learned, Evaluation::StoreDifference]
             .map(|evaluation| engine(|options| options.evaluation = evaluation));
         let score = score(&start(pits, pits as u16), 10, |who, game| {

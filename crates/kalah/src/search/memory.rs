@@ -33,7 +33,7 @@ const GUESS_SHARE: u64 = 8;
 const WORD: u64 = size_of::<u64>() as u64;
 
 /// The size of table for which building takes about as long as searching, from the number of
-/// boards that could arise. The curve is fitted to openings on six pits.
+/// boards that could arise. It aims at 21 seeds for Kalah(6,4) and 28 for Kalah(6,5).
 fn expected_entries(pits: usize, in_play: u32) -> u64 {
     const EXPONENT: f64 = 1.2;
     const SCALE: f64 = 1.5e-6;
