@@ -1,0 +1,34 @@
+//! The manual's examples for Life and Wireworld do what it says.
+
+mod desk;
+
+use desk::{Desk, assert_says};
+
+/// The fenced blocks of a page that are marked as `language`.
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```").skip(1).step_by(2).filter_map(move |block| {
+        block.strip_prefix(language)?.trim_start_matches('\r').strip_prefix('\n')
+    })
+}
+
+#[test]
+fn every_command_that_it_prints_runs() {
+    let pages = [
+        include_str!("../README.md"),
+        include_str!("../docs/life.md"),
+        include_str!("../docs/wireworld.md"),
+    ];
+    let (desk, mut count) = (Desk::new(), 0);
+    desk.write("alarm.wire", blocks(pages[2], "text").next().unwrap());
+    for line in pages.iter().flat_map(|page| blocks(page, "sh")).flat_map(str::lines) {
+        let line = line.split(" #").next().unwrap().trim();
+        let arguments =
+            line.strip_prefix("plansza ").or(line.strip_prefix("cargo run --release -- "));
+        if let Some(arguments) = arguments.filter(|arguments| !arguments.starts_with("kalah")) {
+            desk.run(arguments, "", 0);
+            count += 1;
+        }
+    }
+    assert!(count >= 15, "{count}");
+    assert_says(&desk.run("wire check alarm.wire", "", 0), &["no late inputs"]);
+}
