@@ -1,6 +1,5 @@
 //! Life and Wireworld, beside Golly and lifelib.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -25,7 +24,7 @@ enum Start {
 enum Kind {
     /// Beside QuickLife.
     Chaos,
-    /// Only for its scaling; Golly would take many minutes.
+    /// Without Golly, which would take many minutes.
     Scaling,
     /// Beside HashLife and lifelib, and part of the geometric mean.
     Suite,
@@ -41,7 +40,7 @@ const WORKLOADS: [(&str, Kind, Start, u64, &str); 19] = [
     ("torus-4096", Kind::Chaos, Start::Torus(4096), 1000, "726887"),
     ("torus-4093", Kind::Scaling, Start::Torus(4093), 1000, ""),
     ("torus-16384", Kind::Scaling, Start::Torus(16384), 4000, ""),
-    ("torus-256", Kind::Chaos, Start::Torus(256), 100_000, "1733"),
+    ("torus-256", Kind::Scaling, Start::Torus(256), 100_000, "1733"),
     ("plane-1024", Kind::Chaos, Start::Soup(1024), 10_000, "35335"),
     ("plane-4096", Kind::Chaos, Start::Soup(4096), 4096, "543322"),
     ("hash-lidka", Kind::Suite, Start::Golly("Life/Methuselahs/lidka-predecessor.rle"), 1 << 15, "1623"),
@@ -77,6 +76,7 @@ struct Workload<'a> {
     options: &'a Options,
     scratch: &'a Path,
     kind: Kind,
+    start: Start,
     file: PathBuf,
     generations: u64,
 }
@@ -98,7 +98,7 @@ pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
             continue;
         };
         println!("{name}: {generations} generations");
-        let workload = Workload { options, scratch, kind, file, generations };
+        let workload = Workload { options, scratch, kind, start, file, generations };
         let ours = workload.ours("")?;
         let answer = ours.field(workload.quantity())?;
         ensure!(known.is_empty() || answer == known, "expected {known}, but got {answer}");
@@ -137,7 +137,7 @@ fn variations(name: &str, kind: Kind, start: Start) -> &'static [&'static str] {
         (.., Start::Torus(_)) => &["--engine grid", "--threads 1"],
         (.., Start::Soup(_)) => &["--engine tiles", "--engine grid", "--threads 1"],
         ("hash-novelty", ..) => &["--engine hash", "--engine hash --memory 48MiB"],
-        ("hash-lidka" | "hash-turing" | "hash-gemini", ..) => &["--engine hash", "--engine tiles"],
+        ("hash-lidka" | "hash-turing", ..) => &["--engine hash", "--engine tiles"],
         ("wire-rings", ..) => &["--engine grid", "--engine tiles"],
         _ => &["--engine hash"],
     }
@@ -191,7 +191,7 @@ impl Workload<'_> {
     /// Golly's time, and its answer.
     fn golly(&self) -> Result<(Measurement, String)> {
         let (generations, saved) = (self.generations, self.scratch.join("golly.rle"));
-        let bounded = fs::read(&self.file)?.windows(5).take(200).any(|bytes| bytes == b"S23:T");
+        let bounded = matches!(self.start, Start::Torus(_));
         let flags = match self.kind {
             Kind::Wireworld(step) => format!("-a RuleLoader -M 4000 -m {generations} {step}"),
             Kind::Chaos if bounded => format!("-a QuickLife -m {generations}"),

@@ -10,7 +10,12 @@ use crate::geometry::Bounds;
 impl Cells {
     /// The number of cells that are not empty.
     pub fn population(&self) -> BigUint {
-        self.sum(|leaf| (0..LEAF).map(|y| occupied(leaf, y).count_ones()).sum())
+        self.sum(|leaf| {
+            let any = leaf
+                .iter()
+                .fold([0; LEAF], |any: Rows, rows| std::array::from_fn(|y| any[y] | rows[y]));
+            any.iter().map(|row| row.count_ones()).sum()
+        })
     }
 
     /// The number of cells in `state`. Empty cells are not counted.

@@ -23,7 +23,8 @@ const GRID_PRICE: f64 = 2e-11;
 const TILES_PRICE: f64 = 2e-11;
 /// The share of the direct engine's remaining time that a try of hashing may lose.
 const STAKE: f64 = 0.06;
-/// The least and the most that the first try may lose, in seconds: a small pattern may grow.
+/// The least and the most that the first try may lose, in seconds: a small pattern may grow,
+/// unless it is a circuit.
 /// Later tries may match the run so far.
 const LEAST_STAKE: f64 = 0.01;
 const FIRST_STAKE: f64 = 0.5;
@@ -117,8 +118,8 @@ impl Auto {
     fn try_hashing(&mut self, cells: Cells, remaining: f64) -> Result<(), RunError> {
         let (direct, estimate) = self.direct(&cells);
         self.price = estimate * self.correction;
-        let stake =
-            (STAKE * self.price * remaining).clamp(LEAST_STAKE, FIRST_STAKE.max(self.elapsed));
+        let least = if self.setup.rule.is_wireworld() { 0.0 } else { LEAST_STAKE };
+        let stake = (STAKE * self.price * remaining).clamp(least, FIRST_STAKE.max(self.elapsed));
         self.switch(
             cells,
             EngineKind::Hash,

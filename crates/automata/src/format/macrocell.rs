@@ -42,17 +42,25 @@ impl Entry {
     }
 }
 
-/// The entries so far, each with its node if it is as large as a leaf. Number 0 is empty space.
+/// The entries so far. Number 0 is empty space.
 struct Tree {
-    entries: Vec<(Entry, NodeId)>,
+    /// By number: the level, and the node; or below a leaf's level, the place in `small`.
+    numbered: Vec<(u32, u32)>,
+    small: Vec<Entry>,
     nodes: Nodes,
 }
 
 impl Tree {
+    fn new(planes: usize) -> Self {
+        Self { numbered: vec![(0, EMPTY)], small: Vec::new(), nodes: Nodes::new(planes) }
+    }
+
     fn paint(&self, entry: Entry, x: usize, y: usize, leaf: &mut [Rows]) {
         match entry {
             Entry::Picture(rows) => {
-                leaf[0][y..].iter_mut().zip(rows).for_each(|(to, row)| *to |= u32::from(row) << x)
+                let to: &mut [u32; 8] =
+                    leaf[0][y..].first_chunk_mut().expect("it lies in the leaf");
+                *to = std::array::from_fn(|row| to[row] | u32::from(rows[row]) << x);
             }
             Entry::States(states) => {
                 for (plane, rows) in leaf.iter_mut().enumerate() {
@@ -62,27 +70,37 @@ impl Tree {
                 }
             }
             Entry::Parts(level, parts) => {
+                let half = 1 << (level - 1);
                 for (i, part) in parts.into_iter().enumerate().filter(|part| part.1 != 0) {
-                    self.paint(
-                        self.entries[part as usize].0,
-                        x + ((i % 2) << (level - 1)),
-                        y + ((i / 2) << (level - 1)),
-                        leaf,
-                    );
+                    let entry = self.small[self.numbered[part as usize].1 as usize];
+                    self.paint(entry, x + i % 2 * half, y + i / 2 * half, leaf);
                 }
             }
         }
     }
 
-    fn node(&mut self, entry: Entry) -> NodeId {
-        if let Entry::Parts(level, parts) = entry
-            && level > LEAF_LEVEL
-        {
-            return self.nodes.push_branch(parts.map(|part| self.entries[part as usize].1));
-        }
-        let mut leaf = [[0; LEAF]; MOST_PLANES];
-        self.paint(entry, 0, 0, &mut leaf[..self.nodes.planes]);
-        self.nodes.push_leaf(&leaf[..self.nodes.planes])
+    fn leaf(&mut self, entry: Entry) -> NodeId {
+        let leaf = &mut [[0; LEAF]; MOST_PLANES][..self.nodes.planes];
+        self.paint(entry, 0, 0, leaf);
+        self.nodes.push_leaf(leaf)
+    }
+
+    fn add(&mut self, entry: Entry) {
+        let place = match entry {
+            Entry::Parts(LEAF_LEVEL, _) => self.leaf(entry),
+            Entry::Parts(LEAF_LEVEL.., parts) => {
+                self.nodes.push_branch(parts.map(|part| self.numbered[part as usize].1))
+            }
+            _ => {
+                self.small.push(entry);
+                self.small.len() as u32 - 1
+            }
+        };
+        self.numbered.push((entry.level(), place));
+    }
+
+    fn bytes(&self) -> u64 {
+        self.nodes.bytes() + (size_of_val(&*self.numbered) + size_of_val(&*self.small)) as u64
     }
 
     fn parse(
@@ -94,41 +112,52 @@ impl Tree {
         if line.starts_with(['.', '*', '$']) {
             return parse_picture(line, source);
         }
-        let malformed = |part| source.expected(part, "a level and four node numbers");
-        let mut words = line.split_ascii_whitespace();
-        let mut fields = [("", 0); 5];
-        for field in &mut fields {
-            let word = words.next().ok_or_else(|| malformed(line))?;
-            *field = (word, word.parse::<u32>().map_err(|_| malformed(word))?);
-        }
-        words.next().map_or(Ok(()), |extra| Err(malformed(extra)))?;
-        let [(level_word, level), parts @ ..] = fields;
+        let word = |index: usize| line.split_whitespace().nth(index).unwrap_or(&line[line.len()..]);
+        let malformed = |index| source.expected(word(index), "a level and four node numbers");
+        let [level, parts @ ..] = five_numbers(line).map_err(malformed)?;
         match level {
-            0 => Err(malformed(level_word)),
+            0 => Err(malformed(0)),
             1 => {
                 let mut states = [0; 4];
-                for (state, (word, number)) in states.iter_mut().zip(parts) {
-                    *state = draft.state(number).map_err(|problem| source.error(word, problem))?;
+                for (index, number) in parts.into_iter().enumerate() {
+                    states[index] = draft
+                        .state(number)
+                        .map_err(|problem| source.error(word(index + 1), problem))?;
                 }
                 Ok(Entry::States(states))
             }
             2..=DEEPEST => {
                 let fits = |number: u32| {
-                    self.entries
-                        .get(number as usize)
-                        .is_some_and(|entry| entry.0.level() == level - 1)
+                    self.numbered.get(number as usize).is_some_and(|entry| entry.0 == level - 1)
                 };
-                match parts.iter().find(|&&(_, number)| number != 0 && !fits(number)) {
-                    Some((word, _)) => {
-                        Err(source
-                            .expected(word, "0, or the number of an earlier node one level down"))
-                    }
-                    None => Ok(Entry::Parts(level, parts.map(|part| part.1))),
+                match parts.iter().position(|&number| number != 0 && !fits(number)) {
+                    Some(index) => Err(source.expected(
+                        word(index + 1),
+                        "0, or the number of an earlier node one level down",
+                    )),
+                    None => Ok(Entry::Parts(level, parts)),
                 }
             }
-            _ => Err(source.error(level_word, Problem::Limit("1,024 levels"))),
+            _ => Err(source.error(word(0), Problem::Limit("1,024 levels"))),
         }
     }
+}
+
+/// The numbers of a line; or else which word is wrong, missing or too many.
+fn five_numbers(line: &str) -> Result<[u32; 5], usize> {
+    let (mut numbers, mut index, mut in_word) = ([0u32; 5], 0, false);
+    for character in line.chars() {
+        if let Some(digit) = character.to_digit(10) {
+            let number = numbers.get_mut(index).ok_or(index)?;
+            *number = u32::try_from(u64::from(*number) * 10 + u64::from(digit)).or(Err(index))?;
+            in_word = true;
+        } else if character.is_whitespace() {
+            index += usize::from(std::mem::take(&mut in_word));
+        } else {
+            return Err(index);
+        }
+    }
+    if index == 4 { Ok(numbers) } else { Err(index + 1) }
 }
 
 fn parse_picture(line: &str, source: &Source<'_>) -> Result<Entry, ReadError> {
@@ -165,31 +194,22 @@ pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadEr
                 _ => draft.hash_comment(line),
             }
         } else if !line.is_empty() && after("[M2]", line).is_none() {
-            let tree = tree.get_or_insert_with(|| Tree {
-                entries: vec![(Entry::States([0; 4]), EMPTY)],
-                nodes: Nodes::new(draft.rule().planes()),
-            });
-            let entry = tree.parse(line, source, draft)?;
-            let node = if entry.level() >= LEAF_LEVEL { tree.node(entry) } else { EMPTY };
-            tree.entries.push((entry, node));
-            draft.check_memory(tree.nodes.bytes() + size_of_val(&*tree.entries) as u64)?;
+            let tree = tree.get_or_insert_with(|| Tree::new(draft.rule().planes()));
+            tree.add(tree.parse(line, source, draft)?);
+            draft.check_memory(tree.bytes())?;
         }
     }
     if let Some(mut tree) = tree {
-        let (entry, node) = tree.entries[tree.entries.len() - 1];
-        if tree.entries.iter().any(|other| other.0.level() > entry.level()) {
+        let (level, place) = tree.numbered[tree.numbered.len() - 1];
+        if tree.numbered.iter().any(|other| other.0 > level) {
             return Err(source.expected(
                 source.line(),
                 "the largest node last; the file may have been cut short",
             ));
         }
-        let root = if entry.level() < LEAF_LEVEL { tree.node(entry) } else { node };
-        draft.pattern.cells = Cells {
-            nodes: tree.nodes,
-            root,
-            level: entry.level().max(LEAF_LEVEL),
-            origin: corner(entry.level()),
-        };
+        let root = if level < LEAF_LEVEL { tree.leaf(tree.small[place as usize]) } else { place };
+        draft.pattern.cells =
+            Cells { nodes: tree.nodes, root, level: level.max(LEAF_LEVEL), origin: corner(level) };
     }
     Ok(())
 }

@@ -88,6 +88,7 @@ pub type Block<V, const P: usize> = [[V; P]; 8];
 
 /// Advances a block. Each generation spoils one more cell all round its edge.
 #[inline(always)]
+#[allow(unused_assignments, reason = "the last row hands nothing on")]
 pub fn advance_block<V: Lanes, K: Kernel<P>, const P: usize>(
     kernel: &K,
     block: &mut Block<V, P>,
@@ -98,14 +99,25 @@ pub fn advance_block<V: Lanes, K: Kernel<P>, const P: usize>(
         let first = Row::of_words(kernel.firing(&block[0]));
         let last = Row::of_words(kernel.firing(&block[7]));
         let (mut above, mut here) = (last.rotated(7), first);
-        for index in 0..8 {
-            let below = match index {
-                6 => last,
-                7 => first.rotated(1),
-                _ => Row::of_words(kernel.firing(&block[index + 1])),
-            };
-            kernel.advance([above, here, below], &mut block[index], &mut scratch);
-            (above, here) = (here, below);
+        macro_rules! advance {
+            ($($index:expr),*) => {$(
+                let below = match $index {
+                    6 => last,
+                    7 => first.rotated(1),
+                    _ => Row::of_words(kernel.firing(&block[($index + 1) % 8])),
+                };
+                kernel.advance([above, here, below], &mut block[$index], &mut scratch);
+                (above, here) = (here, below);
+            )*};
+        }
+        // Unrolled, the rows need not be moved from register to register, which AVX2 feels. The
+        // general kernel is too large for that.
+        if P <= 2 {
+            advance!(0, 1, 2, 3, 4, 5, 6, 7);
+        } else {
+            for index in 0..8 {
+                advance!(index);
+            }
         }
     }
 }

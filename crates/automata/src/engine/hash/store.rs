@@ -13,9 +13,9 @@ const LEAF_BIT: NodeId = 1 << 31;
 /// How many nodes, and how many leaves, may be added after [`Store::has_room`] says yes.
 const HEADROOM: usize = 16;
 const FIRST_LIMIT: usize = 1 << 10;
-/// How much a full table grows. Its nodes are untouched until used, so growing boldly costs only
-/// index slots, and saves rebuilding the index so often.
-const GROWTH: usize = 3;
+/// A full table triples, which saves rebuilding its index so often; but from this size on, where
+/// spare index slots are real memory, it grows by half.
+const LARGE: usize = 1 << 22;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -268,8 +268,11 @@ impl Store {
             nodes.saturating_mul(node_bytes).saturating_add(leaves.saturating_mul(leaf_bytes))
         };
         let indexes = [&self.node_index, &self.leaf_index];
-        let mut limits =
-            indexes.map(|index| index.limit() * if index.room() < HEADROOM { GROWTH } else { 1 });
+        let mut limits = indexes.map(|index| match index.limit() {
+            limit if index.room() >= HEADROOM => limit,
+            limit @ LARGE.. => limit + limit / 2,
+            limit => limit * 3,
+        });
         if cost(limits) > self.budget {
             // Share out the whole budget, in the proportions seen so far.
             let extents = indexes.map(|index| index.extent() + 2 * HEADROOM);
