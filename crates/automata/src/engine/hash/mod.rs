@@ -36,7 +36,7 @@ const TELLING_STRIDE: u32 = 10;
 const LOOKUPS_A_NODE: u64 = 30;
 /// After a step that a tiling would have done sooner, it does 2 to this power times as much.
 const FLAT_SPELL: u32 = 6;
-/// The lookups in one flat step: some 20 ms.
+/// The lookups in one flat step: up to a tenth of a second.
 const FLAT_LOOKUPS: u64 = 1 << 21;
 /// A root has grandchildren.
 const LOWEST_ROOT: u32 = LEAF_LEVEL + 2;
@@ -48,8 +48,8 @@ pub struct HashLife {
     level: u32,
     /// The top left cell of the root's south-east quarter. The root grows and shrinks round it.
     centre: Point,
-    /// Steps start short and double, so that a run shows progress and has something to save. Up
-    /// to its top few levels, a long step needs the same results as the short ones.
+    /// Of the next stride. Strides start in proportion to the tree and double, so that a run shows
+    /// progress and has something to save.
     exponent: u32,
     /// Generations since the cells were loaded.
     age: BigUint,
