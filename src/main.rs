@@ -5,16 +5,39 @@ mod kalah;
 mod life;
 mod simulation;
 mod terminal;
+mod watch;
+mod window;
 mod wire;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-/// A workbench for Conway's Life, Wireworld and Kalah
+/// A workbench for Conway's Life, Wireworld and Kalah. Alone, it opens the window.
 #[derive(Parser)]
-#[command(version, max_term_width = 100)]
-enum Game {
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "Examples:
+  plansza life watch gosper-glider-gun
+  plansza life run gosper-glider-gun -g 2^40
+  plansza wire trace xor --drive a=0011 --drive b=0101
+  plansza kalah play"
+)]
+struct Plansza {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Open the window
+    #[command(after_help = "Examples:\n  plansza gui\n  plansza gui acorn")]
+    Gui {
+        /// A pattern, a circuit or a game record; or a built-in pattern's or circuit's name
+        file: Option<PathBuf>,
+    },
     /// Run, convert and identify patterns of Life and its relatives
     #[command(subcommand)]
     Life(Box<life::Command>),
@@ -35,10 +58,12 @@ enum Kalah {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Game::parse() {
-        Game::Life(command) => command.run(),
-        Game::Wire(command) => command.run(),
-        Game::Kalah(command) => match *command {
+    let outcome = match Plansza::parse().command {
+        None => window::open_or_help(Plansza::command()),
+        Some(Command::Gui { file }) => window::open(file),
+        Some(Command::Life(command)) => command.run(),
+        Some(Command::Wire(command)) => command.run(),
+        Some(Command::Kalah(command)) => match *command {
             Kalah::Alone(command) => command.run(),
             Kalah::Arena(command) => command.run(),
         },

@@ -10,6 +10,7 @@ use plansza_automata::{CLASSICS, Format, Pattern, ReadOptions, Rule, Soup, Topol
 
 use crate::simulation::{EngineFlags, Input, Outputs, PictureFlags, RunFlags, Size, read_pattern};
 use crate::terminal::say;
+use crate::watch;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -23,6 +24,14 @@ pub enum Command {
         source: Source,
         #[command(flatten)]
         flags: RunFlags,
+    },
+    /// Watch a pattern run in the terminal
+    #[command(after_help = "Example:\n  plansza life watch gosper-glider-gun")]
+    Watch {
+        #[command(flatten)]
+        source: Source,
+        #[command(flatten)]
+        flags: watch::Flags,
     },
     /// Make a random pattern, the same on every system
     #[command(after_help = "Example:\n  plansza life soup --size 640x480 --seed 7 -o soup.rle")]
@@ -128,6 +137,10 @@ impl Command {
         match self {
             Self::Run { source, flags } => {
                 return flags.run(source.load(flags.torus, flags.engine.memory)?, None);
+            }
+            Self::Watch { source, flags } => {
+                let pattern = source.load(flags.torus, flags.engine.memory)?;
+                return flags.run(pattern.into());
             }
             Self::Soup { size, seed, density, output, picture } => {
                 let mut soup = Soup::new(size.width, size.height);

@@ -15,6 +15,7 @@ use plansza_circuits::{EXAMPLES, Example};
 use self::source::{BenchSource, Source};
 use crate::simulation::{Outputs, PictureFlags, RunFlags};
 use crate::terminal::say;
+use crate::watch;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -27,6 +28,14 @@ pub enum Command {
         source: Source,
         #[command(flatten)]
         flags: RunFlags,
+    },
+    /// Watch a circuit run in the terminal
+    #[command(after_help = "Example:\n  plansza wire watch two-diodes --speed 4")]
+    Watch {
+        #[command(flatten)]
+        source: Source,
+        #[command(flatten)]
+        flags: watch::Flags,
     },
     /// Write a circuit in another format, or as a picture
     #[command(after_help = "Example:\n  plansza wire convert adder adder.rle")]
@@ -88,6 +97,10 @@ impl Command {
             Self::Run { source, flags } => {
                 let (pattern, writer) = source.load(flags.torus, flags.engine.memory)?;
                 return flags.run(pattern, Some(&writer));
+            }
+            Self::Watch { source, flags } => {
+                let drawing = source.drawing(flags.torus, flags.engine.memory)?;
+                return flags.run(drawing);
             }
             Self::Convert { source, output, picture } => {
                 let (pattern, writer) = source.load(None, None)?;

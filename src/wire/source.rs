@@ -139,6 +139,21 @@ impl Source {
         Ok((pattern, Box::new(writer)))
     }
 
+    /// The cells, with the parts that they make.
+    pub fn drawing(
+        &self,
+        torus: Option<Size>,
+        memory: Option<u64>,
+    ) -> Result<plansza_live::Drawing> {
+        Ok(match self.read(torus, memory)? {
+            (name, Content::Circuit(circuit)) => {
+                show(&name, circuit.warnings());
+                (*circuit).into()
+            }
+            (_, Content::Pattern(pattern)) => (*pattern).into(),
+        })
+    }
+
     /// The file's name, and its circuit.
     pub fn circuit(&self) -> Result<(String, Circuit)> {
         Ok(match self.read(None, None)? {

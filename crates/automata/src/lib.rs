@@ -51,4 +51,4 @@ pub use picture::{Animation, Palette, PictureOptions, write_png};
 pub use rule::{Edges, Neighbourhood, Rule, RuleError, Topology, wireworld};
 pub use soup::{Soup, SoupError};
 pub use universe::{Progress, RunOptions, Universe};
-pub use view::{Pixel, Raster, Viewport};
+pub use view::{Pixel, Raster, Snapshot, Viewport};

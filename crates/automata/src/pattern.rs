@@ -75,6 +75,31 @@ impl Pattern {
         &self.cells
     }
 
+    /// The same rule, generation and story, with other cells. Those that lie off the board, or
+    /// are in a state that the rule lacks, are left out.
+    #[must_use]
+    pub fn with_cells(&self, mut cells: Cells) -> Self {
+        let states = self.rule.states();
+        if usize::from(states) < 1 << cells.nodes.planes {
+            cells = cells.map_states(|state| if u16::from(state) < states { state } else { 0 });
+        }
+        if let Some(bounds) = cells.bounds() {
+            let board = self.rule.topology().spanning(bounds.clone());
+            if !board.contains(&bounds) {
+                cells = cells.within(&board);
+            }
+        }
+        Self {
+            rule: self.rule,
+            cells: cells.with_planes(self.rule.planes()),
+            frame: None,
+            generation: self.generation.clone(),
+            name: self.name.clone(),
+            author: self.author.clone(),
+            comments: self.comments.clone(),
+        }
+    }
+
     /// Changes the rule and the board.
     ///
     /// On a bounded board, a pattern that came without a position is centred. One that has a

@@ -33,15 +33,21 @@ impl Palette {
         Self { colours: [WHITE, [24, 28, 40]].into_iter().chain(faded).collect() }
     }
 
-    /// A pixel's red, green and blue. Sparse cells are drawn paler, but never so pale as to vanish.
-    pub fn colour(&self, pixel: Pixel) -> [u8; 3] {
+    /// A state's red, green and blue.
+    pub fn state(&self, state: u8) -> [u8; 3] {
+        self.colours[usize::from(state).min(self.colours.len() - 1)]
+    }
+
+    /// How strongly a pixel with this [`cover`](Pixel::cover) shows, from 0 to 1. Sparse cells are
+    /// drawn paler, but never so pale as to vanish.
+    pub fn strength(cover: u8) -> f32 {
         const FAINTEST: f32 = 0.3;
-        let share = FAINTEST + (1.0 - FAINTEST) * (f32::from(pixel.cover) / 255.0).sqrt();
-        blend(
-            self.colours[0],
-            self.colours[usize::from(pixel.state).min(self.colours.len() - 1)],
-            share,
-        )
+        FAINTEST + (1.0 - FAINTEST) * (f32::from(cover) / 255.0).sqrt()
+    }
+
+    /// A pixel's red, green and blue.
+    pub fn colour(&self, pixel: Pixel) -> [u8; 3] {
+        blend(self.state(0), self.state(pixel.state), Self::strength(pixel.cover))
     }
 }
 

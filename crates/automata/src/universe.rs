@@ -22,6 +22,9 @@ pub struct RunOptions {
     pub memory: Option<u64>,
     /// The instruction set.
     pub simd: Simd,
+    /// Whether the run goes on in many short advances, each of which is shown. The engine is then
+    /// chosen for a long run, and keeps its steps short enough to be stopped between frames.
+    pub live: bool,
 }
 
 /// How far a run has come.
@@ -69,6 +72,7 @@ impl Universe {
         let setup = Setup {
             rule: if unfenced { rule.on(Topology::PLANE) } else { rule },
             simd: options.simd,
+            live: options.live,
             workers: Arc::new(Workers::new(options.threads.unwrap_or_else(plansza_host::cores))),
             memory: options.memory.unwrap_or_else(plansza_host::default_memory),
         };

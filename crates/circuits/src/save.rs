@@ -1,11 +1,10 @@
 //! Writing circuit files.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use hashbrown::HashSet;
 use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
-use plansza_automata::{BigUint, Edges, Neighbourhood, Pattern, Topology};
+use plansza_automata::{BigUint, Cell, Edges, Neighbourhood, Pattern, Topology};
 use plansza_host::printable;
 
 use crate::document::{Board, Element, Item, VERSION};
@@ -13,7 +12,10 @@ use crate::layout::BYTES_A_CELL;
 use crate::syntax::code;
 use crate::{BenchError, Circuit, CircuitOptions};
 
-const WORDS: [&str; 4] = ["Empty", "ElectronHead", "ElectronTail", "Conductor"];
+pub fn cell_line(Cell { x, y, state }: Cell) -> String {
+    const WORDS: [&str; 4] = ["Empty", "ElectronHead", "ElectronTail", "Conductor"];
+    format!("{}: {x}, {y}", WORDS[usize::from(state.min(CONDUCTOR))])
+}
 
 fn settings(board: Option<Board>, neighbourhood: Neighbourhood, generation: &BigUint) -> String {
     let mut lines = vec![format!("plansza circuit {VERSION}")];
@@ -87,10 +89,7 @@ impl Circuit {
             };
             let electron = Some(state).filter(|state| [HEAD, TAIL].contains(state));
             for (lines, state) in [(&mut text, ground), (&mut electrons, electron)] {
-                state.inspect(|&state| {
-                    writeln!(lines, "{}: {x}, {y}", WORDS[usize::from(state)])
-                        .expect("a string takes anything")
-                });
+                lines.extend(state.map(|state| cell_line(Cell { x, y, state }) + "\n"));
             }
         }
         Ok(text + &electrons)
@@ -120,8 +119,7 @@ impl Circuit {
             text.extend([format!("# {}", printable(comment)).trim_end(), "\n"]);
         }
         for ((y, x), state) in states(pattern, (0, 0), plansza_host::default_memory())? {
-            writeln!(text, "{}: {x}, {y}", WORDS[usize::from(state)])
-                .expect("a string takes anything");
+            text.extend([&cell_line(Cell { x, y, state }), "\n"]);
         }
         Self::read(text.into(), &CircuitOptions::default())
             .map_err(|_| BenchError::Unrepresentable("cells so far from (0, 0)"))

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use num_bigint::{BigInt, BigUint, Sign};
 
-use super::{Cells, EMPTY, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows};
+use super::{Cells, EMPTY, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows, occupied};
 use crate::geometry::{Bounds, Point};
 
 /// Trees over one square of the plane, in which equal nodes have equal ids.
@@ -23,6 +23,17 @@ pub(crate) struct Forest {
 
 /// What has been worked out for a key at a level.
 type Memo<K> = HashMap<(K, u32), NodeId>;
+
+/// What the second of two trees does to the first.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Blend {
+    /// It adds its bits.
+    Either,
+    /// Its cells take the place of those beneath.
+    Cover,
+    /// Its cells remove those beneath.
+    Erase,
+}
 
 /// A straight cut, and the side of it that stays.
 struct Cut {
@@ -230,23 +241,42 @@ impl Forest {
 
     /// The bits that are set in either tree.
     pub fn union(&mut self, first: NodeId, second: NodeId) -> NodeId {
-        self.merge([first, second], self.level, &mut Memo::new())
+        self.blend([first, second], Blend::Either)
     }
 
-    fn merge(&mut self, pair: [NodeId; 2], level: u32, memo: &mut Memo<[NodeId; 2]>) -> NodeId {
-        if let [EMPTY, other] | [other, EMPTY] = pair {
-            return other;
-        } else if let Some(&id) = memo.get(&(pair, level)) {
+    pub fn blend(&mut self, pair: [NodeId; 2], blend: Blend) -> NodeId {
+        self.merge(pair, blend, self.level, &mut Memo::new())
+    }
+
+    fn merge(
+        &mut self,
+        pair: [NodeId; 2],
+        blend: Blend,
+        level: u32,
+        memo: &mut Memo<[NodeId; 2]>,
+    ) -> NodeId {
+        match pair {
+            [EMPTY, _] if blend == Blend::Erase => return EMPTY,
+            [EMPTY, other] | [other, EMPTY] => return other,
+            _ => {}
+        }
+        if let Some(&id) = memo.get(&(pair, level)) {
             return id;
         }
         let id = if level == LEAF_LEVEL {
             self.leaf(|nodes, plane, y| {
-                nodes.leaf(pair[0])[plane][y] | nodes.leaf(pair[1])[plane][y]
+                let [first, second] = pair.map(|id| nodes.leaf(id));
+                match blend {
+                    Blend::Either => first[plane][y] | second[plane][y],
+                    Blend::Cover => first[plane][y] & !occupied(second, y) | second[plane][y],
+                    Blend::Erase => first[plane][y] & !occupied(second, y),
+                }
             })
         } else {
             let [first, second] = pair.map(|node| self.nodes.children(node));
-            let children = [0, 1, 2, 3]
-                .map(|quadrant| self.merge([first[quadrant], second[quadrant]], level - 1, memo));
+            let children = [0, 1, 2, 3].map(|quadrant| {
+                self.merge([first[quadrant], second[quadrant]], blend, level - 1, memo)
+            });
             self.branch(children, level)
         };
         memo.insert((pair, level), id);

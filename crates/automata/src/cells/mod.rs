@@ -12,6 +12,7 @@
 //! Plane `p` holds bit `p` of each cell's state.
 
 mod canvas;
+mod edit;
 mod forest;
 mod measure;
 

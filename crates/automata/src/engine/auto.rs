@@ -33,6 +33,11 @@ const WORTH_THREADS: f64 = 4e6;
 /// A board with a larger share of its leaves occupied is left to `grid` alone.
 const DENSE: f64 = 0.25;
 
+/// A live run is taken to go on for this many more advances, wherever it stands. They are as long
+/// as the longest lately, which fades by this factor with each step.
+const LIVE_ADVANCES: f64 = 1000.0;
+const LIVE_MEMORY: f64 = 0.995;
+
 enum Plan {
     /// Hashing, with this many seconds to lose.
     Hashing { credit: f64, stake: f64, spent: f64 },
@@ -52,6 +57,7 @@ pub struct Auto {
     price: f64,
     correction: f64,
     elapsed: f64,
+    recent_advance: f64,
 }
 
 fn real(number: &BigUint) -> f64 {
@@ -68,6 +74,7 @@ impl Auto {
             price: 0.0,
             correction: 1.0,
             elapsed: 0.0,
+            recent_advance: 0.0,
         }
     }
 
@@ -172,7 +179,8 @@ impl Auto {
                 let to_come = spent / done * remaining;
                 // When the end is out of sight, only hashing can reach it, and it gets more tries.
                 let patience = if to_come > 500.0 * loss { 1.0 } else { 1.0 / STAKE };
-                if spent < patience * loss.max(1e-3) || to_come < 2.0 * spent {
+                let nearly_over = to_come < 2.0 * spent && !self.setup.live;
+                if spent < patience * loss.max(1e-3) || nearly_over {
                     return Ok(());
                 }
                 let cells = self.cells(None);
@@ -203,7 +211,9 @@ impl Engine for Auto {
     }
 
     fn step(&mut self, most: &BigUint, halt: Halt<'_>) -> Result<BigUint, RunError> {
-        let remaining = real(most);
+        self.recent_advance = real(most).max(self.recent_advance * LIVE_MEMORY);
+        let remaining =
+            if self.setup.live { self.recent_advance * LIVE_ADVANCES } else { real(most) };
         if self.engine.is_none() { self.begin(remaining) } else { self.review(remaining) }?;
         let engine = self.engine.as_mut().expect("a change of engine that succeeds leaves one");
         let started = Instant::now();

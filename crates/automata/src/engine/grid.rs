@@ -197,6 +197,7 @@ pub struct Grid {
     layout: Layout,
     corner: Point,
     skip_empty: bool,
+    longest_stride: u32,
     board: Slab<u64>,
     spare: Slab<u64>,
 }
@@ -227,6 +228,7 @@ impl Grid {
             layout,
             corner: area.corner(),
             skip_empty: !setup.rule.fills_the_void(),
+            longest_stride: setup.longest_stride((width * height) as u64 * planes as u64),
             board: buffer()?,
             spare: buffer()?,
         })
@@ -319,7 +321,7 @@ impl Engine for Grid {
     }
 
     fn step(&mut self, most: &BigUint, _: Halt<'_>) -> Result<BigUint, RunError> {
-        let generations = Self::stride(most);
+        let generations = Self::stride(most).min(self.longest_stride);
         self.advance(generations);
         Ok(generations.into())
     }

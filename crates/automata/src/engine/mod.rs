@@ -133,6 +133,7 @@ fn at_most(most: &BigUint, limit: u32) -> u32 {
 pub(crate) struct Setup {
     pub rule: Rule,
     pub simd: Simd,
+    pub live: bool,
     pub workers: Arc<Workers>,
     pub memory: u64,
 }
@@ -167,6 +168,14 @@ impl Setup {
             EngineKind::Tiles => Box::new(tiles::Tiles::new(self, stepper)),
             EngineKind::Hash | EngineKind::Auto => Box::new(hash::HashLife::new(self, stepper)?),
         })
+    }
+
+    /// The most generations for one step over `cells` cells, from an engine that cannot be halted
+    /// within a step.
+    fn longest_stride(&self, cells: u64) -> u32 {
+        /// Some ten milliseconds' worth.
+        const LIVE_UPDATES: u64 = 1 << 28;
+        if self.live { (LIVE_UPDATES / cells.max(1)).max(1) as u32 } else { u32::MAX }
     }
 
     fn out_of_memory(&self, engine: EngineKind) -> RunError {

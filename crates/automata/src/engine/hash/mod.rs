@@ -36,8 +36,9 @@ const TELLING_STRIDE: u32 = 10;
 const LOOKUPS_A_NODE: u64 = 30;
 /// After a step that a tiling would have done sooner, it does 2 to this power times as much.
 const FLAT_SPELL: u32 = 6;
-/// The lookups in one flat step: up to a tenth of a second.
+/// The lookups in one flat step: up to a tenth of a second, or an eighth of that in a live run.
 const FLAT_LOOKUPS: u64 = 1 << 21;
+const LIVE_FLAT_LOOKUPS: u64 = FLAT_LOOKUPS / 8;
 /// A root has grandchildren.
 const LOWEST_ROOT: u32 = LEAF_LEVEL + 2;
 
@@ -56,6 +57,7 @@ pub struct HashLife {
     /// Whether the rule keeps cells where they are, and until what age to run a flat tiling.
     is_circuit: bool,
     flat_until: BigUint,
+    flat_lookups: u64,
     successors: Successors,
     shades: Shades,
     shaded_after: u64,
@@ -80,6 +82,7 @@ impl HashLife {
             age: BigUint::ZERO,
             is_circuit,
             flat_until: BigUint::ZERO,
+            flat_lookups: if setup.live { LIVE_FLAT_LOOKUPS } else { FLAT_LOOKUPS },
             successors: Successors::default(),
             shades: Shades::default(),
             shaded_after: 0,
@@ -147,7 +150,7 @@ impl HashLife {
         }
         let tiling = Tiling::of(&self.future, self.root, self.level)?;
         let left = (&self.flat_until - &self.age).min(most.clone()) / flat::ROUND;
-        let rounds = at_most(&left, (FLAT_LOOKUPS / tiling.lookups()) as u32).max(1);
+        let rounds = at_most(&left, (self.flat_lookups / tiling.lookups()) as u32).max(1);
         let outcome = tiling.advance(
             &mut self.future,
             &mut self.successors,

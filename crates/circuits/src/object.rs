@@ -1,0 +1,156 @@
+//! The things in a circuit that can be picked up.
+
+use plansza_automata::Cell;
+use plansza_automata::wireworld::CONDUCTOR;
+
+use crate::{Direction, Part, Placement, Port, shapes};
+
+/// What an [`Object`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ObjectKind {
+    /// A single cell, in any state.
+    Cell,
+    /// A wire.
+    Wire,
+    /// A built-in part.
+    Part(Part),
+    /// A part that the file defines.
+    Defined,
+    /// A named input.
+    Input,
+    /// A named probe.
+    Probe,
+}
+
+/// One line of a circuit, in its place among the cells of the circuit's pattern.
+///
+/// [`Circuit::objects`](crate::Circuit::objects) lists them, and
+/// [`Circuit::edited`](crate::Circuit::edited) takes them back.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Object {
+    pub(crate) kind: ObjectKind,
+    pub(crate) name: String,
+    pub(crate) line: Option<usize>,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) inputs: Vec<Port>,
+    pub(crate) outputs: Vec<Port>,
+    /// How a part faces. Its anchor is found from its cells.
+    pub(crate) placement: Placement,
+}
+
+impl Object {
+    pub(crate) fn new(kind: ObjectKind, name: &str, cells: Vec<Cell>) -> Self {
+        let (inputs, outputs, placement) = Default::default();
+        Self { kind, name: name.to_owned(), line: None, cells, inputs, outputs, placement }
+    }
+
+    /// A built-in part.
+    pub fn part(part: Part, placement: &Placement) -> Self {
+        let sheet = part.data_sheet(placement);
+        let bare = Self::new(ObjectKind::Part(part), part.name(), part.cells(placement));
+        Self { inputs: sheet.inputs, outputs: sheet.outputs, placement: *placement, ..bare }
+    }
+
+    /// A wire through `points`. From each to the next it runs diagonally, and then straight.
+    pub fn wire(points: &[(i64, i64)]) -> Self {
+        let cells = shapes::wire(points).map(|(x, y)| Cell { x, y, state: CONDUCTOR });
+        Self::new(ObjectKind::Wire, "Wire", cells.collect())
+    }
+
+    /// A single cell.
+    pub fn cell(cell: Cell) -> Self {
+        Self::new(ObjectKind::Cell, "Cell", vec![cell])
+    }
+
+    /// A named input.
+    pub fn input(name: &str, x: i64, y: i64) -> Self {
+        Self::new(ObjectKind::Input, name, vec![Cell { x, y, state: CONDUCTOR }])
+    }
+
+    /// A named probe.
+    pub fn probe(name: &str, x: i64, y: i64) -> Self {
+        Self { kind: ObjectKind::Probe, ..Self::input(name, x, y) }
+    }
+
+    /// What it is.
+    pub fn kind(&self) -> ObjectKind {
+        self.kind
+    }
+
+    /// The name of a part, an input or a probe.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The line of the file that it came from, if it came from one.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    /// Its cells: a wire's from end to end, and a part's as they are at the circuit's generation
+    /// if no signal has entered it.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// The inputs of a built-in part.
+    pub fn inputs(&self) -> &[Port] {
+        &self.inputs
+    }
+
+    /// The outputs of a built-in part.
+    pub fn outputs(&self) -> &[Port] {
+        &self.outputs
+    }
+
+    /// A copy that belongs to no line yet.
+    #[must_use]
+    pub fn detached(self) -> Self {
+        Self { line: None, ..self }
+    }
+
+    /// An input or a probe under another name. Anything else keeps its own.
+    #[must_use]
+    pub fn renamed(mut self, name: &str) -> Self {
+        if matches!(self.kind, ObjectKind::Input | ObjectKind::Probe) {
+            name.clone_into(&mut self.name);
+        }
+        self
+    }
+
+    /// The same object, moved.
+    #[must_use]
+    pub fn translated(self, dx: i64, dy: i64) -> Self {
+        self.mapped(|x, y| (x.saturating_add(dx), y.saturating_add(dy)))
+    }
+
+    /// A quarter turn clockwise: the cell at (x, y) goes to (-y, x).
+    #[must_use]
+    pub fn turned(mut self) -> Self {
+        self.placement.direction = Direction::ALL[(self.placement.direction as usize + 1) % 4];
+        self.mapped(|x, y| (y.saturating_neg(), x))
+    }
+
+    /// Left and right exchanged: the cell at (x, y) goes to (-x, y).
+    #[must_use]
+    pub fn mirrored(mut self) -> Self {
+        self.placement.mirrored ^= true;
+        self.placement.direction = match self.placement.direction {
+            Direction::Right => Direction::Left,
+            Direction::Left => Direction::Right,
+            upright => upright,
+        };
+        self.mapped(|x, y| (x.saturating_neg(), y))
+    }
+
+    fn mapped(mut self, place: impl Fn(i64, i64) -> (i64, i64)) -> Self {
+        for cell in &mut self.cells {
+            (cell.x, cell.y) = place(cell.x, cell.y);
+        }
+        for port in self.inputs.iter_mut().chain(&mut self.outputs) {
+            (port.x, port.y) = place(port.x, port.y);
+        }
+        self
+    }
+}

@@ -1,0 +1,126 @@
+//! News and errors, in a corner of the window.
+
+use std::fmt::Display;
+
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{
+    Align2, Area, Frame, Id, Label, Order, Stroke, TextFormat, TextStyle, Ui, vec2,
+};
+use lucide_icons::Icon;
+use plansza_host::{Place, printable};
+
+use crate::action::Action;
+use crate::theme::Colours;
+use crate::widgets::icon;
+
+const DISMISS: Action = Action::new(Icon::X, "Dismiss");
+/// How long good news shows, in seconds. Anything else stays until it is dismissed.
+const GLANCE: f64 = 3.0;
+const MOST: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Tone {
+    News,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    tone: Tone,
+    text: String,
+    place: Option<Box<Place>>,
+}
+
+impl Notice {
+    fn new(tone: Tone, text: impl Display) -> Self {
+        Self { tone, text: printable(&text.to_string()), place: None }
+    }
+
+    pub fn news(text: impl Display) -> Self {
+        Self::new(Tone::News, text)
+    }
+
+    pub fn warning(text: impl Display) -> Self {
+        Self::new(Tone::Warning, text)
+    }
+
+    pub fn error(text: impl Display) -> Self {
+        Self::new(Tone::Error, text)
+    }
+
+    /// With the line of the file that it is about.
+    pub fn at(self, place: Option<Place>) -> Self {
+        Self { place: place.map(Box::new), ..self }
+    }
+
+    /// True if it was dismissed.
+    fn show(&self, ui: &mut Ui) -> bool {
+        let colours = Colours::of(ui);
+        let (sign, colour) = match self.tone {
+            Tone::News => (Icon::CircleCheck, colours.accent),
+            Tone::Warning => (Icon::TriangleAlert, colours.warning),
+            Tone::Error => (Icon::CircleAlert, colours.error),
+        };
+        let contents = |ui: &mut Ui| {
+            ui.label(icon(sign).color(colour));
+            ui.add(Label::new(&self.text).wrap());
+            self.tone != Tone::News && DISMISS.icon_button(ui, true)
+        };
+        let frame = Frame::popup(ui.style()).inner_margin(vec2(12.0, 6.0));
+        let card = frame.show(ui, |ui| {
+            ui.set_max_width(520.0);
+            let dismissed = ui.horizontal(contents).inner;
+            self.place.as_ref().inspect(|place| show_excerpt(ui, place));
+            dismissed
+        });
+        card.inner
+    }
+}
+
+fn show_excerpt(ui: &mut Ui, Place { line, excerpt, marked, .. }: &Place) {
+    let colours = Colours::of(ui);
+    let format = |colour| TextFormat::simple(TextStyle::Monospace.resolve(ui.style()), colour);
+    let fault = TextFormat { underline: Stroke::new(1.5, colours.error), ..format(colours.error) };
+    let mut job = LayoutJob::default();
+    job.append(&format!("{line} | "), 0.0, format(colours.weak));
+    job.append(&excerpt[..marked.start], 0.0, format(colours.text));
+    job.append(&excerpt[marked.clone()], 0.0, fault);
+    job.append(&excerpt[marked.end..], 0.0, format(colours.text));
+    Frame::new()
+        .fill(colours.backdrop)
+        .corner_radius(4)
+        .inner_margin(8)
+        .show(ui, |ui| ui.label(job));
+    ui.add_space(4.0);
+}
+
+/// The notices on show, each with the time when it first was.
+#[derive(Default)]
+pub struct Notices(Vec<(Notice, Option<f64>)>);
+
+impl Notices {
+    pub fn add(&mut self, notice: Notice) {
+        self.0.retain(|(old, _)| *old != notice && old.tone != Tone::News);
+        self.0.drain(..self.0.len().saturating_sub(MOST - 1));
+        self.0.push((notice, None));
+    }
+
+    pub fn show(&mut self, ui: &Ui) {
+        if self.0.is_empty() {
+            return;
+        }
+        let now = ui.input(|input| input.time);
+        let corner = Area::new(Id::unique("notices")).anchor(Align2::LEFT_BOTTOM, [64.0, -64.0]);
+        corner.order(Order::Foreground).default_width(560.0).show(ui.ctx(), |ui| {
+            self.0.retain_mut(|(notice, since)| {
+                let left = *since.get_or_insert(now) + GLANCE - now;
+                let fades = notice.tone == Tone::News;
+                if fades {
+                    ui.ctx().request_repaint_after_secs(left.max(0.0) as f32);
+                }
+                !notice.show(ui) && (!fades || left > 0.0)
+            });
+        });
+    }
+}

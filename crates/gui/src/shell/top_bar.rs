@@ -1,0 +1,138 @@
+//! The bar that is the same for every game.
+
+use eframe::egui::style::StyleModifier;
+use eframe::egui::{Button, Key, Label, Modifiers, Panel, Popup, RichText, Ui, vec2};
+use lucide_icons::Icon;
+use plansza_host::printable;
+
+use super::files::{Errand, Purpose};
+use super::settings::Theme;
+use super::{App, logo};
+use crate::action::Action;
+use crate::document::Game;
+use crate::theme::{CONTROL, GAP, strong};
+use crate::widgets::{bar, choice, from_the_right, heading, icon};
+
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
+
+const GAMES: [Action; 3] = [
+    Action::new(Icon::Grid3x3, "Life").keys(CTRL, Key::Num1),
+    Action::new(Icon::CircuitBoard, "Wireworld").keys(CTRL, Key::Num2),
+    Action::new(Icon::Bean, "Kalah").keys(CTRL, Key::Num3),
+];
+const NEW: Action = Action::new(Icon::FilePlus, "New").keys(CTRL, Key::N);
+const OPEN: Action = Action::new(Icon::FolderOpen, "Open").keys(CTRL, Key::O);
+const RECENT: Action = Action::new(Icon::History, "Recent files");
+const SAVE: Action = Action::new(Icon::Save, "Save").keys(CTRL, Key::S);
+const SAVE_AS: Action = Action::new(Icon::SaveAll, "Save as").keys(CTRL_SHIFT, Key::S);
+const EXPORT: Action = Action::new(Icon::ImageDown, "Export a picture");
+const UNDO: Action = Action::new(Icon::Undo2, "Undo").keys(CTRL, Key::Z);
+const REDO: Action = Action::new(Icon::Redo2, "Redo").keys(CTRL_SHIFT, Key::Z);
+const REDO_TOO: Action = REDO.keys(CTRL, Key::Y);
+const SETTINGS: Action = Action::new(Icon::SunMoon, "Appearance");
+const HELP: Action = Action::new(Icon::Keyboard, "Keys and gestures").key(Key::F1);
+
+pub const ACTIONS: [Action; 10] =
+    [GAMES[0], GAMES[1], GAMES[2], NEW, OPEN, SAVE, SAVE_AS, UNDO, REDO, HELP];
+
+impl App {
+    pub(super) fn show_top_bar(&mut self, ui: &mut Ui) {
+        bar(ui, Panel::top("top bar"), |ui| {
+            ui.spacing_mut().item_spacing.x = GAP / 4.0;
+            logo::show(ui);
+            ui.add_space(GAP);
+            ui.label(RichText::new("plansza").font(strong(16.0)));
+            ui.add_space(2.0 * GAP);
+            for (game, action) in Game::ALL.into_iter().zip(GAMES) {
+                if action.tab(ui, self.game == game) {
+                    self.game = game;
+                }
+            }
+            ui.add_space(GAP);
+            ui.separator();
+            self.show_file_buttons(ui);
+            ui.separator();
+            let screen = self.screen(self.game);
+            if UNDO.icon_button(ui, screen.can_undo()) {
+                screen.undo();
+            }
+            if REDO.icon_button(ui, screen.can_redo())
+                || (screen.can_redo() && REDO_TOO.pressed(ui))
+            {
+                screen.redo();
+            }
+            from_the_right(ui, |ui| {
+                self.helping |= HELP.icon_button(ui, true);
+                self.show_settings(ui);
+                ui.add_space(GAP);
+                self.show_document_name(ui);
+            });
+        });
+    }
+
+    fn show_file_buttons(&mut self, ui: &mut Ui) {
+        let (context, game, free) = (ui.ctx().clone(), self.game, self.errand.is_none());
+        if NEW.icon_button(ui, true) {
+            self.screen(game).start_new();
+        }
+        if OPEN.icon_button(ui, free) {
+            self.choose(&context, Purpose::Open);
+        }
+        Popup::menu(&RECENT.opener(ui)).show(|ui| {
+            if self.settings.recent.is_empty() {
+                ui.weak("Files that you open or save will be listed here.");
+            }
+            for path in self.settings.recent.clone() {
+                let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+                let entry = ui.add_enabled(free, Button::new((icon(Icon::File), &name)));
+                let entry = entry.accessible_name(format!("Open {name}"));
+                if entry.on_hover_text(printable(&path.to_string_lossy())).clicked() {
+                    self.pursue(&context, Purpose::Open, path);
+                }
+            }
+        });
+        if SAVE.icon_button(ui, free) {
+            self.save(&context, game);
+        }
+        if SAVE_AS.icon_button(ui, free) {
+            self.choose(&context, Purpose::Save(game));
+        }
+        let pictures = self.screen(game).export_kinds();
+        if !pictures.is_empty() {
+            Popup::menu(&EXPORT.opener(ui)).show(|ui| {
+                for kind in pictures {
+                    if ui.add_enabled(free, Button::new(kind.name)).clicked() {
+                        self.choose(&context, Purpose::Export(game, kind));
+                    }
+                }
+            });
+        }
+    }
+
+    fn show_settings(&mut self, ui: &mut Ui) {
+        let themes = [(Theme::System, "System"), (Theme::Light, "Light"), (Theme::Dark, "Dark")];
+        Popup::menu(&SETTINGS.opener(ui)).style(StyleModifier::default()).show(|ui| {
+            ui.set_width(250.0);
+            heading(ui, "Theme");
+            if choice(ui, &mut self.settings.theme, &themes) {
+                ui.ctx().set_theme(self.settings.theme);
+            }
+            ui.checkbox(&mut self.settings.own_chooser, "Use the built-in file chooser");
+        });
+    }
+
+    fn show_document_name(&mut self, ui: &mut Ui) {
+        let name = self.document_name(self.game);
+        let work = match self.errand {
+            Some(Errand::Reading(..)) => Some("Opening…"),
+            Some(Errand::Writing(..)) => Some("Saving…"),
+            _ => self.is_unsaved(self.game).then_some("Unsaved"),
+        };
+        if let Some(work) = work {
+            ui.weak(work);
+            ui.allocate_space(vec2(GAP, CONTROL));
+        }
+        ui.add(Label::new(name).truncate());
+    }
+}

@@ -1,0 +1,122 @@
+//! The small pieces that every screen is made of.
+
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{
+    Align, Align2, Area, Button, Context, Frame, Id, Key, Label, Layout, Margin, Modal, Panel,
+    Pos2, Response, RichText, TextEdit, Ui, vec2,
+};
+use lucide_icons::Icon;
+
+use crate::theme::{CONTROL, Colours, GAP, SIDEBAR, icons, strong};
+
+pub fn icon(icon: Icon) -> RichText {
+    RichText::new(icon.unicode()).font(icons(15.0))
+}
+
+/// A bar of one row along the top or the bottom.
+pub fn bar(ui: &mut Ui, panel: Panel, contents: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new().fill(Colours::of(ui).panel).inner_margin(Margin::symmetric(12, 8));
+    panel.resizable(false).exact_size(CONTROL + 2.0 * GAP + 3.0).frame(frame).show(ui, |ui| {
+        ui.horizontal_centered(contents);
+    });
+}
+
+/// The panel to the right of a board.
+pub fn sidebar(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new().fill(Colours::of(ui).panel).inner_margin(12);
+    Panel::right(name).resizable(false).exact_size(SIDEBAR).frame(frame).show(ui, contents);
+}
+
+/// A row of controls that floats over a board, with its `pivot` at `place`.
+pub fn floating(ui: &Ui, name: &str, place: Pos2, pivot: Align2, contents: impl FnOnce(&mut Ui)) {
+    let area = Area::new(ui.scope_id().with(name)).fixed_pos(place).pivot(pivot).fade_in(false);
+    area.show(ui.ctx(), |ui| {
+        Frame::popup(ui.style()).inner_margin(3).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.horizontal(contents);
+        });
+    });
+}
+
+/// Lays out from the right end of a row.
+pub fn from_the_right(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents);
+}
+
+/// The small title of a group of controls.
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(GAP / 2.0);
+    let text = RichText::new(text.to_uppercase()).font(strong(10.5)).extra_letter_spacing(0.7);
+    ui.label(text.color(Colours::of(ui).weak));
+}
+
+/// A value under its name. The width is fixed, so that a changing value moves nothing.
+pub fn figure(ui: &mut Ui, name: &str, value: &str, width: f32) -> Response {
+    let contents = |ui: &mut Ui| {
+        ui.set_width(width);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.label(RichText::new(name).size(10.5).weak());
+        let label = Label::new(RichText::new(value).font(strong(14.0)));
+        ui.add(label.truncate().show_tooltip_when_elided(false))
+            .accessible_name(format!("{name} {value}"))
+    };
+    ui.allocate_ui_with_layout(vec2(width, CONTROL), Layout::top_down(Align::Min), contents).inner
+}
+
+/// A row of equal buttons of which one is lit. True if the choice changed.
+pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
+    let before = *chosen;
+    let frame = Frame::new().fill(Colours::of(ui).raised).corner_radius(8).inner_margin(2);
+    frame.show(ui, |ui| {
+        let spacing = ui.spacing_mut();
+        (spacing.item_spacing.x, spacing.interact_size.y) = (2.0, CONTROL - 4.0);
+        spacing.button_padding = vec2(4.0, 3.0);
+        ui.columns(options.len(), |columns| {
+            for (ui, &(option, name)) in columns.iter_mut().zip(options) {
+                let button = Button::selectable(option == before, name);
+                if ui.add_sized([ui.available_width(), CONTROL - 4.0], button).clicked() {
+                    *chosen = option;
+                }
+            }
+        });
+    });
+    *chosen != before
+}
+
+/// A line of text to type, named for screen readers.
+pub fn field(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response {
+    let edit = TextEdit::singleline(text).id_salt(name).margin(Margin::symmetric(8, 6));
+    ui.add(edit.desired_width(width)).accessible_name(name)
+}
+
+/// Gives a field the keyboard, with its `text` selected so that typing replaces it.
+pub fn select_all(field: &Response, text: &str) {
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+    state.cursor.set_char_range(Some(all));
+    state.store(&field.ctx, field.id);
+    field.request_focus();
+}
+
+/// Whether Enter was pressed in a field.
+pub fn entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// Shows a dialog over everything else. False once Escape or a click beside it dismisses it.
+pub fn dialog(context: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
+    let frame = Frame::window(&context.global_style());
+    let shown = Modal::new(Id::unique(title)).frame(frame).show(context, |ui| {
+        ui.set_width(width);
+        ui.heading(title);
+        ui.add_space(GAP / 2.0);
+        contents(ui);
+    });
+    !shown.should_close()
+}
+
+/// The last row of a dialog, filled from the right.
+pub fn dialog_buttons(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.add_space(GAP);
+    ui.horizontal(|ui| from_the_right(ui, contents));
+}

@@ -1,0 +1,77 @@
+//! Cells as a texture, which is made again only when they or the view change.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use eframe::egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, pos2};
+use plansza_automata::{Raster, Snapshot, Viewport};
+use plansza_live::Shot;
+
+use super::{Lens, Scheme};
+
+/// Below this many pixels to a texel, sharp texels would come out visibly uneven.
+const SHARP_FROM: f64 = 2.5;
+
+/// What a texture shows.
+struct Subject {
+    /// It keeps the snapshot alive, so that no other can come to have its address.
+    owner: Arc<dyn Any>,
+    viewport: Viewport,
+    scheme: Scheme,
+    filter: TextureOptions,
+}
+
+#[derive(Default)]
+pub struct Layer {
+    subject: Option<Subject>,
+    texture: Option<TextureHandle>,
+    colours: Option<(Scheme, Box<[Color32; 1 << 16]>)>,
+}
+
+impl Layer {
+    /// Paints `snapshot`, which is the one that `owner` has for `scheme`.
+    pub fn paint(
+        &mut self,
+        lens: &Lens,
+        owner: &Arc<impl Any>,
+        snapshot: &Snapshot,
+        scheme: Scheme,
+    ) {
+        let Shot { viewport, corner, scale } = lens.camera.shot(lens.size());
+        let sharp = scale >= SHARP_FROM || scale.fract() == 0.0;
+        let filter = if sharp { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
+        let end = [
+            corner[0] + scale * f64::from(viewport.width),
+            corner[1] + scale * f64::from(viewport.height),
+        ];
+        let subject = Subject { owner: Arc::clone(owner) as _, viewport, scheme, filter };
+        let is_same = |old: &Subject| {
+            Arc::ptr_eq(&old.owner, &subject.owner)
+                && (&old.viewport, old.scheme, old.filter) == (&subject.viewport, scheme, filter)
+        };
+        if !self.subject.as_ref().is_some_and(is_same) {
+            let image = self.colour(&snapshot.draw(&subject.viewport), scheme);
+            match &mut self.texture {
+                Some(texture) => texture.set(image, filter),
+                None => {
+                    self.texture = Some(lens.painter.ctx().load_texture("cells", image, filter))
+                }
+            }
+            self.subject = Some(subject);
+        }
+        if let Some(texture) = &self.texture {
+            let place = Rect::from_min_max(lens.point(corner), lens.point(end));
+            let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+            lens.painter.image(texture.id(), place, whole, Color32::WHITE);
+        }
+    }
+
+    fn colour(&mut self, raster: &Raster, scheme: Scheme) -> ColorImage {
+        self.colours.take_if(|known| known.0 != scheme);
+        let (_, colours) = self.colours.get_or_insert_with(|| (scheme, scheme.table()));
+        let index =
+            |pixel: &plansza_automata::Pixel| u16::from_le_bytes([pixel.state, pixel.cover]);
+        let pixels = raster.pixels.iter().map(|pixel| colours[usize::from(index(pixel))]);
+        ColorImage::new([raster.width as usize, raster.height as usize], pixels.collect())
+    }
+}

@@ -1,0 +1,135 @@
+//! The board: cells under a camera, with whatever is being done to them drawn on top.
+
+mod gesture;
+mod layer;
+mod marks;
+mod overlay;
+mod scheme;
+mod view;
+
+use eframe::egui::{Align2, CentralPanel, Key, Rect, Sense, Ui, vec2};
+use lucide_icons::Icon;
+use plansza_automata::{Bounds, Rule};
+
+use self::gesture::Pointer;
+use self::layer::Layer;
+use self::marks::Marks;
+pub use self::scheme::Scheme;
+use self::view::{Lens, View};
+use super::{Hand, Link};
+use crate::action::Action;
+use crate::screen::Desk;
+use crate::theme::GAP;
+use crate::widgets::floating;
+
+const ZOOM_IN: Action = Action::new(Icon::ZoomIn, "Zoom in").key(Key::Plus);
+const ZOOM_OUT: Action = Action::new(Icon::ZoomOut, "Zoom out").key(Key::Minus);
+const FIT: Action = Action::new(Icon::Maximize, "Fit the pattern").key(Key::F);
+const FOLLOW: Action = Action::new(Icon::LocateFixed, "Follow the pattern").key(Key::T);
+const CLASSIC: Action = Action::new(Icon::Palette, "Classic colours").key(Key::C);
+
+pub const ACTIONS: [Action; 4] = [ZOOM_IN, ZOOM_OUT, FIT, FOLLOW];
+
+#[derive(Default)]
+pub struct Canvas {
+    view: View,
+    pointer: Pointer,
+    cells: Layer,
+    /// The piece in hand, or the selection while it is dragged.
+    ghost: Layer,
+    marks: Marks,
+    /// Whether a circuit is in the classic colours, if the user has said; else the theme decides.
+    classic: Option<bool>,
+}
+
+impl Canvas {
+    pub fn start_over(&mut self) {
+        (self.view, self.pointer) = Default::default();
+    }
+
+    pub fn scheme(&self, ui: &Ui, rule: &Rule) -> Scheme {
+        let chosen = self.classic.filter(|_| rule.is_wireworld()).map(|classic| !classic);
+        Scheme::new(rule, chosen.unwrap_or(ui.visuals().dark_mode))
+    }
+
+    /// The cells that are in sight.
+    pub fn visible(&self) -> Bounds {
+        self.view.visible()
+    }
+
+    /// Flies to `area`.
+    pub fn look_at(&mut self, area: &Bounds) {
+        self.view.fit(Some(area));
+    }
+
+    /// Fills what is left of the window, and says where that is.
+    pub fn show(&mut self, ui: &mut Ui, link: &Link, hand: &mut Hand, desk: &mut Desk) -> Rect {
+        let panel = CentralPanel::no_frame().show(ui, |ui| {
+            let (board, response) =
+                ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+            let response = response.accessible_name("Board");
+            self.view.update(ui, &response, link.frame().extent.as_ref());
+            self.pointer.update(ui, &response, &mut self.view, link, hand, desk);
+            let (lens, scheme) = (self.view.lens(ui, board), self.scheme(ui, link.rule()));
+            self.paint(&lens, scheme, link, hand);
+            if self.pointer.is_idle() && hand.held.is_none() {
+                self.marks.explain(&response, self.pointer.cell());
+            }
+            board
+        });
+        self.show_controls(ui, panel.inner, link);
+        panel.inner
+    }
+
+    fn paint(&mut self, lens: &Lens, scheme: Scheme, link: &Link, hand: &Hand) {
+        let frame = link.frame();
+        self.marks.refresh(frame.schematic.as_ref());
+        overlay::paint_board(lens, scheme, link.rule());
+        self.marks.paint_under(lens, scheme);
+        match frame.exposure.as_ref().filter(|_| link.status.is_running()) {
+            Some(exposure) => self.cells.paint(lens, frame, exposure, scheme.blurred()),
+            None => self.cells.paint(lens, frame, &frame.snapshot, scheme),
+        }
+        overlay::paint_grid(lens, scheme, link.rule());
+        self.marks.paint_over(lens, scheme);
+        let carried = self.pointer.carried(link, hand);
+        if let Some((piece, by)) = &carried {
+            let lens = lens.for_moved(by);
+            overlay::paint_outline(&lens, scheme, &piece.area);
+            self.ghost.paint(&lens, piece, &piece.snapshot, scheme.ghostly());
+            marks::paint_ports(&lens, scheme, &piece.objects, true);
+        }
+        let lifted = carried.is_some() && hand.held.is_none();
+        let selected = link.status.selection.as_ref().map(|selection| selection.area.clone());
+        if let Some(area) = self.pointer.marquee().or(selected.filter(|_| !lifted)) {
+            overlay::paint_outline(lens, scheme, &area);
+        }
+        self.pointer.paint(lens, scheme, hand);
+    }
+
+    fn show_controls(&mut self, ui: &Ui, board: Rect, link: &Link) {
+        floating(ui, "view", board.right_bottom() - vec2(12.0, 12.0), Align2::RIGHT_BOTTOM, |ui| {
+            ui.add_space(GAP);
+            let place = self
+                .pointer
+                .cell()
+                .map(|[x, y]| format!("{x}, {y}   "))
+                .filter(|text| text.len() < 32);
+            ui.weak(place.unwrap_or_default() + &self.view.ratio());
+            ui.add_space(GAP);
+            for (action, by) in [(ZOOM_OUT, -1.0), (ZOOM_IN, 1.0)] {
+                if action.icon_button(ui, true) {
+                    self.view.zoom_by(by);
+                }
+            }
+            if FIT.icon_button(ui, true) {
+                self.view.fit(link.frame().extent.as_ref());
+            }
+            self.view.follows ^= FOLLOW.toggle(ui, self.view.follows);
+            let is_classic = !self.scheme(ui, link.rule()).is_dark();
+            if link.rule().is_wireworld() && CLASSIC.toggle(ui, is_classic) {
+                self.classic = Some(!is_classic);
+            }
+        });
+    }
+}

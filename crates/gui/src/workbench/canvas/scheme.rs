@@ -1,0 +1,97 @@
+//! The colours of cells.
+
+use eframe::egui::Color32;
+use plansza_automata::wireworld::{CONDUCTOR, HEAD, TAIL};
+use plansza_automata::{Neighbourhood, Palette, Rule};
+
+use crate::theme::{Colours, rgb};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Plain,
+    /// For a long exposure, in which tails stand for every wire that is busy.
+    Blurred,
+    /// For what has not been put down yet.
+    Ghostly,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Scheme {
+    is_circuit: bool,
+    states: u16,
+    /// A circuit that is not dark is in the classic colours.
+    dark: bool,
+    style: Style,
+}
+
+impl Scheme {
+    pub fn new(rule: &Rule, dark: bool) -> Self {
+        Self { is_circuit: rule.is_wireworld(), states: rule.states(), dark, style: Style::Plain }
+    }
+
+    pub fn blurred(self) -> Self {
+        Self { style: Style::Blurred, ..self }
+    }
+
+    pub fn ghostly(self) -> Self {
+        Self { style: Style::Ghostly, ..self }
+    }
+
+    pub fn is_dark(self) -> bool {
+        self.dark
+    }
+
+    /// For what is drawn over the cells.
+    pub fn colours(self) -> &'static Colours {
+        Colours::in_mode(self.dark)
+    }
+
+    pub fn board(self) -> Color32 {
+        if self.dark { self.colours().backdrop } else { Color32::WHITE }
+    }
+
+    /// What lies beyond a board's edges.
+    pub fn void(self) -> Color32 {
+        if self.dark { rgb(0x080a0d) } else { self.colours().backdrop }
+    }
+
+    /// Between cells; and between every tenth, where it is stronger.
+    pub fn grid(self) -> [Color32; 2] {
+        if self.dark { [0x1a1f27, 0x252c37] } else { [0xf0eee9, 0xdfdcd4] }.map(rgb)
+    }
+
+    pub fn cell(self, state: u8) -> Color32 {
+        let pick = |dark: u32, light: u32| rgb(if self.dark { dark } else { light });
+        match (self.style, self.is_circuit, state) {
+            (_, _, 0) => Color32::TRANSPARENT,
+            (Style::Ghostly, ..) => pick(0xf0c987, 0x0d7d6a).gamma_multiply(0.8),
+            (Style::Blurred, true, HEAD | TAIL) => pick(0x6db8e6, 0xd8431f),
+            (_, true, _) if !self.dark => {
+                let [red, green, blue] =
+                    Palette::of(&Rule::wireworld(Neighbourhood::Moore)).state(state);
+                Color32::from_rgb(red, green, blue)
+            }
+            (_, true, CONDUCTOR) => rgb(0x8f6636),
+            (_, true, HEAD) => rgb(0xe4f6ff),
+            (_, true, _) => rgb(0x3d9bef),
+            (_, false, 1) => pick(0x7fe0c9, 0x1d3a3f),
+            (_, false, dying) => {
+                let age = f32::from(dying - 2) / f32::from(self.states.max(3) - 2);
+                pick(0x4a7fe0, 0x4285f4).gamma_multiply(0.85 - 0.7 * age.min(1.0))
+            }
+        }
+    }
+
+    /// The colour of each pixel, by its cover times 256 plus its state.
+    pub fn table(self) -> Box<[Color32; 1 << 16]> {
+        let mut table = vec![Color32::TRANSPARENT; 1 << 16];
+        for state in (1..=u8::MAX).take(usize::from(self.states) - 1) {
+            let colour = self.cell(state);
+            for cover in 0..=u8::MAX {
+                let index = u16::from_le_bytes([state, cover]);
+                table[usize::from(index)] = colour.gamma_multiply(Palette::strength(cover));
+            }
+        }
+        table.try_into().expect("it has that length")
+    }
+}

@@ -1,0 +1,137 @@
+//! Choosing the rule, and filling the board at random.
+
+use eframe::egui::{Button, DragValue, Slider, Ui};
+use lucide_icons::Icon;
+use plansza_automata::{Bounds, Rule};
+use plansza_live::Edit;
+
+use crate::action::Action;
+use crate::theme::{Colours, GAP};
+use crate::widgets::{entered, field, heading};
+use crate::workbench::{Canvas, Link};
+
+const FILL: Action = Action::new(Icon::Dices, "Fill at random");
+
+/// Rules worth a try, each by a name that the rule reader knows.
+const RULES: [(&str, &str); 10] = [
+    ("Life", "Conway's own"),
+    ("HighLife", "has a replicator"),
+    ("Day & Night", "the same inverted"),
+    ("Seeds", "explodes"),
+    ("Maze", "grows corridors"),
+    ("Coral", "grows slowly"),
+    ("Diamoeba", "makes diamonds"),
+    ("Anneal", "smooths blobs"),
+    ("Brian's Brain", "3 states"),
+    ("Star Wars", "4 states"),
+];
+
+/// The most cells along a side of what is filled merely for being in sight.
+const WIDEST_FILL: u32 = 4096;
+
+/// How to fill at random.
+pub struct Chance {
+    percent: u8,
+    seed: u64,
+}
+
+impl Default for Chance {
+    fn default() -> Self {
+        Self { percent: 35, seed: 1 }
+    }
+}
+
+impl Chance {
+    pub fn show(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.label("Alive");
+            ui.spacing_mut().slider_width = ui.available_width() - 64.0;
+            ui.visuals_mut().selection.bg_fill = Colours::of(ui).accent;
+            ui.add(Slider::new(&mut self.percent, 0..=100).suffix("%"));
+        });
+        ui.horizontal(|ui| {
+            ui.label("Seed");
+            ui.add(DragValue::new(&mut self.seed))
+                .on_hover_text("The same seed gives the same cells");
+        });
+    }
+
+    /// The density and the seed. The next seed is another.
+    pub fn draw(&mut self) -> (f64, u64) {
+        let seed = self.seed;
+        self.seed = seed.wrapping_add(1);
+        (f64::from(self.percent) / 100.0, seed)
+    }
+}
+
+#[derive(Default)]
+pub struct BoardPage {
+    /// The rule that `typed` was last set from.
+    shown: Option<Rule>,
+    typed: String,
+    problem: Option<String>,
+    chance: Chance,
+}
+
+impl BoardPage {
+    pub fn show(&mut self, ui: &mut Ui, link: &Link, canvas: &Canvas) {
+        self.show_fill(ui, link, canvas);
+        heading(ui, "Rule");
+        let present = *link.rule();
+        if self.shown.replace(present) != Some(present) {
+            (self.typed, self.problem) = (present.to_string(), None);
+        }
+        let typed = field(ui, "Rule", &mut self.typed, ui.available_width())
+            .on_hover_text("Such as B36/S23, B2-a/S12 or 345/2/4; add :T64,64 for a torus");
+        if entered(&typed) {
+            self.problem = match self.typed.parse::<Rule>() {
+                Ok(rule) if rule.is_wireworld() => Some("Wireworld has a tab of its own".into()),
+                Ok(rule) => {
+                    link.edit(Edit::Rule(rule));
+                    None
+                }
+                Err(error) => Some(error.to_string()),
+            };
+        }
+        if let Some(problem) = &self.problem {
+            ui.colored_label(Colours::of(ui).error, plansza_host::printable(problem));
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (name, remark) in RULES {
+            let rule = name.parse::<Rule>().expect("the reader knows it").on(present.topology());
+            let row = Button::selectable(rule == present, name).shortcut_text(remark);
+            let row = ui
+                .add_sized([ui.available_width(), 0.0], row)
+                .accessible_name(format!("Rule {name}"));
+            if row.on_hover_text(rule.to_string()).clicked() {
+                link.edit(Edit::Rule(rule));
+            }
+        }
+        ui.add_space(GAP);
+    }
+
+    fn show_fill(&mut self, ui: &mut Ui, link: &Link, canvas: &Canvas) {
+        heading(ui, "Random fill");
+        self.chance.show(ui);
+        let (area, name) = match (&link.status.selection, link.rule().topology().bounds()) {
+            (Some(selection), _) => (selection.area.clone(), "the selection"),
+            (None, Some(board)) => (board, "the board"),
+            (None, None) => (middle_of(&canvas.visible()), "the view"),
+        };
+        ui.horizontal(|ui| {
+            if FILL.button(ui, true) {
+                let (density, seed) = self.chance.draw();
+                link.edit(Edit::Fill { area, density, seed });
+            }
+            ui.weak(name);
+        });
+    }
+}
+
+fn middle_of(view: &Bounds) -> Bounds {
+    let part = |length: &plansza_automata::BigUint| (length * 3u32 / 4u32).min(WIDEST_FILL.into());
+    let (width, height) = (part(&view.width), part(&view.height));
+    let margin = |whole, part| plansza_automata::BigInt::from((whole - part) / 2u32);
+    let (x, y) = (&view.x + margin(&view.width, &width), &view.y + margin(&view.height, &height));
+    Bounds::new(x, y, width, height)
+}

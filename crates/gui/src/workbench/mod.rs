@@ -1,0 +1,220 @@
+//! The screen that Life and Wireworld share.
+//!
+//! The drawing lives on the simulation's thread. Everything here shows its latest status and
+//! sends it [`Command`]s, through a [`Link`].
+
+mod canvas;
+mod card;
+mod clipboard;
+mod life;
+mod link;
+mod new_board;
+mod tools;
+mod transport;
+mod wireworld;
+
+use std::path::PathBuf;
+
+use eframe::egui::{Context, Ui};
+use plansza_automata::{Pattern, Rule, RunOptions};
+use plansza_circuits::Example;
+use plansza_live::{Command, Drawing, Session};
+
+use self::canvas::Canvas;
+use self::clipboard::Clipboard;
+use self::life::LifePanel;
+use self::link::Link;
+use self::new_board::NewBoard;
+use self::tools::Hand;
+use self::transport::Transport;
+use self::wireworld::CircuitPanel;
+use crate::action::Action;
+use crate::notice::Notice;
+use crate::screen::{Desk, FileKind, Screen, Writer};
+
+const RLE: FileKind = FileKind { name: "RLE", extension: "rle" };
+const MACROCELL: FileKind = FileKind { name: "Macrocell", extension: "mc" };
+const CIRCUIT: FileKind = FileKind { name: "Circuit", extension: "wire" };
+const CIRCUIT_KINDS: &[FileKind] =
+    &[CIRCUIT, RLE, MACROCELL, FileKind { name: "Circuit", extension: "txt" }];
+const LIFE_KINDS: &[FileKind] = &[
+    RLE,
+    MACROCELL,
+    FileKind { name: "Plaintext", extension: "cells" },
+    FileKind { name: "Life 1.06", extension: "lif" },
+    FileKind { name: "Framed text", extension: "txt" },
+];
+const PICTURES: &[FileKind] = &[
+    FileKind { name: "PNG of this generation", extension: "png" },
+    FileKind { name: "GIF of the run from here", extension: "gif" },
+];
+
+/// A drawing that is ready to be put on the workbench.
+pub struct Opening {
+    session: Session,
+    name: String,
+    /// Whether to start it at once.
+    playing: bool,
+}
+
+impl Opening {
+    pub fn new(drawing: Drawing, name: &str) -> Self {
+        let session = Session::new(drawing, RunOptions::default());
+        Self { session, name: name.to_owned(), playing: false }
+    }
+
+    /// One with no electrons of its own has its first input fed, so that there is something to see.
+    pub fn example(example: Example) -> Self {
+        let mut opening = Self::new(example.circuit().into(), example.name);
+        let frame = opening.session.frame().clone();
+        if let Some(input) = frame.signals.list.first().filter(|_| frame.population.bits() == 0) {
+            opening.session.hold(&input.name, true);
+        }
+        opening
+    }
+
+    fn playing(self) -> Self {
+        Self { playing: true, ..self }
+    }
+
+    pub fn rule(&self) -> &Rule {
+        self.session.frame().pattern().rule()
+    }
+}
+
+enum Sidebar {
+    Life(LifePanel),
+    Wireworld(CircuitPanel),
+}
+
+pub struct Workbench {
+    link: Link,
+    name: String,
+    canvas: Canvas,
+    hand: Hand,
+    clipboard: Clipboard,
+    transport: Transport,
+    sidebar: Sidebar,
+    new_board: NewBoard,
+}
+
+impl Workbench {
+    pub fn life(context: &Context) -> Self {
+        const FIRST: &str = "gosper-glider-gun";
+        let gun = Pattern::classic(FIRST).expect("it is built in");
+        Self::new(context, Opening::new(gun.into(), FIRST), Sidebar::Life(LifePanel::default()))
+    }
+
+    pub fn wireworld(context: &Context) -> Self {
+        let opening = Opening::example(Example::named("full-adder").expect("it is built in"));
+        Self::new(context, opening, Sidebar::Wireworld(CircuitPanel::default()))
+    }
+
+    fn new(context: &Context, opening: Opening, sidebar: Sidebar) -> Self {
+        Self {
+            link: Link::new(context, opening.session),
+            name: opening.name,
+            canvas: Canvas::default(),
+            hand: Hand::default(),
+            clipboard: Clipboard::default(),
+            transport: Transport::default(),
+            sidebar,
+            new_board: NewBoard::default(),
+        }
+    }
+
+    pub fn load(&mut self, Opening { session, name, playing }: Opening) {
+        self.link.replace(session);
+        if playing {
+            self.link.send(Command::Play);
+        }
+        self.name = name;
+        self.canvas.start_over();
+        self.hand.empty();
+        if let Sidebar::Life(panel) = &mut self.sidebar {
+            panel.start_over();
+        }
+    }
+}
+
+impl Screen for Workbench {
+    fn update(&mut self, context: &Context, desk: &mut Desk) {
+        self.link.refresh().for_each(|failure| desk.tell(Notice::error(failure)));
+        self.clipboard.update(context, &mut self.hand, desk);
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let Self { link, canvas, hand, clipboard, .. } = self;
+        link.watch();
+        self.transport.show(ui, link, desk);
+        tools::show_rail(ui, link, hand, clipboard);
+        match &mut self.sidebar {
+            Sidebar::Life(panel) => panel.show(ui, link, hand, canvas, desk),
+            Sidebar::Wireworld(panel) => panel.show(ui, link, hand, canvas, desk),
+        }
+        let board = canvas.show(ui, link, hand, desk);
+        tools::show_piece_bar(ui, board, link, hand, clipboard);
+        self.new_board.show(ui.ctx(), link.rule(), desk);
+    }
+
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn start_new(&mut self) {
+        self.new_board.open();
+    }
+
+    fn revision(&self) -> u64 {
+        self.link.frame().revision
+    }
+
+    fn can_undo(&self) -> bool {
+        self.link.status.can_undo
+    }
+
+    fn can_redo(&self) -> bool {
+        self.link.status.can_redo
+    }
+
+    fn undo(&mut self) {
+        self.link.send(Command::Undo);
+    }
+
+    fn redo(&mut self) {
+        self.link.send(Command::Redo);
+    }
+
+    fn file_kinds(&self) -> &'static [FileKind] {
+        if self.link.rule().is_wireworld() { CIRCUIT_KINDS } else { LIFE_KINDS }
+    }
+
+    fn safest_kind(&self) -> FileKind {
+        if self.link.frame().schematic.is_some() { CIRCUIT } else { MACROCELL }
+    }
+
+    fn export_kinds(&self) -> &'static [FileKind] {
+        PICTURES
+    }
+
+    fn writer(&mut self, path: PathBuf) -> Writer {
+        let (frame, stride) = (self.link.promise_frame(), self.link.speed().stride());
+        Box::new(move || frame().drawing().save(&path, stride).map_err(|failure| failure.message))
+    }
+
+    fn actions(&self) -> Vec<Action> {
+        let tools = tools::actions(self.link.rule());
+        [&transport::ACTIONS[..], &canvas::ACTIONS, &tools].concat()
+    }
+
+    fn gestures(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("Wheel or pinch", "Zoom at the pointer"),
+            ("Right or middle drag", "Pan with any tool"),
+            ("Arrow keys", "Pan, or move the selection"),
+            ("Drag the selection", "Move it"),
+            ("Esc or right click", "Put away what is in hand"),
+            ("Drop a file", "Open it"),
+        ]
+    }
+}

@@ -1,0 +1,165 @@
+//! A user at the window.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+use plansza_gui::{App, Options};
+
+/// Only a test that has hung takes this long.
+const HUNG: Duration = Duration::from_secs(60);
+/// The points along a cell of a new board.
+const CELL: f32 = 12.0;
+
+pub struct Window {
+    pub harness: Harness<'static>,
+    /// Scratch space, which also holds the window's own state.
+    pub folder: PathBuf,
+}
+
+impl Window {
+    /// Opens a window that uses its own file chooser.
+    pub fn open(folder: &Path, file: Option<&str>) -> Self {
+        let state = folder.join("state");
+        if std::fs::create_dir(&state).is_ok() {
+            let settings = r#"{"version": 1, "own-chooser": true}"#;
+            std::fs::write(state.join("settings.json"), settings).unwrap();
+        }
+        let options = Options { file: file.map(PathBuf::from), state: Some(state) };
+        let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0);
+        // Fonts have to be installed before the first frame.
+        let (sender, made) = std::sync::mpsc::channel();
+        let mut app = None;
+        let harness = builder
+            .with_context_setup(move |context| drop(sender.send(App::new(context, options))))
+            .build_ui(move |ui| app.get_or_insert_with(|| made.recv().unwrap()).show(ui));
+        let mut window = Self { harness, folder: folder.to_owned() };
+        window.harness.run_steps(2);
+        window
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    /// The name or text of everything in the window.
+    pub fn labels(&self) -> Vec<String> {
+        let nodes = self.harness.root().children_recursive().map(|node| node.accesskit_node());
+        nodes.filter_map(|node| node.label().or(node.value())).collect()
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.labels().iter().any(|label| label.contains(text))
+    }
+
+    /// Draws frames until `done`, while other threads do their work.
+    #[track_caller]
+    pub fn wait_until(&mut self, what: &str, mut done: impl FnMut(&Self) -> bool) {
+        let started = Instant::now();
+        self.harness.step();
+        while !done(self) {
+            assert!(started.elapsed() < HUNG, "never saw {what} in {:#?}", self.labels());
+            std::thread::yield_now();
+            self.harness.step();
+        }
+    }
+
+    /// Waits for something that is named exactly so.
+    #[track_caller]
+    pub fn expect(&mut self, label: &str) {
+        self.wait_until(label, |window| window.labels().iter().any(|shown| shown == label));
+    }
+
+    /// Waits for something whose name contains `text`.
+    #[track_caller]
+    pub fn expect_part(&mut self, text: &str) {
+        self.wait_until(text, |window| window.shows(text));
+    }
+
+    /// Clicks the topmost button of that name, once there is one that is enabled.
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.wait_until(label, |window| window.button(label).is_some());
+        // Dialogs and menus take a frame to find their size.
+        self.harness.run_steps(2);
+        self.button(label).unwrap().click();
+        self.harness.run_steps(2);
+    }
+
+    fn button<'a>(&'a self, label: &'a str) -> Option<egui_kittest::Node<'a>> {
+        let is_button = |node: &egui_kittest::Node<'_>| {
+            let node = node.accesskit_node();
+            !node.is_disabled() && node.role() != Role::Label
+        };
+        self.harness.query_all_by_label(label).filter(is_button).last()
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.harness.run_steps(2);
+    }
+
+    /// Types over what is in a field.
+    #[track_caller]
+    pub fn fill(&mut self, field: &str, text: &str) {
+        self.click(field);
+        self.press(Modifiers::COMMAND, Key::A);
+        self.harness.event(Event::Text(text.to_owned()));
+        self.harness.run_steps(2);
+    }
+
+    /// Answers the file chooser with a file of the scratch folder.
+    #[track_caller]
+    pub fn choose(&mut self, name: &str) {
+        self.fill("File name", self.path(name).to_str().unwrap());
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Saves under a new name, and gives the text of the file.
+    #[track_caller]
+    pub fn save_as(&mut self, name: &str) -> String {
+        self.click("Save as");
+        self.choose(name);
+        self.expect_part(&format!("Saved {name}"));
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Starts an empty board of the game that is showing.
+    pub fn new_board(&mut self) {
+        self.click("New");
+        self.click("Create");
+        self.expect("untitled");
+    }
+
+    /// The middle of a cell, on a new board that has not been panned or zoomed.
+    pub fn cell(&self, (x, y): (i32, i32)) -> Pos2 {
+        let middle = self.harness.get_by_label("Board").rect().center();
+        middle + vec2(x as f32 + 0.5, y as f32 + 0.5) * CELL
+    }
+
+    /// Presses on the first cell and lets go on the last.
+    pub fn stroke(&mut self, cells: &[(i32, i32)]) {
+        let points: Vec<Pos2> = cells.iter().map(|&cell| self.cell(cell)).collect();
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        self.harness.hover_at(points[0]);
+        self.harness.event(button(points[0], true));
+        points.iter().for_each(|&point| self.harness.hover_at(point));
+        self.harness.event(button(points[points.len() - 1], false));
+        self.harness.run_steps(2);
+    }
+
+    /// Runs so many generations, and waits to be at generation `to`.
+    #[track_caller]
+    pub fn run(&mut self, generations: &str, to: &str) {
+        self.fill("Generations", generations);
+        self.click("Run so many generations");
+        self.expect(&format!("Generation {to}"));
+    }
+}

@@ -1,0 +1,137 @@
+use eframe::egui::{Event, Key, Modifiers, OutputCommand};
+
+use crate::driver::Window;
+
+fn draw_a_glider(window: &mut Window) {
+    window.new_board();
+    window.stroke(&[(1, 0), (2, 1)]);
+    window.click("Line");
+    window.stroke(&[(0, 2), (0, 5), (2, 2)]);
+    window.expect("Population 5");
+}
+
+#[test]
+fn a_pattern_is_drawn_run_saved_and_reopened() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::open(folder.path(), None);
+    draw_a_glider(&mut window);
+    window.run("4e6", "4,000,000");
+    let saved = window.save_as("glider.rle");
+    assert!(saved.starts_with("#CXRLE Pos=1000000,1000000 Gen=4000000\n"), "{saved}");
+    assert!(saved.ends_with("bo$2bo$3o!\n"), "{saved}");
+
+    window.new_board();
+    window.expect("Population 0");
+    window.click("Open");
+    window.choose("glider.rle");
+    window.expect("Generation 4,000,000");
+    window.expect("Population 5");
+}
+
+#[test]
+fn the_first_click_sets_a_gun_going() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::open(folder.path(), None);
+    window.click("Play");
+    window.wait_until("motion", |window| !window.shows("Generation 0"));
+    window.click("Pause");
+    window.click("Reset");
+    window.expect("Generation 0");
+    window.expect("Population 36");
+}
+
+#[test]
+fn a_run_goes_forward_and_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::open(folder.path(), Some("r-pentomino"));
+    window.expect("Population 5");
+    window.run("2^40", "1.09e12");
+    window.fill("Generations", "1103");
+    window.click("Go to that generation");
+    window.expect("Generation 1,103");
+    window.expect("Population 116");
+    window.click("Step back");
+    window.expect("Generation 1,102");
+    window.expect("Population 118");
+    window.press(Modifiers::NONE, Key::Period);
+    window.expect("Population 116");
+    window.click("Undo");
+    window.expect("Generation 0");
+}
+
+#[test]
+fn a_selection_is_turned_moved_copied_and_undone() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::open(folder.path(), None);
+    draw_a_glider(&mut window);
+    window.click("Select and move");
+    window.stroke(&[(0, 0), (2, 2)]);
+    window.click("Rotate");
+    window.click("Flip left to right");
+    window.stroke(&[(1, 1), (6, 3)]);
+    let saved = window.save_as("moved.rle");
+    assert!(saved.contains("Pos=5,2") && saved.ends_with("2bo$obo$b2o!\n"), "{saved}");
+
+    window.harness.event(Event::Cut);
+    window.wait_until("copied text", |window| {
+        let is_glider = |command: &OutputCommand| matches!(command, OutputCommand::CopyText(text) if text.ends_with("2bo$obo$b2o!\n"));
+        window.harness.output().platform_output.commands.iter().any(is_glider)
+    });
+    window.expect("Population 0");
+    (0..4).for_each(|_| window.click("Undo"));
+    window.click("Redo");
+    assert!(window.save_as("turned.rle").ends_with("o$obo$2o!\n"));
+}
+
+#[test]
+fn text_from_another_program_is_pasted_and_identified() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::open(folder.path(), None);
+    draw_a_glider(&mut window);
+    window.harness.event(Event::Paste("x = 3, y = 1, rule = B3/S23\r\n3o!\r\n".into()));
+    window.expect("Click to place: clipboard");
+    window.stroke(&[(-10, -10)]);
+    window.expect("Population 8");
+    window.click("Select and move");
+    window.stroke(&[(-13, -12), (-7, -8)]);
+    window.click("Identify");
+    window.click("Identify the selection");
+    window.expect("blinker");
+    window.expect("xp2_7");
+
+    window.harness.event(Event::Paste("x = 3, y = 1\n3o$2?!".into()));
+    window.expect_part("Cannot paste: line 2, column 5");
+}
+
+#[test]
+fn the_gallery_opens_and_stamps() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::open(folder.path(), None);
+    window.click("ten-cell-growth");
+    window.click("Pause");
+    window.new_board();
+    let card = egui_kittest::kittest::Queryable::get_by_label(&window.harness, "ten-cell-growth");
+    card.hover();
+    window.click("Stamp it on this board");
+    window.stroke(&[(-12, 0)]);
+    window.stroke(&[(12, 0)]);
+    window.expect("Population 20");
+}
+
+#[test]
+fn a_torus_is_filled_and_given_another_rule() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::open(folder.path(), None);
+    window.click("New");
+    window.click("N × N torus");
+    window.click("Create");
+    window.expect("Population 0");
+    window.click("Rule & fill");
+    window.click("Fill at random");
+    window.click("Rule HighLife");
+    window.fill("Rule", "B9/S23");
+    window.press(Modifiers::NONE, Key::Enter);
+    window.expect_part("`B9/S23`");
+    let saved = window.save_as("soup.rle");
+    assert!(saved.contains("x = 128, y = 128, rule = B36/S23:T128,128"), "{saved}");
+}

@@ -1,0 +1,45 @@
+//! What went wrong, in words for the user.
+
+use plansza_automata::{FitError, ReadError, RunError, SoupError, WriteError};
+use plansza_circuits::{BenchError, ParseError};
+use plansza_host::Place;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{message}", place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default())]
+pub struct Failure {
+    pub message: String,
+    /// The place in a file that is at fault.
+    pub place: Option<Place>,
+}
+
+impl Failure {
+    pub fn new(message: impl ToString) -> Self {
+        Self { message: message.to_string(), place: None }
+    }
+}
+
+impl From<ReadError> for Failure {
+    fn from(error: ReadError) -> Self {
+        match error {
+            ReadError::At { place, problem } => Self { place: Some(place), ..Self::new(problem) },
+            other => Self::new(other),
+        }
+    }
+}
+
+impl From<ParseError> for Failure {
+    fn from(error: ParseError) -> Self {
+        Self { place: Some(*error.place), ..Self::new(error.problem) }
+    }
+}
+
+macro_rules! from_message {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Failure {
+            fn from(error: $error) -> Self {
+                Self::new(error)
+            }
+        }
+    )*};
+}
+from_message!(BenchError, FitError, RunError, SoupError, WriteError, std::io::Error);

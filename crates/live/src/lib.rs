@@ -1,0 +1,51 @@
+//! A Life pattern or a Wireworld circuit to watch and to edit, with no word of how it is shown.
+//!
+//! A [`Session`] is plain state: a [`Drawing`], its run, its selection and what can be undone. A
+//! [`Runner`] keeps one on a thread of its own, takes [`Command`]s, and publishes [`Frame`]s, which
+//! never change and so can be drawn at leisure through a [`Camera`].
+//!
+//! This crate serves the window and the terminal of plansza. Its interface may change in any
+//! release.
+//!
+//! ```
+//! use plansza_automata::{Pattern, RunOptions};
+//! use plansza_live::{Drawing, Edit, Session};
+//!
+//! let glider = Drawing::from(Pattern::classic("glider").unwrap());
+//! let mut session = Session::new(glider, RunOptions::default());
+//! session.select_all()?;
+//! session.edit(Edit::Delete)?;
+//! assert!(session.frame().pattern().cells().is_empty());
+//! session.undo();
+//! assert_eq!(session.frame().population, 5u32.into());
+//! # Ok::<(), plansza_live::Failure>(())
+//! ```
+#![expect(missing_docs, clippy::missing_errors_doc, reason = "no interface is promised")]
+
+mod camera;
+mod drawing;
+mod failure;
+mod file;
+mod frame;
+mod history;
+mod motor;
+mod number;
+mod piece;
+mod runner;
+mod schematic;
+mod session;
+mod signals;
+mod speed;
+
+pub use camera::{Camera, Shot, Spot};
+pub use drawing::{Drawing, Pick};
+pub use failure::Failure;
+pub use file::Opened;
+pub use frame::Frame;
+pub use number::{grouped, short};
+pub use piece::{Piece, Stroke};
+pub use runner::{Command, Motion, Runner, Status};
+pub use schematic::{Schematic, area_of};
+pub use session::{Edit, Selection, Session};
+pub use signals::{Signal, Signals};
+pub use speed::Speed;

@@ -1,0 +1,46 @@
+//! Numbers as people read them.
+
+use num_bigint::BigUint;
+
+/// A whole number with commas between its thousands.
+pub fn grouped(number: impl ToString) -> String {
+    let text = number.to_string();
+    let mut grouped = String::new();
+    for (index, character) in text.char_indices() {
+        let follows_digit = grouped.ends_with(|last: char| last.is_ascii_digit());
+        if follows_digit && (text.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(character);
+    }
+    grouped
+}
+
+/// A number in full if it has at most `digits` digits, and else as in `1.23e45`.
+pub fn short(number: &BigUint, digits: usize) -> String {
+    match number.to_string() {
+        text if text.len() > digits.max(3) => {
+            format!("{}.{}e{}", &text[..1], &text[1..3], text.len() - 1)
+        }
+        text => grouped(text),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_grouped() {
+        let numbers = [0, 999, 1000, -100, -1_234_567];
+        assert_eq!(numbers.map(grouped), ["0", "999", "1,000", "-100", "-1,234,567"]);
+    }
+
+    #[test]
+    fn long_numbers_get_an_exponent() {
+        assert_eq!(
+            [7, 6].map(|digits| short(&1_234_567u32.into(), digits)),
+            ["1,234,567", "1.23e6"]
+        );
+    }
+}

@@ -1,0 +1,79 @@
+//! `life watch` and `wire watch`: a run, live in the terminal.
+
+mod picture;
+mod viewer;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use plansza_live::{Drawing, Session, Speed};
+use ratatui::crossterm::event::{self, Event, KeyEventKind};
+
+use self::viewer::Viewer;
+use crate::simulation::{EngineFlags, Size};
+use crate::terminal::interrupt_flag;
+
+/// How long to wait for a key while something moves, and while nothing does.
+const FRAME: Duration = Duration::from_millis(33);
+const DOZE: Duration = Duration::from_millis(250);
+
+#[derive(clap::Args)]
+#[group(id = "watch")]
+pub struct Flags {
+    /// Run on a torus of this size
+    #[arg(long, value_name = "N|WxH")]
+    pub torus: Option<Size>,
+    /// Generations a second, rounded down to a power of two
+    #[arg(long, value_name = "N", value_parser = parse_speed)]
+    speed: Option<Speed>,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// The file that `s` offers to save to
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+fn parse_speed(text: &str) -> Result<Speed> {
+    let level = plansza_host::parse_count(text)?.bits().checked_sub(1);
+    Ok(Speed::new(level.context("expected 1 or more")?.try_into().unwrap_or(u8::MAX)))
+}
+
+/// Gives the terminal back when it is dropped. On a panic, the hook that ratatui sets does that.
+struct Restorer;
+
+impl Drop for Restorer {
+    fn drop(&mut self) {
+        // A terminal that has hung up needs no restoring, and cannot be told so.
+        let _ = ratatui::try_restore();
+        let _ = ratatui::crossterm::execute!(io::stdout(), ratatui::crossterm::cursor::Show);
+    }
+}
+
+impl Flags {
+    pub fn run(self, drawing: Drawing) -> Result<ExitCode> {
+        ensure!(io::stdout().is_terminal(), "`watch` needs a terminal; `run` works without one");
+        let speed = self.speed.unwrap_or(Speed::usual(drawing.pattern.rule()));
+        let session = Session::new(drawing, self.engine.options());
+        let mut viewer = Viewer::new(session, speed, self.output, !self.paused);
+        let (signalled, _restorer) = (interrupt_flag(), Restorer);
+        let mut terminal = ratatui::try_init().context("cannot take over the terminal")?;
+        while !viewer.has_quit() && !signalled.load(Ordering::Relaxed) {
+            terminal.draw(|screen| viewer.draw(screen))?;
+            let mut patience = if viewer.is_busy() { FRAME } else { DOZE };
+            while event::poll(std::mem::take(&mut patience))? {
+                match event::read()? {
+                    Event::Key(key) if key.kind != KeyEventKind::Release => viewer.press(key),
+                    _ => {}
+                }
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

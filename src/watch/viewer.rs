@@ -1,0 +1,198 @@
+//! What the keys do, and what the screen says.
+
+use std::path::{Path, PathBuf};
+
+use plansza_host::printable;
+use plansza_live::{Camera, Command, Runner, Session, Speed, Status, short};
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use ratatui::layout::{Constraint, Layout};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+
+use super::picture::{self, Picture};
+
+const KEYS: &str = "space pause  . , step  [ ] speed  arrows pan  + - zoom  f fit  s save  q quit";
+const MORE_KEYS: &str = "  t follow  r reset";
+/// Cells are at most 2 to this power pixels wide.
+const CLOSEST: f64 = 2.0;
+
+/// What the last line of the screen is for.
+enum Footer {
+    Keys,
+    Message(String),
+    Naming(String),
+    Replacing(String),
+    Quit,
+}
+
+pub struct Viewer {
+    runner: Runner,
+    speed: Speed,
+    /// There is none until the next frame fits one to the pattern.
+    camera: Option<Camera>,
+    follows: bool,
+    /// Of the picture, in pixels.
+    size: [f64; 2],
+    output: Option<PathBuf>,
+    footer: Footer,
+    /// Whether the last frame drawn may not be the last one.
+    busy: bool,
+}
+
+impl Viewer {
+    pub fn new(session: Session, speed: Speed, output: Option<PathBuf>, playing: bool) -> Self {
+        let runner = Runner::new(session, speed, || ());
+        if playing {
+            runner.send(Command::Play);
+        }
+        let (camera, footer) = (None, Footer::Keys);
+        Self { runner, speed, camera, follows: false, size: [0.0; 2], output, footer, busy: true }
+    }
+
+    pub fn has_quit(&self) -> bool {
+        matches!(self.footer, Footer::Quit)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.busy
+    }
+
+    pub fn press(&mut self, key: KeyEvent) {
+        let control = key.modifiers.contains(KeyModifiers::CONTROL);
+        self.footer = match (std::mem::replace(&mut self.footer, Footer::Keys), key.code) {
+            (Footer::Quit, _) => Footer::Quit,
+            (_, KeyCode::Char('c')) if control => Footer::Quit,
+            (Footer::Naming(_), KeyCode::Char('u')) if control => Footer::Naming(String::new()),
+            (Footer::Naming(name), KeyCode::Char(letter)) => {
+                Footer::Naming(format!("{name}{letter}"))
+            }
+            (Footer::Naming(mut name), KeyCode::Backspace) => {
+                name.pop();
+                Footer::Naming(name)
+            }
+            (Footer::Naming(name), KeyCode::Enter) if Path::new(&name).exists() => {
+                Footer::Replacing(name)
+            }
+            (Footer::Naming(name), KeyCode::Enter)
+            | (Footer::Replacing(name), KeyCode::Char('y')) => self.save(&name),
+            (Footer::Naming(_), KeyCode::Esc) => Footer::Keys,
+            (Footer::Naming(name) | Footer::Replacing(name), _) => Footer::Naming(name),
+            (_, KeyCode::Char('q') | KeyCode::Esc) => Footer::Quit,
+            (_, KeyCode::Char('s')) => self.offer_name(),
+            (_, code) => {
+                self.steer(code);
+                Footer::Keys
+            }
+        };
+    }
+
+    fn steer(&mut self, code: KeyCode) {
+        let command = match code {
+            KeyCode::Char(' ') if self.runner.settled_status().is_running() => Command::Pause,
+            KeyCode::Char(' ') => Command::Play,
+            KeyCode::Char('.' | 'n') => Command::Advance(1u32.into()),
+            KeyCode::Char(',' | 'b') => Command::Back,
+            KeyCode::Char('r') => Command::Reset,
+            KeyCode::Char(bracket @ ('[' | ']')) => {
+                self.speed = if bracket == ']' { self.speed.faster() } else { self.speed.slower() };
+                Command::Speed(self.speed)
+            }
+            KeyCode::Char('t') => return self.follows ^= true,
+            KeyCode::Char('f') => return self.camera = None,
+            _ => return self.move_camera(code),
+        };
+        self.runner.send(command);
+    }
+
+    fn move_camera(&mut self, code: KeyCode) {
+        let Some(camera) = &mut self.camera else { return };
+        let [across, down] = self.size.map(|side| (side / 16.0).ceil() * 2.0);
+        match code {
+            KeyCode::Left | KeyCode::Char('h') => camera.pan([across, 0.0]),
+            KeyCode::Right | KeyCode::Char('l') => camera.pan([-across, 0.0]),
+            KeyCode::Up | KeyCode::Char('k') => camera.pan([0.0, down]),
+            KeyCode::Down | KeyCode::Char('j') => camera.pan([0.0, -down]),
+            KeyCode::Char('+' | '=') => {
+                camera.zoom_at([0.0; 2], (camera.zoom() + 1.0).min(CLOSEST))
+            }
+            KeyCode::Char('-') => camera.zoom_at([0.0; 2], camera.zoom() - 1.0),
+            _ => return,
+        }
+        self.follows = false;
+    }
+
+    /// Pauses, so that what is saved is what is shown.
+    fn offer_name(&self) -> Footer {
+        self.runner.send(Command::Pause);
+        let frame = self.runner.settled_status().frame;
+        let extension = if frame.schematic.is_some() { "wire" } else { "rle" };
+        let name =
+            format!("generation-{}.{extension}", short(frame.generation(), 12).replace(',', ""));
+        Footer::Naming(self.output.as_ref().map_or(name, |path| path.display().to_string()))
+    }
+
+    fn save(&self, name: &str) -> Footer {
+        let drawing = self.runner.settled_status().frame.drawing();
+        Footer::Message(match drawing.save(Path::new(name), self.speed.stride()) {
+            Ok(None) => format!("saved {name}"),
+            Ok(Some(loss)) => format!("saved {name}, but {loss}"),
+            Err(failure) => format!("cannot save {name}: {failure}"),
+        })
+    }
+
+    pub fn draw(&mut self, screen: &mut ratatui::Frame<'_>) {
+        let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
+        let [board, figures, footer] = Layout::vertical(rows).areas(screen.area());
+        let status = self.runner.status();
+        self.busy = status.is_running() || !self.runner.is_current(&status);
+        if let Some(failure) = self.runner.failures().last() {
+            self.footer = Footer::Message(failure.to_string());
+        }
+        self.size = picture::size(board);
+        let kept = self.camera.take().filter(|_| !self.follows);
+        let camera = kept.unwrap_or_else(|| self.fitted(&status));
+        let exposure = status.frame.exposure.as_ref().filter(|_| status.is_running());
+        let snapshot = exposure.unwrap_or(&status.frame.snapshot);
+        let coloured = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        screen.render_widget(Picture { snapshot, camera: &camera, coloured }, board);
+        screen.render_widget(Line::from(self.figures(&status, &camera)).reversed(), figures);
+        screen.render_widget(self.footer(footer.width.into()), footer);
+        self.camera = Some(camera);
+    }
+
+    /// At a whole zoom, since a character cannot show part of a cell.
+    fn fitted(&self, status: &Status) -> Camera {
+        let extent = status.frame.extent.as_ref();
+        let mut camera =
+            extent.map_or_else(Camera::default, |area| Camera::fitting(area, self.size));
+        camera.zoom_at([0.0; 2], camera.zoom().floor().min(1.0));
+        camera
+    }
+
+    fn figures(&self, status: &Status, camera: &Camera) -> String {
+        let frame = &status.frame;
+        let counted =
+            if frame.pattern().rule().is_wireworld() { "electrons" } else { "population" };
+        format!(
+            " {}  generation {}  {counted} {}  speed {}  {}{}",
+            if status.is_running() { "running" } else { "paused " },
+            short(frame.generation(), 12),
+            short(&frame.population, 12),
+            self.speed,
+            camera.ratio(),
+            if self.follows { "  following" } else { "" },
+        )
+    }
+
+    fn footer(&self, width: usize) -> Line<'static> {
+        match &self.footer {
+            Footer::Keys | Footer::Quit => {
+                let more = if width > KEYS.len() + MORE_KEYS.len() { MORE_KEYS } else { "" };
+                Line::from(format!(" {KEYS}{more}")).dim()
+            }
+            Footer::Message(text) => format!(" {}", printable(text)).into(),
+            Footer::Naming(name) => format!(" save as: {}█", printable(name)).into(),
+            Footer::Replacing(name) => format!(" replace {}? (y/n)", printable(name)).into(),
+        }
+    }
+}
