@@ -13,12 +13,14 @@
 //! ```
 
 mod machine;
+mod memory;
 mod quantity;
 mod replace;
 mod slab;
 mod text;
 
-pub use machine::{cores, default_memory, prefetch};
+pub use machine::{cores, prefetch};
+pub use memory::{default_memory, memory_cap};
 pub use quantity::{QuantityError, format_size, parse_count, parse_duration, parse_size};
 pub use replace::replace_file;
 pub use slab::Slab;

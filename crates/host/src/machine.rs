@@ -1,24 +1,10 @@
-//! The processor and its memory.
+//! The processor.
 
 use std::num::NonZeroUsize;
 
 /// How many threads can run at once.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
-}
-
-/// The default memory cap in bytes: half of what the machine, or the container, has.
-pub fn default_memory() -> u64 {
-    const WHEN_UNKNOWN: u64 = 2 << 30;
-    let mut system = sysinfo::System::new();
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    let container = system.cgroup_limits().map(|limits| limits.total_memory);
-    [Some(system.total_memory()), container]
-        .into_iter()
-        .flatten()
-        .filter(|&bytes| bytes > 0)
-        .min()
-        .map_or(WHEN_UNKNOWN, |bytes| bytes / 2)
 }
 
 /// Asks the processor to start loading `value` into its cache.

@@ -19,11 +19,30 @@ pub fn decode(bytes: Vec<u8>) -> String {
         }),
     };
     if text.contains('\r') {
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+        text = with_plain_line_ends(text);
     }
     // MS-DOS editors end a file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\x1a').len());
     text
+}
+
+/// Works in place, since the text may be most of the memory that there is.
+fn with_plain_line_ends(text: String) -> String {
+    let mut bytes = text.into_bytes();
+    let (mut read, mut written) = (0, 0);
+    while read < bytes.len() {
+        let (byte, length) = match bytes[read..] {
+            // CR LF that has been converted to CR LF once more.
+            [b'\r', b'\r', b'\n', ..] => (b'\n', 3),
+            [b'\r', b'\n', ..] => (b'\n', 2),
+            [b'\r', ..] => (b'\n', 1),
+            _ => (bytes[read], 1),
+        };
+        bytes[written] = byte;
+        (read, written) = (read + length, written + 1);
+    }
+    bytes.truncate(written);
+    String::from_utf8(bytes).expect("only ASCII was changed")
 }
 
 /// Mostly ASCII text in UTF-16 has a zero in every other byte.
@@ -120,7 +139,7 @@ mod tests {
     #[test]
     fn every_encoding_and_line_end_gives_the_same_text() {
         let clean = "café\n\nline\n";
-        for ending in ["\n", "\r\n", "\r"] {
+        for ending in ["\n", "\r\n", "\r", "\r\r\n"] {
             let text = clean.replace('\n', ending);
             for text in [text.clone(), format!("\u{feff}{text}")] {
                 let units = || text.encode_utf16();

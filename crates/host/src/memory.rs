@@ -1,0 +1,80 @@
+//! How much memory there is to take.
+
+use std::fs;
+use std::path::Path;
+
+/// The default memory cap in bytes: half of what the machine has, or of what its container or
+/// `ulimit` allows this process.
+pub fn default_memory() -> u64 {
+    const WHEN_UNKNOWN: u64 = 4 << 30;
+    let mut system = sysinfo::System::new();
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    let installed = Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(WHEN_UNKNOWN);
+    memory_cap(Some(installed / 2)).min(control_group_limit().unwrap_or(u64::MAX) / 2)
+}
+
+/// The cap that was `asked` for, or else the default.
+///
+/// It is never above half of what `ulimit` allows. That limit counts all the address space that
+/// growing tables and threads reserve, and to pass it ends the process.
+pub fn memory_cap(asked: Option<u64>) -> u64 {
+    asked.map_or_else(default_memory, |asked| asked.min(address_space() / 2))
+}
+
+#[cfg(unix)]
+fn address_space() -> u64 {
+    #[cfg(not(target_os = "openbsd"))]
+    let resources = [rlimit::Resource::AS, rlimit::Resource::DATA];
+    #[cfg(target_os = "openbsd")]
+    let resources = [rlimit::Resource::DATA];
+    resources.iter().filter_map(|resource| resource.get_soft().ok()).fold(u64::MAX, u64::min)
+}
+
+#[cfg(not(unix))]
+fn address_space() -> u64 {
+    u64::MAX
+}
+
+/// Containers and services on Linux are limited by control groups. Elsewhere there is no such file.
+fn control_group_limit() -> Option<u64> {
+    least_limit(&fs::read_to_string("/proc/self/cgroup").ok()?, Path::new("/sys/fs/cgroup"))
+}
+
+/// The least limit of the groups in `memberships` and of all above them, in either version of the
+/// hierarchy under `root`.
+fn least_limit(memberships: &str, root: &Path) -> Option<u64> {
+    let limit = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+        let (root, file) = match controllers {
+            "" => (root.to_owned(), "memory.max"),
+            "memory" => (root.join("memory"), "memory.limit_in_bytes"),
+            _ => return None,
+        };
+        let read = |group| fs::read_to_string(root.join(group).join(file)).ok();
+        Path::new(group).ancestors().filter_map(|group| read(group)?.trim().parse().ok()).min()
+    };
+    memberships.lines().filter_map(limit).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tightest_control_group_above_us_counts() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("user/memory.max", "2000\n"),
+            ("user/job/memory.max", "max\n"),
+            ("memory/memory.limit_in_bytes", "1000\n"),
+        ] {
+            let path = root.path().join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, limit).unwrap();
+        }
+        let limit = |memberships| least_limit(memberships, root.path());
+        assert_eq!(limit("0::/user/job\n"), Some(2000));
+        assert_eq!(limit("4:memory:/hidden/from/us\n1:cpu:/user\n0::/\n"), Some(1000));
+        assert_eq!(limit("0::/other\n"), None);
+    }
+}
