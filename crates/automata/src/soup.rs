@@ -52,7 +52,7 @@ impl Soup {
     /// Makes the soup, from (0, 0) on the plane.
     ///
     /// # Errors
-    /// If the density is not from 0 to 1, or the soup would take over half the machine's memory.
+    /// If the density is not from 0 to 1, or the soup would not fit the default memory cap.
     pub fn pattern(&self) -> Result<Pattern, SoupError> {
         let Self { width, height, seed, density } = *self;
         if !(0.0..=1.0).contains(&density) {
@@ -61,7 +61,8 @@ impl Soup {
         let mut canvas = Canvas::new(1);
         let leaves = [width, height].map(|side| u64::from(side.div_ceil(LEAF as u32)));
         let memory = plansza_host::default_memory();
-        if canvas.bytes_with(leaves[0] * leaves[1]) > memory {
+        // Whatever is done with the cells needs a second copy.
+        if canvas.bytes_with(leaves[0] * leaves[1]) > memory / 2 {
             return Err(SoupError::TooLarge(memory));
         }
         let mut random = SplitMix64::seed_from_u64(seed);

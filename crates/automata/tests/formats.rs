@@ -36,7 +36,7 @@ fn glider() -> Pattern {
 
 #[test]
 fn the_glider_is_read_however_it_is_written() {
-    let texts: [&[u8]; 16] = [
+    let texts: [&[u8]; 21] = [
         b"x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!",
         b"x=3,y=3,rule=life\r\nbo$2bo$3o!\r\nThat was a glider, 3 by 3.\r\n",
         b"   #C indented\n   x = 3, y = 3, rule = s23/b3\n   bo$2b\n   o$3o!",
@@ -46,6 +46,11 @@ fn the_glider_is_read_however_it_is_written() {
         b"x\t=\xc2\xa03, y = 3\nb o $ 2b o $ 3o !",
         b"x = 3, y = 3, rule = LifeHistory\nBAB$2DC$AEA!",
         b"bo$2bo$3o!",
+        b"!Name: Glider\nx = 3, y = 3\nbo$2bo$3o!",
+        b"# MCell has this as an example\n# Life 1.06 would be longer\nx = 3, y = 3\nbo$2bo$3o!",
+        b"  .O\n..O\n\tOOO",
+        b"#Life 1.05\n\n#P 0 0\n\n.*\n\n..*\n\n***",
+        b"# life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
         b"!Name: Gl\xefder\r.O\r..O\rOOO\r\r",
         b"\xef\xbb\xbf.*.\n..*\n***",
         b"#Life 1.05\n#N\n#P 1 0\n*\n.*\n#P 0 2\n***",
@@ -102,14 +107,97 @@ fn bad_files_are_refused_at_their_place() {
         ("[M2]\n1025 0 0 0 0", "1,024 levels"),
         ("[M2]\n.........*$", "line 2, column 9"),
         ("#MCell 4\n#GAME Margolus\n#L A", "line 2, column 7: MCell games"),
+        (" O\n  O\nOOO", "line 2, column 3: expected `.` for each dead cell"),
+        ("x = 1, y = 1, rule = /2/99\nAp!", "line 2, column 3: expected a state"),
+        ("[M2]\n*$\n[M2]\n*$", "line 3, column 1"),
+        ("[M2]\n*$\n#R HighLife", "the rule above the first node"),
+        ("#MCell 4\n#L A\n#RULE 23/36", "above the first `#L`"),
+        ("#MCell 4\n#BOARD 9x9\n#WRAP yes", "line 3, column 7"),
+        (&format!("#r B{}\no!", "3".repeat(1000)), "1,000 characters"),
         ("xq4_15?", "line 1, column 7"),
     ];
     for (text, cause) in cases {
         let message = load(text).expect_err(text).to_string();
         assert!(message.contains(cause), "{text:?}: {message}");
     }
-    let unfinished = read(&b"x = 3, y = 3\nbo$2b"[..], &ReadOptions::default()).unwrap();
-    assert_eq!(unfinished.warnings, [ReadWarning::Unfinished]);
+}
+
+#[test]
+fn what_is_doubtful_gets_one_warning() {
+    let chatty = format!("#C {}\n", "word ".repeat(1000)).repeat(1000);
+    for (text, warning) in [
+        ("x = 3, y = 3\nbo$2b", ReadWarning::Unfinished),
+        ("x = 3, y = 3, rul = HighLife\no!", ReadWarning::UnknownKey("rul".into())),
+        (&"x = 1, y = 1\no!\n".repeat(3), ReadWarning::SecondPattern),
+        (&format!("x = 1, y = 1\no!\n{chatty}"), ReadWarning::CommentsCut),
+    ] {
+        assert_eq!(read(text.as_bytes(), &ReadOptions::default()).unwrap().warnings, [warning]);
+    }
+}
+
+#[test]
+fn the_old_remarks_of_rle_are_read_in_either_case() {
+    for text in ["#r 23/36\n#P 4 -5\no!", "#R 23/36\n#p 4 -5\no!", "#r 4 -5\n#R HighLife\no!"] {
+        let pattern = load(text).unwrap();
+        assert_eq!(pattern.rule().to_string(), "B36/S23", "{text}");
+        assert_eq!(pattern.cells().state(4, -5), 1, "{text}");
+    }
+}
+
+#[test]
+fn every_way_of_asking_for_too_much_memory_is_refused() {
+    let mut options = ReadOptions::default();
+    options.memory = Some(1 << 20);
+    let cells = |count: u64, apart: u64| -> String {
+        (0..count).map(|index| format!("{0} {0}\n", index * apart)).collect()
+    };
+    let tower: String = (4..99).map(|level| format!("{level} {} 0 0 0\n", level - 3)).collect();
+    for text in [
+        "x = 1, y = 1\n999999999o!".to_owned(),
+        format!("x = 1, y = 1\n{}!", "o99b".repeat(9999)),
+        format!("x = 1, y = 1\n{}!", "o99999999999b99999999999$".repeat(999)),
+        format!("x = 1, y = 1\n#C {}", "long ".repeat(1 << 21)),
+        format!("#Life 1.06\n{}", cells(9999, 99)),
+        format!("#Life 1.06\n{}", cells(999, 1 << 48)),
+        format!("#Life 1.06\n{}#R /2/256", cells(999, 32)),
+        format!("[M2]\n{}", "*$\n".repeat(99_999)),
+        format!("[M2]\n*$\n{tower}{}", "99 96 0 0 0\n".repeat(9999)),
+        format!("xs1_{}", "1yz".repeat(9999)),
+    ] {
+        let outcome = read(text.as_bytes(), &options);
+        assert!(matches!(outcome, Err(ReadError::OutOfMemory(_))), "{text:.40}");
+    }
+    assert!(read(format!("#Life 1.06\n{}", cells(999, 32)).as_bytes(), &options).is_ok());
+}
+
+#[test]
+fn a_gzip_bomb_is_refused_before_its_lines_are_read() {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    std::io::Write::write_all(&mut encoder, &[b'?'; 8 << 20]).unwrap();
+    let member = encoder.finish().unwrap();
+    assert!(matches!(load(member.repeat(129)), Err(ReadError::TooLong)));
+    assert!(matches!(load(member), Err(ReadError::At { problem: Problem::NotAPattern, .. })));
+}
+
+#[test]
+fn files_of_the_first_release_keep_their_meaning() {
+    let open = |name: &str| {
+        let path = format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"));
+        load(std::fs::read(path).unwrap()).unwrap()
+    };
+    let moved = glider().cells().clone().translated(-2, -2);
+    for name in ["version-1.rle", "version-1.mc", "version-1.mc.gz"] {
+        let pattern = open(name);
+        assert_eq!((pattern.cells(), pattern.generation.to_string()), (&moved, "1024".into()));
+        assert_eq!(pattern.rule().to_string(), "B36/S23:T6,6");
+        assert_eq!((pattern.name.unwrap(), pattern.author.unwrap()), ("Żółw".into(), "Ada".into()));
+        assert_eq!(pattern.comments, ["A glider."]);
+    }
+    assert_eq!(*open("version-1.lif").cells(), moved);
+    assert_eq!(*open("version-1.txt").cells(), moved);
+    assert_eq!(*open("version-1.cells").cells(), moved.translated(3, 3));
+    let wires = load("#CXRLE Pos=0,0\nx = 3, y = 2, rule = WireWorldV\nBAC$2.C!").unwrap();
+    assert_eq!(open("version-1-states.mc"), wires);
 }
 
 fn random_pattern(rule: &str, random: &mut SplitMix64) -> Pattern {

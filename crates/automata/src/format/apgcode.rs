@@ -6,8 +6,8 @@
 
 use super::ReadError;
 use super::draft::Draft;
+use super::sheet::Sheet;
 use super::source::{Source, character_at};
-use crate::cells::Canvas;
 use crate::{Bounds, Cell};
 
 const STRIP: i64 = 5;
@@ -22,32 +22,33 @@ pub fn resembles(line: &str) -> bool {
 }
 
 pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
-    let mut canvas = None;
+    let mut sheet = None;
     while source.advance()? {
         let line = source.line();
         if line.starts_with(['#', '!']) {
             draft.comment(&line[1..]);
-        } else if let Some((_, code)) = line.split_once('_').filter(|_| canvas.is_none()) {
-            canvas = Some(decode(code, source, draft)?);
+        } else if let Some((_, code)) = line.split_once('_').filter(|_| sheet.is_none()) {
+            sheet = Some(decode(code, source, draft)?);
             draft.pattern.name.get_or_insert(line.to_owned());
         } else if !line.is_empty() {
             return Err(source.expected(line, "one apgcode and nothing more"));
         }
     }
-    draft.pattern.cells =
-        canvas.map(|canvas| canvas.finish(&Default::default())).unwrap_or_default();
+    if let Some(sheet) = sheet {
+        draft.pattern.cells = sheet.finish(&Default::default())?;
+    }
     draft.pattern.frame = Some(Bounds::new(0, 0, 0u32, 0u32));
     Ok(())
 }
 
-fn decode(code: &str, source: &Source<'_>, draft: &Draft<'_>) -> Result<Canvas, ReadError> {
+fn decode(code: &str, source: &Source<'_>, draft: &Draft<'_>) -> Result<Sheet, ReadError> {
     let digit = |at: usize| {
         let digit = code.as_bytes().get(at).and_then(|&byte| char::from(byte).to_digit(36));
         digit
             .map(i64::from)
             .ok_or_else(|| source.expected(character_at(code, at), "a digit or a letter"))
     };
-    let mut canvas = Canvas::new(1);
+    let mut sheet = draft.sheet();
     let (mut x, mut y, mut at) = (0, 0, 0);
     while at < code.len() {
         match digit(at)? {
@@ -60,17 +61,14 @@ fn decode(code: &str, source: &Source<'_>, draft: &Draft<'_>) -> Result<Canvas, 
             35 => (x, y) = (0, y + STRIP),
             column => {
                 for row in 0..STRIP {
-                    draft.paint(
-                        &mut canvas,
-                        Cell { x, y: y + row, state: (column >> row & 1) as u8 },
-                    )?;
+                    sheet.paint(Cell { x, y: y + row, state: (column >> row & 1) as u8 })?;
                 }
                 x += 1;
             }
         }
         at += 1;
     }
-    Ok(canvas)
+    Ok(sheet)
 }
 
 /// The part after the prefix, for cells whose coordinates start at 0.

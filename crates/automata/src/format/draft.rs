@@ -1,15 +1,22 @@
 //! A pattern while it is being read: what all the readers have in common.
 
-use num_bigint::BigUint;
-use plansza_host::{QuantityError, parse_count};
+use std::mem::discriminant;
 
-use super::source::{Source, after};
+use num_bigint::BigUint;
+use plansza_host::{QuantityError, memory_cap, parse_count};
+
+use super::sheet::{Sheet, check_memory};
+use super::source::{Source, after, tagged};
 use super::{Format, Loaded, Problem, ReadError, ReadOptions, ReadWarning};
-use crate::cells::Canvas;
-use crate::{Cell, Pattern, Rule, Topology};
+use crate::{Pattern, Rule, Topology};
 
 /// Files place cells no further than this from their origin.
 pub const FURTHEST: u64 = 1 << 60;
+
+/// Several times the longest rule that we can run.
+pub const LONGEST_RULE: usize = 1000;
+/// More would be no one's description, and only take memory.
+const MOST_COMMENT_BYTES: usize = 4 << 20;
 
 pub struct Draft<'a> {
     options: &'a ReadOptions,
@@ -21,18 +28,20 @@ pub struct Draft<'a> {
     history: bool,
     /// Everything but the rule.
     pub pattern: Pattern,
-    pub warnings: Vec<ReadWarning>,
+    comment_bytes: usize,
+    warnings: Vec<ReadWarning>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(options: &'a ReadOptions) -> Self {
         Self {
             options,
-            memory: options.memory.unwrap_or_else(plansza_host::default_memory),
+            memory: memory_cap(options.memory),
             rule: options.default_rule,
             topology: options.default_rule.topology(),
             history: false,
             pattern: Pattern::default(),
+            comment_bytes: 0,
             warnings: Vec::new(),
         }
     }
@@ -46,6 +55,9 @@ impl<'a> Draft<'a> {
 
     /// Takes the file's rule. One that we lack is no error if the options replace it.
     pub fn name_rule(&mut self, text: &str) -> Result<(), Problem> {
+        if text.len() > LONGEST_RULE {
+            return Err(Problem::Limit("1,000 characters for a rule"));
+        }
         let (name, board) = text.trim().split_once(':').unwrap_or((text.trim(), "P0"));
         self.history = name.trim().eq_ignore_ascii_case("LifeHistory");
         match name.parse() {
@@ -95,8 +107,10 @@ impl<'a> Draft<'a> {
 
     /// Takes a line of comment, which may give the name or the author.
     pub fn comment(&mut self, text: &str) {
-        /// More would be no one's description, and only take memory.
-        const MOST_LINES: usize = 1 << 20;
+        self.comment_bytes += size_of::<String>() + text.len();
+        if self.comment_bytes > MOST_COMMENT_BYTES {
+            return self.warn(ReadWarning::CommentsCut);
+        }
         let Pattern { name, author, comments, .. } = &mut self.pattern;
         for (label, field) in [("Name:", name), ("Author:", author)] {
             if let Some(value) = after(label, text.trim_start()).filter(|_| field.is_none()) {
@@ -104,46 +118,43 @@ impl<'a> Draft<'a> {
                 return;
             }
         }
-        if comments.len() < MOST_LINES {
-            comments.push(text.strip_prefix(' ').unwrap_or(text).to_owned());
-        }
+        comments.push(text.strip_prefix(' ').unwrap_or(text).to_owned());
     }
 
     /// Takes a line that starts with `#` and has no other meaning in its format.
     pub fn hash_comment(&mut self, line: &str) {
-        let rest = &line[1..];
-        let (tag, text) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+        let (tag, text) = tagged(&line[1..]);
         match tag {
-            "N" | "n" if self.pattern.name.is_none() => {
-                self.pattern.name = Some(text.trim().to_owned())
-            }
+            "N" | "n" if self.pattern.name.is_none() => self.pattern.name = Some(text.to_owned()),
             "O" | "o" if self.pattern.author.is_none() => {
-                self.pattern.author = Some(text.trim().to_owned())
+                self.pattern.author = Some(text.to_owned())
             }
-            "C" | "c" | "D" | "d" | "N" | "n" | "O" | "o" => self.comment(&rest[1..]),
-            _ => self.comment(rest),
+            "C" | "c" | "D" | "d" | "N" | "n" | "O" | "o" => self.comment(&line[2..]),
+            _ => self.comment(&line[1..]),
         }
     }
 
-    pub fn canvas(&self) -> Canvas {
-        Canvas::new(self.rule().planes())
-    }
-
-    pub fn check_memory(&self, bytes: u64) -> Result<(), ReadError> {
-        if bytes > self.memory { Err(ReadError::OutOfMemory(self.memory)) } else { Ok(()) }
-    }
-
-    pub fn paint(&self, canvas: &mut Canvas, cell: Cell) -> Result<(), ReadError> {
-        if cell.state != 0 {
-            canvas.set(cell);
+    /// Gives a warning, unless one of its kind has been given.
+    pub fn warn(&mut self, warning: ReadWarning) {
+        if !self.warnings.iter().any(|given| discriminant(given) == discriminant(&warning)) {
+            self.warnings.push(warning);
         }
-        self.check_memory(canvas.bytes_with(0))
+    }
+
+    /// Somewhere to paint cells in every state of the rule.
+    pub fn sheet(&self) -> Sheet {
+        Sheet::new(self.rule().planes(), self.memory)
     }
 
     pub fn finish(mut self, format: Format) -> Result<Loaded, ReadError> {
         let rule = self.rule();
+        // The rule may have been named after the cells were painted, and have more planes.
+        let nodes = &self.pattern.cells.nodes;
+        if rule.planes() > nodes.planes {
+            check_memory(nodes.bytes() * rule.planes() as u64, self.memory)?;
+        }
         if self.pattern.set_rule(rule)? {
-            self.warnings.push(ReadWarning::Moved);
+            self.warn(ReadWarning::Moved);
         }
         Ok(Loaded { pattern: self.pattern, format, warnings: self.warnings })
     }

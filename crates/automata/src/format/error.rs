@@ -76,6 +76,15 @@ pub enum ReadWarning {
     /// The pattern's position is off its board.
     #[error("the pattern lay partly off the board, and was moved to its middle")]
     Moved,
+    /// An RLE header has this key, which may be a misspelt `rule`.
+    #[error("`{0}` in the header means nothing, and was ignored; the keys are x, y and rule")]
+    UnknownKey(String),
+    /// Another RLE header follows the `!`.
+    #[error("a second pattern follows the first, and was read as a comment")]
+    SecondPattern,
+    /// There are more comments than are kept.
+    #[error("only the first 4 MiB of comments were kept")]
+    CommentsCut,
 }
 
 /// Why a pattern could not be written.
@@ -92,6 +101,9 @@ pub enum WriteError {
         ", which is limited to 1 GiB; save it as macrocell (.mc)"
     })]
     TooLarge(Format),
+    /// Writing needs more than the default memory cap, which is given in bytes.
+    #[error("writing the pattern as {} needs more than the {} of memory that may be used", .0, format_size(*.1))]
+    OutOfMemory(Format, u64),
     /// The format has only live and dead cells.
     #[error("{0} holds only two states; save the pattern as .rle or .mc")]
     States(Format),

@@ -6,36 +6,37 @@ use std::io::Write;
 
 use super::draft::{Draft, coordinates};
 use super::scan::scan;
-use super::source::{Source, after};
+use super::source::{Source, after, tagged};
 use super::text::read_row;
 use super::{Format, LARGEST_FILE, ReadError, WriteError, write_story};
-use crate::cells::Canvas;
 use crate::{Cell, Pattern};
 
 pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
-    let mut canvas = Canvas::new(1);
+    let mut sheet = draft.sheet();
     let (mut x, mut y) = (0, 0);
     while source.advance()? {
         let line = source.line();
-        let (tag, text) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let (tag, text) = tagged(line);
         match tag {
+            "" => {}
             "#N" | "#n" if text.is_empty() => {}
             "#P" | "#p" if text.is_empty() => (x, y) = (0, 0),
             "#P" | "#p" => (x, y) = coordinates(source, text)?,
             "#R" | "#r" => draft.name_rule(text).map_err(|problem| source.error(text, problem))?,
             _ if after("#Life", line).is_some() => {}
             _ if line.starts_with('#') => draft.hash_comment(line),
+            _ if line.starts_with('!') => draft.comment(&line[1..]),
             _ if line.starts_with(|first: char| first.is_ascii_digit() || "+-".contains(first)) => {
                 let (x, y) = coordinates(source, line)?;
-                draft.paint(&mut canvas, Cell { x, y, state: 1 })?;
+                sheet.paint(Cell { x, y, state: 1 })?;
             }
             _ => {
-                read_row(line, (x, y), &mut canvas, source, draft)?;
+                read_row(line, (x, y), &mut sheet, source)?;
                 y += 1;
             }
         }
     }
-    draft.pattern.cells = canvas.finish(&Default::default());
+    draft.pattern.cells = sheet.finish(&Default::default())?;
     Ok(())
 }
 

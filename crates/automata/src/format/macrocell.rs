@@ -3,13 +3,14 @@
 //! With two states the smallest nodes are 8 x 8 pictures; with more they are four states. The top
 //! left cell of the root's south-east quarter is (0, 1).
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
 use super::draft::Draft;
-use super::source::{Source, after, character_at};
+use super::sheet::check_memory;
+use super::source::{Source, after, character_at, tagged};
 use super::{Format, Problem, ReadError, WriteError, write_story};
 use crate::cells::{EMPTY, Forest, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows, state_in};
 use crate::geometry::Point;
@@ -17,6 +18,8 @@ use crate::{Bounds, Cells, Pattern};
 
 const DEEPEST: u32 = 1024;
 const PICTURE_LEVEL: u32 = 3;
+/// What the writer's table takes for an entry, at the moment when it doubles.
+const BYTES_AN_ENTRY: u64 = 112;
 
 fn corner(level: u32) -> Point {
     let half = BigInt::from(1) << (level - 1);
@@ -48,11 +51,18 @@ struct Tree {
     numbered: Vec<(u32, u32)>,
     small: Vec<Entry>,
     nodes: Nodes,
+    /// The level of the largest entry.
+    highest: u32,
 }
 
 impl Tree {
     fn new(planes: usize) -> Self {
-        Self { numbered: vec![(0, EMPTY)], small: Vec::new(), nodes: Nodes::new(planes) }
+        Self {
+            numbered: vec![(0, EMPTY)],
+            small: Vec::new(),
+            nodes: Nodes::new(planes),
+            highest: 0,
+        }
     }
 
     fn paint(&self, entry: Entry, x: usize, y: usize, leaf: &mut [Rows]) {
@@ -97,10 +107,15 @@ impl Tree {
             }
         };
         self.numbered.push((entry.level(), place));
+        self.highest = self.highest.max(entry.level());
     }
 
     fn bytes(&self) -> u64 {
-        self.nodes.bytes() + (size_of_val(&*self.numbered) + size_of_val(&*self.small)) as u64
+        // Beyond 64 bits, a count of the cells keeps a number of twice `level` bits for each branch.
+        let counts = if self.highest < 32 { 0 } else { u64::from(self.highest) / 4 + 48 };
+        let branches = self.nodes.counts().1 as u64 * counts;
+        let lists = size_of_val(&*self.numbered) + size_of_val(&*self.small);
+        self.nodes.bytes() + branches + lists as u64
     }
 
     fn parse(
@@ -185,23 +200,26 @@ pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadEr
     while source.advance()? {
         let line = source.line();
         if line.starts_with('#') {
-            let (tag, text) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+            let (tag, text) = tagged(line);
             match tag {
-                "#R" | "#r" if tree.is_none() => {
+                "#R" | "#r" if tree.is_some() => {
+                    return Err(source.expected(line, "the rule above the first node"));
+                }
+                "#R" | "#r" => {
                     draft.name_rule(text).map_err(|problem| source.error(text, problem))?
                 }
                 "#G" | "#g" => draft.set_generation(source, text)?,
                 _ => draft.hash_comment(line),
             }
-        } else if !line.is_empty() && after("[M2]", line).is_none() {
+        } else if !line.is_empty() && (tree.is_some() || after("[M2]", line).is_none()) {
             let tree = tree.get_or_insert_with(|| Tree::new(draft.rule().planes()));
             tree.add(tree.parse(line, source, draft)?);
-            draft.check_memory(tree.bytes())?;
+            check_memory(tree.bytes(), draft.memory)?;
         }
     }
     if let Some(mut tree) = tree {
         let (level, place) = tree.numbered[tree.numbered.len() - 1];
-        if tree.numbered.iter().any(|other| other.0 > level) {
+        if tree.highest > level {
             return Err(source.expected(
                 source.line(),
                 "the largest node last; the file may have been cut short",
@@ -219,12 +237,15 @@ struct Writer<'a> {
     out: &'a mut dyn Write,
     cells: &'a Cells,
     binary: bool,
+    memory: u64,
+    /// The entries that `memory` has room for.
+    room: u64,
     numbers: HashMap<Entry, u32>,
     nodes: HashMap<(NodeId, u32), u32>,
 }
 
 impl Writer<'_> {
-    fn entry(&mut self, entry: Entry) -> io::Result<u32> {
+    fn entry(&mut self, entry: Entry) -> Result<u32, WriteError> {
         if matches!(
             entry,
             Entry::Picture([0, 0, 0, 0, 0, 0, 0, 0])
@@ -234,6 +255,8 @@ impl Writer<'_> {
             return Ok(0);
         } else if let Some(&number) = self.numbers.get(&entry) {
             return Ok(number);
+        } else if self.numbers.len() as u64 > self.room {
+            return Err(WriteError::OutOfMemory(Format::Macrocell, self.memory));
         }
         match entry {
             Entry::States([a, b, c, d]) => writeln!(self.out, "1 {a} {b} {c} {d}")?,
@@ -259,13 +282,13 @@ impl Writer<'_> {
     fn parts(
         &mut self,
         level: u32,
-        mut part: impl FnMut(&mut Self, usize) -> io::Result<u32>,
-    ) -> io::Result<u32> {
+        mut part: impl FnMut(&mut Self, usize) -> Result<u32, WriteError>,
+    ) -> Result<u32, WriteError> {
         let parts = [part(self, 0)?, part(self, 1)?, part(self, 2)?, part(self, 3)?];
         self.entry(Entry::Parts(level, parts))
     }
 
-    fn square(&mut self, leaf: &[Rows], x: usize, y: usize, level: u32) -> io::Result<u32> {
+    fn square(&mut self, leaf: &[Rows], x: usize, y: usize, level: u32) -> Result<u32, WriteError> {
         match level {
             PICTURE_LEVEL if self.binary => {
                 self.entry(Entry::Picture(std::array::from_fn(|row| (leaf[0][y + row] >> x) as u8)))
@@ -283,7 +306,7 @@ impl Writer<'_> {
         }
     }
 
-    fn node(&mut self, id: NodeId, level: u32) -> io::Result<u32> {
+    fn node(&mut self, id: NodeId, level: u32) -> Result<u32, WriteError> {
         if id == EMPTY {
             return Ok(0);
         } else if let Some(&number) = self.nodes.get(&(id, level)) {
@@ -307,6 +330,10 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
     };
     let level =
         (LEAF_LEVEL..=DEEPEST).find(holds).ok_or(WriteError::TooLarge(Format::Macrocell))?;
+    // The pattern and its copy, which is aligned as the format wants, come out of the same cap.
+    let memory = plansza_host::default_memory();
+    let room = memory.checked_sub(2 * pattern.memory());
+    let room = room.ok_or(WriteError::OutOfMemory(Format::Macrocell, memory))? / BYTES_AN_ENTRY;
     let mut forest = Forest::new(corner(level), level, pattern.rule().planes());
     let root = forest.plant(&pattern.cells, 0, 0);
     writeln!(out, "[M2] (plansza)\n#R {}", pattern.rule())?;
@@ -315,7 +342,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
     }
     write_story(pattern, ["#C Name: ", "#C Author: ", "#C "], out)?;
     let (cells, binary) = (&forest.into_cells(root), pattern.rule().states() == 2);
-    Writer { out, cells, binary, numbers: HashMap::new(), nodes: HashMap::new() }
+    Writer { out, cells, binary, memory, room, numbers: HashMap::new(), nodes: HashMap::new() }
         .node(root, level)?;
     Ok(())
 }

@@ -2,9 +2,9 @@
 
 use plansza_host::Place;
 
-use super::draft::Draft;
+use super::draft::{Draft, LONGEST_RULE};
 use super::runs::Runs;
-use super::source::Source;
+use super::source::{Source, tagged};
 use super::{Problem, ReadError};
 use crate::{Edges, RuleError, Topology};
 
@@ -62,18 +62,20 @@ pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadEr
     let mut runs: Option<Runs> = None;
     while source.advance()? {
         let line = source.line();
-        let (tag, text) = line
-            .split_once(char::is_whitespace)
-            .map_or((line, ""), |(tag, text)| (tag, text.trim_start()));
-        let tag = tag.to_uppercase();
+        let (tag, text) = tagged(line);
+        let tag = tag.to_ascii_uppercase();
         if matches!(&*tag, "#GAME" | "#RULE" | "#GOLLY") {
             header.rule_place = Some(source.place(text));
         }
         match &*tag {
-            "#GAME" => header.game = text.to_owned(),
-            "#RULE" => header.rule.push_str(text),
+            "#GAME" | "#RULE" | "#GOLLY" | "#WRAP" | "#BOARD" if runs.is_some() => {
+                return Err(source.expected(line, "the rule and the board above the first `#L`"));
+            }
+            "#GAME" => header.game = text.chars().take(40).collect(),
+            "#RULE" if header.rule.len() <= LONGEST_RULE => header.rule.push_str(text),
             "#GOLLY" => header.golly_rule = Some(text.to_owned()),
-            "#WRAP" => header.wraps = text == "1",
+            "#WRAP" if matches!(text, "0" | "1") => header.wraps = text == "1",
+            "#WRAP" => return Err(source.expected(text, "`0` or `1`")),
             "#BOARD" => {
                 let size = text
                     .split_once(['x', 'X'])
@@ -93,9 +95,8 @@ pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadEr
             _ => return Err(source.expected(line, "a line that starts with `#`, such as `#L`")),
         }
     }
-    let mut runs = runs.map_or_else(|| header.start(source, draft), Ok)?;
-    runs.move_to(0, draft)?;
-    draft.pattern.cells = runs.canvas.finish(&Default::default());
+    let runs = runs.map_or_else(|| header.start(source, draft), Ok)?;
+    draft.pattern.cells = runs.finish(&Default::default())?;
     draft.pattern.frame = Some(crate::Bounds::new(0, 0, 0u32, 0u32));
     Ok(())
 }

@@ -9,6 +9,7 @@ mod mcell;
 mod rle;
 mod runs;
 mod scan;
+mod sheet;
 mod source;
 mod text;
 
@@ -80,11 +81,14 @@ impl Format {
                 .take(9)
                 .collect::<String>()
                 .to_lowercase();
+            // A comment such as `# MCell had this as an example` is none.
+            let is_banner =
+                || source::tagged(line).0 != "#" || line.split_whitespace().nth(3).is_none();
             return Some(match banner.as_bytes() {
                 [b'[', b'm', b'2', b']', ..] => Self::Macrocell,
-                b"#life1.05" => Self::Life105,
-                b"#life1.06" => Self::Life106,
-                _ if banner.starts_with("#mcell") => Self::MCell,
+                b"#life1.05" if is_banner() => Self::Life105,
+                b"#life1.06" if is_banner() => Self::Life106,
+                _ if banner.starts_with("#mcell") && is_banner() => Self::MCell,
                 [first @ (b'#' | b'!'), ..] => {
                     hinted = hinted.or((*first == b'!').then_some(Self::Plaintext));
                     continue;
@@ -152,7 +156,7 @@ pub struct ReadOptions {
     pub rule: Option<Rule>,
     /// A board to use whatever the file or the rule says.
     pub topology: Option<Topology>,
-    /// The memory cap in bytes; by default, half of the machine's.
+    /// The memory cap in bytes; by default, half of the machine's. The cells may take half of it.
     pub memory: Option<u64>,
 }
 

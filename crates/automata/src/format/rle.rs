@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use num_bigint::{BigInt, BigUint};
 
-use super::draft::{Draft, coordinates};
+use super::draft::{Draft, LONGEST_RULE, coordinates};
 use super::runs::{LETTERS, Runs};
 use super::scan::scan;
-use super::source::{Source, after};
+use super::source::{Source, after, tagged};
 use super::{Format, ReadError, ReadWarning, WriteError, write_story};
 use crate::geometry::Point;
-use crate::{Bounds, Pattern};
+use crate::{Bounds, Pattern, Rule};
 
 const LINE_LENGTH: usize = 70;
 /// Enough for 2^1024 and some more; a longer number is refused before it is parsed.
@@ -27,21 +27,31 @@ pub fn resembles_runs(line: &str) -> bool {
         || lower && runs.contains('o') && runs.contains(char::is_numeric)
 }
 
+fn is_header(line: &str) -> bool {
+    after("x", line).is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
 pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
-    let (mut position, mut size) = (None, Bounds::new(0, 0, 0u32, 0u32));
+    let (mut position, mut size) = (None, None);
     let mut runs: Option<Runs> = None;
     let mut finished = false;
     while source.advance()? {
         let line = source.line();
-        if line.starts_with('#') {
-            read_remark(line, source, draft, &mut position, runs.is_some())?;
-        } else if line.is_empty() {
+        if line.is_empty() {
+        } else if line.starts_with('#') && runs.is_some() {
+            draft.hash_comment(line);
+        } else if line.starts_with('#') {
+            read_remark(line, source, draft, &mut position)?;
         } else if finished {
+            if is_header(line) && value_of("y", line).is_some() {
+                draft.warn(ReadWarning::SecondPattern);
+            }
             draft.comment(line);
-        } else if runs.is_none()
-            && after("x", line).is_some_and(|rest| rest.trim_start().starts_with('='))
-        {
-            size = read_header(line, source, draft)?;
+        } else if runs.is_none() && is_header(line) {
+            size = Some(read_header(line, source, draft)?);
+        } else if runs.is_none() && size.is_none() && line.starts_with('!') {
+            // Above the header this is a comment in the manner of plaintext, and not the end.
+            draft.comment(&line[1..]);
         } else if let Some(rest) =
             runs.get_or_insert_with(|| Runs::new(draft, b'p')).read(line, source, draft)?
         {
@@ -52,27 +62,25 @@ pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadEr
         }
     }
     if !finished {
-        draft.warnings.push(ReadWarning::Unfinished);
+        draft.warn(ReadWarning::Unfinished);
     }
-    draft.pattern.frame = position.is_none().then_some(size);
-    if let Some(mut runs) = runs {
-        runs.move_to(0, draft)?;
-        draft.pattern.cells = runs.canvas.finish(&position.unwrap_or_default());
+    draft.pattern.frame = position.is_none().then(|| size.unwrap_or(Bounds::new(0, 0, 0u32, 0u32)));
+    if let Some(runs) = runs {
+        draft.pattern.cells = runs.finish(&position.unwrap_or_default())?;
     }
     Ok(())
 }
 
+/// Reads a line that starts with `#` and comes before the cells.
 fn read_remark(
     line: &str,
     source: &Source<'_>,
     draft: &mut Draft<'_>,
     position: &mut Option<Point>,
-    in_body: bool,
 ) -> Result<(), ReadError> {
-    let (tag, text) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    if in_body {
-        draft.hash_comment(line);
-    } else if tag.eq_ignore_ascii_case("#CXRLE") {
+    let (tag, text) = tagged(line);
+    let is_rule = || text.len() <= LONGEST_RULE && text.parse::<Rule>().is_ok();
+    if tag.eq_ignore_ascii_case("#CXRLE") {
         if let Some(generation) = value_of("Gen", text) {
             draft.set_generation(source, generation)?;
         }
@@ -85,14 +93,20 @@ fn read_remark(
             *position =
                 Some(point.ok_or_else(|| source.expected(pair, "a position such as `Pos=-3,12`"))?);
         }
-    } else if let ("#P" | "#R", Ok((x, y))) = (tag, coordinates(source, text)) {
+    } else if let "#P" | "#p" | "#R" | "#r" = tag
+        && let Ok((x, y)) = coordinates(source, text)
+    {
         *position = Some(Point::new(x, y));
-    } else if tag == "#r" {
+    } else if tag == "#r" || tag == "#R" && is_rule() {
         draft.name_rule(text).map_err(|problem| source.error(text, problem))?;
     } else {
         draft.hash_comment(line);
     }
     Ok(())
+}
+
+fn last_word(text: &str) -> &str {
+    text.trim_end().rsplit(|letter: char| !letter.is_alphabetic()).next().unwrap_or("")
 }
 
 /// The value in `key = value`, which runs up to the next key.
@@ -128,6 +142,12 @@ fn read_header(
     let line = line.trim_end_matches('=');
     if let Some(rule) = value_of("rule", line).or(value_of("rules", line)) {
         draft.name_rule(rule).map_err(|problem| source.error(rule, problem))?;
+    }
+    let known = |key: &&str| {
+        ["x", "y", "rule", "rules"].iter().any(|known| known.eq_ignore_ascii_case(key))
+    };
+    if let Some(key) = line.rsplit('=').skip(1).map(last_word).find(|key| !known(key)) {
+        draft.warn(ReadWarning::UnknownKey(key.chars().take(20).collect()));
     }
     Ok(size)
 }

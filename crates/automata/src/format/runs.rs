@@ -5,9 +5,12 @@
 //! the cursor moves depends on what it was. The row is packed into bits when it ends.
 
 use super::draft::{Draft, FURTHEST};
+use super::sheet::Sheet;
 use super::source::{Source, character_at};
 use super::{Problem, ReadError};
-use crate::cells::{Canvas, LEAF, LEAF_LEVEL};
+use crate::Cells;
+use crate::cells::{LEAF, LEAF_LEVEL};
+use crate::geometry::Point;
 
 /// The states that one letter can name; a prefix adds multiples of this.
 pub const LETTERS: u32 = 24;
@@ -19,7 +22,7 @@ const DIGIT: u16 = 0x100;
 const OTHER: u16 = 0x200;
 
 pub struct Runs {
-    pub canvas: Canvas,
+    sheet: Sheet,
     meanings: [u16; 256],
     /// The letter that adds 24 to a state: `p` in RLE and `a` in MCell.
     first_prefix: u8,
@@ -54,7 +57,7 @@ impl Runs {
         }
         let window = Box::new([0; WINDOW + 2 * LEAF]);
         Self {
-            canvas: draft.canvas(),
+            sheet: draft.sheet(),
             meanings,
             first_prefix,
             prefix: 0,
@@ -83,7 +86,7 @@ impl Runs {
             }
             let character = character_at(text, at);
             at += character.len();
-            if character == "!" {
+            if character == "!" && self.prefix == 0 {
                 return Ok(Some(&text[at..]));
             }
             self.read_character(character, text, source, draft)?;
@@ -139,7 +142,7 @@ impl Runs {
                 return if self.count < FURTHEST { Ok(()) } else { Err(too_far()) };
             }
             (b'$', _) => {
-                self.move_to(0, draft)?;
+                self.move_to(0)?;
                 self.y += std::mem::take(&mut self.count).max(1);
                 return if self.y < FURTHEST { Ok(()) } else { Err(too_far()) };
             }
@@ -162,19 +165,18 @@ impl Runs {
         if self.x + self.cursor as u64 + length >= FURTHEST {
             return Err(too_far());
         }
-        self.run(state, length, draft)
+        self.run(state, length)
     }
 
-    fn run(&mut self, state: u8, mut length: u64, draft: &Draft<'_>) -> Result<(), ReadError> {
+    fn run(&mut self, state: u8, mut length: u64) -> Result<(), ReadError> {
         if state == 0 && length > 2 * LEAF as u64 {
-            return self.move_to(self.x + self.cursor as u64 + length, draft);
+            return self.move_to(self.x + self.cursor as u64 + length);
         } else if length > WINDOW as u64 {
-            draft
-                .check_memory(Canvas::new(self.canvas.planes()).bytes_with(length / LEAF as u64))?;
+            self.sheet.check_at_least(length / LEAF as u64)?;
         }
         while length > 0 {
             if self.cursor >= WINDOW {
-                self.move_to(self.x + self.cursor as u64, draft)?;
+                self.move_to(self.x + self.cursor as u64)?;
             }
             let part = length.min((WINDOW - self.cursor) as u64) as usize;
             self.window[self.cursor..][..part].fill(state);
@@ -184,22 +186,28 @@ impl Runs {
         Ok(())
     }
 
+    /// The cells, with the first of them at `origin`.
+    pub fn finish(mut self, origin: &Point) -> Result<Cells, ReadError> {
+        self.move_to(0)?;
+        self.sheet.finish(origin)
+    }
+
     /// Paints the window, and starts it again with the cursor at column `x`.
-    pub fn move_to(&mut self, x: u64, draft: &Draft<'_>) -> Result<(), ReadError> {
+    fn move_to(&mut self, x: u64) -> Result<(), ReadError> {
         self.window[self.cursor..][..LEAF].fill(0);
         let (pieces, _) = self.window[..self.cursor.next_multiple_of(LEAF)].as_chunks::<LEAF>();
         for (column, states) in
             (self.x as i64 >> LEAF_LEVEL..).zip(pieces).filter(|piece| *piece.1 != [0; LEAF])
         {
             for (plane, rows) in
-                self.canvas.leaf(column, self.y as i64 >> LEAF_LEVEL).iter_mut().enumerate()
+                self.sheet.leaf(column, self.y as i64 >> LEAF_LEVEL).iter_mut().enumerate()
             {
                 rows[self.y as usize % LEAF] |= pack(states, plane);
             }
         }
         self.window[..LEAF].fill(0);
         (self.x, self.cursor) = (x - x % LEAF as u64, x as usize % LEAF);
-        draft.check_memory(self.canvas.bytes_with(0))
+        self.sheet.check()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{Format, LARGEST_FILE, WriteError};
-use crate::cells::{LEAF, in_state, occupied, state_in};
+use crate::cells::{LEAF, PlacedLeaf, in_state, occupied, state_in};
 use crate::{Bounds, Cells};
 
 /// Neighbouring cells of one row, in one state that is not 0.
@@ -24,7 +24,14 @@ pub fn scan(
 ) -> Result<(), WriteError> {
     // With fewer bytes than this for each leaf, a file would still be too slow to be of use.
     const BYTES_A_LEAF: u64 = 32;
-    let leaves = cells.placed_leaves(&area.corner(), LARGEST_FILE / BYTES_A_LEAF);
+    let memory = plansza_host::default_memory();
+    let count = cells.occupied_leaves();
+    if count > (LARGEST_FILE / BYTES_A_LEAF).into() {
+        return Err(WriteError::TooLarge(format));
+    } else if count * size_of::<PlacedLeaf>() > memory.into() {
+        return Err(WriteError::OutOfMemory(format, memory));
+    }
+    let leaves = cells.placed_leaves(&area.corner(), u64::MAX);
     let mut leaves = leaves.ok_or(WriteError::TooLarge(format))?;
     leaves.sort_unstable_by_key(|leaf| (leaf.y, leaf.x));
     let mut open: Option<Run> = None;

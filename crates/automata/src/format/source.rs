@@ -1,6 +1,6 @@
 //! The lines of a pattern file, a few megabytes at a time.
 
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::ops::Range;
 
 use flate2::read::MultiGzDecoder;
@@ -9,6 +9,10 @@ use plansza_host::{Place, decode};
 use super::{LARGEST_FILE, Problem, ReadError};
 
 const CHUNK: u64 = 1 << 21;
+/// Gzip packs a gigabyte of one repeated line into fewer bytes than this.
+const BOMB: u64 = 8 << 20;
+/// A line is held as bytes and as text, either of which may take several times its length.
+const LINES_IN_MEMORY: u64 = 8;
 
 pub struct Source<'a> {
     input: io::Take<Box<dyn Read + 'a>>,
@@ -26,12 +30,17 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn open(mut input: impl Read + 'a, memory: u64) -> Result<Self, ReadError> {
-        let mut magic = Vec::new();
-        input.by_ref().take(2).read_to_end(&mut magic)?;
-        let compressed = magic == [0x1f, 0x8b];
-        let input = io::Cursor::new(magic).chain(input);
-        let input: Box<dyn Read> =
-            if compressed { Box::new(MultiGzDecoder::new(input)) } else { Box::new(input) };
+        let mut head = Vec::new();
+        input.by_ref().take(2).read_to_end(&mut head)?;
+        let input: Box<dyn Read> = if head == [0x1f, 0x8b] {
+            input.by_ref().take(BOMB).read_to_end(&mut head)?;
+            if is_bomb(&head) {
+                return Err(ReadError::TooLong);
+            }
+            Box::new(MultiGzDecoder::new(io::Cursor::new(head).chain(input)))
+        } else {
+            Box::new(io::Cursor::new(head).chain(input))
+        };
         let mut source = Self {
             input: input.take(LARGEST_FILE + 1),
             memory,
@@ -58,7 +67,7 @@ impl<'a> Source<'a> {
                 return Err(ReadError::TooLong);
             } else if self.exhausted {
                 break;
-            } else if bytes.len() as u64 > (self.memory / 2).max(2 * CHUNK) {
+            } else if bytes.len() as u64 > (self.memory / LINES_IN_MEMORY).max(2 * CHUNK) {
                 return Err(ReadError::OutOfMemory(self.memory));
             }
             // A CR is a whole line end only if the next bytes are in sight.
@@ -103,6 +112,11 @@ impl<'a> Source<'a> {
         &self.text[self.trimmed.clone()]
     }
 
+    /// How many blanks start the current line.
+    pub fn indent(&self) -> usize {
+        self.text[self.line.start..self.trimmed.start].chars().count()
+    }
+
     /// Where `part`, a slice of the current line, is.
     pub fn place(&self, part: &str) -> Place {
         let line = &self.text[self.line.clone()];
@@ -121,6 +135,23 @@ impl<'a> Source<'a> {
     pub fn expected(&self, part: &str, what: &'static str) -> ReadError {
         self.error(part, Problem::Expected(what))
     }
+}
+
+/// Whether the start of a gzip file alone passes the limit. Inflating it is many times quicker
+/// than reading its lines, and is only tried if it begins to swell as few patterns do.
+fn is_bomb(head: &[u8]) -> bool {
+    let swells_past = |part: &[u8], size: u64| {
+        let text = MultiGzDecoder::new(part).take(size + 1);
+        let inflated = io::copy(&mut BufReader::with_capacity(1 << 16, text), &mut io::sink());
+        inflated.is_ok_and(|length| length > size)
+    };
+    swells_past(&head[..head.len().min(1 << 15)], 1 << 20) && swells_past(head, LARGEST_FILE)
+}
+
+/// A line's first word, and the rest.
+pub fn tagged(line: &str) -> (&str, &str) {
+    let (tag, text) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
+    (tag, text.trim_start())
 }
 
 /// The character at a byte of `text`, as a slice of it.

@@ -4,9 +4,9 @@ use std::io::{self, Read, Write};
 
 use super::draft::Draft;
 use super::scan::scan;
+use super::sheet::Sheet;
 use super::source::{Source, character_at};
 use super::{Format, LARGEST_FILE, ReadError, WriteError, write_story};
-use crate::cells::Canvas;
 use crate::{Bounds, Cell, Pattern, Rule, Topology};
 
 /// The dead cell, then the ways of writing a live one.
@@ -16,9 +16,8 @@ pub const PLAINTEXT_CELLS: &str = ".Oo*Xx";
 pub fn read_row(
     row: &str,
     (x, y): (i64, i64),
-    canvas: &mut Canvas,
+    sheet: &mut Sheet,
     source: &Source<'_>,
-    draft: &Draft<'_>,
 ) -> Result<u64, ReadError> {
     let mut width = 0;
     for (at, symbol) in row.char_indices() {
@@ -28,15 +27,17 @@ pub fn read_row(
                 "`.` for a dead cell, or `O` or `*` for a live one",
             ));
         }
-        draft.paint(canvas, Cell { x: x + width, y, state: (symbol != '.').into() })?;
+        sheet.paint(Cell { x: x + width, y, state: (symbol != '.').into() })?;
         width += 1;
     }
     Ok(width as u64)
 }
 
 pub fn read_plaintext(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
-    let mut canvas = Canvas::new(1);
+    let mut sheet = draft.sheet();
     let (mut width, mut height, mut y) = (0, 0, 0);
+    // Without any dots, blanks before a row may be dead cells or may mean nothing.
+    let (mut dotted, mut indent, mut uneven) = (false, None, None);
     while source.advance()? {
         let line = source.line();
         if let Some(comment) = line.strip_prefix('!') {
@@ -44,14 +45,24 @@ pub fn read_plaintext(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<
         } else if line.starts_with('#') {
             draft.hash_comment(line);
         } else if !line.is_empty() {
-            width = read_row(line, (0, y), &mut canvas, source, draft)?.max(width);
+            width = read_row(line, (0, y), &mut sheet, source)?.max(width);
+            dotted = dotted || line.contains('.');
+            if !dotted
+                && uneven.is_none()
+                && *indent.get_or_insert(source.indent()) != source.indent()
+            {
+                uneven = Some(source.expected(line, "`.` for each dead cell, and not a blank"));
+            }
             y += 1;
             height = y as u64;
         } else if y > 0 {
             y += 1;
         }
     }
-    draft.pattern.cells = canvas.finish(&Default::default());
+    if let Some(error) = uneven.filter(|_| !dotted) {
+        return Err(error);
+    }
+    draft.pattern.cells = sheet.finish(&Default::default())?;
     draft.pattern.frame = Some(Bounds::new(0, 0, width, height));
     Ok(())
 }
@@ -63,7 +74,7 @@ fn framed_symbols(rule: &Rule) -> &'static str {
 
 pub fn read_framed(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
     let symbols = if draft.rule().is_wireworld() { framed_symbols(&draft.rule()) } else { " o" };
-    let mut canvas = draft.canvas();
+    let mut sheet = draft.sheet();
     let (mut width, mut height, mut closed) = (None, 0, false);
     while source.advance()? {
         let line = source.line();
@@ -90,7 +101,7 @@ pub fn read_framed(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(),
                     let state = symbols
                         .find(symbol)
                         .ok_or_else(|| source.expected(character_at(row, at), expected))?;
-                    draft.paint(&mut canvas, Cell { x, y: height.into(), state: state as u8 })?;
+                    sheet.paint(Cell { x, y: height.into(), state: state as u8 })?;
                 }
                 height += 1;
             }
@@ -106,7 +117,7 @@ pub fn read_framed(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(),
         );
     };
     draft.topology = Topology::torus(width as u32, height);
-    draft.pattern.cells = canvas.finish(&Default::default());
+    draft.pattern.cells = sheet.finish(&Default::default())?;
     draft.pattern.frame = Some(Bounds::new(0, 0, width, height));
     Ok(())
 }

@@ -1,0 +1,78 @@
+//! The cells of a file while they are being read, kept within the memory cap.
+
+use super::ReadError;
+use crate::cells::{Canvas, LEAF_LEVEL, Rows};
+use crate::geometry::Point;
+use crate::{Cell, Cells, Pattern};
+
+/// What a branch costs: itself, room for its array to grow, and its place in a count of the cells.
+const BYTES_A_BRANCH: u64 = 48;
+
+/// Refuses cells that take over half of `memory`: whatever is done with them needs a second copy.
+pub fn check_memory(bytes: u64, memory: u64) -> Result<(), ReadError> {
+    if bytes > memory / 2 { Err(ReadError::OutOfMemory(memory)) } else { Ok(()) }
+}
+
+impl Pattern {
+    /// The bytes that its cells take while they are read, or copied into or out of an engine.
+    pub fn memory(&self) -> u64 {
+        self.cells.nodes.bytes() * 3 / 2
+    }
+}
+
+pub struct Sheet {
+    canvas: Canvas,
+    memory: u64,
+    /// The least and greatest column of leaves, then the same for rows.
+    reach: [(i64, i64); 2],
+}
+
+impl Sheet {
+    pub fn new(planes: usize, memory: u64) -> Self {
+        Self { canvas: Canvas::new(planes), memory, reach: [(i64::MAX, i64::MIN); 2] }
+    }
+
+    /// Fails if what has been painted is too much.
+    pub fn check(&self) -> Result<(), ReadError> {
+        check_memory(self.canvas.bytes_with(0), self.memory)
+    }
+
+    /// Fails if that many leaves would be too much.
+    pub fn check_at_least(&self, leaves: u64) -> Result<(), ReadError> {
+        check_memory(Canvas::new(self.canvas.planes()).bytes_with(leaves), self.memory)
+    }
+
+    fn include(&mut self, place: [i64; 2]) {
+        for ((least, greatest), at) in self.reach.iter_mut().zip(place) {
+            (*least, *greatest) = (at.min(*least), at.max(*greatest));
+        }
+    }
+
+    /// The leaf in a column and row of leaves. A [`check`](Self::check) must follow soon.
+    #[inline]
+    pub fn leaf(&mut self, column: i64, row: i64) -> &mut [Rows] {
+        self.include([column, row]);
+        self.canvas.leaf(column, row)
+    }
+
+    pub fn paint(&mut self, cell: Cell) -> Result<(), ReadError> {
+        if cell.state == 0 {
+            return Ok(());
+        }
+        self.include([cell.x >> LEAF_LEVEL, cell.y >> LEAF_LEVEL]);
+        self.canvas.set(cell);
+        self.check()
+    }
+
+    /// The cells, with the sheet's (0, 0) at `origin`.
+    pub fn finish(self, origin: &Point) -> Result<Cells, ReadError> {
+        let bytes = self.canvas.bytes_with(0);
+        let leaves = bytes / (self.canvas.bytes_with(1) - bytes);
+        // Leaves that lie far apart each need a branch of their own at most levels.
+        let [columns, rows] = self.reach.map(|(least, greatest)| greatest.abs_diff(least));
+        let at_level = |up: u32| ((columns >> up) + 1).saturating_mul((rows >> up) + 1).min(leaves);
+        let branches: u64 = (1..u64::BITS).map(at_level).sum();
+        check_memory(bytes + branches * BYTES_A_BRANCH, self.memory)?;
+        Ok(self.canvas.finish(origin))
+    }
+}
