@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
 
-use crate::document::{Document, Element, Item};
+use crate::document::{Definition, Document, Element, Item};
 use crate::shapes;
 use crate::syntax::{Span, error};
 use crate::{DataSheet, ParseError, Part, Placement, Problem, Spot};
@@ -36,7 +36,9 @@ pub struct Layout {
 /// What is known of a definition without laying it out.
 #[derive(Clone, Copy)]
 struct Measure {
+    /// With the labels of its components counted as cells.
     cells: u64,
+    components: u64,
     depth: usize,
     /// The columns and rows that it may cover, as (least, greatest).
     extent: [(i64, i64); 2],
@@ -51,15 +53,18 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(document: &'a Document, text: &str, memory: u64) -> Result<Self, ParseError> {
         let mut plan = Self { document, measures: vec![None; document.definitions.len()] };
-        for index in 0..document.definitions.len() {
-            plan.measures[index] = Some(plan.measure(
-                &document.definitions[index].items,
-                &mut vec![index],
-                text,
-                memory,
-            )?);
+        let mut cells = plan.measure(&document.items, &mut Vec::new(), text, memory)?.cells;
+        // A part that is never used is still laid out once, to be checked.
+        for (index, Definition { items, .. }) in document.definitions.iter().enumerate() {
+            if plan.measures[index].is_none() {
+                let measure = plan.measure(items, &mut vec![index], text, memory)?;
+                plan.measures[index] = Some(measure);
+                cells += measure.cells;
+                if let Some(item) = items.last().filter(|_| cells > memory / BYTES_A_CELL) {
+                    return Err(error(text, item.span.clone(), Problem::OutOfMemory(memory)));
+                }
+            }
         }
-        plan.measure(&document.items, &mut Vec::new(), text, memory)?;
         Ok(plan)
     }
 
@@ -70,7 +75,7 @@ impl<'a> Plan<'a> {
         text: &str,
         memory: u64,
     ) -> Result<Measure, ParseError> {
-        let mut total = Measure { cells: 1, depth: 1, extent: [(0, 0); 2] };
+        let mut total = Measure { cells: 1, components: 0, depth: 1, extent: [(0, 0); 2] };
         for item in items {
             let fail = |problem| Err(error(text, item.span.clone(), problem));
             let (cells, spots): (u64, Vec<Spot>) = match &item.element {
@@ -89,6 +94,7 @@ impl<'a> Plan<'a> {
                 Element::Part(part, placement) => {
                     let spots: Vec<_> =
                         part.cells(placement).iter().map(|cell| (cell.x, cell.y)).collect();
+                    total.components += 1;
                     (spots.len() as u64, spots)
                 }
                 &Element::Defined(index, placement) => {
@@ -105,11 +111,14 @@ impl<'a> Plan<'a> {
                             Some(self.measure(&definition.items, open, text, memory)?);
                         open.pop();
                     }
-                    let Measure { cells, depth, extent: [xs, ys] } =
+                    let Measure { cells, components, depth, extent: [xs, ys] } =
                         self.measures[index].expect("it has just been measured");
                     total.depth = total.depth.max(depth + 1);
+                    total.components += components;
+                    let labels =
+                        components.saturating_mul(2 * self.label(item).len() as u64) / BYTES_A_CELL;
                     (
-                        cells,
+                        cells + labels,
                         [(xs.0, ys.0), (xs.1, ys.1)]
                             .map(|corner| placement.apply(corner, xs.1))
                             .into(),

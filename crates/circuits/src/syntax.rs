@@ -10,6 +10,9 @@ use crate::{Direction, ParseError, Part, Placement, Problem, Spot};
 /// Coordinates stay this small so that no nesting of parts can overflow them.
 const FURTHEST: u64 = 1 << 50;
 
+/// A name is copied into the label of every part within the part that has it.
+const LONGEST_NAME: usize = 100;
+
 /// Bytes of the file.
 pub type Span = Range<usize>;
 
@@ -70,6 +73,16 @@ impl<'a> Words<'a> {
         error(self.text, self.span_of(word), problem)
     }
 
+    /// An error that marks the whole line.
+    pub fn error_in_line(&self, problem: Problem) -> ParseError {
+        error(self.text, self.span.clone(), problem)
+    }
+
+    /// Says what should stand in the place of the whole line.
+    pub fn expected(&self, what: &str) -> ParseError {
+        self.error_in_line(Problem::Expected(what.to_owned()))
+    }
+
     /// Says what the line should look like, at the next word or else at the end.
     pub fn malformed(&self) -> ParseError {
         let span = self.peek().map_or(self.span.end..self.span.end, |word| self.span_of(word));
@@ -94,7 +107,11 @@ impl<'a> Words<'a> {
     }
 
     pub fn name(&mut self) -> Result<&'a str, ParseError> {
-        self.take_if(is_name).ok_or_else(|| self.malformed())
+        let name = self.take_if(is_name).ok_or_else(|| self.malformed())?;
+        match name.chars().nth(LONGEST_NAME) {
+            Some(_) => Err(self.error(name, Problem::Limit("100 characters for a name"))),
+            None => Ok(name),
+        }
     }
 
     pub fn number(&mut self) -> Result<i64, ParseError> {

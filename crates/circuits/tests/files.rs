@@ -90,7 +90,16 @@ fn bad_lines_are_refused_at_their_place() {
     let deep: String = (0..65).map(|n| format!("Part P{n} / P{} 0 0 / End / ", n + 1)).collect();
     let wide: String =
         (0..60).map(|n| format!("Part P{n} / P{0} 0 0 / P{0} 0 0 / End / ", n + 1)).collect();
+    let unused: String = (0..99).map(|n| format!("Part U{n} / Wire 0 0 999 0 / End / ")).collect();
+    let mut small = CircuitOptions::default();
+    small.memory = Some(1 << 20);
+    let refusal = Circuit::read(unused.replace(" / ", "\n").into(), &small).unwrap_err();
+    assert_eq!(refusal.problem, Problem::OutOfMemory(1 << 20));
     let cases = [
+        (&*"Probe 0 0 a / ".repeat(4097), "line 4097, column 1: this is past the limit of 4,096"),
+        (&format!("Bus b{}", " a".repeat(4097)), "4,096 names"),
+        (&format!("Table -> a / {}End", "0 / ".repeat(65_537)), "65,536 rows"),
+        (&format!("Part {} / End", "ą".repeat(101)), "100 characters"),
         ("Diode: 3, 3, 3 F", "line 1, column 14: expected `Diode: X, Y[, Normal|Reversed"),
         ("Conductor: 21", "line 1, column 14: expected `Conductor: X, Y`"),
         ("5 5 / Conductor 6 6", "line 2, column 1: (6, 6) is outside the declared board"),
@@ -117,7 +126,7 @@ fn bad_lines_are_refused_at_their_place() {
     ];
     for (text, cause) in cases {
         let message = parse(text).unwrap_err().to_string();
-        assert!(message.contains(cause), "{text}: {message}");
+        assert!(message.contains(cause), "{text:.80}: {message}");
     }
 }
 

@@ -1,134 +1,22 @@
-//! A circuit file, line by line.
+//! Reading a circuit file, line by line.
 
 use hashbrown::HashMap;
-use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
-use plansza_automata::{BigUint, Neighbourhood};
+use plansza_automata::Neighbourhood;
+use plansza_automata::wireworld::CONDUCTOR;
 use plansza_host::{parse_count, suggest};
 
+use super::keyword::{KEYWORDS, Keyword, PART, SIZED_PART};
+use super::{Board, Definition, Document, Element, Item, Name, Test, TestKind, VERSION};
 use crate::part::key;
+use crate::simulator::check_period;
 use crate::syntax::{Span, Words, error, is_name, is_number};
-use crate::{BenchError, PERIOD, ParseError, Part, Placement, Problem, Spot};
+use crate::trace::parse_value;
+use crate::{ParseError, Part, Problem};
 
-pub const VERSION: i64 = 1;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Keyword {
-    Version,
-    Board,
-    Wireworld,
-    Neighbourhood,
-    Generation,
-    Period,
-    Cell(u8),
-    Wire,
-    Terminal(Role),
-    Bus,
-    Part,
-    Test(TestKind),
-    End,
-}
-
-const CELL: &str = ": X, Y";
-const TERMINAL: &str = ": X, Y, NAME";
-const TEST: &str = ": INPUT... -> PROBE...";
-const PART: &str = ": X, Y[, Normal|Reversed|right|down|left|up][, mirrored][, phase N][, as NAME]";
-const SIZED_PART: &str = ": X, Y[, TICKS][, right|down|left|up][, mirrored][, phase N][, as NAME]";
-
-/// Each keyword's spellings, its own first, and the form of the rest of its line.
-const KEYWORDS: [(Keyword, &[&str], &str); 18] = [
-    (Keyword::Version, &["plansza"], " circuit 1"),
-    (Keyword::Board, &["Board", "Size"], ": WIDTH, HEIGHT[, wrapped][, from X, Y]"),
-    (Keyword::Wireworld, &["Wireworld"], " normal|wrapped"),
-    (Keyword::Neighbourhood, &["Neighbourhood", "Neighborhood"], ": moore|von-neumann"),
-    (Keyword::Generation, &["Generation"], ": N"),
-    (Keyword::Period, &["Period"], ": N"),
-    (Keyword::Cell(CONDUCTOR), &["Conductor", "WireCell", "Cable", "Copper"], CELL),
-    (Keyword::Cell(HEAD), &["ElectronHead", "Head"], CELL),
-    (Keyword::Cell(TAIL), &["ElectronTail", "Tail"], CELL),
-    (Keyword::Cell(EMPTY), &["Empty", "Blank", "Insulator"], CELL),
-    (Keyword::Wire, &["Wire", "WireLine"], ": X1, Y1, X2, Y2, ..."),
-    (Keyword::Terminal(Role::Input), &["Input"], TERMINAL),
-    (Keyword::Terminal(Role::Probe), &["Probe", "Output"], TERMINAL),
-    (Keyword::Bus, &["Bus"], ": NAME, HIGHEST BIT, ..., LOWEST BIT"),
-    (Keyword::Part, &["Part"], ": NAME"),
-    (Keyword::Test(TestKind::Table), &["Table"], TEST),
-    (Keyword::Test(TestKind::Sequence), &["Sequence"], TEST),
-    (Keyword::End, &["End"], ""),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    Input,
-    Probe,
-}
-
-/// Something that has cells.
-#[derive(Clone)]
-pub enum Element {
-    Cell(Spot, u8),
-    Wire(Vec<Spot>),
-    Part(Part, Placement),
-    /// A part of the user's, by its place among the definitions.
-    Defined(usize, Placement),
-    /// In a definition, it is a port.
-    Terminal(Role, String, Spot),
-}
-
-#[derive(Clone)]
-pub struct Item {
-    pub element: Element,
-    pub line: usize,
-    pub span: Span,
-}
-
-#[derive(Clone, Default)]
-pub struct Definition {
-    pub name: String,
-    pub items: Vec<Item>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Board {
-    pub corner: Spot,
-    pub width: u32,
-    pub height: u32,
-    pub wrapped: bool,
-}
-
-/// A name, and where it was written.
-pub type Name = (String, Span);
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum TestKind {
-    /// Each row starts from the circuit as drawn.
-    Table,
-    /// The rows follow each other, a period apart.
-    Sequence,
-}
-
-#[derive(Clone)]
-pub struct Test {
-    pub kind: TestKind,
-    pub line: usize,
-    pub inputs: Vec<Name>,
-    pub probes: Vec<Name>,
-    /// A line, its inputs, and its outputs where they matter.
-    pub rows: Vec<(usize, Vec<u64>, Vec<Option<u64>>)>,
-}
-
-#[derive(Clone, Default)]
-pub struct Document {
-    pub items: Vec<Item>,
-    pub definitions: Vec<Definition>,
-    pub board: Option<Board>,
-    pub neighbourhood: Neighbourhood,
-    pub generation: BigUint,
-    pub period: Option<u32>,
-    pub buses: Vec<(Name, Vec<Name>)>,
-    pub tests: Vec<Test>,
-    /// The lines that a saved file writes anew: version, board, neighbourhood and generation.
-    pub settings: Vec<usize>,
-}
+/// A test holds a bit for each row and signal, and looks each name up among all the others.
+const MOST_SIGNALS: usize = 4096;
+/// Enough to try every sum of two bytes.
+const MOST_ROWS: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 enum Block {
@@ -136,14 +24,16 @@ enum Block {
     Test,
 }
 
-struct Parser<'a> {
+struct Parser {
     document: Document,
     /// The user's parts, by key.
     defined: HashMap<String, usize>,
     keywords: HashMap<String, (Keyword, &'static str, &'static str)>,
     /// What an `End` would close, and where that began.
     open: Option<(Block, Span)>,
-    text: &'a str,
+    /// The inputs, probes and buses so far, not counting the ports of parts.
+    signals: usize,
+    rows: usize,
 }
 
 impl Document {
@@ -156,7 +46,8 @@ impl Document {
             defined: HashMap::new(),
             keywords: spellings.collect(),
             open: None,
-            text,
+            signals: 0,
+            rows: 0,
         };
         let lines = || {
             (1..)
@@ -165,15 +56,18 @@ impl Document {
         };
         // A part may be used above its definition.
         for (_, mut words) in lines() {
-            if words.skip(&["part"])
-                && let Some(name) = words.take_if(is_name)
-            {
-                parser.declare(name, &words)?;
+            if words.skip(&["part"]) && words.peek().is_some_and(is_name) {
+                parser.declare(words.name()?, &words)?;
             }
         }
         let mut any = false;
         for (line, mut words) in lines() {
             parser.line(line, &mut words)?;
+            if parser.signals > MOST_SIGNALS {
+                return Err(words.error_in_line(Problem::Limit("4,096 inputs, probes and buses")));
+            } else if parser.rows > MOST_ROWS {
+                return Err(words.error_in_line(Problem::Limit("65,536 rows of tests")));
+            }
             words.finish()?;
             any = true;
         }
@@ -189,13 +83,9 @@ impl Document {
             None => Ok(parser.document),
         }
     }
-
-    pub fn period(&self) -> u32 {
-        self.period.unwrap_or(PERIOD)
-    }
 }
 
-impl Parser<'_> {
+impl Parser {
     /// A user's part hides a built-in one of the same name, so new built-in parts break no file.
     fn declare(&mut self, name: &str, words: &Words<'_>) -> Result<(), ParseError> {
         if self.keywords.contains_key(&key(name))
@@ -215,7 +105,7 @@ impl Parser<'_> {
         items.push(Item { element, line, span: words.span.clone() });
     }
 
-    fn line<'a>(&mut self, line: usize, words: &mut Words<'a>) -> Result<(), ParseError> {
+    fn line(&mut self, line: usize, words: &mut Words<'_>) -> Result<(), ParseError> {
         let first = words.peek().unwrap_or("");
         let keyword = self.keywords.get(&key(first)).copied();
         if matches!(self.open, Some((Block::Test, _)))
@@ -285,17 +175,23 @@ impl Parser<'_> {
                 }
             }
             Keyword::Terminal(role) => {
-                let (early, spot) = (words.take_if(is_name), words.spot()?);
-                Element::Terminal(role, early.map_or_else(|| words.name(), Ok)?.to_owned(), spot)
+                self.signals += usize::from(self.open.is_none());
+                let (name, spot) = if words.peek().is_some_and(is_name) {
+                    (words.name()?, words.spot()?)
+                } else {
+                    let spot = words.spot()?;
+                    (words.name()?, spot)
+                };
+                Element::Terminal(role, name.to_owned(), spot)
             }
             Keyword::End => return self.close(words),
             _ if self.open.is_some() => {
-                return Err(error(
-                    self.text,
-                    words.span.clone(),
-                    Problem::Expected("cells, parts and ports, and then `End`".into()),
-                ));
+                return Err(words.expected("cells, parts and ports, and then `End`"));
             }
+            Keyword::Period => return self.period(words),
+            Keyword::Bus => return self.bus(words),
+            Keyword::Test(kind) => return self.open_test(kind, line, words),
+            Keyword::Part => return self.open_definition(words),
             _ => return self.setting(keyword, line, words),
         };
         self.add(element, line, words);
@@ -312,10 +208,10 @@ impl Parser<'_> {
             }
             Some(_) => return Ok(()),
         };
-        Err(error(self.text, words.span.clone(), Problem::Expected(expected.into())))
+        Err(words.expected(expected))
     }
 
-    /// A line that stands only outside blocks.
+    /// A line that a saved file writes anew.
     fn setting(
         &mut self,
         keyword: Keyword,
@@ -323,7 +219,6 @@ impl Parser<'_> {
         words: &mut Words<'_>,
     ) -> Result<(), ParseError> {
         let document = &mut self.document;
-        let whole = |words: &Words<'_>, problem| error(self.text, words.span.clone(), problem);
         let wrapped =
             |words: &mut Words<'_>| !words.skip(&["normal"]) && words.skip(&["wrapped", "torus"]);
         match keyword {
@@ -331,11 +226,11 @@ impl Parser<'_> {
                 words.skip(&["circuit"]);
                 let version = words.number()?;
                 if version != VERSION {
-                    return Err(whole(words, Problem::Version(version)));
+                    return Err(words.error_in_line(Problem::Version(version)));
                 }
             }
             Keyword::Board if document.board.is_some() => {
-                return Err(whole(words, Problem::Expected("only one board size".into())));
+                return Err(words.expected("only one board size"));
             }
             Keyword::Board => {
                 let (width, height) = (words.at_least(1)?, words.at_least(1)?);
@@ -347,10 +242,7 @@ impl Parser<'_> {
             Keyword::Wireworld => match (&mut document.board, wrapped(words)) {
                 (Some(board), wrapped) => board.wrapped = wrapped,
                 (None, true) => {
-                    return Err(whole(
-                        words,
-                        Problem::Expected("the board's size first, such as `50 50`".into()),
-                    ));
+                    return Err(words.expected("the board's size first, such as `50 50`"));
                 }
                 (None, false) => {}
             },
@@ -372,50 +264,44 @@ impl Parser<'_> {
                     .ok_or_else(|| words.malformed())?;
                 words.take();
             }
-            _ => return self.bench(keyword, line, words),
+            _ => unreachable!("`statement` reads the other lines"),
         }
-        document.settings.push(line);
+        document.settings.insert(line);
         Ok(())
     }
 
-    /// The lines about signals, and those that open a block.
-    fn bench(
+    fn period(&mut self, words: &mut Words<'_>) -> Result<(), ParseError> {
+        let period = words.at_least(0)?;
+        check_period(period.into()).map_err(|cause| words.error_in_line(cause.into()))?;
+        self.document.period = Some(period);
+        Ok(())
+    }
+
+    fn bus(&mut self, words: &mut Words<'_>) -> Result<(), ParseError> {
+        let name = words.name()?;
+        let members = names(words, 1)?;
+        self.document.buses.push(((name.to_owned(), words.span_of(name)), members));
+        self.signals += 1;
+        Ok(())
+    }
+
+    fn open_test(
         &mut self,
-        keyword: Keyword,
+        kind: TestKind,
         line: usize,
         words: &mut Words<'_>,
     ) -> Result<(), ParseError> {
-        let name =
-            |words: &mut Words<'_>| words.name().map(|name| (name.to_owned(), words.span_of(name)));
-        let names = |words: &mut Words<'_>| {
-            std::iter::from_fn(|| {
-                words.take_if(is_name).map(|name| (name.to_owned(), words.span_of(name)))
-            })
-            .collect::<Vec<_>>()
-        };
-        match keyword {
-            Keyword::Period => {
-                let period = crate::simulator::check_period(words.at_least(0)?.into());
-                self.document.period = Some(period.map_err(|cause: BenchError| {
-                    error(self.text, words.span.clone(), cause.into())
-                })? as u32);
-            }
-            Keyword::Bus => {
-                let (bus, first) = (name(words)?, name(words)?);
-                self.document.buses.push((bus, [vec![first], names(words)].concat()));
-            }
-            Keyword::Test(kind) => {
-                let inputs = names(words);
-                words.take_if(|word| word == "->").ok_or_else(|| words.malformed())?;
-                let probes = [vec![name(words)?], names(words)].concat();
-                self.document.tests.push(Test { kind, line, inputs, probes, rows: Vec::new() });
-                self.open = Some((Block::Test, words.span.clone()));
-            }
-            _ => {
-                self.open =
-                    Some((Block::Definition(self.defined[&key(words.name()?)]), words.span.clone()))
-            }
-        }
+        let inputs = names(words, 0)?;
+        words.take_if(|word| word == "->").ok_or_else(|| words.malformed())?;
+        let probes = names(words, 1)?;
+        self.document.tests.push(Test { kind, line, inputs, probes, rows: Vec::new() });
+        self.open = Some((Block::Test, words.span.clone()));
+        Ok(())
+    }
+
+    fn open_definition(&mut self, words: &mut Words<'_>) -> Result<(), ParseError> {
+        let index = self.defined[&key(words.name()?)];
+        self.open = Some((Block::Definition(index), words.span.clone()));
         Ok(())
     }
 
@@ -430,8 +316,7 @@ impl Parser<'_> {
             error
         };
         let value = |words: &mut Words<'_>| {
-            let value =
-                words.peek().and_then(crate::trace::parse_value).ok_or_else(|| expected(words))?;
+            let value = words.peek().and_then(parse_value).ok_or_else(|| expected(words))?;
             words.take();
             Ok(value)
         };
@@ -445,6 +330,21 @@ impl Parser<'_> {
             return Err(expected(words));
         }
         test.rows.push((line, inputs, outputs));
+        self.rows += 1;
         Ok(())
     }
+}
+
+/// The names that come next, of which there must be `least`.
+fn names(words: &mut Words<'_>, least: usize) -> Result<Vec<Name>, ParseError> {
+    let mut names = Vec::new();
+    while names.len() < least || words.peek().is_some_and(is_name) {
+        let name = words.name()?;
+        if names.len() == MOST_SIGNALS {
+            return Err(words.error(name, Problem::Limit("4,096 names in a list")));
+        }
+        names.push((name.to_owned(), words.span_of(name)));
+    }
+    names.shrink_to_fit();
+    Ok(names)
 }
