@@ -7,23 +7,10 @@ use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-const RECORD: &str = "\
-kalah-record 1
-start <3,0,0,2,2,2,2,2,2>
-capture standard
-pie yes
-first Ada
-second engine
-
-south 2 1.250s # an extra turn
-south 3 0.000s random
-north swap
-
-end time north
-";
+const RECORD: &str = include_str!("fixtures/version-1.kalah");
 
 #[test]
-fn a_record_says_who_played_what_and_how_it_ended() {
+fn a_record_of_version_1_says_who_played_what_and_how_it_ended() {
     let record: Record = RECORD.parse().unwrap();
     assert_eq!(record.to_string(), RECORD);
     assert_eq!(record.ending(), Ending::Forfeit(Side::North, Fault::Time));
@@ -94,5 +81,14 @@ fn each_mistake_is_reported_at_its_place() {
 fn a_record_cut_anywhere_is_refused() {
     for end in 0..RECORD.trim_end().len() {
         assert!(RECORD[..end].parse::<Record>().is_err(), "cut at byte {end}");
+    }
+}
+
+#[test]
+fn a_time_is_rounded_to_one_that_reads_back() {
+    for (typed, kept) in [("1.2496s", "1.250s"), ("31535999.9999s", "31535999.999s")] {
+        let record: Record = RECORD.replace("1.250s", typed).parse().unwrap();
+        assert_eq!(record.to_string(), RECORD.replace("1.250s", kept));
+        assert_eq!(record.to_string().parse(), Ok(record));
     }
 }

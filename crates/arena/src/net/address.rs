@@ -78,11 +78,26 @@ impl FromStr for Address {
         let port =
             if authority == host { usual_port } else { uri.port_u16().ok_or(AddressError)? };
         let path = uri.path_and_query().map_or("/", |path| path.as_str());
-        if host.is_empty() || (transport == Transport::Tcp && path != "/") {
+        if !is_host(host)
+            || authority.as_str().contains('@')
+            || (transport == Transport::Tcp && path != "/")
+        {
             return Err(AddressError);
         }
         Ok(Self { transport, host: host.to_owned(), port, path: path.to_owned() })
     }
+}
+
+/// Whether a text is a name, an IPv4 address, or an IPv6 address in brackets. A URI allows more.
+fn is_host(text: &str) -> bool {
+    let is_name = |name: &str| {
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c))
+    };
+    let Some(inside) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
+        return is_name(text);
+    };
+    let (address, interface) = inside.split_once('%').unwrap_or((inside, "0"));
+    address.parse::<Ipv6Addr>().is_ok() && is_name(interface)
 }
 
 impl fmt::Display for Address {
@@ -121,7 +136,8 @@ mod tests {
 
     #[test]
     fn other_texts_are_refused() {
-        for text in ["", "a b", "a:70000", "70000", "a:b", "http://a", "a/socket", "ws://"] {
+        let hosts = ["", "a b", "ws://", "9015[:90]:00", "[a]", "[]:1", "ws://user@a:80", "a;b"];
+        for text in ["a:70000", "70000", "a:b", "http://a", "a/socket"].into_iter().chain(hosts) {
             assert_eq!(text.parse::<Address>(), Err(AddressError), "{text}");
         }
     }

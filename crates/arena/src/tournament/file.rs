@@ -40,6 +40,8 @@ const KEYS: &[&str] = &[
 const ENTRANT_KEYS: &[&str] =
     &["name", "level", "command", "protocol", "folder", "env", "port", "time", "game-time"];
 const SPRT_KEYS: &[&str] = &["elo0", "elo1", "alpha", "beta"];
+/// A round robin of this many is a million games.
+const MOST_ENTRANTS: usize = 1000;
 const LONGEST_NAME: usize = 64;
 
 /// What is wrong with a tournament file, and where.
@@ -117,6 +119,9 @@ fn syntax_error(text: &str, cause: &toml::de::Error) -> FileError {
     match marked.find(|character| !character.is_ascii() && !character.is_alphabetic()) {
         Some(blank) if blank.is_whitespace() => error.message += "; this is not a plain space",
         Some('“' | '”' | '„' | '‘' | '’') => error.message += "; use straight quotes",
+        _ if error.place.excerpt[..error.place.marked.start].contains('\\') => {
+            error.message += "; write a path with backslashes in 'single quotes'"
+        }
         _ => {}
     }
     error
@@ -206,6 +211,9 @@ impl<'a> Section<'a> {
         };
         let mut entrants: Vec<Entrant> = Vec::new();
         for item in list.items("write [[entrant]], with two pairs of brackets")? {
+            if entrants.len() == MOST_ENTRANTS {
+                return Err(item.error("this is past the limit of 1,000 entrants"));
+            }
             let section = item.section(ENTRANT_KEYS)?;
             let entrant = section.entrant(base)?;
             if let Some(name) = section.field("name")
@@ -358,6 +366,7 @@ mod tests {
             ("gmaes = 4", "", (1, 1), "did you mean `games`?"),
             ("games\u{a0}= 4", "", (1, 6), "not a plain space"),
             ("name = “Cup”", "", (1, 8), "straight quotes"),
+            (r#"name = "C:\Users""#, "", (1, 13), "single quotes"),
             ("games = 3", "", (1, 9), "in pairs"),
             ("games = -2", "", (1, 9), "whole number"),
             ("games = 2e6", "", (1, 9), "a million"),
@@ -378,6 +387,7 @@ mod tests {
             assert_eq!((error.place.line, error.place.column), place, "{error}");
             assert!(error.message.contains(words), "{error}");
         }
+        assert!(read(&TWO.repeat(501)).unwrap_err().message.contains("1,000 entrants"));
         assert!(read("").unwrap_err().message.contains("no entrants"));
     }
 }

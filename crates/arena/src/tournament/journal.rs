@@ -6,9 +6,10 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use plansza_kalah::{Ending, Record};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -18,6 +19,8 @@ use super::{Engine, Entrant, GameResult, Tournament, TournamentError};
 pub(super) const FILE_NAME: &str = "journal.jsonl";
 const SIGNATURE: &str = "plansza-tournament";
 const VERSION: u64 = 1;
+/// Ten times the settings of a thousand entrants with the longest names.
+const LONGEST_LINE: usize = 4 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Entry {
@@ -40,25 +43,31 @@ impl Journal {
         schedule: &Schedule<'_>,
     ) -> Result<(Self, Vec<GameResult>), TournamentError> {
         let mut journal = Self::lock(folder)?;
-        let text = journal.whole_lines().map_err(|cause| journal.unusable(cause))?;
-        let settings = settings(tournament);
-        let mut lines = text.lines().zip(1..);
-        match lines.next() {
-            Some((header, _)) => journal.check_header(header, &settings, folder)?,
-            None => journal.append(
-                &json!({ "format": SIGNATURE, "version": VERSION, "settings": settings }),
-            )?,
-        }
-        let mut games = BTreeMap::new();
-        for (text, line) in lines {
-            let damaged = |cause: &dyn ToString| journal.damaged(line, cause.to_string());
-            let entry: Entry = serde_json::from_str(text).map_err(|cause| damaged(&cause))?;
-            let record = entry.record.parse().map_err(|cause| damaged(&cause))?;
-            if (1..=schedule.len()).contains(&entry.game) {
-                let (number, entrants) = (entry.game, schedule.entrants(entry.game - 1));
-                let result = GameResult { number, entrants, record, detail: entry.detail };
-                games.entry(number).or_insert(result);
+        let (settings, mut games) = (settings(tournament), BTreeMap::new());
+        let header = json!({ "format": SIGNATURE, "version": VERSION, "settings": settings });
+        let (mut lines, mut started) = (Lines::of(&journal.file), false);
+        let mut whole = 0;
+        while let Some(text) = lines.next().map_err(|cause| journal.unusable(cause))? {
+            let damaged = |message| journal.damaged(lines.number, message);
+            if text.contains('\0') && lines.number == 1 {
+                return Err(damaged("a journal is UTF-8 text; save it as that".into()));
+            } else if text.is_empty() {
+            } else if !lines.ended && is_torn(&text, (!started).then_some(&header)) {
+                break;
+            } else if started {
+                if let Some(result) = game(&text, tournament, schedule).map_err(damaged)? {
+                    games.entry(result.number).or_insert(result);
+                }
+            } else {
+                journal.check_header(&text, &settings, folder)?;
+                started = true;
             }
+            whole = lines.position;
+        }
+        // Only now is the file known to be ours, and may be changed.
+        journal.cut(whole).map_err(|cause| journal.unusable(cause))?;
+        if !started {
+            journal.append(&header)?;
         }
         Ok((journal, games.into_values().collect()))
     }
@@ -85,14 +94,13 @@ impl Journal {
         self.append(&Entry { game: result.number, record, detail })
     }
 
-    /// Reads the file, and leaves it ready for the next line.
-    fn whole_lines(&mut self) -> io::Result<String> {
-        let mut bytes = Vec::new();
-        self.file.read_to_end(&mut bytes)?;
-        bytes.truncate(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1));
-        self.file.set_len(bytes.len() as u64)?;
-        self.file.seek(io::SeekFrom::End(0))?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    /// Keeps `length` bytes, and leaves the file ready for the next line.
+    fn cut(&mut self, length: u64) -> io::Result<()> {
+        self.file.set_len(length)?;
+        self.file.seek(io::SeekFrom::Start(length.saturating_sub(1)))?;
+        let mut last = Vec::new();
+        self.file.read_to_end(&mut last)?;
+        if matches!(last[..], [] | [b'\n']) { Ok(()) } else { self.file.write_all(b"\n") }
     }
 
     fn check_header(&self, text: &str, ours: &Value, folder: &Path) -> Result<(), TournamentError> {
@@ -125,6 +133,75 @@ impl Journal {
     fn damaged(&self, line: usize, message: String) -> TournamentError {
         TournamentError::Journal { path: self.path.clone(), line, message }
     }
+}
+
+/// The lines of a journal, whatever an editor has made of their ends.
+struct Lines<'a> {
+    input: BufReader<&'a File>,
+    /// Of the last line, counted from 1.
+    number: usize,
+    /// The byte after the last line.
+    position: u64,
+    /// Whether the last line had an end.
+    ended: bool,
+}
+
+impl<'a> Lines<'a> {
+    fn of(file: &'a File) -> Self {
+        Self { input: BufReader::new(file), number: 0, position: 0, ended: true }
+    }
+
+    /// The next line, without the blanks round it.
+    fn next(&mut self) -> io::Result<Option<String>> {
+        let mut line = Vec::new();
+        self.ended = false;
+        for byte in self.input.by_ref().bytes() {
+            line.push(byte?);
+            self.ended = matches!(line.last(), Some(b'\n' | b'\r'));
+            if self.ended {
+                break;
+            } else if line.len() > LONGEST_LINE {
+                return Err(io::Error::other("a line is past the limit of 4 MiB"));
+            }
+        }
+        if line.ends_with(b"\r") && self.input.fill_buf()?.starts_with(b"\n") {
+            self.input.consume(1);
+            line.push(b'\n');
+        }
+        self.number += 1;
+        self.position += line.len() as u64;
+        let text = String::from_utf8_lossy(&line);
+        Ok((!line.is_empty()).then(|| text.trim_start_matches('\u{feff}').trim().to_owned()))
+    }
+}
+
+/// Whether a last line without an end is what a kill left of the `header`, or else of a game.
+fn is_torn(text: &str, header: Option<&Value>) -> bool {
+    match header {
+        Some(header) => header.to_string().starts_with(text.trim_end_matches('\u{fffd}')),
+        None => serde_json::from_str::<Value>(text).is_err(),
+    }
+}
+
+/// The game on a line, unless the tournament has since been made too short for it.
+fn game(
+    text: &str,
+    tournament: &Tournament,
+    schedule: &Schedule<'_>,
+) -> Result<Option<GameResult>, String> {
+    let Entry { game: number, record, detail } =
+        serde_json::from_str(text).map_err(|cause| cause.to_string())?;
+    let record: Record = record.parse().map_err(|cause| format!("in the record, {cause}"))?;
+    let (theirs, ours) = (record.game(), &tournament.game);
+    if number == 0 {
+        return Err("games are counted from 1".into());
+    } else if record.ending() == Ending::Unfinished {
+        return Err("this game is unfinished".into());
+    } else if (theirs.start(), theirs.rules()) != (ours.start(), ours.rules()) {
+        return Err("this game was played on another board, or by other rules".into());
+    }
+    let result = || GameResult { number, entrants: schedule.entrants(number - 1), record, detail };
+    Ok((number <= schedule.len()).then(result))
 }
 
 /// All that decides who plays which game, and under what terms. The number of games, the

@@ -192,13 +192,15 @@ impl<'a> Line<'a> {
     }
 
     fn time(&mut self) -> Result<Duration, RecordError> {
+        /// Rounding must not make a year of it, which would not be read again.
+        const LONGEST: Duration = Duration::from_millis(365 * 86_400_000 - 1);
         let word = self.word();
         if word.trim_end_matches(['m', 's']).parse() == Ok(0.0) {
             return Ok(Duration::ZERO);
         }
         // Half a millisecond more turns the record's rounding down into rounding to nearest.
         let time = parse_duration(word).map_err(|cause| self.error(word, cause))?;
-        Ok(time + Duration::from_micros(500))
+        Ok((time + Duration::from_micros(500)).min(LONGEST))
     }
 
     /// Reads `end unfinished`, `end finished 26 22` or `end time north`.
