@@ -1,0 +1,69 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+env:
+  CARGO_INCREMENTAL: 0
+  CARGO_TERM_COLOR: always
+  # The oldest Rust that is supported: `rust-version` in Cargo.toml.
+  OLDEST: "1.95"
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    name: Test on ${{ matrix.system }}
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-latest, macos-latest, windows-latest]
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo test --locked --no-fail-fast
+
+  lint:
+    name: Format, clippy and documentation
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$OLDEST" --profile minimal -c clippy -c rustfmt && rustup default "$OLDEST"
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo fmt --all --check
+      - run: cargo clippy --locked --workspace --all-targets -- -D warnings
+      - run: cargo clippy --locked --package plansza --no-default-features -- -D warnings
+      - run: cargo doc --locked --workspace --lib --no-deps
+        env:
+          RUSTDOCFLAGS: -D warnings
+
+  install:
+    name: Package and install
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$OLDEST" --profile minimal && rustup default "$OLDEST"
+      - run: cargo package --locked --workspace
+      - run: cargo install --locked --path .
+      - name: Run each game outside the checkout
+        working-directory: ${{ runner.temp }}
+        run: |
+          plansza life run gosper-glider-gun -g 2^40
+          plansza wire test adder
+          plansza kalah solve --pits 4 --seeds 3
