@@ -26,6 +26,11 @@ impl History {
         Self { samples: Vec::new(), quantity: "population", replay, reach: None }
     }
 
+    /// The memory that some `samples` up to the `last` generation take, and their plot.
+    pub fn bytes(samples: &BigUint, last: &BigUint) -> BigUint {
+        samples * (256 + last.bits() / 2)
+    }
+
     pub fn record(&mut self, pattern: &Pattern) {
         if self.samples.last().is_some_and(|last| last.0 == pattern.generation) {
             return;

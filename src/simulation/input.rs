@@ -5,10 +5,13 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use plansza_automata::{Pattern, ReadError, ReadOptions, Topology};
 
 use crate::terminal::{Located, warn};
+
+/// The most bytes in a pattern or a circuit.
+pub const LARGEST_FILE: u64 = 1 << 30;
 
 /// A file or standard input, open for reading.
 pub struct Input {
@@ -26,6 +29,8 @@ impl Input {
             return Ok(None);
         }
         let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
+        let length = file.metadata().map_or(0, |metadata| metadata.len());
+        ensure!(length <= LARGEST_FILE, "{name} is over the limit of 1 GiB");
         Ok(Some(Self { name, reader: Box::new(file) }))
     }
 

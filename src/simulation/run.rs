@@ -7,12 +7,12 @@ use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use num_bigint::BigUint;
 use plansza_automata::{
     EngineKind, Format, Pattern, Progress, RunOptions, Simd, Universe, wireworld,
 };
-use plansza_host::{parse_count, parse_size};
+use plansza_host::{format_size, memory_cap, parse_count, parse_size};
 use serde_json::json;
 
 use super::Size;
@@ -30,11 +30,15 @@ pub struct EngineFlags {
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// A hard cap, such as 512M or 4GiB [default: half of the machine's]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     pub memory: Option<u64>,
     /// The instruction set: portable, avx2, avx512 or neon [default: the fastest here]
     #[arg(long, value_name = "SET", value_parser = parse_simd)]
     simd: Option<Simd>,
+}
+
+fn parse_memory(text: &str) -> Result<u64> {
+    Ok(memory_cap(Some(parse_size(text)?)))
 }
 
 fn parse_simd(name: &str) -> Result<Simd, String> {
@@ -92,13 +96,23 @@ fn parse_interval(text: &str) -> Result<BigUint> {
 impl RunFlags {
     pub fn run(&self, pattern: Pattern, circuit: Option<&CircuitWriter>) -> Result<ExitCode> {
         let outputs = Outputs::new(&self.output, &self.picture, circuit)?;
-        let options = self.engine.options();
+        let (mut options, memory) = (self.engine.options(), memory_cap(self.engine.memory));
+        // The cap is for the engine and the pattern together. Whole mebibytes read best in errors.
+        options.memory = Some(memory.saturating_sub(pattern.memory() >> 20 << 20));
         let mut history =
             History::new(outputs.animates().then(|| (pattern.clone(), options.clone())));
         let interval = (self.plot || outputs.needs_history()).then(|| {
             let samples: u32 = if outputs.animates() { 200 } else { 2000 };
             self.every.clone().unwrap_or((&self.generations + samples - 1u32) / samples)
         });
+        if let Some(every) = self.every.as_ref().filter(|_| interval.is_some()) {
+            let last = &pattern.generation + &self.generations;
+            ensure!(
+                History::bytes(&(&self.generations / every), &last) <= memory.into(),
+                "so many samples need more than the {} of memory that may be used; raise --every",
+                format_size(memory)
+            );
+        }
 
         let (started, target) = (Instant::now(), &pattern.generation + &self.generations);
         let mut universe = Universe::new(pattern, &options)?;

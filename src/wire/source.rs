@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use plansza_automata::{Format, Neighbourhood, Pattern, ReadOptions, Rule};
 use plansza_circuits::{Circuit, CircuitOptions, EXAMPLES, Example, ParseError, Warning};
+use plansza_host::{format_size, memory_cap};
 
-use crate::simulation::{CircuitWriter, Input, Size, read_pattern};
+use crate::simulation::{CircuitWriter, Input, LARGEST_FILE, Size, read_pattern};
 use crate::terminal::{Located, warn_at};
 
 /// The start of a file, which tells its kind.
 const PREVIEW: u64 = 1 << 20;
-const LARGEST_CIRCUIT: u64 = 1 << 30;
+/// What a byte of a circuit file may take once it is read, if it is all short words.
+const BYTES_A_BYTE: u64 = 32;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum NeighbourhoodFlag {
@@ -58,13 +60,18 @@ pub fn open(path: &Path) -> Result<Input> {
     })
 }
 
-/// The rest of a file that starts with `bytes`.
-pub fn read_whole(Input { name, reader }: &mut Input, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
-    reader
-        .take(LARGEST_CIRCUIT)
-        .read_to_end(&mut bytes)
-        .with_context(|| format!("cannot read {name}"))?;
-    ensure!(bytes.len() as u64 <= LARGEST_CIRCUIT, "{name} is over the limit of 1 GiB");
+/// The whole of a circuit file, of which `bytes` have been read.
+pub fn read_whole(input: &mut Input, mut bytes: Vec<u8>, memory: Option<u64>) -> Result<Vec<u8>> {
+    let (Input { name, reader }, memory) = (input, memory_cap(memory));
+    let largest = LARGEST_FILE.min(memory / BYTES_A_BYTE);
+    let mut rest = reader.take(largest + 1);
+    rest.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+    ensure!(
+        bytes.len() as u64 <= largest,
+        "{name} is over {}, the limit for a circuit file when {} of memory may be used",
+        format_size(largest),
+        format_size(memory)
+    );
     Ok(bytes)
 }
 
@@ -96,7 +103,7 @@ impl Source {
             && Format::of_text(&plansza_host::decode(start.clone())).is_none()
         {
             (options.torus, options.memory) = (torus.map(|size| (size.width, size.height)), memory);
-            let circuit = Circuit::read(read_whole(&mut input, start)?, &options)
+            let circuit = Circuit::read(read_whole(&mut input, start, memory)?, &options)
                 .map_err(|error| locate(&input.name, error))?;
             return Ok((input.name, Content::Circuit(circuit.into())));
         }

@@ -78,7 +78,7 @@ impl Flags {
 
 fn read_specification(path: &Path) -> Result<(String, Specification)> {
     let mut input = open(path)?;
-    let specification = Specification::read(read_whole(&mut input, Vec::new())?)
+    let specification = Specification::read(read_whole(&mut input, Vec::new(), None)?)
         .map_err(|error| locate(&input.name, error))?;
     Ok((input.name, specification))
 }

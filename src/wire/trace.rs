@@ -1,12 +1,13 @@
 //! `plansza wire trace`.
 
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use plansza_circuits::{Channel, Circuit, Trace, TraceOptions};
-use plansza_host::replace_file;
-use serde_json::{Value, json};
+use plansza_host::{default_memory, format_size, replace_file};
+use serde::Serialize;
 
 use crate::simulation::parse_small_count;
 use crate::terminal::{say, warn};
@@ -15,6 +16,10 @@ use crate::terminal::{say, warn};
 const COLUMNS: u64 = 72;
 /// Of a longer waveform only the end is drawn.
 const MOST_BLOCKS: u64 = 8;
+/// What a channel keeps of each period: a value, and a pulse in two lists.
+const BYTES_A_PERIOD: u64 = 32;
+/// What a change of value takes while a VCD file is put in order.
+const BYTES_A_CHANGE: u64 = 400;
 
 #[derive(clap::Args)]
 #[group(id = "trace")]
@@ -50,12 +55,19 @@ impl Flags {
         }
         (options.period, options.generations, options.until) =
             (self.period, self.generations, self.until.clone());
-        let trace = circuit.trace(&options)?;
+        let trace = trace_within_memory(circuit, &options)?;
         if let Some(path) = &self.vcd {
+            let changes = |channel: &Channel| match channel.members[..] {
+                [] => 2 * channel.pulses.len(),
+                _ => channel.values.len(),
+            };
+            check_memory(
+                trace.channels.iter().map(changes).sum::<usize>() as u64 * BYTES_A_CHANGE,
+            )?;
             replace_file(path, |out| trace.write_vcd(out))
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
-        if self.json { say!("{}", json_line(&trace)) } else { print(&trace) }?;
+        if self.json { print_json(&trace) } else { print(&trace) }?;
         match &self.until {
             Some(probe) if !trace.fired => {
                 warn(format_args!(
@@ -71,6 +83,28 @@ impl Flags {
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn trace_within_memory(circuit: &Circuit, options: &TraceOptions) -> Result<Trace> {
+    if let Some(generations) = options.generations {
+        let mut start = options.clone();
+        start.generations = Some(0);
+        let Trace { channels, period, .. } = circuit.trace(&start)?;
+        check_memory(
+            (generations / period).saturating_mul(channels.len() as u64 * BYTES_A_PERIOD),
+        )?;
+    }
+    Ok(circuit.trace(options)?)
+}
+
+fn check_memory(bytes: u64) -> Result<()> {
+    let memory = default_memory();
+    ensure!(
+        bytes <= memory,
+        "so long a trace needs more than the {} of memory that may be used; lower -g",
+        format_size(memory)
+    );
+    Ok(())
 }
 
 fn value(value: &Option<u64>) -> String {
@@ -96,7 +130,7 @@ fn wave(trace: &Trace, channel: &Channel, start: u64) -> String {
     line.trim_end().to_owned()
 }
 
-fn print(trace: &Trace) -> std::io::Result<()> {
+fn print(trace: &Trace) -> io::Result<()> {
     let margin =
         trace.channels.iter().map(|channel| channel.name.chars().count()).max().unwrap_or(0);
     let busy = |block: &u64| {
@@ -139,15 +173,38 @@ fn print(trace: &Trace) -> std::io::Result<()> {
     Ok(())
 }
 
-fn json_line(trace: &Trace) -> Value {
-    let channel = |channel: &Channel| {
+#[derive(Serialize)]
+struct JsonTrace<'a> {
+    generations: String,
+    period: u64,
+    fired: bool,
+    channels: Vec<JsonChannel<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonChannel<'a> {
+    name: &'a str,
+    kind: &'a str,
+    pulses: &'a [u64],
+    first_slot: u64,
+    values: &'a [Option<u64>],
+}
+
+/// A long trace is written as it is, with no copy of it in JSON values.
+fn print_json(trace: &Trace) -> io::Result<()> {
+    let channels = trace.channels.iter().map(|channel| {
+        let Channel { name, pulses, first_slot, values, .. } = channel;
         let kind = match channel {
             Channel { members, .. } if !members.is_empty() => "bus",
             Channel { is_input: true, .. } => "input",
             _ => "probe",
         };
-        json!({ "name": channel.name, "kind": kind, "pulses": channel.pulses, "first_slot": channel.first_slot, "values": channel.values })
-    };
-    let channels: Vec<_> = trace.channels.iter().map(channel).collect();
-    json!({ "generations": trace.generations.to_string(), "period": trace.period, "fired": trace.fired, "channels": channels })
+        JsonChannel { name, kind, pulses, first_slot: *first_slot, values }
+    });
+    let (generations, period, fired) = (trace.generations.to_string(), trace.period, trace.fired);
+    let mut out = BufWriter::new(io::stdout().lock());
+    let line = JsonTrace { generations, period, fired, channels: channels.collect() };
+    serde_json::to_writer(&mut out, &line)?;
+    writeln!(out)?;
+    out.flush()
 }
