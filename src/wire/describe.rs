@@ -79,7 +79,7 @@ pub fn run(circuit: &Circuit, json: bool) -> Result<()> {
 
 fn json_line(description: &Description) -> Value {
     let rows = description.rows.iter().map(|row| {
-        let inputs: Vec<u8> = row.inputs.iter().map(|&bit| bit.into()).collect();
+        let inputs: Vec<u8> = row.inputs.iter().copied().map(u8::from).collect();
         json!({ "inputs": inputs, "outputs": row.outputs.iter().map(|bit| bit.map(u8::from)).collect::<Vec<_>>() })
     });
     let delays = description.delays.iter().map(|delay| {

@@ -5,7 +5,7 @@
 //! is cut off and played again. The file is locked while a tournament runs.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
@@ -76,12 +76,9 @@ impl Journal {
         let path = folder.join(FILE_NAME);
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(false);
-        let file = fs::create_dir_all(folder).and_then(|()| options.open(&path));
+        let file = fs::create_dir_all(folder).and_then(|()| open_alone(options, &path));
         let file = file.map_err(|cause| TournamentError::Storage(path.clone(), cause))?;
-        // A file system without locks is still better used than refused.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(TournamentError::Busy(folder.to_owned()));
-        }
+        let file = file.ok_or_else(|| TournamentError::Busy(folder.to_owned()))?;
         Ok(Self { path, file })
     }
 
@@ -132,6 +129,26 @@ impl Journal {
 
     fn damaged(&self, line: usize, message: String) -> TournamentError {
         TournamentError::Journal { path: self.path.clone(), line, message }
+    }
+}
+
+/// Opens a file, unless another tournament has it open. Anyone may still read it.
+#[cfg(not(windows))]
+fn open_alone(options: OpenOptions, path: &Path) -> io::Result<Option<File>> {
+    let file = options.open(path)?;
+    // A file system without locks is still better used than refused.
+    Ok((!matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))).then_some(file))
+}
+
+/// On Windows a lock would keep readers out too.
+#[cfg(windows)]
+fn open_alone(mut options: OpenOptions, path: &Path) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    match options.share_mode(FILE_SHARE_READ).open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+        outcome => outcome.map(Some),
     }
 }
 
