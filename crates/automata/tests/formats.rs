@@ -4,6 +4,9 @@ use plansza_automata::*;
 use rand_core::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
+const WRITTEN: [Format; 5] =
+    [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106, Format::Framed];
+
 fn load(bytes: impl AsRef<[u8]>) -> Result<Pattern, ReadError> {
     read(bytes.as_ref(), &ReadOptions::default()).map(|loaded| loaded.pattern)
 }
@@ -261,10 +264,11 @@ fn the_simpler_formats_say_what_they_drop() {
 
 #[test]
 fn an_empty_pattern_survives_every_format() {
-    for format in
-        [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106, Format::Framed]
-    {
-        assert!(load(saved(&Pattern::default(), format)).unwrap().cells().is_empty(), "{format}");
+    for rule in ["Life", "Life:T0,9", "Life:P9,0", "Life:T3,3"] {
+        let pattern = Pattern::new(rule.parse().unwrap(), Cells::default()).unwrap();
+        for format in WRITTEN {
+            assert!(load(saved(&pattern, format)).unwrap().cells().is_empty(), "{rule}, {format}");
+        }
     }
 }
 
@@ -372,12 +376,10 @@ fn soups_are_the_same_everywhere_and_do_not_repeat() {
 }
 
 #[test]
-fn damaged_files_never_panic() {
+fn a_damaged_file_is_refused_or_can_be_saved() {
     let random = &mut SplitMix64::seed_from_u64(4);
     let pattern = after(Pattern::classic("acorn").unwrap(), 50);
-    let formats =
-        [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106, Format::Framed];
-    let mut samples = formats.map(|format| saved(&pattern, format)).to_vec();
+    let mut samples = WRITTEN.map(|format| saved(&pattern, format)).to_vec();
     samples.extend(
         [
             &b"#MCell 4\n#GAME Generations\n#RULE 2/3/40\n#BOARD 9x9\n#L 2aB$.A"[..],
@@ -402,7 +404,12 @@ fn damaged_files_never_panic() {
                 _ => bytes.truncate(at + 1),
             }
         }
-        accepted += usize::from(read(&bytes[..], &options).is_ok());
+        let Ok(Loaded { pattern, .. }) = read(&bytes[..], &options) else { continue };
+        accepted += 1;
+        if accepted % 8 == 0 {
+            let again = load(saved(&pattern, WRITTEN[accepted / 8 % 2])).unwrap();
+            assert_eq!((again.cells(), again.rule()), (pattern.cells(), pattern.rule()));
+        }
     }
     assert!((1000..19_000).contains(&accepted));
 }

@@ -22,10 +22,7 @@ impl Results {
             "remarks" => {
                 self.remarks().iter().map(|remark| format!("<p>{}</p>", escaped(remark))).collect()
             }
-            // With no `<`, nothing in the data can end its element.
-            "games" => {
-                Value::from_iter(self.games().map(replay)).to_string().replace('<', "\\u003c")
-            }
+            "games" => self.replays(),
             "style" => include_str!("page.css").to_owned(),
             "script" => include_str!("page.js").to_owned(),
             _ => unreachable!("the template has no slot {slot}"),
@@ -36,6 +33,13 @@ impl Results {
             None => piece.to_owned(),
         };
         include_str!("page.html").split("{{").map(piece).collect()
+    }
+
+    /// A JSON array, made game by game: as values, a game takes thirty times its text.
+    fn replays(&self) -> String {
+        // With no `<`, nothing in the data can end its element.
+        let text = |game| replay(game).to_string().replace('<', "\\u003c");
+        format!("[{}]", self.games().map(text).collect::<Vec<_>>().join(","))
     }
 }
 

@@ -161,9 +161,10 @@ fn write_rows(
 
 pub fn write_plaintext(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
     write_story(pattern, ["!Name: ", "!Author: ", "!"], out)?;
-    if pattern.extent().height == 0u32.into() {
-        // An empty file would be no pattern at all.
-        writeln!(out, ".")?;
+    let Bounds { width, height, .. } = pattern.extent();
+    if width.bits() == 0 || height.bits() == 0 {
+        // A file without a cell, dead or alive, would be no pattern at all.
+        return Ok(writeln!(out, ".")?);
     }
     write_rows(pattern, Format::Plaintext, b".O", "", out)
 }
