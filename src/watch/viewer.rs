@@ -149,7 +149,11 @@ impl Viewer {
             self.footer = Footer::Message(failure.to_string());
         }
         self.size = picture::size(board);
-        let kept = self.camera.take().filter(|_| !self.follows);
+        let in_sight = |camera: &Camera| {
+            let view = camera.shot(self.size).viewport.area();
+            status.frame.extent.as_ref().is_none_or(|extent| view.contains(extent))
+        };
+        let kept = self.camera.take().filter(|camera| !self.follows || in_sight(camera));
         let camera = kept.unwrap_or_else(|| self.fitted(&status));
         let exposure = status.frame.exposure.as_ref().filter(|_| status.is_running());
         let snapshot = exposure.unwrap_or(&status.frame.snapshot);

@@ -14,7 +14,7 @@ pub type Spot = [BigInt; 2];
 const FRACTION: i32 = 20;
 const ZOOMS: (f64, f64) = (-1100.0, 6.5);
 /// A small pattern is not blown up to fill the screen: its cells stay 2 to this power wide.
-const CLOSEST_FIT: f64 = 4.6;
+const CLOSEST_FIT: f64 = 3.9;
 /// Whatever is further off the screen is said to be this far, which every float holds exactly.
 const FAR: f64 = 1e6;
 
@@ -70,6 +70,16 @@ impl Camera {
             centre: [middle(&area.x, &area.width), middle(&area.y, &area.height)],
             zoom: zoom.clamp(ZOOMS.0, CLOSEST_FIT),
         }
+    }
+
+    /// A view that keeps up with `area`, if this one no longer does. It has room to spare, so that
+    /// a pattern that pulses does not shake the picture.
+    pub fn following(&self, area: &Bounds, size: [f64; 2]) -> Option<Self> {
+        const MARGIN: f64 = 0.94;
+        const SPARE: f64 = 0.75;
+        let roomy = Self::fitting(area, size.map(|side| side * SPARE));
+        let in_sight = self.shot(size.map(|side| side * MARGIN)).viewport.area().contains(area);
+        (!in_sight || roomy.zoom > self.zoom + 1.5).then_some(roomy)
     }
 
     pub fn zoom(&self) -> f64 {

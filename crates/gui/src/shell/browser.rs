@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Align, Button, ComboBox, Context, Frame, Label, Layout, ScrollArea, Ui};
+use eframe::egui::{Align, Button, ComboBox, Context, Frame, Label, Layout, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 use plansza_host::{format_size, printable};
 
@@ -14,7 +14,8 @@ use crate::widgets::{dialog, dialog_buttons, entered, field, icon, select_all};
 
 const UP: Action = Action::new(Icon::ArrowUp, "Parent folder");
 const HOME: Action = Action::new(Icon::House, "Home folder");
-const CHOOSE: Action = Action::new(Icon::Check, "Choose");
+const OPEN: Action = Action::new(Icon::FolderOpen, "Open");
+const SAVE: Action = Action::new(Icon::Save, "Save");
 const REPLACE: Action = Action::new(Icon::Save, "Replace");
 
 struct Entry {
@@ -109,7 +110,11 @@ impl Browser {
                 ui.colored_label(Colours::of(ui).warning, printable(&question));
             }
             dialog_buttons(ui, |ui| {
-                let action = if self.replacing.is_some() { REPLACE } else { CHOOSE };
+                let action = match (&self.replacing, &self.request.saving) {
+                    (Some(_), _) => REPLACE,
+                    (None, Some(_)) => SAVE,
+                    (None, None) => OPEN,
+                };
                 submitted |= action.primary(ui, !self.name.trim().is_empty());
                 cancelled = ui.button("Cancel").clicked();
             });
@@ -140,6 +145,9 @@ impl Browser {
         let mut picked = None;
         let rows = |ui: &mut Ui, rows: std::ops::Range<usize>| {
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
+                if self.entries.is_empty() {
+                    ui.add_sized([ui.available_width(), height - 8.0], Label::new(RichText::new("This folder is empty").weak()));
+                }
                 for Entry { path, name, size } in &self.entries[rows] {
                     let sign = icon(if size.is_some() { Icon::File } else { Icon::Folder });
                     let button = Button::selectable(*name == self.name, (sign, name));

@@ -14,6 +14,7 @@ use std::path::PathBuf;
 
 use eframe::egui::{Context, Ui, ViewportCommand};
 use plansza_host::printable;
+use plansza_live::Camera;
 
 use self::files::{Errand, Purpose};
 pub use self::logo::icon;
@@ -154,6 +155,12 @@ impl App {
         self.desk.notices.show(ui);
         self.store_settings();
         self.entitle(&context);
+    }
+
+    /// Puts the camera of both boards in a given place, for the benchmark.
+    pub fn look_through(&mut self, camera: Camera) {
+        self.life.canvas.look_through(camera.clone());
+        self.wireworld.canvas.look_through(camera);
     }
 
     fn store_settings(&mut self) {

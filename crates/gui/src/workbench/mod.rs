@@ -90,7 +90,7 @@ enum Sidebar {
 pub struct Workbench {
     link: Link,
     name: String,
-    canvas: Canvas,
+    pub canvas: Canvas,
     hand: Hand,
     clipboard: Clipboard,
     transport: Transport,
@@ -129,7 +129,7 @@ impl Workbench {
             self.link.send(Command::Play);
         }
         self.name = name;
-        self.canvas.start_over();
+        self.canvas.start_over(playing && !self.link.rule().is_wireworld());
         self.hand.empty();
         if let Sidebar::Life(panel) = &mut self.sidebar {
             panel.start_over();

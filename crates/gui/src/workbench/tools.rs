@@ -12,10 +12,10 @@ use crate::action::Action;
 use crate::theme::{Colours, GAP};
 use crate::widgets::floating;
 
-const SELECT_ALL: Action = Action::new(Icon::Scan, "Select all").keys(Modifiers::COMMAND, Key::A);
+const SELECT_ALL: Action = Action::new(Icon::SquareDashed, "Select all").keys(Modifiers::COMMAND, Key::A);
 const TURN: Action = Action::new(Icon::RotateCwSquare, "Rotate").key(Key::R);
-const MIRROR: Action = Action::new(Icon::FlipHorizontal2, "Flip left to right").key(Key::X);
-const FLIP: Action = Action::new(Icon::FlipVertical2, "Flip top to bottom").key(Key::Y);
+const MIRROR: Action = Action::new(Icon::FlipVertical2, "Flip left to right").key(Key::X);
+const FLIP: Action = Action::new(Icon::FlipHorizontal2, "Flip top to bottom").key(Key::Y);
 const DELETE: Action = Action::new(Icon::Trash2, "Delete").key(Key::Delete);
 const DELETE_TOO: Action = DELETE.key(Key::Backspace);
 const LET_GO: Action = Action::new(Icon::X, "Let go").key(Key::Escape);

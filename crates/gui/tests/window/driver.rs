@@ -17,6 +17,8 @@ pub struct Window {
     pub harness: Harness<'static>,
     /// Scratch space, which also holds the window's own state.
     pub folder: PathBuf,
+    /// Where the last new board has its cell (0, 0).
+    origin: Pos2,
 }
 
 impl Window {
@@ -35,7 +37,7 @@ impl Window {
         let harness = builder
             .with_context_setup(move |context| drop(sender.send(App::new(context, options))))
             .build_ui(move |ui| app.get_or_insert_with(|| made.recv().unwrap()).show(ui));
-        let mut window = Self { harness, folder: folder.to_owned() };
+        let mut window = Self { harness, folder: folder.to_owned(), origin: Pos2::ZERO };
         window.harness.run_steps(2);
         window
     }
@@ -93,7 +95,7 @@ impl Window {
             let node = node.accesskit_node();
             !node.is_disabled() && node.role() != Role::Label
         };
-        self.harness.query_all_by_label(label).filter(is_button).last()
+        self.harness.query_all_by_label(label).rfind(is_button)
     }
 
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {
@@ -131,12 +133,13 @@ impl Window {
         self.click("New");
         self.click("Create");
         self.expect("untitled");
+        self.harness.run_steps(2);
+        self.origin = self.harness.get_by_label("Board").rect().center();
     }
 
     /// The middle of a cell, on a new board that has not been panned or zoomed.
     pub fn cell(&self, (x, y): (i32, i32)) -> Pos2 {
-        let middle = self.harness.get_by_label("Board").rect().center();
-        middle + vec2(x as f32 + 0.5, y as f32 + 0.5) * CELL
+        self.origin + vec2(x as f32 + 0.5, y as f32 + 0.5) * CELL
     }
 
     /// Presses on the first cell and lets go on the last.

@@ -131,7 +131,7 @@ fn a_torus_is_filled_and_given_another_rule() {
     window.click("Rule HighLife");
     window.fill("Rule", "B9/S23");
     window.press(Modifiers::NONE, Key::Enter);
-    window.expect_part("`B9/S23`");
+    window.expect_part("`9` is not a possible set of neighbours");
     let saved = window.save_as("soup.rle");
     assert!(saved.contains("x = 128, y = 128, rule = B36/S23:T128,128"), "{saved}");
 }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui::{
-    DroppedFile, Key, Modifiers, Theme, ViewportCommand, ViewportEvent, ViewportId,
+    DroppedFile, Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId,
 };
 
 use crate::driver::Window;
@@ -159,7 +159,8 @@ fn settings_of_the_first_version_are_read_and_newer_ones_left_alone() {
     fs::create_dir(folder.path().join("state")).unwrap();
     fs::write(&settings, include_str!("../fixtures/settings-1.json")).unwrap();
     let mut window = Window::open(folder.path(), None);
-    assert_eq!(window.harness.ctx.theme(), Theme::Light);
+    window.save_as("gun.rle");
+    assert!(fs::read_to_string(&settings).unwrap().contains(r#""theme": "light""#));
     window.click("Recent files");
     window.expect("Open żółw.rle");
 

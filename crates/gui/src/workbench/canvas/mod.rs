@@ -7,9 +7,10 @@ mod overlay;
 mod scheme;
 mod view;
 
-use eframe::egui::{Align2, CentralPanel, Key, Rect, Sense, Ui, vec2};
+use eframe::egui::{Align2, CentralPanel, Key, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use plansza_automata::{Bounds, Rule};
+use plansza_live::Camera;
 
 use self::gesture::Pointer;
 use self::layer::Layer;
@@ -43,8 +44,9 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn start_over(&mut self) {
+    pub fn start_over(&mut self, following: bool) {
         (self.view, self.pointer) = Default::default();
+        self.view.follows = following;
     }
 
     pub fn scheme(&self, ui: &Ui, rule: &Rule) -> Scheme {
@@ -62,12 +64,16 @@ impl Canvas {
         self.view.fit(Some(area));
     }
 
+    pub fn look_through(&mut self, camera: Camera) {
+        self.view.camera = camera;
+    }
+
     /// Fills what is left of the window, and says where that is.
     pub fn show(&mut self, ui: &mut Ui, link: &Link, hand: &mut Hand, desk: &mut Desk) -> Rect {
         let panel = CentralPanel::no_frame().show(ui, |ui| {
             let (board, response) =
                 ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
-            let response = response.accessible_name("Board");
+            response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Board"));
             self.view.update(ui, &response, link.frame().extent.as_ref());
             self.pointer.update(ui, &response, &mut self.view, link, hand, desk);
             let (lens, scheme) = (self.view.lens(ui, board), self.scheme(ui, link.rule()));

@@ -11,7 +11,7 @@ const WHEEL: f64 = 110.0;
 
 #[derive(Default)]
 pub struct View {
-    camera: Camera,
+    pub camera: Camera,
     goal: Option<Camera>,
     pub follows: bool,
     /// Where the board was last, and the pixels to a point. Before that the camera is unaimed.
@@ -70,8 +70,14 @@ impl View {
 
     /// Takes in the wheel, and moves the camera on toward its goal.
     pub fn update(&mut self, ui: &Ui, board: &Response, extent: Option<&Bounds>) {
-        if self.screen.replace((board.rect, ui.pixels_per_point())).is_none() {
-            self.camera = self.fitting(extent);
+        let density = ui.pixels_per_point();
+        match self.screen.replace((board.rect, density)) {
+            None => self.camera = self.fitting(extent),
+            // A panel that comes or goes below the board moves no cell from under the pointer.
+            Some((old, _)) if old != board.rect && old.width() == board.rect.width() => {
+                self.camera.pan(pixels(old.center() - board.rect.center(), density));
+            }
+            Some(_) => {}
         }
         if let Some(pointer) = board.hover_pos() {
             let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
@@ -83,8 +89,9 @@ impl View {
                 self.pan(Vec2::new(scroll.x, 0.0));
             }
         }
-        if self.follows && extent.is_some() {
-            self.fit(extent);
+        if let Some(extent) = extent.filter(|_| self.follows) {
+            let aim = self.goal.as_ref().unwrap_or(&self.camera);
+            self.goal = aim.following(extent, self.size()).or(self.goal.take());
         }
         let share = 1.0 - (-f64::from(ui.input(|input| input.stable_dt)) / GLIDE).exp();
         if self.goal.as_ref().is_some_and(|goal| !self.camera.approach(goal, share)) {

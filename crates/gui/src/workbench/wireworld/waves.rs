@@ -1,7 +1,7 @@
 //! The inputs and probes of a circuit, as live waveforms.
 
 use eframe::egui::{
-    Align2, Button, FontId, Frame, Margin, Panel, Rect, ScrollArea, Sense, Stroke, Ui, pos2, vec2,
+    Align2, Button, FontId, Frame, Label, Margin, Panel, Rect, ScrollArea, Sense, Stroke, Ui, pos2, vec2,
 };
 use lucide_icons::Icon;
 use plansza_automata::BigUint;
@@ -85,12 +85,12 @@ impl Waves {
                 link.send(Command::Hold(signal.name.clone(), !signal.held));
             }
         } else {
-            ui.add_sized([24.0, ROW - 4.0], eframe::egui::Label::new(sign.weak()));
+            ui.add_sized([24.0, ROW - 4.0], Label::new(sign.weak()));
         }
         let Some((old, new)) = self.renaming.as_mut().filter(|renaming| renaming.0 == signal.name)
         else {
-            ui.set_max_width(NAMES - GAP);
-            let button = ui.add(Button::new(&name).frame_when_inactive(false).truncate());
+            let button = Button::new(&name).frame_when_inactive(false).truncate();
+            let button = ui.allocate_ui(vec2(NAMES - 36.0, ROW), |ui| ui.add(button)).inner;
             let count = signal.heads.count_ones();
             if button
                 .accessible_name(format!("{name}: {count} pulses"))
