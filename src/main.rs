@@ -3,6 +3,7 @@
 mod arena;
 mod kalah;
 mod life;
+mod manual;
 mod simulation;
 mod terminal;
 mod watch;
@@ -18,6 +19,7 @@ use clap::{CommandFactory, Parser};
 #[derive(Parser)]
 #[command(
     version,
+    bin_name = "plansza",
     max_term_width = 100,
     after_help = "Examples:
   plansza life watch gosper-glider-gun
@@ -39,14 +41,50 @@ enum Command {
         file: Option<PathBuf>,
     },
     /// Run, convert and identify patterns of Life and its relatives
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:
+  plansza life patterns
+  plansza life run acorn -g 5206 -o acorn.png
+  plansza life identify r-pentomino"
+    )]
     Life(Box<life::Command>),
     /// Run, probe and test Wireworld circuits
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:
+  plansza wire examples
+  plansza wire trace adder --drive a=3,9 --drive b=4,15
+  plansza wire test counter"
+    )]
     Wire(Box<wire::Command>),
     /// Play, solve and study Kalah
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:
+  plansza kalah play
+  plansza kalah solve --pits 4 --seeds 3
+  plansza kalah tournament easy random"
+    )]
     Kalah(Box<Kalah>),
+    /// Print the script that lets a shell complete these commands
+    #[command(after_help = "Examples:
+  plansza completions bash > ~/.local/share/bash-completion/completions/plansza
+  plansza completions fish > ~/.config/fish/completions/plansza.fish
+  plansza completions powershell | Out-String | Invoke-Expression")]
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page, or write one for each command
+    #[command(
+        after_help = "Examples:\n  plansza man > plansza.1\n  plansza man ~/.local/share/man/man1"
+    )]
+    Man {
+        /// The folder for the pages; it is made if need be
+        folder: Option<PathBuf>,
+    },
 }
 
 #[derive(clap::Subcommand)]
@@ -67,6 +105,12 @@ fn main() -> ExitCode {
             Kalah::Alone(command) => command.run(),
             Kalah::Arena(command) => command.run(),
         },
+        Some(Command::Completions { shell }) => {
+            manual::completions(Plansza::command(), shell).map(|()| ExitCode::SUCCESS)
+        }
+        Some(Command::Man { folder }) => {
+            manual::man(Plansza::command(), folder.as_deref()).map(|()| ExitCode::SUCCESS)
+        }
     };
     outcome.unwrap_or_else(|error| terminal::report(&error))
 }

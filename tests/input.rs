@@ -146,6 +146,8 @@ fn a_closed_pipe_is_a_quiet_exit() {
         "wire trace adder --json",
         "wire test adder",
         "kalah perft --depth 2",
+        "completions bash",
+        "man",
     ] {
         let (_, closed) = std::io::pipe().unwrap();
         assert_eq!(output(desk.command(arguments).stdout(Stdio::from(closed))), "");

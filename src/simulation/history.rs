@@ -9,7 +9,7 @@ use plansza_automata::{
     Animation, Bounds, Pattern, PictureOptions, RunOptions, Universe, wireworld,
 };
 
-use crate::terminal::{grouped, say};
+use crate::terminal::say;
 
 pub struct History {
     /// Generation and count.
@@ -172,10 +172,5 @@ pub fn share(part: &BigUint, whole: &BigUint) -> f64 {
 
 /// A number short enough for an axis or a progress bar.
 pub fn short(number: &BigUint) -> String {
-    match number.to_string() {
-        digits if digits.len() > 10 => {
-            format!("{}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1)
-        }
-        digits => grouped(digits),
-    }
+    plansza_live::short(number, 10)
 }
