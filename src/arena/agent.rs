@@ -12,7 +12,8 @@ use plansza_kalah::{Cache, ComputerOptions, Level};
 /// The game has seven pits of seven seeds, the pie rule, and no extra turn for the first move.
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
+  plansza kalah agent --player hard
   java -jar ManKalah.jar \"plansza kalah agent --time 2s\" \"java -jar MyAgent.jar\"")]
 pub struct Agent {
     /// The most to think about a move
@@ -42,8 +43,7 @@ pub struct ComputerFlags {
 
 impl ComputerFlags {
     pub fn options(&self) -> ComputerOptions {
-        let mut options = ComputerOptions::default();
-        options.seed = self.seed;
+        let mut options = ComputerOptions::default().with_seed(self.seed);
         options.threads = self.threads.into();
         options.cache = Cache::default_folder();
         options.memory = self.memory.unwrap_or(options.memory);

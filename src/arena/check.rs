@@ -3,7 +3,6 @@
 use std::io;
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anstyle::AnsiColor;
@@ -11,6 +10,7 @@ use plansza_arena::{CheckOptions, EngineCommand, Finding, Protocol, Verdict, che
 use plansza_host::parse_duration;
 use serde_json::json;
 
+use super::audience::Audience;
 use crate::terminal::{INTERRUPTED, interrupt_flag, say};
 
 /// Tell what an engine gets wrong in its protocol
@@ -55,14 +55,10 @@ impl Check {
         options.time = self.time;
         options.startup = self.startup;
 
-        let (stop, mut shown) = (interrupt_flag(), Ok(()));
-        let verdict = check(&command, &options, &stop, |finding| {
-            if let Err(closed) = self.show(finding) {
-                shown = Err(closed);
-                stop.store(true, Ordering::Relaxed);
-            }
-        })?;
-        shown?;
+        let (stop, mut audience) = (interrupt_flag(), Audience::default());
+        let verdict =
+            check(&command, &options, &stop, |finding| audience.hear(self.show(finding)))?;
+        audience.outcome()?;
         let (summary, status) = match verdict {
             Some(Verdict::Pass) => ("The engine is ready to play.", ExitCode::SUCCESS),
             Some(Verdict::Warning) => ("The engine can play, with warnings.", ExitCode::SUCCESS),

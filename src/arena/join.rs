@@ -2,19 +2,18 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use plansza_arena::{Address, ClientEvent, JoinOptions, join};
 use plansza_host::parse_duration;
-use plansza_kalah::{Game, Side};
+use plansza_kalah::{Game, Player, Side};
 
 use super::agent::ComputerFlags;
+use super::audience::Audience;
 use super::parse_games;
 use super::prompt::Prompt;
 use crate::kalah::drawing::draw_board;
-use crate::kalah::flags::Player;
-use crate::kalah::narration::{narrate, narrate_ending, result_json};
+use crate::kalah::json::result_json;
 use crate::terminal::{interrupt_flag, say, warn};
 
 /// Play on a server of the Kalah Game Protocol
@@ -52,10 +51,7 @@ impl Join {
         let mut options = JoinOptions::default();
         options.name = self.name.clone().unwrap_or_else(|| self.player.to_string());
         options.token = std::env::var("KGP_TOKEN").ok().filter(|token| !token.is_empty());
-        options.level = match self.player {
-            Player::Computer(level) => Some(level),
-            Player::Human => None,
-        };
+        options.level = self.player.level();
         anyhow::ensure!(options.level.is_some() || !self.json, "--json shows a human no board");
         options.computer = self.computer.options();
         options.time = self.time;
@@ -64,16 +60,12 @@ impl Join {
         let stop = interrupt_flag();
         let prompt = options.level.is_none().then(|| Prompt::start(Arc::clone(&stop)));
         let mut console = Console { flags: &self, prompt, is_followed: false };
-        let mut shown = Ok(());
-        let played = join(&self.address, &options, &stop, |event| {
-            if let Err(closed) = console.show(event) {
-                shown = Err(closed);
-                stop.store(true, Ordering::Relaxed);
-            }
-        });
+        let mut audience = Audience::default();
+        let played =
+            join(&self.address, &options, &stop, |event| audience.hear(console.show(event)));
         console.close_turn()?;
         played?;
-        Ok(shown?)
+        Ok(audience.outcome()?)
     }
 }
 
@@ -105,7 +97,7 @@ impl Console<'_> {
                 say!("You are {}, against {}.", record.game().side_of(seat), record.name(!seat))
             }
             ClientEvent::Moved { record, .. } => {
-                record.game().history().last().map_or(Ok(()), |played| say!("{}", narrate(played)))
+                record.game().history().last().map_or(Ok(()), |played| say!("{played}"))
             }
             ClientEvent::Turn { game, deadline, reply, .. } => {
                 show_board(game, game.to_move())?;
@@ -116,12 +108,12 @@ impl Console<'_> {
                 say!("Your time for that move is up.")
             }
             ClientEvent::Chose { game, choice, .. } if !self.is_followed => {
-                game.preview(choice).map_or(Ok(()), |played| say!("{}", narrate(&played)))
+                game.preview(choice).map_or(Ok(()), |played| say!("{played}"))
             }
             ClientEvent::Ended { record, seat, .. } => {
                 self.close_turn()?;
                 show_board(record.game(), record.game().side_of(seat))?;
-                say!("{}", narrate_ending(record))
+                say!("{}", record.summary())
             }
             _ => Ok(()),
         }

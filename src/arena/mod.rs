@@ -1,11 +1,13 @@
 //! The `plansza kalah` commands that involve other programs.
 
 mod agent;
+mod audience;
 mod check;
 mod join;
 mod prompt;
 mod serve;
 mod tournament;
+mod typed_game;
 
 use std::process::ExitCode;
 

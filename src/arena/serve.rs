@@ -1,21 +1,21 @@
 //! `plansza kalah serve`.
 
 use std::io;
-use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
-use plansza_arena::{DEFAULT_PORT, OnTimeout, Server, ServerEvent, ServerOptions, TimeControl};
+use anyhow::ensure;
+use plansza_arena::{OnTimeout, Server, ServerEvent, ServerOptions, TimeControl, listen_address};
 use plansza_host::{parse_duration, printable};
 use plansza_kalah::{Record, Seat, Side};
 use serde_json::json;
 
+use super::audience::Audience;
 use super::parse_games;
 use crate::kalah::drawing::draw_board;
 use crate::kalah::flags::GameFlags;
-use crate::kalah::narration::{narrate, narrate_ending, result_json};
+use crate::kalah::json::result_json;
 use crate::terminal::{interrupt_flag, say, warn};
 
 /// Referee games between clients of the Kalah Game Protocol
@@ -29,10 +29,10 @@ Examples:
   plansza kalah serve --pits 8 --seeds 8 --time 5s --listen 0.0.0.0:2671 --websocket 0.0.0.0:8080")]
 pub struct Serve {
     /// Where to listen for TCP; port 0 takes any free port
-    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:2671", value_parser = parse_listen)]
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:2671", value_parser = listen_address)]
     listen: SocketAddr,
     /// Also listen for WebSocket, such as on 127.0.0.1:8080
-    #[arg(long, value_name = "ADDRESS", value_parser = parse_listen)]
+    #[arg(long, value_name = "ADDRESS", value_parser = listen_address)]
     websocket: Option<SocketAddr>,
     /// The time for each move
     #[arg(long, value_name = "T", default_value = "30s", value_parser = parse_duration)]
@@ -62,24 +62,6 @@ pub struct Serve {
     game: GameFlags,
 }
 
-/// Reads `HOST:PORT`, a host alone, or a port alone, which is one of this machine's loopback.
-fn parse_listen(text: &str) -> anyhow::Result<SocketAddr> {
-    if let Ok(port) = text.trim_start_matches(':').parse::<u16>()
-        && text.matches(':').count() <= 1
-    {
-        return Ok(([127, 0, 0, 1], port).into());
-    }
-    let found = match text.parse::<IpAddr>() {
-        Ok(host) => return Ok((host, DEFAULT_PORT).into()),
-        Err(_) if text.contains(':') => text.to_socket_addrs(),
-        Err(_) if text.contains(char::is_alphabetic) => (text, DEFAULT_PORT).to_socket_addrs(),
-        Err(_) => Ok(Vec::new().into_iter()),
-    };
-    // Most clients reach `localhost` by IPv4.
-    let address = found.ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
-    address.context("expected HOST:PORT, such as 127.0.0.1:2671, or 0.0.0.0:2671 for all networks")
-}
-
 impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
         let mut options = ServerOptions::default();
@@ -104,14 +86,9 @@ impl Serve {
         }
 
         let mut console = Console { flags: &self, running: 0, unsaved: 0 };
-        let mut shown = Ok(());
-        server.run(&stop, |event| {
-            if let Err(closed) = console.show(event) {
-                shown = Err(closed);
-                stop.store(true, Ordering::Relaxed);
-            }
-        });
-        shown?;
+        let mut audience = Audience::default();
+        server.run(&stop, |event| audience.hear(console.show(event)));
+        audience.outcome()?;
         ensure!(console.unsaved == 0, "the records of {} games were not saved", console.unsaved);
         Ok(())
     }
@@ -155,7 +132,7 @@ impl Console<'_> {
                 let random = if note.random { ", so at random" } else { "" };
                 let comment = note.comment.as_ref().map(|comment| format!(" \"{comment}\""));
                 let comment = comment.unwrap_or_default();
-                say!("Game {game} [{clock}{random}] {}{comment}", narrate(played))?;
+                say!("Game {game} [{clock}{random}] {played}{comment}")?;
                 self.show_board(&record)
             }
             ServerEvent::Ignored { game, side, why, .. } => {
@@ -194,6 +171,6 @@ impl Console<'_> {
         }
         let detail = detail.map(|detail| format!(" ({detail}.)")).unwrap_or_default();
         let file = file.map(|file| format!(" Saved as {}", printable(&file))).unwrap_or_default();
-        say!("Game {game}: {}{detail}{file}", narrate_ending(record))
+        say!("Game {game}: {}{detail}{file}", record.summary())
     }
 }

@@ -7,17 +7,15 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, FromArgMatches};
 use plansza_arena::{
     Entrant, Format, OnTimeout, Results, Sprt, TimeControl, Tournament, TournamentError,
     TournamentEvent,
 };
 use plansza_host::{decode, parse_duration, printable};
-use plansza_kalah::{Cache, Game, Position};
+use plansza_kalah::Cache;
 
 use super::parse_games;
-use crate::kalah::flags::GameFlags;
+use super::typed_game::TypedGame;
 use crate::terminal::{INTERRUPTED, Located, interrupt_flag, progress_bar, say, warn};
 
 /// Far more than the file of the largest class.
@@ -32,7 +30,7 @@ const FORFEITS_TOLD: u32 = 3;
 /// {address}; after `manchester:` it speaks that protocol instead. Flags override a file's settings.
 ///
 /// If it is stopped or killed, the same command plays on from the last finished game.
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   plansza kalah tournament hard \"python3 client.py\" --games 40 --time 100ms
@@ -203,53 +201,4 @@ fn play(tournament: &Tournament, folder: &Path) -> Result<Results, TournamentErr
         }
         _ => {}
     })
-}
-
-/// The game flags, and which of them were typed: the others' defaults must not replace what a
-/// file or a protocol has set.
-struct TypedGame {
-    flags: GameFlags,
-    typed: Vec<String>,
-}
-
-impl TypedGame {
-    /// `game` as the typed flags change it, if there are any.
-    fn over(&self, game: &Game) -> Option<Game> {
-        let typed = |name: &str| self.typed.iter().any(|flag| flag == name);
-        let (start, rules, mut flags) = (game.start(), game.rules(), self.flags.clone());
-        match (typed("pits"), typed("seeds")) {
-            (false, false) => flags.position = flags.position.or(Some(start)),
-            (false, true) => flags.pits = start.pits() as u16,
-            (true, false) => flags.seeds = start.rows()[0][0].clamp(1, Position::MAX_SEEDS),
-            (true, true) => {}
-        }
-        if !typed("capture") {
-            flags.capture = rules.capture;
-        }
-        flags.pie |= rules.pie;
-        ["pits", "seeds", "position", "capture", "pie"].into_iter().any(typed).then(|| flags.game())
-    }
-}
-
-impl Args for TypedGame {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        GameFlags::augment_args(command)
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        GameFlags::augment_args_for_update(command)
-    }
-}
-
-impl FromArgMatches for TypedGame {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let names = matches.ids().map(ToString::to_string);
-        let typed =
-            names.filter(|name| matches.value_source(name) == Some(ValueSource::CommandLine));
-        Ok(Self { flags: GameFlags::from_arg_matches(matches)?, typed: typed.collect() })
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|updated| *self = updated)
-    }
 }

@@ -1,13 +1,11 @@
 //! The flags that several Kalah commands share.
 
-use std::fmt;
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use anyhow::Context;
 use clap::value_parser;
 use plansza_host::{cores, default_memory, parse_size};
-use plansza_kalah::{Cache, Capture, EngineOptions, Game, Level, Move, Position, Rules};
+use plansza_kalah::{Cache, Capture, EngineOptions, Game, Move, Position, Rules};
 
 use super::record_file;
 
@@ -97,32 +95,5 @@ fn parse_memory(text: &str) -> Result<u64, String> {
     match parse_size(text).map_err(|error| error.to_string())? {
         ..0x10_0000 => Err("the engine needs at least 1M".to_owned()),
         bytes => Ok(bytes),
-    }
-}
-
-/// Who makes one side's moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Player {
-    Human,
-    Computer(Level),
-}
-
-impl FromStr for Player {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        if text.eq_ignore_ascii_case("human") {
-            return Ok(Self::Human);
-        }
-        text.parse().map(Self::Computer).map_err(|unknown| format!("{unknown}, or human"))
-    }
-}
-
-impl fmt::Display for Player {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Human => f.pad("human"),
-            Self::Computer(level) => level.fmt(f),
-        }
     }
 }

@@ -5,7 +5,7 @@ pub mod drawing;
 pub mod entry;
 mod findings;
 pub mod flags;
-pub mod narration;
+pub mod json;
 mod perft;
 mod play;
 mod record_file;
@@ -15,6 +15,9 @@ mod tables;
 mod tree;
 
 use std::process::ExitCode;
+use std::sync::atomic::Ordering;
+
+use crate::terminal::{INTERRUPTED, interrupt_flag, warn};
 
 /// The commands that need no network.
 #[derive(clap::Subcommand)]
@@ -29,14 +32,21 @@ pub enum Command {
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self {
+        let outcome = match self {
             Self::Play(command) => command.run(),
-            Self::Solve(command) => return command.run(),
+            Self::Solve(command) => command.run(),
             Self::Analyze(command) => command.run(),
             Self::Review(command) => command.run(),
             Self::Perft(command) => command.run(),
             Self::Tables(command) => command.run(),
+        };
+        if !interrupt_flag().load(Ordering::Relaxed) {
+            return outcome.map(|()| ExitCode::SUCCESS);
         }
-        .map(|()| ExitCode::SUCCESS)
+        // What was reached has been printed, and the error only says how far that is.
+        if let Err(shortfall) = outcome {
+            warn(format!("{shortfall:#}"));
+        }
+        Ok(INTERRUPTED.into())
     }
 }

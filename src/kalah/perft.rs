@@ -10,7 +10,7 @@ use crate::terminal::say;
 
 /// Count the sequences of moves of one length, to compare rules with another program
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  plansza kalah perft --pits 6 --seeds 4 --depth 10")]
+#[command(after_help = "Examples:\n  plansza kalah perft --pits 6 --seeds 4 --depth 10")]
 pub struct Perft {
     /// The number of moves, each sowing or swap being one
     #[arg(long, value_parser = value_parser!(u32).range(..=1000))]

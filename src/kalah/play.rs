@@ -9,14 +9,13 @@ use anyhow::ensure;
 use plansza_host::parse_duration;
 use plansza_kalah::{
     Computer, ComputerOptions, Ending, Engine, EngineOptions, Fault, Level, Limits, Move, Note,
-    Record, Scope, Seat, Side,
+    Player, Record, Scope, Seat, Side,
 };
 
 use super::drawing::{colour, draw_board};
 use super::entry::{Entry, choices, parse_entry};
-use super::findings::move_name;
-use super::flags::{EngineFlags, GameFlags, Player};
-use super::narration::{narrate, narrate_ending, result_json};
+use super::flags::{EngineFlags, GameFlags};
+use super::json::result_json;
 use super::record_file;
 use crate::terminal::say;
 
@@ -75,9 +74,8 @@ impl Play {
         let mut table = Table {
             record,
             file: self.record.or(self.resume),
-            computers: Seat::BOTH.map(|seat| match players[seat as usize] {
-                Player::Human => None,
-                Player::Computer(level) => Some(computer(level, seed, seat, &options)),
+            computers: Seat::BOTH.map(|seat| {
+                players[seat as usize].level().map(|level| computer(level, seed, seat, &options))
             }),
             adviser: Engine::new(options),
             limits: Limits::time(self.time),
@@ -101,22 +99,22 @@ impl Play {
             ensure!(path.as_os_str() != "-", "a game is resumed from a file, not standard input");
             record = record_file::read(path)?;
             let ended = record.ending() != Ending::Unfinished;
-            ensure!(!ended, "the game in {} is over. {}", path.display(), narrate_ending(&record));
+            ensure!(!ended, "the game in {} is over. {}", path.display(), record.summary());
         }
         let players = Seat::BOTH.map(|seat| match [self.south, self.north][seat as usize] {
             Some(player) => {
                 record.rename(seat, &player.to_string());
                 player
             }
-            None => record.name(seat).parse().unwrap_or(Player::Human),
+            None => Player::named(record.name(seat)),
         });
         Ok((record, players))
     }
 }
 
 fn computer(level: Level, seed: u64, seat: Seat, engine: &EngineOptions) -> Computer {
-    let mut options = ComputerOptions::default();
-    options.seed = seed.wrapping_mul(2).wrapping_add(seat as u64);
+    let seed = seed.wrapping_mul(2).wrapping_add(seat as u64);
+    let mut options = ComputerOptions::default().with_seed(seed);
     (options.threads, options.memory) = (engine.threads, engine.memory);
     options.cache.clone_from(&engine.cache);
     Computer::new(level, options)
@@ -162,7 +160,7 @@ impl Table {
             match outcome {
                 Outcome::Moved(choice) => {
                     let played = self.record.play(choice, Note::timed(started.elapsed()))?;
-                    writeln!(self.out, "{}", narrate(&played))?;
+                    writeln!(self.out, "{played}")?;
                 }
                 Outcome::Changed => {}
                 Outcome::Left => break,
@@ -172,7 +170,7 @@ impl Table {
         if self.record.game().is_over() {
             self.draw()?;
         }
-        writeln!(self.out, "{}", narrate_ending(&self.record))?;
+        writeln!(self.out, "{}", self.record.summary())?;
         if let Some(file) = &self.file {
             let unfinished = self.record.ending() == Ending::Unfinished;
             let next = if unfinished { "play --resume" } else { "review" };
@@ -235,7 +233,7 @@ impl Table {
         while self.record.game().history().len() > last
             && let Some(played) = self.record.undo()
         {
-            writeln!(self.out, "Took back {}'s {}.", played.side, move_name(played.choice))?;
+            writeln!(self.out, "Took back {}'s {}.", played.side, played.choice.name())?;
         }
         Ok(true)
     }
@@ -243,7 +241,7 @@ impl Table {
     fn hint(&mut self) -> io::Result<()> {
         let analysis = self.adviser.analyze(self.record.game(), Scope::Play, &self.limits);
         let Some(best) = analysis.best() else { return Ok(()) };
-        let (best, value) = (move_name(best.choice), analysis.value);
+        let (best, value) = (best.choice.name(), analysis.value);
         let certainty = if value.exact().is_some() { "with perfect play" } else { "by estimate" };
         writeln!(self.out, "Hint: {best}, for a final store difference of {value} {certainty}.")
     }

@@ -9,9 +9,8 @@ use plansza_host::parse_duration;
 use plansza_kalah::{Engine, Limits, Record, Seat, Verdict};
 use serde_json::json;
 
-use super::findings::{move_json, move_name, value_json};
 use super::flags::EngineFlags;
-use super::narration::{narrate_ending, seeds};
+use super::json::{move_json, value_json};
 use super::record_file;
 use crate::terminal::{interrupt_flag, progress_bar, say};
 
@@ -20,7 +19,7 @@ use crate::terminal::{interrupt_flag, progress_bar, say};
 /// Values are final store differences for the player who moved; ~ marks an estimate. A seed
 /// given away leaves one store and enters the other, so it lowers the value by two.
 #[derive(clap::Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
   plansza kalah play --record game.kalah
   plansza kalah review game.kalah")]
 pub struct Review {
@@ -58,7 +57,11 @@ impl Review {
 }
 
 fn amount(given_away: f32, exact: bool) -> String {
-    if exact { seeds(given_away as i32) } else { format!("~{given_away:.1} seeds") }
+    match (exact, given_away as u32) {
+        (true, 1) => "1 seed".to_owned(),
+        (true, seeds) => format!("{seeds} seeds"),
+        (false, _) => format!("~{given_away:.1} seeds"),
+    }
 }
 
 /// `first` is the number of the first move that was reviewed.
@@ -70,12 +73,12 @@ fn print(record: &Record, review: &plansza_kalah::Review, first: usize) -> io::R
             format!("{number:4}  {} {:>5} {before:>8} {after:>8}", played.side, played.choice);
         if let Some(better) = verdict.better() {
             let given_away = amount(verdict.given_away(), verdict.is_exact());
-            line += &format!("  {given_away:11}  {}", move_name(better));
+            line += &format!("  {given_away:11}  {}", better.name());
         }
         say!("{line}")?;
     }
 
-    say!("\n{}", narrate_ending(record))?;
+    say!("\n{}", record.summary())?;
     for (seat, ordinal) in Seat::BOTH.into_iter().zip(["first", "second"]) {
         let mut theirs = review.verdicts.iter().filter(|verdict| verdict.played.seat == seat);
         let given_away = amount(review.given_away(seat), theirs.all(Verdict::is_exact));
@@ -93,8 +96,8 @@ fn print(record: &Record, review: &plansza_kalah::Review, first: usize) -> io::R
         "The game was decided at move {}: {}'s {} turned {before} into {after}; {} was better.",
         first + index,
         played.side,
-        move_name(played.choice),
-        move_name(best),
+        played.choice.name(),
+        best.name(),
     )
 }
 

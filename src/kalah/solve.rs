@@ -1,19 +1,19 @@
 //! `plansza kalah solve`.
 
-use std::process::ExitCode;
 use std::time::Duration;
 
+use anyhow::ensure;
 use plansza_host::parse_duration;
 use plansza_kalah::{Engine, Limits, Scope};
 
 use super::findings;
 use super::flags::{EngineFlags, StudyFlags};
-use crate::terminal::{interrupt_flag, say, warn};
+use crate::terminal::{interrupt_flag, say};
 
 /// Prove the exact value of a game, with a best move and a line of perfect play
 ///
-/// The value is the final store difference for the player to move. If Ctrl-C or --time ends the
-/// search early, it prints the bounds proven so far and exits with status 1.
+/// The value is the final store difference for the player to move. If the search ends early, it
+/// prints the bounds proven so far and exits with status 1 after --time, or 130 after Ctrl-C.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   plansza kalah solve --pits 6 --seeds 4
@@ -38,7 +38,7 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
+    pub fn run(self) -> anyhow::Result<()> {
         let game = self.study.game()?;
         let scope = if self.all { Scope::EveryMove } else { Scope::BestMove };
         let mut limits = Limits::default().with_stop(interrupt_flag());
@@ -54,10 +54,10 @@ impl Solve {
             findings::print(&game, &analysis, scope)?;
         }
         let moves = analysis.moves.iter().filter(|_| self.all).map(|option| option.value);
-        if moves.chain([analysis.value]).all(|value| value.exact().is_some()) {
-            return Ok(ExitCode::SUCCESS);
-        }
-        warn("the search stopped before its proof was complete; the bounds given are proven");
-        Ok(ExitCode::FAILURE)
+        ensure!(
+            moves.chain([analysis.value]).all(|value| value.exact().is_some()),
+            "the search stopped before its proof was complete; the bounds given are proven"
+        );
+        Ok(())
     }
 }

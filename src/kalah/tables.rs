@@ -29,10 +29,10 @@ pub struct Tables {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Show the tables, checking every file (the default)
-    #[command(after_help = "Example:\n  plansza kalah tables list --json")]
+    #[command(after_help = "Examples:\n  plansza kalah tables list --json")]
     List,
     /// Build a table and keep it, however large the cache becomes
-    #[command(after_help = "Example:\n  plansza kalah tables build --seeds 20 --capture empty")]
+    #[command(after_help = "Examples:\n  plansza kalah tables build --seeds 20 --capture empty")]
     Build {
         /// Pits a side, 1 to 16
         #[arg(long, value_name = "N", default_value_t = 6)]
@@ -48,7 +48,7 @@ enum Action {
         engine: EngineFlags,
     },
     /// Delete every table
-    #[command(after_help = "Example:\n  plansza kalah tables clear")]
+    #[command(after_help = "Examples:\n  plansza kalah tables clear")]
     Clear,
 }
 
@@ -66,12 +66,8 @@ impl Tables {
                     bar.set_length(all);
                     bar.set_position(done);
                 };
-                let built = cache.build(
-                    (pits.into(), capture, seeds),
-                    &engine.options(),
-                    &limits,
-                    progress,
-                );
+                let built =
+                    cache.build(pits.into(), capture, seeds, &engine.options(), &limits, progress);
                 built.with_context(|| format!("cannot build the table in {folder}"))?;
             }
             Action::Clear => {

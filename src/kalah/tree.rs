@@ -3,14 +3,10 @@
 //! Stores are South's and then North's, and every difference and value is South's, so that
 //! numbers can be compared from level to level.
 
-use plansza_kalah::{Branch, Game, Side, Turn, Value};
+use plansza_kalah::{Branch, Game, Side, Value};
 use serde_json::json;
 
-use super::findings::{move_json, value_json};
-
-fn stores(game: &Game) -> [u16; 2] {
-    Side::BOTH.map(|side| game.store(side))
-}
+use super::json::{move_json, value_json};
 
 fn difference([south, north]: [u16; 2]) -> i32 {
     i32::from(south) - i32::from(north)
@@ -26,16 +22,6 @@ fn south_value(branch: &Branch) -> Value {
     if is_south { branch.value } else { -branch.value }
 }
 
-fn events(branch: &Branch) -> Vec<&'static str> {
-    let Some(sowing) = branch.played.sowing else { return Vec::new() };
-    let turn = match sowing.turn {
-        Turn::Again => Some("extra turn"),
-        Turn::Over => Some("game over"),
-        Turn::Passes => None,
-    };
-    sowing.captured.map(|_| "capture").into_iter().chain(turn).collect()
-}
-
 pub fn text(game: &Game, branches: &[Branch]) -> String {
     fn add(text: &mut String, indent: &str, branches: &[Branch]) {
         for (index, branch) in branches.iter().enumerate() {
@@ -46,12 +32,12 @@ pub fn text(game: &Game, branches: &[Branch]) -> String {
                 "\n{indent}{fork} {} {}  {score}  value {value}",
                 played.side, played.choice
             );
-            text.extend(events(branch).into_iter().flat_map(|event| [", ", event]));
+            text.extend(branch.played.events().into_iter().flat_map(|event| [", ", event]));
             add(text, &format!("{indent}{stem}"), &branch.branches);
         }
     }
     let legend = "Stores as South:North (difference); values for South; the best move first.";
-    let mut text = format!("{legend}\n{}", score(stores(game)));
+    let mut text = format!("{legend}\n{}", score(game.stores()));
     add(&mut text, "", branches);
     text
 }
@@ -66,11 +52,11 @@ pub fn json(game: &Game, branches: &[Branch]) -> serde_json::Value {
         node["move"] = move_json(branch.played.choice);
         node["value"] = value_json(south_value(branch));
         node["exact"] = branch.value.exact().is_some().into();
-        node["events"] = events(branch).into();
+        node["events"] = branch.played.events().into();
         node["children"] = branch.branches.iter().map(child).collect();
         node
     }
-    let mut root = node(stores(game));
+    let mut root = node(game.stores());
     root["children"] = branches.iter().map(child).collect();
     root
 }
@@ -81,7 +67,7 @@ pub fn graphviz(game: &Game, branches: &[Branch]) -> String {
             let (side, choice) = (branch.played.side, branch.played.choice);
             let name = format!("{parent}_{choice}");
             let mut label = format!("{}\\nvalue {}", score(branch.stores), south_value(branch));
-            label.extend(events(branch).into_iter().flat_map(|event| ["\\n", event]));
+            label.extend(branch.played.events().into_iter().flat_map(|event| ["\\n", event]));
             let colour = if side == Side::South { "steelblue" } else { "darkorange" };
             let width = if index == 0 { 3 } else { 1 };
             lines.push(format!("  {name} [label=\"{label}\"];"));
@@ -93,7 +79,7 @@ pub fn graphviz(game: &Game, branches: &[Branch]) -> String {
     }
     let mut lines = vec![
         "digraph kalah {\n  rankdir=LR;\n  node [shape=box, style=rounded];".to_owned(),
-        format!("  start [label=\"{}\"];", score(stores(game))),
+        format!("  start [label=\"{}\"];", score(game.stores())),
     ];
     add(&mut lines, "start", branches);
     lines.join("\n") + "\n}"

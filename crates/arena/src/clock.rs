@@ -38,7 +38,8 @@ impl TimeControl {
     }
 
     /// What remains after a move that took `spent`.
-    pub(crate) fn after(self, spent: Duration) -> Self {
+    #[must_use]
+    pub fn after(self, spent: Duration) -> Self {
         match self {
             Self::PerMove(_) => self,
             Self::PerGame(left) => Self::PerGame(left.saturating_sub(spent)),

@@ -1,55 +1,21 @@
 //! An engine that is a program of its own: its command line, and how it is brought to a game.
 
+use std::io;
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::str::FromStr;
 use std::time::Duration;
-use std::{fmt, io};
 
 use plansza_host::printable;
 use plansza_kalah::Fault;
 use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
 
+use crate::Protocol;
 use crate::net::Link;
 use crate::process::{Process, Program, Streams};
 use crate::referee::Forfeit;
-
-/// How an engine is spoken to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Protocol {
-    /// The Kalah Game Protocol, over a TCP connection that the engine opens.
-    #[default]
-    Kgp,
-    /// The Manchester protocol, on the engine's standard input and output.
-    Manchester,
-}
-
-/// A text that is not a [`Protocol`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected the protocol `kgp` or `manchester`")]
-#[non_exhaustive]
-pub struct UnknownProtocol;
-
-impl FromStr for Protocol {
-    type Err = UnknownProtocol;
-
-    fn from_str(text: &str) -> Result<Self, UnknownProtocol> {
-        let named = |protocol: &Self| protocol.to_string().eq_ignore_ascii_case(text);
-        [Self::Kgp, Self::Manchester].into_iter().find(named).ok_or(UnknownProtocol)
-    }
-}
-
-impl fmt::Display for Protocol {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Kgp => "kgp",
-            Self::Manchester => "manchester",
-        })
-    }
-}
 
 /// The command that starts an engine, without a shell.
 ///

@@ -45,6 +45,7 @@ mod kgp;
 mod manchester;
 mod net;
 mod process;
+mod protocol;
 mod quote;
 mod rating;
 mod referee;
@@ -55,12 +56,13 @@ mod tournament;
 
 pub use check::{CheckOptions, Finding, Verdict, check};
 pub use clock::{OnTimeout, TimeControl, UnknownOnTimeout};
-pub use engine::{CommandError, EngineCommand, Protocol, UnknownProtocol};
+pub use engine::{CommandError, EngineCommand};
 pub use kgp::{ClientEvent, JoinError, JoinOptions, Reply, join};
 pub use manchester::{AgentError, AgentOptions, manchester_game, run_agent};
 pub use net::{Address, AddressError};
+pub use protocol::{Protocol, UnknownProtocol};
 pub use rating::{Elo, Hypothesis, Pairs, Sprt, SprtError};
-pub use server::{Server, ServerError, ServerEvent, ServerOptions};
+pub use server::{ListenError, Server, ServerError, ServerEvent, ServerOptions, listen_address};
 pub use tournament::{
     Engine, Entrant, FileError, Format, GameResult, Results, Score, Tournament, TournamentError,
     TournamentEvent,

@@ -62,13 +62,8 @@ pub(crate) fn any_move(game: &Game) -> Move {
 
 /// A player that picks among the legal moves at random.
 pub(crate) fn dice(seed: u64) -> impl FnMut(&Game) -> Option<Move> {
-    let mut computer = Computer::new(Level::Random, seeded(ComputerOptions::default(), seed));
+    let mut computer = Computer::new(Level::Random, ComputerOptions::default().with_seed(seed));
     move |game| computer.choose(game, &Limits::default())
-}
-
-pub(crate) fn seeded(mut options: ComputerOptions, seed: u64) -> ComputerOptions {
-    options.seed = seed;
-    options
 }
 
 /// The seed for one of many games. The odd multiplier keeps neighbouring seeds' games apart.

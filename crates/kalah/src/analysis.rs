@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::evaluation::SEED;
-use crate::{Game, Move};
+use crate::{Game, Move, Side};
 
 /// The final store difference for the player to move: what is proven of it, and a best guess.
 ///
@@ -24,6 +24,23 @@ impl Value {
     /// The value, if it is proven.
     pub fn exact(self) -> Option<i32> {
         (self.lower == self.upper).then_some(self.lower)
+    }
+
+    /// What is proven, in words: `exact`, or `proven -2 to +6`.
+    pub fn certainty(self) -> String {
+        match self.exact() {
+            Some(_) => "exact".to_owned(),
+            None => format!("proven {:+} to {:+}", self.lower, self.upper),
+        }
+    }
+
+    /// What it means for `side`, whose value it is, if it is proven: `perfect play draws`.
+    pub fn outlook(self, side: Side) -> Option<String> {
+        self.exact().map(|lead| match lead {
+            0 => "perfect play draws".to_owned(),
+            1.. => format!("{side} wins by {lead} with perfect play"),
+            _ => format!("{side} loses by {} against perfect play", -lead),
+        })
     }
 
     /// What the stores alone say.

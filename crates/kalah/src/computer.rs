@@ -28,6 +28,14 @@ impl Default for ComputerOptions {
     }
 }
 
+impl ComputerOptions {
+    /// These options with another seed.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+}
+
 /// A player of some [`Level`]. It costs next to nothing until it is asked for a move.
 pub struct Computer {
     level: Level,
@@ -52,11 +60,6 @@ impl Computer {
             engine: Engine::new(options),
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
         }
-    }
-
-    /// How well it plays.
-    pub fn level(&self) -> Level {
-        self.level
     }
 
     /// Chooses a move, which may be the swap, for the player to move; none if the game is over.

@@ -131,6 +131,11 @@ impl Game {
         self.view(side).stores()[0]
     }
 
+    /// The seeds in South's store and in North's.
+    pub fn stores(&self) -> [u16; 2] {
+        self.view(Side::South).stores()
+    }
+
     /// Whether the players have exchanged sides.
     pub fn is_swapped(&self) -> bool {
         let answer = self.history.iter().find(|played| played.side == Side::North);

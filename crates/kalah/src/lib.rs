@@ -4,7 +4,8 @@
 //!   the moves so far, and a [`Record`] adds the players, the times and the ending.
 //! - An [`Engine`] searches: it proves a game's [`Value`] where its [`Limits`] allow, and estimates
 //!   it where they do not. It also makes a [`Review`] of a game and a tree of [`Branch`]es.
-//! - A [`Computer`] is a player of some [`Level`].
+//! - A [`Player`] is a person, or a [`Computer`] of some [`Level`].
+//! - A move that was [`Played`] displays as a sentence, and its [`Sowing`] tells where each seed fell.
 //! - A [`Cache`] keeps the engine's endgame tables between runs.
 //!
 //! ```
@@ -32,29 +33,37 @@ mod game;
 mod level;
 mod limits;
 mod mapping;
+mod narration;
 mod perft;
 mod pit;
+mod player;
 mod position;
 mod record;
 mod review;
 mod rules;
 mod search;
 mod side;
+mod sowing;
 mod tree;
 
 pub use analysis::{Analysis, MoveValue, Value};
 pub use computer::{Computer, ComputerOptions};
 pub use endgame::{BuildError, Cache, CachedTable};
 pub use engine::{Engine, EngineOptions, Scope};
-pub use evaluation::{Evaluation, train_evaluation};
+pub use evaluation::Evaluation;
+// For the `train` example alone, and no part of the promised interface.
+#[doc(hidden)]
+pub use evaluation::train_evaluation;
 pub use game::{Game, Move, Played};
 pub use level::{Level, UnknownLevel};
 pub use limits::Limits;
 pub use perft::perft;
 pub use pit::{Pit, PitError};
-pub use position::{Captured, IllegalMove, Position, PositionError, Sowing, Turn};
-pub use record::{Ending, Fault, Note, Record, RecordError};
+pub use player::{Player, UnknownPlayer};
+pub use position::{IllegalMove, Position, PositionError};
+pub use record::{Ending, Fault, LoadError, Note, Record, RecordError};
 pub use review::{Review, Verdict};
 pub use rules::{Capture, Rules, UnknownCapture};
 pub use side::{Seat, Side};
+pub use sowing::{Captured, Hole, Sowing, Turn};
 pub use tree::{Branch, TreeTooLarge};

@@ -5,7 +5,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Capture, Pit};
+use crate::{Capture, Captured, Hole, Pit, Sowing, Turn};
 
 const MOVER: usize = 0;
 const OTHER: usize = 1;
@@ -29,70 +29,6 @@ pub struct Position {
     pits: u8,
     stores: [u16; 2],
     rows: [[u16; Self::MAX_PITS]; 2],
-}
-
-/// A place in which a seed can fall. Pits are counted from 0.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Hole {
-    Own(usize),
-    Store,
-    Other(usize),
-}
-
-impl Hole {
-    /// The way round: the mover's row, the mover's store, the other row.
-    pub(crate) fn next(self, pits: usize) -> Self {
-        match self {
-            Self::Own(pit) if pit + 1 < pits => Self::Own(pit + 1),
-            Self::Own(_) => Self::Store,
-            Self::Store => Self::Other(0),
-            Self::Other(pit) if pit + 1 < pits => Self::Other(pit + 1),
-            Self::Other(_) => Self::Own(0),
-        }
-    }
-}
-
-/// What follows a sowing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
-    /// The last seed fell in the mover's store.
-    Again,
-    /// The opponent moves.
-    Passes,
-    /// A row is empty, and the game is over.
-    Over,
-}
-
-/// What one move did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Sowing {
-    /// The pit that was emptied.
-    pub pit: Pit,
-    /// How many seeds it held.
-    pub seeds: u16,
-    /// How many of them were sown into the mover's store.
-    pub stored: u16,
-    /// The capture that the last seed made.
-    pub captured: Option<Captured>,
-    /// The seeds that the end of the game swept into the mover's store and into the other.
-    pub swept: [u16; 2],
-    /// Who moves next.
-    pub turn: Turn,
-    /// The board afterwards, still as the player who sowed sees it.
-    pub after: Position,
-}
-
-/// A capture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Captured {
-    /// The mover's pit in which the last seed fell.
-    pub pit: Pit,
-    /// The opponent's pit that faces it.
-    pub facing: Pit,
-    /// The seeds taken, the last seed included.
-    pub seeds: u16,
 }
 
 /// Why a move cannot be played.
@@ -253,18 +189,18 @@ impl Position {
             return Err(IllegalMove::EmptyPit(pit));
         }
 
-        let mut last = Hole::Own(pit.index());
-        for _ in 0..seeds {
-            last = last.next(pits);
-            match last {
-                Hole::Own(pit) => after.rows[MOVER][pit] += 1,
+        let mut last = Hole::Own(pit);
+        for hole in Hole::after(pit, pits).take(seeds.into()) {
+            last = hole;
+            match hole {
+                Hole::Own(pit) => after.rows[MOVER][pit.index()] += 1,
                 Hole::Store => after.stores[MOVER] += 1,
-                Hole::Other(pit) => after.rows[OTHER][pit] += 1,
+                Hole::Other(pit) => after.rows[OTHER][pit.index()] += 1,
             }
         }
         let stored = after.stores[MOVER] - self.stores[MOVER];
         let captured = match last {
-            Hole::Own(pit) => after.capture_from(pit, capture),
+            Hole::Own(pit) => after.capture_from(pit.index(), capture),
             _ => None,
         };
         let turn = match last {
@@ -297,13 +233,6 @@ impl Position {
             self.stores[owner] += seeds;
             seeds
         })
-    }
-}
-
-impl Sowing {
-    /// The board as whoever moves next sees it. After the last move that is [`Self::after`].
-    pub fn next(&self) -> Position {
-        if self.turn == Turn::Passes { self.after.flipped() } else { self.after }
     }
 }
 

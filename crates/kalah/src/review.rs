@@ -39,7 +39,7 @@ impl Verdict {
 }
 
 /// A game, judged move by move.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Review {
     /// One for each move, in order; or for the last moves only, if the review was stopped.

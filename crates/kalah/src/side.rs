@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Not;
 
-/// A side of the board. `!side` is the other one.
+/// A side of the board. `side as usize` is 0 or 1, and `!side` is the other one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     /// The side that moves first.

@@ -1,6 +1,6 @@
 //! The decision tree of a game, for people to read.
 
-use crate::{Analysis, Engine, Game, Limits, MoveValue, Played, Scope, Side, Value};
+use crate::{Analysis, Engine, Game, Limits, MoveValue, Played, Scope, Value};
 
 /// A move in a decision tree, with the moves that can follow it.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,7 +77,7 @@ impl Engine {
                 branches = self.branches(&game, &analysis, depth - 1, limits);
             }
             let played = *game.history().last().expect("a move was just played");
-            Branch { played, stores: Side::BOTH.map(|side| game.store(side)), value, branches }
+            Branch { played, stores: game.stores(), value, branches }
         };
         analysis.moves.iter().filter(|_| depth > 0).map(branch).collect()
     }

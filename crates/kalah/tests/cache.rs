@@ -76,7 +76,7 @@ fn building_keeps_to_the_memory_cap_and_clearing_spares_other_files() {
     let folder = tempfile::tempdir().unwrap();
     let (cache, options) = (Cache::new(folder.path()), EngineOptions::default());
     let build = |pits, seeds| {
-        cache.build((pits, Capture::Empty, seeds), &options, &Limits::default(), |_, _| {})
+        cache.build(pits, Capture::Empty, seeds, &options, &Limits::default(), |_, _| {})
     };
     assert!(matches!(build(6, 30), Err(BuildError::TooLarge { .. })));
     for (pits, seeds) in [(0, 1), (17, 1), (1, 128), (16, 127), (6, u32::MAX)] {

@@ -1,8 +1,8 @@
 //! The rules, on small boards whose results can be checked by eye.
 
 use plansza_kalah::{
-    Capture, Game, IllegalMove, Move, Pit, Position, PositionError, Rules, Seat, Side, Sowing,
-    Turn, perft,
+    Capture, Game, Hole, IllegalMove, Move, Pit, Position, PositionError, Rules, Seat, Side,
+    Sowing, Turn, perft,
 };
 
 fn sow(position: &str, pit: usize, capture: Capture) -> Sowing {
@@ -43,6 +43,9 @@ fn only_the_empty_rule_captures_facing_nothing() {
 fn the_other_store_is_skipped() {
     let sowing = sow("<3,0,0,1,1,5,1,1,1>", 3, Capture::Standard);
     assert_eq!(sowing.after.to_string(), "<3,1,0,2,1,0,2,2,2>");
+    let [one, two, three] = [1, 2, 3].map(|number| Pit::new(number).unwrap());
+    let way = [Hole::Store, Hole::Other(one), Hole::Other(two), Hole::Other(three), Hole::Own(one)];
+    assert!(sowing.holes().eq(way));
 }
 
 #[test]

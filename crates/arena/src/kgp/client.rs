@@ -2,11 +2,10 @@
 
 use std::collections::VecDeque;
 use std::fmt::Display;
-use std::sync::atomic::AtomicBool;
+use std::future;
 use std::time::Duration;
-use std::{future, io};
 
-use plansza_kalah::{ComputerOptions, Game, Level, Move, PositionError, Record, Seat};
+use plansza_kalah::{Game, Move};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -15,164 +14,23 @@ use super::line::{Line, Numbering, Quoted};
 use crate::net::{Hangup, Link};
 use crate::quote::clipped;
 use crate::thinker::{Search, Thinker};
-use crate::{Address, TimeControl, stop};
+use crate::{Address, ClientEvent, JoinError, JoinOptions, Reply, TimeControl};
 
 /// How long a server may take to answer, and again to greet.
-const PATIENCE: Duration = Duration::from_secs(20);
+pub(super) const PATIENCE: Duration = Duration::from_secs(20);
 /// The time between provisional moves. The reference server drops those that come in a burst.
 const BULLETIN: Duration = Duration::from_millis(50);
 /// The most requests that may wait their turn.
 const OPEN_REQUESTS: usize = 1024;
 const LONGEST_MESSAGE: usize = 200;
 
-/// How to play on a server.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct JoinOptions {
-    /// The name to give the server.
-    pub name: String,
-    /// The secret by which some servers know a client again.
-    pub token: Option<String>,
-    /// The level of the computer player. With none, the caller answers each [`ClientEvent::Turn`].
-    pub level: Option<Level>,
-    /// What the computer player may use.
-    pub computer: ComputerOptions,
-    /// The most that the computer thinks about a move; less if the server's clock is shorter.
-    pub time: Duration,
-    /// Leave after this many games. Only our own server tells when one ends.
-    pub games: Option<u64>,
-}
-
-impl Default for JoinOptions {
-    /// The full engine, at one second a move, until the server says goodbye.
-    fn default() -> Self {
-        Self {
-            name: "plansza".to_owned(),
-            token: None,
-            level: Some(Level::default()),
-            computer: ComputerOptions::default(),
-            time: Duration::from_secs(1),
-            games: None,
-        }
-    }
-}
-
-/// What happens to a client. Only our own server tells of starts, moves and ends.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum ClientEvent<'a> {
-    /// The server has greeted us, and we wait for a game.
-    Connected,
-    /// A game begins.
-    #[non_exhaustive]
-    Started {
-        /// The game and its players.
-        record: &'a Record,
-        /// Which of them we are.
-        seat: Seat,
-    },
-    /// Either player has moved.
-    #[non_exhaustive]
-    Moved {
-        /// The game, with that move last.
-        record: &'a Record,
-    },
-    /// The server asks for a move, and there is no computer player to make it.
-    #[non_exhaustive]
-    Turn {
-        /// The game, in which we are to move.
-        game: &'a Game,
-        /// When the time runs out, if the server has said.
-        deadline: Option<std::time::Instant>,
-        /// Takes the move.
-        reply: Reply,
-    },
-    /// The server has closed the last [`Self::Turn`] before its reply came.
-    Missed,
-    /// We have sent our final move for a position.
-    #[non_exhaustive]
-    Chose {
-        /// The game before the move.
-        game: &'a Game,
-        /// The move.
-        choice: Move,
-    },
-    /// The server complains, in these printable words.
-    Complaint(&'a str),
-    /// A game is over.
-    #[non_exhaustive]
-    Ended {
-        /// The game and its ending.
-        record: &'a Record,
-        /// Which player we were.
-        seat: Seat,
-    },
-}
-
-/// The way to answer one [`ClientEvent::Turn`], from any thread.
-#[derive(Debug)]
-pub struct Reply(mpsc::Sender<Move>);
-
-impl Reply {
-    /// Sends the move, unless its turn has closed. It is never kept for a later turn.
-    pub fn play(self, choice: Move) {
-        let _ = self.0.try_send(choice);
-    }
-}
-
-/// Why a client could not play on.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum JoinError {
-    /// The server cannot be reached.
-    #[error("cannot connect to {0}")]
-    Connect(Address, #[source] io::Error),
-    /// What answered is not a server of this protocol.
-    #[error("{0} did not greet us with version 1 of the Kalah Game Protocol")]
-    Greeting(Address),
-    /// The server sent a board that we cannot play on.
-    #[error("the server sent a position that cannot be played")]
-    Position(#[source] PositionError),
-    /// The server broke off; the text says how.
-    #[error("the server {0}")]
-    Lost(String),
-}
-
-/// Plays on the server at `address` until it says goodbye, the games are played or `stop` is raised.
-///
-/// # Errors
-/// If the server cannot be reached, breaks the protocol, turns us away or vanishes during a game.
-pub fn join(
-    address: &Address,
-    options: &JoinOptions,
-    stop: &AtomicBool,
-    mut on_event: impl FnMut(ClientEvent<'_>),
-) -> Result<(), JoinError> {
-    let unreachable = |cause| JoinError::Connect(address.clone(), cause);
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.map_err(unreachable)?.block_on(async {
-        let link = tokio::select! {
-            link = timeout(PATIENCE, address.connect()) => link.map_err(io::Error::from).flatten(),
-            () = stop::raised(stop) => return Ok(()),
-        };
-        let mut client = Client::new(link.map_err(unreachable)?, options, &mut on_event);
-        let outcome = tokio::select! {
-            outcome = client.run(address) => outcome,
-            () = stop::raised(stop) => Ok(()),
-        };
-        client.requests.clear();
-        client.send(None, "goodbye");
-        client.link.close().await;
-        outcome
-    })
-}
-
 /// A `state` that has been neither answered for good nor stopped.
 struct OpenRequest {
     id: Option<u64>,
     game: Game,
     asked: Instant,
-    clock: Option<TimeControl>,
+    /// Ours and the opponent's.
+    clocks: [Option<TimeControl>; 2],
     work: Work,
 }
 
@@ -210,7 +68,7 @@ impl Work {
     }
 }
 
-struct Client<'a> {
+pub(super) struct Client<'a> {
     link: Link,
     numbering: Numbering,
     options: &'a JoinOptions,
@@ -219,13 +77,14 @@ struct Client<'a> {
     follower: Follower,
     /// The first is being worked on.
     requests: VecDeque<OpenRequest>,
-    clock: Option<Duration>,
+    /// Ours and the opponent's, as last announced.
+    clocks: [Option<Duration>; 2],
     per_game: bool,
     games: u64,
 }
 
 impl<'a> Client<'a> {
-    fn new(
+    pub fn new(
         link: Link,
         options: &'a JoinOptions,
         on_event: &'a mut dyn FnMut(ClientEvent<'_>),
@@ -238,13 +97,13 @@ impl<'a> Client<'a> {
             thinker: options.level.map(|level| Thinker::new(level, options.computer.clone())),
             follower: Follower::new(&options.name),
             requests: VecDeque::new(),
-            clock: None,
+            clocks: [None; 2],
             per_game: false,
             games: 0,
         }
     }
 
-    async fn run(&mut self, address: &Address) -> Result<(), JoinError> {
+    pub async fn run(&mut self, address: &Address) -> Result<(), JoinError> {
         self.introduce_ourselves(address).await?;
         let mut last_error = None;
         while self.options.games.is_none_or(|games| self.games < games) {
@@ -282,6 +141,12 @@ impl<'a> Client<'a> {
         }
     }
 
+    pub async fn leave(mut self) {
+        self.requests.clear();
+        self.send(None, "goodbye");
+        self.link.close().await;
+    }
+
     async fn introduce_ourselves(&mut self, address: &Address) -> Result<(), JoinError> {
         let greeting = timeout(PATIENCE, self.link.receive()).await.ok().and_then(Result::ok);
         match greeting.and_then(|text| text.parse::<Line>().ok()) {
@@ -314,8 +179,9 @@ impl<'a> Client<'a> {
                     return Ok(());
                 }
                 let kind = if self.per_game { TimeControl::PerGame } else { TimeControl::PerMove };
-                let (id, asked, clock) = (line.id, Instant::now(), self.clock.map(kind));
-                self.requests.push_back(OpenRequest { id, game, asked, clock, work: Work::Queued });
+                let clocks = self.clocks.map(|clock| clock.map(kind));
+                let (id, asked, work) = (line.id, Instant::now(), Work::Queued);
+                self.requests.push_back(OpenRequest { id, game, asked, clocks, work });
             }
             "stop" => {
                 let stopped = self.requests.iter().position(|open| open.id == line.reference);
@@ -332,10 +198,13 @@ impl<'a> Client<'a> {
     fn take_option(&mut self, key: &str, value: &str) {
         let number = value.parse::<u32>().ok().map(u64::from);
         match key {
-            "time:mode" if value == "none" => self.clock = None,
+            "time:mode" if value == "none" => self.clocks = [None; 2],
             "time:mode" => self.per_game = value == "absolute",
-            "time:clock" => self.clock = number.map(Duration::from_secs),
-            commentary::CLOCK => self.clock = number.map(Duration::from_millis).or(self.clock),
+            "time:clock" => self.clocks[0] = number.map(Duration::from_secs),
+            "time:opclock" => self.clocks[1] = number.map(Duration::from_secs),
+            commentary::CLOCK => {
+                self.clocks[0] = number.map(Duration::from_millis).or(self.clocks[0]);
+            }
             commentary::IGNORED => {
                 let why = clipped(&value.replace('_', " "), LONGEST_MESSAGE);
                 (self.on_event)(ClientEvent::Complaint(&why));
@@ -359,7 +228,8 @@ impl<'a> Client<'a> {
     fn start_work(&mut self) {
         let queued = |request: &&mut OpenRequest| matches!(request.work, Work::Queued);
         let Some(request) = self.requests.front_mut().filter(queued) else { return };
-        let OpenRequest { game, asked, clock, .. } = &*request;
+        let OpenRequest { game, asked, clocks: clocks @ [clock, _], .. } = &*request;
+        (self.on_event)(ClientEvent::Asked { game, clocks: *clocks });
         request.work = if let Some(thinker) = &self.thinker {
             let now = Instant::now();
             let ours = now + self.options.time;

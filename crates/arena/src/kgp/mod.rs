@@ -2,9 +2,10 @@
 
 mod client;
 mod commentary;
+mod join;
 mod line;
 mod session;
 
-pub use client::{ClientEvent, JoinError, JoinOptions, Reply, join};
+pub use join::{ClientEvent, JoinError, JoinOptions, Reply, join};
 pub(crate) use line::{Line, Numbering};
 pub(crate) use session::{GREETING, Session, judge};

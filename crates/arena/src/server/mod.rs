@@ -13,6 +13,7 @@ mod archive;
 mod door;
 mod event;
 mod hall;
+mod listen;
 
 use std::io;
 use std::net::SocketAddr;
@@ -27,6 +28,7 @@ use tokio::sync::mpsc;
 use archive::Archive;
 use door::Door;
 pub use event::ServerEvent;
+pub use listen::{ListenError, listen_address};
 
 use crate::{DEFAULT_PORT, OnTimeout, TimeControl, stop};
 

@@ -3,6 +3,7 @@
 //! A tournament's settings fix a numbered list of games ([`schedule`]). Each finished game is one
 //! line of a [`journal`], and every report is worked out from that alone.
 
+mod entrant;
 mod file;
 mod journal;
 mod page;
@@ -14,16 +15,16 @@ mod table;
 
 use std::io;
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::Duration;
 
-use plansza_kalah::{Game, Level, Rules};
+use plansza_kalah::{Game, Rules};
 
+pub use entrant::{Engine, Entrant};
 pub use file::FileError;
 pub use results::{GameResult, Results, Score};
 pub use run::TournamentEvent;
 
-use crate::{CommandError, EngineCommand, OnTimeout, Protocol, Sprt, TimeControl, manchester_game};
+use crate::{CommandError, OnTimeout, Sprt, TimeControl, manchester_game};
 
 /// The most games in a tournament, all of which are held in memory.
 const MOST_GAMES: u64 = 1_000_000;
@@ -96,58 +97,6 @@ impl Format {
             Self::RoundRobin => "round-robin",
             Self::Gauntlet => "gauntlet",
         }
-    }
-}
-
-/// A player in a tournament.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Entrant {
-    /// Its name in the reports.
-    pub name: String,
-    /// What makes its moves.
-    pub engine: Engine,
-    /// Its own time, where that differs from the tournament's.
-    pub time: Option<TimeControl>,
-}
-
-impl Entrant {
-    /// An entrant named after its level, or after the file that its command runs.
-    pub fn new(engine: Engine) -> Self {
-        let name = match &engine {
-            Engine::Level(level) => level.to_string(),
-            Engine::Command(command) => command.nickname(),
-        };
-        Self { name, engine, time: None }
-    }
-
-    fn command(&self) -> Option<&EngineCommand> {
-        match &self.engine {
-            Engine::Level(_) => None,
-            Engine::Command(command) => Some(command),
-        }
-    }
-
-    fn is_manchester(&self) -> bool {
-        self.command().is_some_and(|command| command.protocol == Protocol::Manchester)
-    }
-}
-
-/// What makes an entrant's moves. Its text form is a level's name, or else an [`EngineCommand`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Our computer player, on one thread.
-    Level(Level),
-    /// A program, started afresh for each game.
-    Command(EngineCommand),
-}
-
-impl FromStr for Engine {
-    type Err = CommandError;
-
-    fn from_str(text: &str) -> Result<Self, CommandError> {
-        text.parse().map(Self::Level).or_else(|_| text.parse().map(Self::Command))
     }
 }
 

@@ -19,7 +19,7 @@ use super::{Engine, GameResult, Results, Tournament, TournamentError};
 use crate::engine::{Launch, ending};
 use crate::process::Process;
 use crate::referee::{Contestant, Forfeit, Referee, declare, transcript};
-use crate::thinker::{Thinker, seed_of_game, seeded};
+use crate::thinker::{Thinker, seed_of_game};
 use crate::{Protocol, kgp, manchester, stop};
 
 const RECORDS: &str = "games";
@@ -238,7 +238,7 @@ impl Venue {
             &Engine::Level(level) => {
                 return Ok(Player::BuiltIn(Thinker::new(
                     level,
-                    seeded(self.computer.clone(), seed),
+                    self.computer.clone().with_seed(seed),
                 )));
             }
         };

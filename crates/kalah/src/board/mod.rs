@@ -10,8 +10,7 @@ mod row;
 pub use ranking::{KEY_BITS, MAX_RANKED, Ranking, arrangements};
 pub use row::{Packed, Row, Wide};
 
-use crate::position::Hole;
-use crate::{Capture, Position, Turn};
+use crate::{Capture, Hole, Pit, Position, Turn};
 
 /// The seeds in play, as the player to move sees them.
 #[derive(Clone, Copy, Default)]
@@ -91,19 +90,19 @@ impl<R: Row> Sower<R> {
         let one_seed: Vec<R> = (0..pits).map(one_seed).collect();
         let mut spreads = vec![Spread::<R>::default(); (seeds as usize + 1) * R::PITS];
         for pit in 0..pits {
-            let (mut spread, mut hole) = (spreads[pit], Hole::Own(pit));
-            for slot in spreads[pit..].iter_mut().step_by(R::PITS).skip(1) {
-                hole = hole.next(pits);
+            let mut spread = spreads[pit];
+            let slots = spreads[pit..].iter_mut().step_by(R::PITS).skip(1);
+            for (slot, hole) in slots.zip(Hole::after(Pit::at(pit), pits)) {
                 spread = match hole {
                     Hole::Own(at) => {
-                        let own = spread.own.plus(&one_seed[at]);
-                        Spread { own, last: Last::Own(at as u8), ..spread }
+                        let own = spread.own.plus(&one_seed[at.index()]);
+                        Spread { own, last: Last::Own(at.index() as u8), ..spread }
                     }
                     Hole::Store => {
                         Spread { stored: spread.stored + 1, last: Last::Store, ..spread }
                     }
                     Hole::Other(at) => {
-                        let other = spread.other.plus(&one_seed[at]);
+                        let other = spread.other.plus(&one_seed[at.index()]);
                         Spread { other, last: Last::Other, ..spread }
                     }
                 };

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use etcetera::BaseStrategy;
@@ -88,11 +88,6 @@ impl Cache {
         named.map(PathBuf::from).or_else(|| Some(system()?.cache_dir().join("plansza")))
     }
 
-    /// Where the files are.
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
     /// Lists the tables, checking every file.
     ///
     /// # Errors
@@ -133,7 +128,9 @@ impl Cache {
     /// If the table does not fit `options.memory`, a limit is reached, or it cannot be written.
     pub fn build(
         &self,
-        (pits, capture, seeds): (usize, Capture, u32),
+        pits: usize,
+        capture: Capture,
+        seeds: u32,
         options: &EngineOptions,
         limits: &Limits,
         mut progress: impl FnMut(u64, u64),

@@ -1,14 +1,14 @@
 //! The record of a game: who played what, how long it took, and how it ended.
 
+mod file;
 mod read;
 mod write;
 
-use std::io;
-use std::path::Path;
 use std::time::Duration;
 
-use plansza_host::{printable, replace_file};
+use plansza_host::printable;
 
+pub use file::LoadError;
 pub use read::RecordError;
 
 use crate::{Game, IllegalMove, Move, Played, Seat, Side};
@@ -55,12 +55,6 @@ impl Note {
     /// The note of a move that took `time`.
     pub fn timed(time: Duration) -> Self {
         Self { time: Some(time), ..Self::default() }
-    }
-
-    /// This note, marked as that of a move made at random on a time-out.
-    #[must_use]
-    pub fn at_random(self) -> Self {
-        Self { random: true, ..self }
     }
 
     /// This note with a remark.
@@ -178,6 +172,14 @@ impl Record {
         self.game.undo()
     }
 
+    /// Keeps only the first so many moves, and takes back any forfeit.
+    pub fn truncate(&mut self, moves: usize) {
+        self.forfeit = None;
+        while self.notes.len() > moves {
+            self.undo();
+        }
+    }
+
     /// Ends the game as lost by `loser`, unless it has ended already.
     pub fn forfeit(&mut self, loser: Seat, fault: Fault) {
         if self.ending() == Ending::Unfinished {
@@ -201,14 +203,6 @@ impl Record {
             Ending::Finished => self.game.leader(),
             Ending::Forfeit(loser, _) => Some(!loser),
         }
-    }
-
-    /// Writes the record to a file, whole or not at all.
-    ///
-    /// # Errors
-    /// Whatever the file system reports.
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        replace_file(path, |out| write!(out, "{self}"))
     }
 }
 
