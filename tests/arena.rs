@@ -154,6 +154,69 @@ fn a_server_and_two_clients_play_as_three_processes() {
     }
 }
 
+/// The words after `plansza kalah` of each command in the manual that starts with `command`.
+fn printed_in_manual(command: &str) -> Vec<&'static str> {
+    let lines = include_str!("../docs/tournaments.md").lines();
+    let commands = lines.filter_map(|line| line.strip_prefix("plansza kalah ")?.split(" #").next());
+    commands.map(str::trim).filter(|line| line.starts_with(command)).collect()
+}
+
+#[test]
+fn the_manuals_three_terminals_play_a_game() {
+    let (desk, serve) = (Desk::new(), printed_in_manual("serve")[0]);
+    let mut server = desk.start(&format!("{serve} --listen 0"), &[]);
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let advice = lines.find(|line| line.starts_with("To play")).unwrap();
+    let address = advice.split(' ').find(|word| word.starts_with("127.0.0.1:")).unwrap();
+    let start = |join: &&str| {
+        let mut client = desk.start(&(join.replace("localhost", address) + " --time 10ms"), &[]);
+        let _ = client.stdin.take().unwrap().write_all("1\n2\n3\n4\n5\n6\n".repeat(100).as_bytes());
+        client
+    };
+    let clients: Vec<_> = printed_in_manual("join").iter().map(start).collect();
+    assert!(lines.last().unwrap().contains("Saved as"));
+    assert!(server.wait().unwrap().success());
+    for client in clients {
+        assert!(printed(&client.wait_with_output().unwrap()).contains("the game ends"));
+    }
+}
+
+/// Our own clients stand in for those that need Python or Java, and the matches are cut short.
+#[test]
+fn the_manuals_checks_and_tournaments_run() {
+    let desk = Desk::new();
+    let with_stand_ins = |text: &str| {
+        text.replace(
+            "python3 client.py",
+            &format!("'{PLANSZA}' kalah join {{address}} --player easy"),
+        )
+        .replace("java -jar MyAgent.jar", &format!("'{PLANSZA}' kalah agent --player easy"))
+        .replace('\\', "/")
+    };
+    desk.write(
+        "examples/kalah/class.toml",
+        &with_stand_ins(include_str!("../examples/kalah/class.toml")),
+    );
+    for line in printed_in_manual("check") {
+        let (flags, engine) = line.split_at(line.find("python3").or(line.find("java")).unwrap());
+        let output = desk.run(&format!("{flags} --time 20s"), &[&with_stand_ins(engine)]);
+        assert!(printed(&output).ends_with("ready to play.\n"), "{line}: {}", printed(&output));
+    }
+    for line in printed_in_manual("tournament") {
+        let line = with_stand_ins(line.split(" --games").next().unwrap());
+        let (flags, quoted) = line.split_once('"').unwrap_or((&line, ""));
+        let quoted: Vec<_> = quoted.strip_suffix('"').into_iter().collect();
+        let results = desk.json(&format!("{flags} --games 2 --time 20ms"), &quoted);
+        assert!(results["complete"] == true && results["played"].as_u64() >= Some(2), "{line}");
+    }
+}
+
+#[test]
+fn the_manual_prints_the_example_client() {
+    let client = include_str!("../examples/kalah/client.py");
+    assert!(include_str!("../docs/tournaments.md").contains(client));
+}
+
 #[test]
 fn the_agent_follows_the_board_and_refuses_other_text() {
     let desk = Desk::new();

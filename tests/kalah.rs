@@ -29,6 +29,23 @@ fn a_solve_that_is_cut_short_gives_bounds_and_fails() {
     assert_says(&text, &["(proven ", "stopped before its proof was complete"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_interrupted_solve_gives_bounds_and_the_status_of_ctrl_c() {
+    use std::process::{Command, Stdio};
+
+    let desk = desk();
+    let mut solve = desk.command("solve --seeds 5 --threads 1 --memory 64M");
+    let child = solve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    // A table in the cache shows that the search has begun.
+    while desk.json("tables")["tables"] == json!([]) {}
+    let signal = format!("kill -INT {}", child.id());
+    assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert_says(&String::from_utf8_lossy(&output.stdout), &["(proven "]);
+}
+
 #[test]
 fn two_engines_play_a_small_game_perfectly() {
     let result = desk().json("play --pits 4 --seeds 2 --south engine --time 1h");
@@ -125,4 +142,35 @@ fn bad_input_is_refused_with_its_place_and_spoils_no_file() {
     assert_says(&desk.run("solve --position <2,0,0,1>", "", 2), &["has 7 numbers, not 4"]);
     assert_says(&desk.run("solve --moves 3,3", "", 1), &["move 2 of --moves", "pit 3 is empty"]);
     assert_eq!(desk.read("game.kalah"), damaged);
+}
+
+#[test]
+fn the_commands_of_the_manual_run() {
+    let (desk, page) = (Desk::under("kalah"), include_str!("../docs/kalah.md"));
+    let run = |line: &str| {
+        let arguments = line.split(" #").next().unwrap().trim();
+        let hurry = if arguments.starts_with("solve") { "" } else { " --time 20ms" };
+        desk.run(&format!("{arguments}{hurry}"), "3\n6\n", 0)
+    };
+    let commands = page.lines().filter_map(|line| line.strip_prefix("plansza kalah "));
+    let printed: String = commands.map(run).collect();
+    assert_says(&printed, &["Saved.", "gave away", "Value  +2", "Stores as South:North"]);
+
+    let record = page.split("```text").nth(1).and_then(|rest| rest.split("```").next());
+    desk.write("manual.kalah", record.unwrap());
+    assert_says(&desk.run("review manual.kalah", "", 0), &["ran out of time"]);
+}
+
+#[test]
+fn the_help_of_every_command_has_examples() {
+    let desk = desk();
+    let help = desk.run("--help", "", 0);
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names: Vec<_> = names.filter(|name| !["", "help"].contains(name)).collect();
+    assert!(names.len() >= 11, "{names:?}");
+    for name in names {
+        assert_says(&desk.run(&format!("{name} --help"), "", 0), &["Examples:\n  plansza kalah "]);
+    }
 }
