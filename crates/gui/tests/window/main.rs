@@ -1,6 +1,7 @@
 //! The window, driven through its widgets, with no display.
 
 mod driver;
+mod kalah;
 mod life;
 mod shell;
 mod wireworld;

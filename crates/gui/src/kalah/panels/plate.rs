@@ -1,0 +1,82 @@
+//! A player's plate beside the board: who it is, and their clock.
+
+use std::time::Duration;
+
+use eframe::egui::{Align2, Label, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use lucide_icons::Icon;
+use plansza_kalah::{Seat, Side};
+
+use super::side_colour;
+use crate::kalah::KalahScreen;
+use crate::kalah::setup::choose_player;
+use crate::theme::{CONTROL, Colours, icons, strong};
+use crate::widgets::{from_the_right, icon};
+
+/// A referee's clock turns red under this.
+const SHORT_OF_TIME: Duration = Duration::from_secs(5);
+
+impl KalahScreen {
+    pub(super) fn show_plate(&mut self, ui: &mut Ui, side: Side) {
+        let seat = self.board.stage.game().seat_of(side);
+        let dot = ui.allocate_space(vec2(12.0, 12.0)).1;
+        ui.painter().circle_filled(dot.center(), 5.0, side_colour(ui, side));
+        ui.add_sized(
+            [44.0, CONTROL],
+            Label::new(RichText::new(side.to_string()).font(strong(14.5))),
+        );
+        let (name, mut player) = (self.table.name(seat), self.table.player(seat));
+        if let Some(link) = &self.link {
+            if !self.table.record().name(seat).is_empty() {
+                let ours = if link.seat() == Some(seat) { " (this window)" } else { "" };
+                ui.allocate_ui(vec2(280.0, CONTROL), |ui| {
+                    ui.add(Label::new(name + ours).truncate())
+                });
+            }
+        } else {
+            ui.allocate_ui(vec2(132.0, CONTROL), |ui| {
+                ui.visuals_mut().widgets.inactive.weak_bg_fill = Colours::of(ui).panel;
+                if choose_player(ui, &side.to_string(), &name, 132.0, &mut player) {
+                    self.table.seat(seat, player);
+                }
+            });
+        }
+        if self.table.record().winner() == Some(side)
+            && self.board.stage.rests_at(self.table.game())
+        {
+            ui.label(icon(Icon::Trophy).color(side_colour(ui, side)));
+        }
+        from_the_right(ui, |ui| self.show_clock(ui, side, seat));
+    }
+
+    /// What is left on the referee's clock, or else all the time that the player has taken.
+    fn show_clock(&self, ui: &mut Ui, side: Side, seat: Seat) {
+        let (game, colours) = (self.table.game(), Colours::of(ui));
+        let left = self.link.as_ref().and_then(|link| link.time_left(seat, game));
+        let is_theirs = seat == game.seat_to_move() && self.table.awaited().is_some();
+        let time = left.unwrap_or_else(|| self.table.time_taken(seat));
+        let fraction = time.subsec_millis() as f32 / 1000.0;
+        if is_theirs && left.map_or(self.table.clock_runs(), |left| !left.is_zero()) {
+            let tick = if left.is_some() { fraction } else { 1.0 - fraction };
+            // The window wakes a frame early, and would then have to wake again.
+            ui.ctx().request_repaint_after_secs(tick + 2.0 * ui.input(|input| input.predicted_dt));
+        }
+        let (fill, ink) = match (is_theirs, left) {
+            (true, Some(left)) if left < SHORT_OF_TIME => (colours.error, colours.on_accent),
+            (true, _) => (colours.accent_wash, colours.text),
+            (false, _) => (colours.panel, colours.weak),
+        };
+        let (sign, meaning) = match left {
+            Some(_) => (Icon::Hourglass, "left on the referee's clock"),
+            None => (Icon::Clock, "taken so far"),
+        };
+        let reading = format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
+        let (rect, response) = ui.allocate_exact_size(vec2(88.0, CONTROL), Sense::hover());
+        let (painter, inner) = (ui.painter(), rect.shrink(10.0));
+        painter.rect_filled(rect, 6, fill);
+        painter.text(inner.left_center(), Align2::LEFT_CENTER, sign.unicode(), icons(14.0), ink);
+        painter.text(inner.right_center(), Align2::RIGHT_CENTER, &reading, strong(15.0), ink);
+        let words = format!("{side}: {reading} {meaning}");
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &words));
+        response.on_hover_text(words);
+    }
+}
