@@ -26,7 +26,7 @@ pub enum Purpose {
     Join,
 }
 
-/// The dialog's fields, which keep their values while it is shut.
+/// The dialog's fields. Those for the network keep their values while it is shut.
 pub struct Setup {
     purpose: Option<Purpose>,
     players: [Player; 2],
@@ -46,12 +46,11 @@ pub struct Setup {
 
 impl Default for Setup {
     fn default() -> Self {
-        let start = Position::default();
         Self {
             purpose: None,
             players: [Player::Human; 2],
-            pits: start.pits(),
-            seeds: start.rows()[0][0],
+            pits: 1,
+            seeds: 1,
             rules: Rules::default(),
             thinking_time: Duration::ZERO,
             ours: Player::Human,
@@ -66,7 +65,11 @@ impl Default for Setup {
 }
 
 impl Setup {
+    /// Opens with the game and the players that are at the table.
     pub fn open(&mut self, purpose: Purpose, table: &Table, thinking_time: Duration) {
+        let (start, rules) = (table.game().start(), table.game().rules());
+        (self.pits, self.seeds) = (start.pits(), start.rows()[0][0].clamp(1, Position::MAX_SEEDS));
+        self.rules = Rules::default().with_capture(rules.capture).with_pie(rules.pie);
         self.players = Seat::BOTH.map(|seat| table.player(seat));
         (self.purpose, self.thinking_time, self.complaint) = (Some(purpose), thinking_time, None);
     }

@@ -2,7 +2,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::time::Duration;
 
-use eframe::egui::{Key, Modifiers, ViewportId};
+use eframe::egui::{Key, Modifiers, Role, ViewportId};
 use egui_kittest::kittest::{NodeT, Queryable};
 use plansza_kalah::{Ending, Record, Side};
 use tempfile::TempDir;
@@ -62,7 +62,7 @@ fn saved(window: &mut Window) -> Record {
 
 fn set_slider(window: &mut Window, name: &str, value: f64) {
     window.expect(name);
-    window.harness.query_all_by_label(name).next().unwrap().set_value_accesskit(value);
+    window.harness.get_by_role_and_label(Role::Slider, name).set_value_accesskit(value);
     window.harness.run_steps(2);
 }
 
@@ -206,8 +206,10 @@ fn the_window_wakes_only_for_a_clock_that_runs_in_sight() {
     window.wait_until("a sleep without end", |window| sleep(window) == Duration::MAX);
     window.click("South pit 3 holds 4");
     saved(&mut window);
-    window.expect("South: 0:04 taken so far");
-    assert!((Duration::from_millis(1)..Duration::from_secs(2)).contains(&sleep(&window)));
+    window.wait_until("a sleep until the clock's next second", |window| {
+        let is_quiet = !window.shows("Saved") && !window.shows("South: 0:00");
+        is_quiet && (Duration::from_millis(500)..Duration::from_secs(2)).contains(&sleep(window))
+    });
     window.click("Life");
     window.click("New");
     window.click("Create");

@@ -59,7 +59,7 @@ fn host(
     options.listen = listen_address(listen.trim())?;
     (options.game, options.time, options.games) = (game, time, Some(1));
     let server = Server::bind(options)?;
-    let address = server.address();
+    let (address, is_playing) = (server.address(), player.is_some());
     thread::scope(|threads| {
         let ours = threads.spawn(|| match player {
             Some(player) => sit_down(address, &player, post)
@@ -69,7 +69,10 @@ fn host(
                 Ok(())
             }
         });
-        server.run(&post.stop, |event| referee(event, time, post));
+        server.run(&post.stop, |event| match event {
+            ServerEvent::Joined { .. } if is_playing => {}
+            event => referee(event, time, post),
+        });
         ours.join().expect("the client does not panic")
     })
 }
