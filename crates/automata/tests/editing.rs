@@ -37,27 +37,35 @@ fn edits_agree_with_those_of_a_list() {
         let other = clouds(&mut random, [2, 4, 200][round % 3]);
         assert_eq!(cells.mirrored(), changed(&cells, |cell| Some(Cell { x: -cell.x, ..cell })));
         assert_eq!(cells.turned(), changed(&cells, |c| Some(Cell { x: -c.y, y: c.x, ..c })));
-        assert_eq!(cells.under(&other), [list(&cells), list(&other)].concat().into_iter().collect());
+        assert_eq!(
+            cells.under(&other),
+            [list(&cells), list(&other)].concat().into_iter().collect()
+        );
         let uncovered = |cell: Cell| (other.state(cell.x, cell.y) == 0).then_some(cell);
         assert_eq!(cells.without(&other), changed(&cells, uncovered));
         let next = |state: u8| state.wrapping_mul(3) % 11;
         let mapped = changed(&cells, |cell| Some(Cell { state: next(cell.state), ..cell }));
         assert_eq!(cells.map_states(next), mapped);
         let (x, y) = (within(&mut random, 90), within(&mut random, 90));
-        let inside = |c: Cell| ((x..x + 70).contains(&c.x) && (y..y + 33).contains(&c.y)).then_some(c);
+        let inside =
+            |c: Cell| ((x..x + 70).contains(&c.x) && (y..y + 33).contains(&c.y)).then_some(c);
         assert_eq!(cells.within(&Bounds::new(x, y, 70u32, 33u32)), changed(&cells, inside));
     }
 }
 
 #[test]
 fn a_pattern_too_large_to_list_is_edited() {
-    let mut gun = Universe::new(Pattern::classic("gosper-glider-gun").unwrap(), &Default::default()).unwrap();
+    let mut gun =
+        Universe::new(Pattern::classic("gosper-glider-gun").unwrap(), &Default::default()).unwrap();
     gun.advance(BigUint::from(30u32) << 100).unwrap();
     let stream = gun.cells().clone();
     let both = stream.under(&stream.mirrored().translated(-100, 0));
     assert_eq!(both.population(), stream.population() * 2u32);
     assert_eq!(both.within(&stream.bounds().unwrap()), stream);
-    assert_eq!(both.without(&stream).turned().turned().turned().turned().mirrored(), stream.translated(100, 0));
+    assert_eq!(
+        both.without(&stream).turned().turned().turned().turned().mirrored(),
+        stream.translated(100, 0)
+    );
 }
 
 #[test]
@@ -85,11 +93,15 @@ fn a_snapshot_draws_what_is_there_at_every_zoom() {
             let (column, row) = ((cell.x - x) >> zoom, (cell.y - y) >> zoom);
             if (0..101).contains(&column) && (0..67).contains(&row) {
                 let (state, count) = &mut expected[(row * 101 + column) as usize];
-                (*state, *count) = (if *count == 0 { cell.state } else { cell.state.min(*state) }, *count + 1);
+                (*state, *count) =
+                    (if *count == 0 { cell.state } else { cell.state.min(*state) }, *count + 1);
             }
         }
-        for (pixel, (state, count)) in Snapshot::new(pattern).draw(&viewport).pixels.iter().zip(expected) {
-            let cover = (f64::from(count * 255) / 4f64.powi(zoom as i32)).round().max(count.min(1).into());
+        for (pixel, (state, count)) in
+            Snapshot::new(pattern).draw(&viewport).pixels.iter().zip(expected)
+        {
+            let cover =
+                (f64::from(count * 255) / 4f64.powi(zoom as i32)).round().max(count.min(1).into());
             assert_eq!((pixel.state, pixel.cover), (state, cover as u8), "{rule} at zoom {zoom}");
         }
     }

@@ -27,11 +27,15 @@ fn every_example_can_be_turned_and_mirrored_and_still_passes_its_test() {
 
 #[test]
 fn a_moved_part_keeps_its_line_its_name_and_its_comment() {
-    let text = "# Top\nclock 0 0 period 9 phase 2 as tick // the beat\nDiode: 30, 0  # gone\nHead: 9, 9\n";
+    let text =
+        "# Top\nclock 0 0 period 9 phase 2 as tick // the beat\nDiode: 30, 0  # gone\nHead: 9, 9\n";
     let circuit: Circuit = text.parse().unwrap();
     let objects = circuit.objects();
     let edited = circuit.edited(&objects[..2], &[objects[0].clone().translated(1, 2)]).unwrap();
-    assert_eq!(edited.text(), "# Top\nClock: 1, 2, 9, phase 2, as tick // the beat\n# gone\nHead: 9, 9\n");
+    assert_eq!(
+        edited.text(),
+        "# Top\nClock: 1, 2, 9, phase 2, as tick // the beat\n# gone\nHead: 9, 9\n"
+    );
 }
 
 #[test]

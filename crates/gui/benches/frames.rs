@@ -53,7 +53,8 @@ fn busiest_cell(pattern: &Pattern) -> Bounds {
             let (x, y) = (BigInt::from(&width * (index % 2)), BigInt::from(&height * (index / 2)));
             Bounds::new(&area.x + x, &area.y + y, width.clone(), height.clone())
         };
-        let fullest = (0..4).map(quarter).max_by_key(|part| pattern.cells().within(part).population());
+        let fullest =
+            (0..4).map(quarter).max_by_key(|part| pattern.cells().within(part).population());
         area = fullest.expect("there are four");
     }
     area
@@ -66,7 +67,11 @@ fn slowest_frame(file: &Path, drawing: &Drawing) -> (Duration, String) {
     let mut app = App::new(&context, Options { file: Some(file.to_owned()), state: None });
     let screen = Rect::from_min_size(pos2(0.0, 0.0), vec2(SCREEN[0], SCREEN[1]));
     let frame = |app: &mut App| {
-        let input = RawInput { screen_rect: Some(screen), max_texture_side: Some(8192), ..Default::default() };
+        let input = RawInput {
+            screen_rect: Some(screen),
+            max_texture_side: Some(8192),
+            ..Default::default()
+        };
         let mut output = context.run_ui(input, |ui| app.show(ui));
         std::hint::black_box(context.tessellate(std::mem::take(&mut output.shapes), 1.0));
         output

@@ -33,6 +33,8 @@ impl Action {
         self.keys.map(|keys| match keys.logical_key {
             Key::Plus => "+".to_owned(),
             Key::Minus => "−".to_owned(),
+            Key::OpenBracket => "[".to_owned(),
+            Key::CloseBracket => "]".to_owned(),
             _ => ui.ctx().format_shortcut(&keys),
         })
     }

@@ -111,7 +111,7 @@ impl Notices {
             return;
         }
         let now = ui.input(|input| input.time);
-        let corner = Area::new(Id::unique("notices")).anchor(Align2::LEFT_BOTTOM, [64.0, -64.0]);
+        let corner = Area::new(Id::unique("notices")).anchor(Align2::LEFT_TOP, [67.0, 61.0]);
         corner.order(Order::Foreground).default_width(560.0).show(ui.ctx(), |ui| {
             self.0.retain_mut(|(notice, since)| {
                 let left = *since.get_or_insert(now) + GLANCE - now;

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::mpsc;
 
 use plansza_automata::wireworld::{CONDUCTOR, EMPTY};
-use plansza_automata::{BigUint, Bounds, Cells, Neighbourhood, Pattern, Rule, RunOptions, Universe};
+use plansza_automata::{
+    BigUint, Bounds, Cells, Neighbourhood, Pattern, Rule, RunOptions, Universe,
+};
 use plansza_circuits::{Circuit, Example, Object, Part, Placement, TraceOptions};
 use plansza_live::*;
 
@@ -116,7 +118,8 @@ fn a_clock_placed_during_a_run_is_in_step_and_outlasts_a_reset() {
     let mut session = circuit("Clock: 0, 0\nWire: 0, 40, 30, 40\nHead: 0, 40\n");
     go_to(&mut session, 1003);
     session.edit(Edit::Add(Object::part(Part::Clock(7), &Placement::at(0, 20)))).unwrap();
-    let both: Circuit = "Clock: 0, 0\nWire: 0, 40, 30, 40\nHead: 0, 40\nClock: 0, 20, 7".parse().unwrap();
+    let both: Circuit =
+        "Clock: 0, 0\nWire: 0, 40, 30, 40\nHead: 0, 40\nClock: 0, 20, 7".parse().unwrap();
     assert_eq!(cells(&session), plainly(both.pattern(), 1003));
     session.reset().unwrap();
     assert_eq!(cells(&session), *both.pattern().cells());
@@ -124,7 +127,8 @@ fn a_clock_placed_during_a_run_is_in_step_and_outlasts_a_reset() {
 
 #[test]
 fn the_eraser_cuts_a_wire_and_takes_a_part_whole() {
-    let mut session = circuit("Wire: -20, 0, 0, 0\nDiode: 0, 0\nHead: 2, 0\nProbe: 13, 0, end\nHead: -9, 0");
+    let mut session =
+        circuit("Wire: -20, 0, 0, 0\nDiode: 0, 0\nHead: 2, 0\nProbe: 13, 0, end\nHead: -9, 0");
     session.edit(Edit::Paint(stroke(&[(-9, -1), (-9, 1)]), EMPTY)).unwrap();
     session.edit(Edit::Paint(stroke(&[(11, 0)]), EMPTY)).unwrap();
     assert_eq!(text(&session), "Wire: -20, 0,  -10, 0\nWire: -8, 0,  0, 0\n");
@@ -132,7 +136,9 @@ fn the_eraser_cuts_a_wire_and_takes_a_part_whole() {
 
 #[test]
 fn a_part_takes_its_electrons_and_probes_along() {
-    let mut session = circuit("Wire: -5, 0, 0, 0\nDiode: 0, 0 # mine\nHead: 2, 0\nHead: -4, 0\nProbe: 13, 0, end");
+    let mut session = circuit(
+        "Wire: -5, 0, 0, 0\nDiode: 0, 0 # mine\nHead: 2, 0\nHead: -4, 0\nProbe: 13, 0, end",
+    );
     session.select(&Pick::Object(spot(3, 0))).unwrap();
     session.edit(Edit::Move(spot(0, 9))).unwrap();
     assert_eq!(
@@ -188,10 +194,16 @@ fn live_waveforms_are_those_of_the_test_bench() {
         let signals = &session.frame().signals;
         assert_eq!(u64::from(signals.known), (generation + 1).min(128));
         for signal in &signals.list {
-            let channel = trace.channels.iter().find(|channel| channel.name == signal.name).unwrap();
+            let channel =
+                trace.channels.iter().find(|channel| channel.name == signal.name).unwrap();
             for age in 0..signals.known {
                 let fired = channel.pulses.contains(&(generation - u64::from(age)));
-                assert_eq!(signal.heads >> age & 1 == 1, fired, "{} {age} before {generation}", signal.name);
+                assert_eq!(
+                    signal.heads >> age & 1 == 1,
+                    fired,
+                    "{} {age} before {generation}",
+                    signal.name
+                );
             }
         }
     }

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Align, Button, ComboBox, Context, Frame, Label, Layout, RichText, ScrollArea, Ui};
+use eframe::egui::{
+    Align, Button, ComboBox, Context, Frame, Label, Layout, RichText, ScrollArea, Ui,
+};
 use lucide_icons::Icon;
 use plansza_host::{format_size, printable};
 
@@ -146,7 +148,10 @@ impl Browser {
         let rows = |ui: &mut Ui, rows: std::ops::Range<usize>| {
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
                 if self.entries.is_empty() {
-                    ui.add_sized([ui.available_width(), height - 8.0], Label::new(RichText::new("This folder is empty").weak()));
+                    ui.add_sized(
+                        [ui.available_width(), height - 8.0],
+                        Label::new(RichText::new("This folder is empty").weak()),
+                    );
                 }
                 for Entry { path, name, size } in &self.entries[rows] {
                     let sign = icon(if size.is_some() { Icon::File } else { Icon::Folder });

@@ -24,8 +24,8 @@ pub fn show(context: &Context, screen: &dyn Screen) -> bool {
             ui.add_space(10.0);
             heading(ui, "On the board");
             in_columns(ui, 2, screen.gestures(), |ui, &(gesture, effect)| {
+                ui.label(keys_text(ui, gesture));
                 ui.label(effect);
-                show_keys(ui, gesture);
             });
         });
         dialog_buttons(ui, |ui| closed = ui.button("Close").clicked());
@@ -48,10 +48,10 @@ fn in_columns<T>(ui: &mut Ui, count: usize, items: &[T], show: impl Fn(&mut Ui, 
 fn show_action(ui: &mut Ui, action: &Action) {
     ui.label(icon(action.icon).weak());
     ui.label(action.name);
-    show_keys(ui, &action.keys_text(ui).unwrap_or_default());
+    let keys = keys_text(ui, &action.keys_text(ui).unwrap_or_default());
+    from_the_right(ui, |ui| drop(ui.label(keys)));
 }
 
-fn show_keys(ui: &mut Ui, keys: &str) {
-    let text = RichText::new(keys).font(strong(12.0)).color(Colours::of(ui).accent);
-    from_the_right(ui, |ui| drop(ui.label(text)));
+fn keys_text(ui: &Ui, keys: &str) -> RichText {
+    RichText::new(keys).font(strong(12.5)).color(Colours::of(ui).accent)
 }

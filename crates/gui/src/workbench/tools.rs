@@ -12,7 +12,8 @@ use crate::action::Action;
 use crate::theme::{Colours, GAP};
 use crate::widgets::floating;
 
-const SELECT_ALL: Action = Action::new(Icon::SquareDashed, "Select all").keys(Modifiers::COMMAND, Key::A);
+const SELECT_ALL: Action =
+    Action::new(Icon::SquareDashed, "Select all").keys(Modifiers::COMMAND, Key::A);
 const TURN: Action = Action::new(Icon::RotateCwSquare, "Rotate").key(Key::R);
 const MIRROR: Action = Action::new(Icon::FlipVertical2, "Flip left to right").key(Key::X);
 const FLIP: Action = Action::new(Icon::FlipHorizontal2, "Flip top to bottom").key(Key::Y);

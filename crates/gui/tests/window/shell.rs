@@ -2,9 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use eframe::egui::{
-    DroppedFile, Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId,
-};
+use eframe::egui::{DroppedFile, Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
 
 use crate::driver::Window;
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Response, Stroke, StrokeKind, Ui, vec2};
 use lucide_icons::Icon;
+use plansza_automata::Bounds;
 use plansza_circuits::{Object, ObjectKind};
 use plansza_host::printable;
 use plansza_live::{Schematic, Spot, area_of};
@@ -18,7 +19,7 @@ const PORTS_FROM: f32 = 4.0;
 /// An object, by its place in the schematic.
 struct Mark {
     index: usize,
-    area: plansza_automata::Bounds,
+    area: Bounds,
     is_suspect: bool,
 }
 
@@ -36,8 +37,15 @@ impl Marks {
         let marks = schematic.into_iter().flat_map(|schematic| {
             schematic.objects.iter().enumerate().filter_map(|(index, object)| {
                 let is_suspect = schematic.warnings_about(object).next().is_some();
-                let shows = is_suspect || object.kind() != ObjectKind::Wire;
-                Some(Mark { index, area: area_of(object).filter(|_| shows)?, is_suspect })
+                let area = match (object.kind(), object.cells()) {
+                    // A wire is marked at its middle, since it may wind round anything.
+                    (ObjectKind::Wire, cells) => {
+                        let middle = cells.get(cells.len() / 2).filter(|_| is_suspect)?;
+                        Bounds::new(middle.x, middle.y, 1u32, 1u32)
+                    }
+                    _ => area_of(object)?,
+                };
+                Some(Mark { index, area, is_suspect })
             })
         });
         (self.marks, self.schematic) = (marks.collect(), schematic.cloned());

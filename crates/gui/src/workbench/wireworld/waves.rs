@@ -1,7 +1,8 @@
 //! The inputs and probes of a circuit, as live waveforms.
 
 use eframe::egui::{
-    Align2, Button, FontId, Frame, Label, Margin, Panel, Rect, ScrollArea, Sense, Stroke, Ui, pos2, vec2,
+    Align2, Button, FontId, Frame, Label, Margin, Panel, Rect, ScrollArea, Sense, Stroke, Ui, pos2,
+    vec2,
 };
 use lucide_icons::Icon;
 use plansza_automata::BigUint;
@@ -57,7 +58,7 @@ impl Waves {
             spacing.interact_size.y = ROW - 2.0;
             show_ruler(ui, frame.generation(), &ticks);
             let signals = &frame.signals.list;
-            ScrollArea::vertical().auto_shrink(false).show_rows(
+            ScrollArea::vertical().auto_shrink(false).min_scrolled_height(ROW).show_rows(
                 ui,
                 ROW,
                 signals.len(),
