@@ -1,34 +1,32 @@
 //! The server, its clients, tournaments and the check, as real processes.
 
+mod desk;
+
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
-use std::path::Path;
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Output, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use plansza_kalah::{Ending, Position, Record};
 use serde_json::Value;
-use tempfile::TempDir;
 
 const PLANSZA: &str = env!("CARGO_BIN_EXE_plansza");
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/arena");
 
-/// A folder in which commands run.
-struct Desk(TempDir);
+/// A desk for commands that run side by side, or take another command as one argument.
+struct Desk(desk::Desk);
 
 impl Desk {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(desk::Desk::under("kalah"))
     }
 
     /// `flags` is split at blanks, and each of `whole` is one further argument.
     fn start(&self, flags: &str, whole: &[&str]) -> Child {
-        let mut command = Command::new(PLANSZA);
-        command.arg("kalah").args(flags.split_whitespace()).args(whole);
-        command.current_dir(&self.0).env("PLANSZA_CACHE", self.0.path().join("cache"));
+        let mut command = self.0.command(&flags.split_whitespace().collect::<Vec<_>>().join(" "));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command.spawn().unwrap()
+        command.args(whole).spawn().unwrap()
     }
 
     fn run(&self, flags: &str, whole: &[&str]) -> Output {
@@ -54,12 +52,12 @@ impl Desk {
         errors(&output)
     }
 
-    fn read(&self, file: impl AsRef<Path>) -> String {
-        fs::read_to_string(self.0.path().join(file)).unwrap_or_default()
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.0.path(file)).unwrap_or_default()
     }
 
     fn write(&self, file: &str, text: &str) {
-        let path = self.0.path().join(file);
+        let path = self.0.path(file);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
@@ -253,7 +251,7 @@ fn an_engine_that_crashes_loses_is_restarted_and_has_its_words_kept() {
     assert_eq!(column(&results["games"], "reason"), ["disconnect"; 2]);
     assert_eq!(column(&results["standings"], "forfeits"), [0, 2]);
     for log in ["game-0001-second.log", "game-0002-first.log"] {
-        assert!(desk.read(Path::new("out/logs").join(log)).contains("out of seeds"));
+        assert!(desk.read(&format!("out/logs/{log}")).contains("out of seeds"));
     }
 }
 
@@ -312,7 +310,7 @@ fn wrong_tournaments_are_refused_with_their_cause() {
     assert!(desk.refusal("tournament easy ./missing", &[]).contains("no program `./missing`"));
     assert!(desk.refusal("tournament easy hard --games 3", &[]).contains("in pairs"));
     assert!(desk.refusal("tournament easy --pits 6", &[&agent]).contains("only 7 pits of 7"));
-    assert!(!desk.0.path().join("kalah-tournaments").exists());
+    assert!(!desk.0.path("kalah-tournaments").exists());
 }
 
 #[test]
@@ -355,6 +353,8 @@ fn the_check_names_each_fault_of_a_kgp_client() {
 /// Agents written as shell scripts.
 #[cfg(unix)]
 mod scripts {
+    use std::process::Command;
+
     use super::*;
 
     fn agent(script: &str) -> String {
@@ -420,7 +420,7 @@ mod scripts {
             "tournament random --games 2 -o out",
             &["manchester:true $HOME; touch made > made"],
         );
-        assert!(!desk.0.path().join("made").exists());
+        assert!(!desk.0.path("made").exists());
     }
 
     /// The grandchild holds a named pipe open, whose reader sees its end only when that one has died.
@@ -428,7 +428,7 @@ mod scripts {
     fn an_engines_children_end_even_if_the_tournament_is_killed() {
         for is_killed in [false, true] {
             let desk = Desk::new();
-            let pipe = desk.0.path().join("pipe");
+            let pipe = desk.0.path("pipe");
             assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
             let script = agent(
                 "mkdir once || exit; sleep 600 >pipe & while ! test -e go; do sleep 0.1; done; echo bye",

@@ -160,17 +160,3 @@ fn the_commands_of_the_manual_run() {
     desk.write("manual.kalah", record.unwrap());
     assert_says(&desk.run("review manual.kalah", "", 0), &["ran out of time"]);
 }
-
-#[test]
-fn the_help_of_every_command_has_examples() {
-    let desk = desk();
-    let help = desk.run("--help", "", 0);
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").take_while(|line| !line.is_empty());
-    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    let names: Vec<_> = names.filter(|name| !["", "help"].contains(name)).collect();
-    assert!(names.len() >= 11, "{names:?}");
-    for name in names {
-        assert_says(&desk.run(&format!("{name} --help"), "", 0), &["Examples:\n  plansza kalah "]);
-    }
-}

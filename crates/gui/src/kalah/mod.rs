@@ -158,8 +158,8 @@ impl KalahScreen {
         if self.board.stage.rests_at(self.table.in_view()) {
             self.table.pass_time(Duration::try_from_secs_f64(passed).unwrap_or_default());
         }
-        let is_led = self.link.is_some() && !self.table.is_looking_back();
-        let patience = if is_led { BACKLOG } else { 0 };
+        let is_led = self.link.as_ref().is_some_and(|link| !link.is_urgent(self.table.game()));
+        let patience = if is_led && !self.table.is_looking_back() { BACKLOG } else { 0 };
         self.board.stage.follow(self.table.in_view(), frame, self.preferences.pace, patience);
     }
 
@@ -272,9 +272,9 @@ impl Screen for KalahScreen {
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {
         &[
-            ("Click a pit", "Sow it"),
-            ("Point at a pit", "See where its seeds would fall"),
-            ("1 to 9, 0", "Sow that pit; 0 is pit 10"),
+            ("Click", "Sow a pit"),
+            ("Point", "See where a pit's seeds would fall"),
+            ("1 to 9, 0", "Sow pit 1 to 10"),
             ("Left, Right, Enter", "Choose a pit, and sow it"),
         ]
     }

@@ -92,10 +92,10 @@ impl Table {
         (!is_held).then(|| self.player(self.game().seat_to_move()))
     }
 
-    /// A player's name, or their side if they have none.
+    /// A player's name, or what they are if they have none.
     pub fn name(&self, seat: Seat) -> String {
         match self.record.name(seat) {
-            "" => self.in_view().side_of(seat).to_string(),
+            "" => title(self.player(seat)),
             name => name.parse().map_or_else(|_| name.to_owned(), title),
         }
     }

@@ -25,8 +25,6 @@ use stage::{Scene, Whereabouts};
 use crate::action::has_keyboard;
 use crate::theme::strong;
 
-/// The room above and below the wood, for the values of moves.
-const MARGIN: f32 = 35.0;
 const DIGITS: [Key; 10] = {
     use Key::*;
     [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9, Num0]
@@ -64,12 +62,10 @@ impl Board {
 
     /// The size that it takes of `room`.
     pub fn size(&self, room: Vec2) -> Vec2 {
-        let margins = vec2(0.0, 2.0 * MARGIN);
-        Geometry::size(room - margins, &self.stage.game().start()) + margins
+        Geometry::size(room, &self.stage.game().start())
     }
 
-    pub fn show(&mut self, ui: &Ui, rect: Rect, setting: &Setting<'_>) -> Touch {
-        let wood = rect.shrink2(vec2(0.0, MARGIN));
+    pub fn show(&mut self, ui: &Ui, wood: Rect, setting: &Setting<'_>) -> Touch {
         let geometry = Geometry::new(wood, &self.stage.game().start(), setting.near);
         let mut touch = self.sense(ui, &geometry, setting.is_playable);
         if setting.is_playable && has_keyboard(ui) {
@@ -201,7 +197,7 @@ fn seeds_in(scene: &Scene, geometry: &Geometry) -> Vec<(usize, Pos2, f32)> {
             let (lifted, dropped) =
                 (smooth(steps / 0.6), smooth((steps - order as f32 - 0.3) / 0.7));
             let held =
-                hand + geometry.in_heap(hop.from.1 % 24, 0.0) - vec2(0.0, 0.16 * geometry.pitch);
+                hand + geometry.in_heap(hop.from.1 % 24, 0.0) - vec2(0.0, 0.3 * geometry.pitch);
             let at =
                 geometry.seed(hop.from).lerp(held, lifted).lerp(geometry.seed(hop.to), dropped);
             (ALOFT + hop.from.1, at, lifted * (1.0 - dropped))

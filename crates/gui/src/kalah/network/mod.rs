@@ -102,7 +102,7 @@ impl Link {
                 News::Turn(position, reply) => self.turn = Some((position, reply)),
                 News::Missed => {
                     self.turn = None;
-                    desk.tell(Notice::warning("Your time for that move is up."));
+                    desk.tell(Notice::news("Your time for that move is up."));
                 }
                 News::Notice(notice) => desk.tell(notice),
                 News::Closed => return false,
@@ -132,6 +132,13 @@ impl Link {
     pub fn is_our_turn(&self, game: &Game) -> bool {
         let is_asked = self.turn.as_ref().is_some_and(|turn| turn.0 == game.position());
         is_asked && self.waiting.is_none() && self.seat == Some(game.seat_to_move())
+    }
+
+    /// Whether our human has too little time left to watch the opponent's seeds fall.
+    pub fn is_urgent(&self, game: &Game) -> bool {
+        const SPARE_TIME: Duration = Duration::from_secs(15);
+        let left = self.time_left(game.seat_to_move(), game);
+        self.is_our_turn(game) && left.is_some_and(|left| left < SPARE_TIME)
     }
 
     /// Sends our move. It reaches the table when the referee has accepted it.

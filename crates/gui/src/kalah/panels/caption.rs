@@ -8,6 +8,7 @@ use super::toolbar::{BRANCH, SWAP};
 use super::within;
 use crate::action::Action;
 use crate::kalah::KalahScreen;
+use crate::kalah::analyst::figures;
 use crate::kalah::setup::Purpose;
 use crate::theme::{CONTROL, GAP, strong};
 
@@ -19,7 +20,7 @@ impl KalahScreen {
         ui.spacing_mut().item_spacing.y = GAP;
         let headline = RichText::new(self.headline()).font(strong(16.0));
         let headline = ui.add(Label::new(headline).truncate()).rect;
-        ui.add(Label::new(RichText::new(self.detail(preview)).weak()).truncate());
+        ui.add(Label::new(RichText::new(self.detail(preview)).weak()).wrap());
         let corner = pos2(headline.right() + 2.0 * GAP, headline.center().y - CONTROL / 2.0);
         let beside = Rect::from_min_size(corner, vec2(200.0, CONTROL));
         within(ui, beside, Layout::left_to_right(Align::Center), |ui| self.show_offer(ui));
@@ -62,7 +63,8 @@ impl KalahScreen {
             _ if self.adviser.is_thinking() => "Looking for a hint…".to_owned(),
             (_, Some(hint), _) => {
                 let (side, value) = (self.table.in_view().to_move(), hint.value);
-                let guess = || format!("by estimate, the final difference is {value} for {side}");
+                let guess =
+                    || format!("{side} may expect a final difference of about {}", figures(value));
                 format!(
                     "Hint: {}; {}.",
                     hint.choice.name(),
@@ -70,7 +72,9 @@ impl KalahScreen {
                 )
             }
             (.., Some(last)) => last.to_string(),
-            _ if self.is_our_turn() => "Click one of the ringed pits to sow its seeds.".to_owned(),
+            _ if self.is_our_turn() => {
+                "Click one of the ringed pits, or press its number.".to_owned()
+            }
             _ => String::new(),
         }
     }

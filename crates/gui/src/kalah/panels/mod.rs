@@ -34,6 +34,8 @@ use crate::theme::{Colours, GAP, rgb};
 use crate::widgets::{bar, sidebar};
 
 const PLATE: f32 = 34.0;
+/// The room above and below the wood for the values of moves.
+const VALUES: f32 = 35.0;
 const CAPTION: f32 = 54.0;
 const REVIEW: f32 = 132.0;
 /// The height of a line in a list.
@@ -65,9 +67,12 @@ impl KalahScreen {
 
     /// The board between its players' plates, with the caption below.
     fn show_table(&mut self, ui: &mut Ui) {
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = Colours::of(ui).panel;
         let (room, near) = (ui.max_rect(), self.near());
         let trimmings = vec2(0.0, 2.0 * PLATE + CAPTION + GAP);
-        let size = self.board.size(room.size() - trimmings);
+        let margins = vec2(0.0, 2.0 * if self.shows_analysis() { VALUES } else { 2.0 * GAP });
+        let wood = self.board.size(room.size() - trimmings - margins);
+        let size = wood + margins;
         let width = size.x.max(NARROWEST).min(room.width());
         let whole = Rect::from_center_size(room.center(), vec2(width, size.y) + trimmings);
         let (far_plate, rest) = whole.split_top_bottom_at_y(whole.top() + PLATE);
@@ -81,7 +86,7 @@ impl KalahScreen {
             hint: self.adviser.hint().filter(|_| is_current).map(|hint| hint.choice),
             analysis: self.analyst.analysis(&[]).filter(|_| is_current && self.shows_analysis()),
         };
-        let touch = self.board.show(ui, Rect::from_center_size(board.center(), size), &setting);
+        let touch = self.board.show(ui, Rect::from_center_size(board.center(), wood), &setting);
         for (rect, side) in [(far_plate, !near), (near_plate, near)] {
             within(ui, rect, Layout::left_to_right(Align::Center), |ui| self.show_plate(ui, side));
         }

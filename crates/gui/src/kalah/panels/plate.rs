@@ -34,7 +34,6 @@ impl KalahScreen {
             }
         } else {
             ui.allocate_ui(vec2(132.0, CONTROL), |ui| {
-                ui.visuals_mut().widgets.inactive.weak_bg_fill = Colours::of(ui).panel;
                 if choose_player(ui, &side.to_string(), &name, 132.0, &mut player) {
                     self.table.seat(seat, player);
                 }

@@ -1,5 +1,6 @@
 //! The bar of buttons, and every action of the screen.
 
+use eframe::egui::style::StyleModifier;
 use eframe::egui::{Key, Popup, PopupCloseBehavior, Ui};
 use lucide_icons::Icon;
 
@@ -7,6 +8,7 @@ use crate::action::Action;
 use crate::kalah::KalahScreen;
 use crate::kalah::board::Pace;
 use crate::kalah::setup::{Purpose, thinking_slider};
+use crate::theme::GAP;
 use crate::widgets::{choice, from_the_right, heading};
 
 const FIRST: Action = Action::new(Icon::ChevronFirst, "Start of the game").key(Key::Home);
@@ -75,9 +77,9 @@ impl KalahScreen {
 
     fn show_game_actions(&mut self, ui: &mut Ui) {
         let is_ours = self.link.is_none() && !self.table.has_ended();
-        if !self.table.has_human() {
+        if is_ours && !self.table.has_human() {
             let action = if self.table.is_paused { RESUME } else { PAUSE };
-            self.table.is_paused ^= action.primary(ui, is_ours);
+            self.table.is_paused ^= action.primary(ui, true);
         }
         let has_move = self.table.is_looking_back() || self.is_our_turn();
         if HINT.button(ui, has_move && self.may_consult() && !self.adviser.is_thinking()) {
@@ -90,7 +92,7 @@ impl KalahScreen {
 
     fn show_views(&mut self, ui: &mut Ui) {
         let (may_consult, preferences) = (self.may_consult(), &mut self.preferences);
-        let menu = Popup::menu(&OPTIONS.opener(ui));
+        let menu = Popup::menu(&OPTIONS.opener(ui)).style(StyleModifier::default()).gap(GAP);
         menu.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
             ui.set_width(280.0);
             ui.spacing_mut().slider_width = 210.0;
