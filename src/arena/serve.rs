@@ -29,7 +29,8 @@ Examples:
   plansza kalah serve --pits 8 --seeds 8 --time 5s --listen 0.0.0.0:2671 --websocket 0.0.0.0:8080")]
 pub struct Serve {
     /// Where to listen for TCP; port 0 takes any free port
-    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:2671", value_parser = listen_address)]
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:2671")]
+    #[arg(value_parser = listen_address)]
     listen: SocketAddr,
     /// Also listen for WebSocket, such as on 127.0.0.1:8080
     #[arg(long, value_name = "ADDRESS", value_parser = listen_address)]

@@ -72,8 +72,8 @@ pub struct KalahScreen {
     link: Option<Link>,
     setup: Setup,
     preferences: Preferences,
-    /// The move that the list was last scrolled to.
-    listed_move: usize,
+    /// The move that the list was last scrolled to, and how many rows it had room for.
+    listed: (usize, usize),
     /// The time of the last frame, if the screen was in it.
     last_shown: Option<f64>,
     is_in_sight: bool,
@@ -101,7 +101,7 @@ impl KalahScreen {
                 shows_review: true,
                 is_flipped: false,
             },
-            listed_move: 0,
+            listed: (0, 0),
             last_shown: None,
             is_in_sight: false,
         }

@@ -24,8 +24,10 @@ impl KalahScreen {
             return;
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        let has_changed = std::mem::replace(&mut self.listed_move, shown) != shown;
-        let list = ScrollArea::vertical().id_salt("moves").auto_shrink(false);
+        let room = (ui.available_height() / ROW) as usize;
+        let has_changed = std::mem::replace(&mut self.listed, (shown, room)) != (shown, room);
+        let list = ScrollArea::vertical().id_salt("moves").max_height(room as f32 * ROW);
+        let list = list.auto_shrink(false);
         let scrolled = list.show_rows(ui, ROW, all, |ui, rows| {
             if has_changed {
                 let rows_down = shown.saturating_sub(1) as f32 - rows.start as f32;
@@ -102,7 +104,8 @@ fn show_rules(ui: &mut Ui, game: &Game) {
             "A last seed in an empty pit of yours goes to your store, with any that face it."
         }
         _ => {
-            "A last seed in an empty pit of yours goes to your store with those that face it, if any do."
+            "A last seed in an empty pit of yours goes to your store with those that face it, \
+             if any do."
         }
     };
     let pie = "North may answer the first turn by taking South's side.";
@@ -110,7 +113,8 @@ fn show_rules(ui: &mut Ui, game: &Game) {
         (
             Icon::Hand,
             "Sow",
-            "Take all seeds from one of your pits. They fall one by one, anticlockwise, in your store too.",
+            "Take all seeds from one of your pits. They fall one by one, anticlockwise, \
+             in your store too.",
         ),
         (Icon::Repeat, "Extra turn", "A last seed in your store lets you move again."),
         (Icon::Swords, "Capture", capture),
