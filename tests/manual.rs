@@ -17,16 +17,25 @@ fn every_command_that_it_prints_runs() {
         include_str!("../README.md"),
         include_str!("../docs/life.md"),
         include_str!("../docs/wireworld.md"),
+        include_str!("../docs/formats.md"),
+        include_str!("../docs/window.md"),
     ];
     let (desk, mut count) = (Desk::new(), 0);
     desk.write("alarm.wire", blocks(pages[2], "text").next().unwrap());
     for line in pages.iter().flat_map(|page| blocks(page, "sh")).flat_map(str::lines) {
         let line = line.split(" #").next().unwrap().trim();
-        let arguments =
-            line.strip_prefix("plansza ").or(line.strip_prefix("cargo run --release -- "));
-        if let Some(arguments) = arguments.filter(|arguments| !arguments.starts_with("kalah")) {
-            desk.run(arguments, "", 0);
-            count += 1;
+        match line.strip_prefix("plansza ") {
+            // Those of Kalah have tests of their own, and the window is opened by `.ci/window`.
+            Some(arguments) if arguments.starts_with("kalah") || arguments.starts_with("gui") => {}
+            // It gets as far as asking for the terminal, which is after reading its input.
+            Some(arguments) if arguments.contains(" watch ") => {
+                assert_says(&desk.run(arguments, "", 1), &["needs a terminal"]);
+            }
+            Some(arguments) => {
+                desk.run(arguments, "", 0);
+                count += 1;
+            }
+            None => {}
         }
     }
     assert!(count >= 15, "{count}");

@@ -7,11 +7,13 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
+use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use plansza_live::{Drawing, Session, Speed};
-use ratatui::crossterm::event::{self, Event, KeyEventKind};
+use ratatui::crossterm::event;
 
 use self::viewer::Viewer;
 use crate::simulation::{EngineFlags, Size};
@@ -64,14 +66,14 @@ impl Flags {
         let mut viewer = Viewer::new(session, speed, self.output, !self.paused);
         let (signalled, _restorer) = (interrupt_flag(), Restorer);
         let mut terminal = ratatui::try_init().context("cannot take over the terminal")?;
+        // Reading from a terminal that has hung up never returns, so it is left to a thread.
+        let (sender, events) = mpsc::channel();
+        thread::spawn(move || while sender.send(event::read()).is_ok() {});
         while !viewer.has_quit() && !signalled.load(Ordering::Relaxed) {
             terminal.draw(|screen| viewer.draw(screen))?;
-            let mut patience = if viewer.is_busy() { FRAME } else { DOZE };
-            while event::poll(std::mem::take(&mut patience))? {
-                match event::read()? {
-                    Event::Key(key) if key.kind != KeyEventKind::Release => viewer.press(key),
-                    _ => {}
-                }
+            let first = events.recv_timeout(if viewer.is_busy() { FRAME } else { DOZE });
+            for event in first.into_iter().chain(events.try_iter()) {
+                event?.as_key_press_event().into_iter().for_each(|key| viewer.press(key));
             }
         }
         Ok(ExitCode::SUCCESS)

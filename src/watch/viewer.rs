@@ -200,3 +200,46 @@ impl Viewer {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use plansza_automata::{Pattern, RunOptions};
+    use ratatui::Terminal;
+    use ratatui::backend::TestBackend;
+
+    use super::*;
+
+    /// Types `keys`, and gives the lines of the screen that are not blank.
+    fn type_keys(viewer: &mut Viewer, keys: &str) -> Vec<String> {
+        for key in keys.chars() {
+            viewer.press(if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) }.into());
+        }
+        viewer.runner.settled_status();
+        let mut terminal = Terminal::new(TestBackend::new(200, 12)).unwrap();
+        let screen = terminal.draw(|screen| viewer.draw(screen)).unwrap().buffer;
+        let rows =
+            screen.content.chunks(200).map(|row| row.iter().map(|cell| cell.symbol()).collect());
+        rows.map(|row: String| row.trim().to_owned()).filter(|row| !row.is_empty()).collect()
+    }
+
+    #[test]
+    fn a_blinker_is_stepped_zoomed_and_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("blinker.rle");
+        let session =
+            Session::new(Pattern::classic("blinker").unwrap().into(), RunOptions::default());
+        let mut viewer = Viewer::new(session, Speed::new(3), Some(file.clone()), false);
+        assert_eq!(type_keys(&mut viewer, "")[..2], ["▄▄▄▄▄▄", "▀▀▀▀▀▀"]);
+
+        let screen = type_keys(&mut viewer, "..,]");
+        assert_eq!(screen[..4], ["▄▄", "██", "██", "▀▀"]);
+        assert_eq!(screen[4], "paused   generation 1  population 3  speed 16 /s  2:1");
+        assert!(type_keys(&mut viewer, "--").iter().any(|row| row.ends_with("1:2")));
+
+        assert!(type_keys(&mut viewer, "s\n").last().unwrap().starts_with("saved"));
+        assert!(type_keys(&mut viewer, ".s\n").last().unwrap().ends_with("(y/n)"));
+        assert!(std::fs::read_to_string(&file).unwrap().contains("Gen=1"));
+        type_keys(&mut viewer, "yq");
+        assert!(std::fs::read_to_string(&file).unwrap().contains("Gen=2") && viewer.has_quit());
+    }
+}

@@ -4,12 +4,15 @@ use hashbrown::{HashMap, HashSet};
 use plansza_automata::Cell;
 use plansza_automata::wireworld::CONDUCTOR;
 
-use crate::document::{Element, Item, Role, VERSION};
+use crate::circuit::same_name;
+use crate::document::{Document, Element, Item, Role, VERSION};
 use crate::layout::Plan;
 use crate::part::key;
 use crate::save::cell_line;
-use crate::syntax::{Words, code, is_name};
-use crate::{Circuit, CircuitOptions, Direction, Object, ObjectKind, ParseError, Part, Placement};
+use crate::syntax::{Words, code, error, is_name};
+use crate::{
+    Circuit, CircuitOptions, Direction, Object, ObjectKind, ParseError, Part, Placement, Problem,
+};
 
 /// A multiple of every period up to 40, which keeps a vast generation in phase with its clocks.
 const COMMON_PERIOD: u64 = 5_342_931_457_063_200;
@@ -90,6 +93,33 @@ impl Circuit {
             }
         }
         self.reread(text + &appended)
+    }
+
+    /// The circuit with an input, a probe or a bus renamed, wherever it is mentioned.
+    ///
+    /// # Errors
+    /// If `new` is no name, or is taken.
+    pub fn renamed(&self, old: &str, new: &str) -> Result<Self, ParseError> {
+        if !is_name(new) {
+            let expected = "a name that starts with a letter, and has no spaces".to_owned();
+            return Err(error(new, 0..new.len(), Problem::Expected(expected)));
+        }
+        let Document { items, buses, tests, .. } = &self.document;
+        let terminals = items.iter().filter(|item| matches!(item.element, Element::Terminal(..)));
+        let declared = terminals.filter_map(|item| {
+            let mut words = Words::new(&self.text, &self.text[item.span.clone()]);
+            let name = std::iter::from_fn(|| words.take()).skip(1).find(|word| is_name(word))?;
+            Some(words.span_of(name))
+        });
+        let in_buses = buses.iter().flat_map(|(bus, members)| members.iter().chain([bus]));
+        let in_tests = tests.iter().flat_map(|test| test.inputs.iter().chain(&test.probes));
+        let mut spans: Vec<_> =
+            in_buses.chain(in_tests).map(|name| name.1.clone()).chain(declared).collect();
+        spans.retain(|span| same_name(&self.text[span.clone()], old));
+        spans.sort_by_key(|span| span.start);
+        let mut text = self.text.clone();
+        spans.into_iter().rev().for_each(|span| text.replace_range(span, new));
+        self.reread(text)
     }
 
     fn reread(&self, mut text: String) -> Result<Self, ParseError> {

@@ -9,7 +9,7 @@ fn rearranged(circuit: &Circuit, change: impl Fn(Object) -> Object) -> Circuit {
 }
 
 #[test]
-fn every_example_can_be_turned_and_mirrored_and_still_passes_its_test() {
+fn every_example_can_be_turned_and_mirrored_line_for_line() {
     for example in EXAMPLES {
         let mut circuit = example.circuit();
         for step in 0..6 {
@@ -66,4 +66,14 @@ fn a_clock_is_listed_in_the_phase_of_the_generation() {
     let later: Circuit = circuit.save(universe.pattern()).unwrap().parse().unwrap();
     let cells: Vec<Cell> = universe.cells().list(999).unwrap();
     assert_eq!(later.objects()[0].cells(), cells);
+}
+
+#[test]
+fn a_renamed_signal_is_renamed_in_buses_and_tests() {
+    let text =
+        "Wire: 0 0 5 0\nInput a 0 0 # a\nProbe: 5, 0, b\nBus: n, A\nTable: a -> b\n1 -> 1\nEnd\n";
+    let circuit: Circuit = text.parse().unwrap();
+    let expected = text.replace(" a ", " go ").replace(", A", ", go");
+    assert_eq!(circuit.renamed("a", "go").unwrap().text(), expected);
+    assert!(["b", "two words", ""].iter().all(|name| circuit.renamed("a", name).is_err()));
 }

@@ -146,7 +146,7 @@ impl Drawing {
     }
 
     pub(crate) fn renamed(&self, old: &str, new: &str) -> Result<Self, Failure> {
-        Ok(self.current_schematic()?.renamed(old, new)?.into())
+        Ok(self.circuit()?.renamed(old, new).map_err(|error| Failure::new(error.problem))?.into())
     }
 
     /// With random cells in place of those in `area`.

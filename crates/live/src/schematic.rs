@@ -203,11 +203,4 @@ impl Schematic {
         let added: Vec<_> = objects.into_iter().map(Object::detached).map(name_freely).collect();
         edited(&self.circuit, &buried.cloned().collect::<Vec<_>>(), &added)
     }
-
-    pub(crate) fn renamed(&self, old: &str, new: &str) -> Result<Circuit, Failure> {
-        let named =
-            self.objects.iter().filter(|object| is_terminal(object) && object.name() == old);
-        let renamed: Vec<_> = named.clone().map(|object| object.clone().renamed(new)).collect();
-        edited(&self.circuit, &named.cloned().collect::<Vec<_>>(), &renamed)
-    }
 }
