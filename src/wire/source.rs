@@ -123,18 +123,23 @@ impl Source {
         Ok((name, Content::Pattern(pattern.into())))
     }
 
+    fn read_and_warn(&self, torus: Option<Size>, memory: Option<u64>) -> Result<Content> {
+        let (name, content) = self.read(torus, memory)?;
+        if let Content::Circuit(circuit) = &content {
+            show(&name, circuit.warnings());
+        }
+        Ok(content)
+    }
+
     /// The pattern, and how to write a generation of it as a circuit file.
     pub fn load(
         &self,
         torus: Option<Size>,
         memory: Option<u64>,
     ) -> Result<(Pattern, Box<CircuitWriter>)> {
-        let (pattern, circuit) = match self.read(torus, memory)? {
-            (name, Content::Circuit(circuit)) => {
-                show(&name, circuit.warnings());
-                (circuit.pattern(), Some(circuit))
-            }
-            (_, Content::Pattern(pattern)) => (*pattern, None),
+        let (pattern, circuit) = match self.read_and_warn(torus, memory)? {
+            Content::Circuit(circuit) => (circuit.pattern(), Some(circuit)),
+            Content::Pattern(pattern) => (*pattern, None),
         };
         let writer = move |pattern: &Pattern, out: &mut dyn Write| {
             let text = match &circuit {
@@ -152,12 +157,9 @@ impl Source {
         torus: Option<Size>,
         memory: Option<u64>,
     ) -> Result<plansza_live::Drawing> {
-        Ok(match self.read(torus, memory)? {
-            (name, Content::Circuit(circuit)) => {
-                show(&name, circuit.warnings());
-                (*circuit).into()
-            }
-            (_, Content::Pattern(pattern)) => (*pattern).into(),
+        Ok(match self.read_and_warn(torus, memory)? {
+            Content::Circuit(circuit) => (*circuit).into(),
+            Content::Pattern(pattern) => (*pattern).into(),
         })
     }
 

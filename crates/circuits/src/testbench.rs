@@ -1,9 +1,12 @@
 //! Checking a circuit against tables and sequences.
 
 use crate::document::{Name, Role, Test, TestKind};
-use crate::response::{Bench, bit_at, check_width, number, spell};
+use crate::response::{Bench, Stimulus, bit_at, check_width, number, spell};
 use crate::syntax::error;
-use crate::{BenchError, Circuit, CircuitOptions, ParseError};
+use crate::{BenchError, Circuit, CircuitOptions, ParseError, Problem};
+
+/// A test looks at every input and probe at every tick, and keeps each pulse that it sees.
+const MOST_SAMPLES: u64 = 100_000_000;
 
 /// One row of a test, and what came of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +79,8 @@ impl Circuit {
     /// Runs the file's tests.
     ///
     /// # Errors
-    /// At a name that the circuit lacks, or a value that does not fit its signal.
+    /// At a name that the circuit lacks, a value that does not fit its signal, or a test that is
+    /// too long.
     pub fn test(&self) -> Result<Vec<TestReport>, ParseError> {
         self.test_against(self)
     }
@@ -102,6 +106,17 @@ impl Circuit {
         let (inputs, probes) =
             (signals(Role::Input, &test.inputs)?, signals(Role::Probe, &test.probes)?);
         let bench = Bench::new(self, period).map_err(at(&test.probes[0]))?;
+        let ticks_a_row = if test.kind == TestKind::Sequence { period } else { bench.lead_in };
+        let watched = bench.net.inputs.len() + bench.net.probes.len();
+        if ticks_a_row * test.rows.len() as u64 * watched as u64 > MOST_SAMPLES {
+            let limit =
+                "100,000,000 for a test's rows times its period times the inputs and probes";
+            return Err(error(
+                &specification.text,
+                test.probes[0].1.clone(),
+                Problem::Limit(limit),
+            ));
+        }
         let mut stream = vec![vec![false; bench.net.inputs.len()]; test.rows.len()];
         for (stimulus, (_, given, expected)) in stream.iter_mut().zip(&test.rows) {
             for ((name, signal), &value) in test.inputs.iter().zip(&inputs).zip(given) {
@@ -112,29 +127,9 @@ impl Circuit {
             }
         }
 
-        // For each row, a bit for each probe.
-        let bits: Vec<Vec<Option<bool>>> = if test.kind == TestKind::Table {
-            let baseline = bench.baseline();
-            stream
-                .iter()
-                .map(|stimulus| {
-                    bench.answer(stimulus, &baseline).0.iter().map(|answer| answer.bit).collect()
-                })
-                .collect()
-        } else {
-            let recording = bench.settle(&stream, period);
-            let slots: Vec<_> = (0..)
-                .zip(&recording.probes)
-                .map(|(probe, pulses)| (pulses, bench.first_slot(probe, pulses, period)))
-                .collect();
-            (0..stream.len() as u64)
-                .map(|row| {
-                    slots
-                        .iter()
-                        .map(|(pulses, first)| bit_at(pulses, first + row * period, period))
-                        .collect()
-                })
-                .collect()
+        let bits = match test.kind {
+            TestKind::Table => each_alone(&bench, &stream),
+            TestKind::Sequence => in_sequence(&bench, &stream, period),
         };
         let rows = test.rows.iter().cloned().zip(bits).map(|((line, inputs, expected), bits)| {
             let actual = probes
@@ -151,4 +146,24 @@ impl Circuit {
             rows: rows.collect(),
         })
     }
+}
+
+/// For each stimulus, a bit for each probe.
+fn each_alone(bench: &Bench<'_>, stream: &[Stimulus]) -> Vec<Vec<Option<bool>>> {
+    let baseline = bench.baseline();
+    let bits = |stimulus| bench.answer(stimulus, &baseline).0.iter().map(|one| one.bit).collect();
+    stream.iter().map(bits).collect()
+}
+
+/// The same, with the stimuli fed a `period` apart.
+fn in_sequence(bench: &Bench<'_>, stream: &[Stimulus], period: u64) -> Vec<Vec<Option<bool>>> {
+    let recording = bench.settle(stream, period);
+    let slots: Vec<_> = (0..)
+        .zip(&recording.probes)
+        .map(|(probe, pulses)| (pulses, bench.first_slot(probe, pulses, period)))
+        .collect();
+    let bits = |row: u64| {
+        slots.iter().map(|(pulses, first)| bit_at(pulses, first + row * period, period)).collect()
+    };
+    (0..stream.len() as u64).map(bits).collect()
 }

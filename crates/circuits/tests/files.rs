@@ -131,6 +131,15 @@ fn bad_lines_are_refused_at_their_place() {
 }
 
 #[test]
+fn a_test_that_would_run_for_hours_is_refused() {
+    for start in ["Sequence", "Generation 1 / Table"] {
+        let rows = "0 / ".repeat(101);
+        let text = format!("Clock 0 0 3 / Probe 0 0 a / Period 1000000 / {start} -> a / {rows}End");
+        assert!(matches!(parse(&text).unwrap().test().unwrap_err().problem, Problem::Limit(_)));
+    }
+}
+
+#[test]
 fn accidents_get_a_warning_and_joints_do_not() {
     let warnings = |text| {
         parse(text)

@@ -3,7 +3,7 @@
 //! - [`decode`] reads a text file however it was saved, and [`Place`] finds a spot in it.
 //! - [`replace_file`] writes a file whole or not at all.
 //! - [`parse_count`], [`parse_duration`] and [`parse_size`] read quantities as people type them.
-//! - [`Slab`] is a large zeroed array on huge pages; [`default_memory`] says how much to take.
+//! - [`Slab`] is a large zeroed array on huge pages; [`memory_cap`] says how much to take.
 //!
 //! ```
 //! let text = plansza_host::decode(b"\xEF\xBB\xBFtime 250ms\r\n".to_vec());
