@@ -48,6 +48,7 @@ pub use kernel::Simd;
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{FitError, Pattern};
 pub use picture::{Animation, Palette, PictureOptions, write_png};
+pub use plansza_host::Place;
 pub use rule::{Edges, Neighbourhood, Rule, RuleError, Topology, wireworld};
 pub use soup::{Soup, SoupError};
 pub use universe::{Progress, RunOptions, Universe};

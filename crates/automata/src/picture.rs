@@ -46,7 +46,7 @@ impl Palette {
     }
 
     /// A pixel's red, green and blue.
-    pub fn colour(&self, pixel: Pixel) -> [u8; 3] {
+    fn colour(&self, pixel: Pixel) -> [u8; 3] {
         blend(self.state(0), self.state(pixel.state), Self::strength(pixel.cover))
     }
 }

@@ -274,6 +274,20 @@ fn an_interrupted_run_goes_on_as_if_nothing_had_happened() {
 }
 
 #[test]
+fn hashing_can_be_interrupted_while_its_tables_grow_or_are_collected() {
+    let pattern = soup("B3/S23", 600, 600, &mut SplitMix64::seed_from_u64(12));
+    let mut capped = options(EngineKind::Hash);
+    (capped.memory, capped.live) = (Some(24 << 20), true);
+    let mut universe = Universe::new(pattern.clone(), &capped).unwrap();
+    while *universe.generation() < 3000u32.into() {
+        let mut calls = [ControlFlow::Continue(()), ControlFlow::Break(())].into_iter();
+        let left = 3000u32 - universe.generation();
+        universe.advance_with(left, |_| calls.next().unwrap()).unwrap();
+    }
+    assert_eq!(*universe.cells(), run(&pattern, &options(EngineKind::Tiles), &[3000]));
+}
+
+#[test]
 fn a_settled_board_reaches_any_generation() {
     for board in ["T64,48", "P50,50"] {
         let pattern = soup(&format!("B3/S23:{board}"), 48, 48, &mut SplitMix64::seed_from_u64(10));

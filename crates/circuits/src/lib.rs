@@ -48,6 +48,7 @@ pub use examples::{EXAMPLES, Example};
 pub use object::{Object, ObjectKind};
 pub use part::{DataSheet, PERIOD, Part, Port};
 pub use placement::{Direction, Placement};
+pub use plansza_host::Place;
 pub use testbench::{RowReport, Specification, TestReport};
 pub use trace::{Channel, Trace, TraceOptions};
 

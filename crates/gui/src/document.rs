@@ -6,13 +6,13 @@ use std::path::Path;
 
 use plansza_automata::{Neighbourhood, Pattern, Rule};
 use plansza_circuits::Example;
-use plansza_kalah::Record;
+use plansza_kalah::{LoadError, Record};
 use plansza_live::{Drawing, Failure, Opened};
 
 use crate::{kalah, workbench};
 
-/// A game record is told from its first lines, and none is anywhere near this long.
-const LARGEST_RECORD: u64 = 1 << 24;
+/// The bytes in which a game record has to give itself away.
+const PREVIEW: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Game {
@@ -56,15 +56,18 @@ impl Document {
             return Ok((built_in, Vec::new()));
         }
         let (mut file, mut start) = (File::open(path)?, Vec::new());
-        file.by_ref().take(LARGEST_RECORD).read_to_end(&mut start)?;
+        file.by_ref().take(PREVIEW).read_to_end(&mut start)?;
         let text = plansza_host::decode(start.clone());
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut lines = text.lines().map(str::trim).filter(|line| !line.starts_with('#'));
         let first_word = lines.find_map(|line| line.split_whitespace().next()).unwrap_or_default();
         if extension == "kalah" || first_word.eq_ignore_ascii_case("kalah-record") {
-            let record = text.parse::<Record>();
-            let record = record
-                .map_err(|error| Failure { message: error.message, place: Some(error.place) })?;
+            let record = Record::load(start.chain(file)).map_err(|error| match error {
+                LoadError::Text(error) => {
+                    Failure { message: error.message, place: Some(error.place) }
+                }
+                other => Failure::new(other),
+            })?;
             return Ok((Self::Kalah(Box::new(record.into())), Vec::new()));
         }
         let assumed = match &*extension {

@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -91,6 +91,12 @@ struct Shared {
     sent: AtomicU64,
 }
 
+impl Shared {
+    fn status(&self) -> MutexGuard<'_, Status> {
+        self.status.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 /// The handle to a session's thread, which ends when this is dropped.
 pub struct Runner {
     commands: Sender<Command>,
@@ -123,13 +129,17 @@ impl Runner {
     /// Returns what [`Status::done`] will be once the command is.
     pub fn send(&self, command: Command) -> u64 {
         let number = self.shared.sent.fetch_add(1, Ordering::Relaxed) + 1;
+        if let Command::Pause = command {
+            // It shows at once, even while the engine is in the rare work that it cannot leave.
+            self.shared.status().motion = Motion::Paused;
+        }
         // The thread outlives this handle, unless a bug has ended it.
         let _ = self.commands.send(command);
         number
     }
 
     pub fn status(&self) -> Status {
-        self.shared.status.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.shared.status().clone()
     }
 
     /// Whether `status` has every command so far behind it.
@@ -221,7 +231,7 @@ impl Worker {
             }
             let rate = self.meter.rate.filter(|_| !paused);
             let status = Status::of(&self.session, self.motion.clone(), rate, self.done);
-            *self.shared.status.lock().unwrap_or_else(PoisonError::into_inner) = status;
+            *self.shared.status() = status;
             wake();
         }
     }

@@ -37,6 +37,8 @@ const DENSE: f64 = 0.25;
 /// as the longest lately, which fades by this factor with each step.
 const LIVE_ADVANCES: f64 = 1000.0;
 const LIVE_MEMORY: f64 = 0.995;
+/// Seconds to copy a leaf out of an engine, as a live run does after each advance.
+const COPY_PRICE: f64 = 1.5e-6;
 
 enum Plan {
     /// Hashing, with this many seconds to lose.
@@ -58,6 +60,8 @@ pub struct Auto {
     correction: f64,
     elapsed: f64,
     recent_advance: f64,
+    /// What a copy of the cells would cost the direct engine more than it does hashing.
+    copying: f64,
 }
 
 fn real(number: &BigUint) -> f64 {
@@ -75,6 +79,7 @@ impl Auto {
             correction: 1.0,
             elapsed: 0.0,
             recent_advance: 0.0,
+            copying: 0.0,
         }
     }
 
@@ -125,6 +130,8 @@ impl Auto {
     fn try_hashing(&mut self, cells: Cells, remaining: f64) -> Result<(), RunError> {
         let (direct, estimate) = self.direct(&cells);
         self.price = estimate * self.correction;
+        let shared = real(&cells.occupied_leaves()) - cells.nodes.counts().0 as f64;
+        self.copying = if self.setup.live { shared.max(0.0) * COPY_PRICE } else { 0.0 };
         let least = if self.setup.rule.is_wireworld() { 0.0 } else { LEAST_STAKE };
         let stake = (STAKE * self.price * remaining).clamp(least, FIRST_STAKE.max(self.elapsed));
         self.switch(
@@ -217,12 +224,13 @@ impl Engine for Auto {
         if self.engine.is_none() { self.begin(remaining) } else { self.review(remaining) }?;
         let engine = self.engine.as_mut().expect("a change of engine that succeeds leaves one");
         let started = Instant::now();
+        let price = self.price + self.copying / self.recent_advance;
         // A step is worth finishing at the price of the generations that it will earn.
         let allowed = match self.plan {
-            Plan::Hashing { credit, .. } => Duration::try_from_secs_f64(
-                credit.max(0.0) + self.price * real(&engine.stride(most)),
-            )
-            .ok(),
+            Plan::Hashing { credit, .. } => {
+                Duration::try_from_secs_f64(credit.max(0.0) + price * real(&engine.stride(most)))
+                    .ok()
+            }
             _ => None,
         };
         let outcome = engine.step(most, &mut || {
@@ -248,7 +256,7 @@ impl Engine for Auto {
         match &mut self.plan {
             Plan::Hashing { credit, stake, spent } => {
                 *spent += seconds;
-                let earned = real(&generations) * self.price;
+                let earned = real(&generations) * price;
                 // Past success buys only so much: a pattern can turn chaotic.
                 *credit = (*credit - seconds + earned).min(*stake + *spent + 2.0 * earned);
             }

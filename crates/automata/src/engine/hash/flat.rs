@@ -103,7 +103,7 @@ impl Tiling {
                 successors.step(future, squares, first, &mut trails, halt)?;
             }
         }
-        rebuild(future, root, level, &mut 0)
+        rebuild(future, root, level, &mut 0, halt)
     }
 }
 
@@ -187,7 +187,7 @@ impl Successors {
             store.guess(key);
         }
         for (slot, key) in &self.surprises {
-            future.reserve()?;
+            future.reserve(halt)?;
             let square = future.store.find_or_add(key);
             future.pinned[*slot] = square;
             if !STRIDE.is_known_in(future.store.node(square)) {
@@ -213,7 +213,13 @@ impl Successors {
 }
 
 /// The tree of `old` over the pinned tiles after slot `used`.
-fn rebuild(future: &mut Future, old: NodeId, level: u32, used: &mut usize) -> Result<NodeId, Stop> {
+fn rebuild(
+    future: &mut Future,
+    old: NodeId,
+    level: u32,
+    used: &mut usize,
+    halt: Halt<'_>,
+) -> Result<NodeId, Stop> {
     if old == EMPTY {
         return Ok(EMPTY);
     } else if level == TILE_LEVEL {
@@ -222,9 +228,9 @@ fn rebuild(future: &mut Future, old: NodeId, level: u32, used: &mut usize) -> Re
     }
     let mut children = future.store.node(old).children;
     for child in &mut children {
-        *child = rebuild(future, *child, level - 1, used)?;
+        *child = rebuild(future, *child, level - 1, used, halt)?;
     }
-    future.reserve()?;
+    future.reserve(halt)?;
     let id = future.store.join(children);
     future.pinned.push(id);
     Ok(id)

@@ -94,10 +94,11 @@ impl Future {
 
     /// Makes sure that a few nodes can be added, keeping the pinned ones and those in frames.
     #[inline(always)]
-    pub fn reserve(&mut self) -> Result<(), Stop> {
-        let roomy = self.store.has_room()
-            || self.store.make_room(&[&self.pinned, self.frames.as_flattened()]);
-        if roomy { Ok(()) } else { Err(Stop::OutOfMemory) }
+    pub fn reserve(&mut self, halt: Halt<'_>) -> Result<(), Stop> {
+        if self.store.has_room() {
+            return Ok(());
+        }
+        self.store.make_room(&[&self.pinned, self.frames.as_flattened()], halt)
     }
 
     /// The middle of a pinned node, `stride` on.
@@ -168,7 +169,7 @@ impl Future {
         if self.work.is_multiple_of(POLL) && halt() {
             return Err(Stop::Halted);
         }
-        self.reserve()?;
+        self.reserve(halt)?;
         let stride = self.stride_at(level);
         let children = self.store.node(id).children;
         let result = if level == BLOCK_LEVEL {
@@ -206,7 +207,7 @@ impl Future {
         self.store.set_result(id, stride.0, result);
         if !self.store.has_room() {
             self.frames[(level - BLOCK_LEVEL) as usize][0] = result;
-            self.reserve()?;
+            self.reserve(halt)?;
         }
         Ok(result)
     }

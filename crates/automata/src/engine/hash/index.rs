@@ -8,11 +8,21 @@
 //! ```
 //!
 //! The hash bits reject nearly every wrong candidate without a look at the node.
+//!
+//! Refilling a large index takes seconds, so it can be halted and taken up again. Until it is done
+//! the index has no room, and so nobody uses it.
 
 use std::hint::select_unpredictable;
 use std::io;
+use std::ops::Range;
 
 use plansza_host::{Slab, prefetch};
+
+use super::future::Stop;
+use crate::engine::Halt;
+
+/// Ids refilled or marked between two calls of the halt function: about a millisecond.
+pub const POLL: usize = 1 << 16;
 
 /// A set of ids.
 #[derive(Default)]
@@ -51,6 +61,8 @@ pub struct Index {
     count: usize,
     /// One past the highest id there has been, and so the memory that has been touched.
     extent: usize,
+    /// The ids that have yet to be put back in the slots.
+    unlisted: Range<usize>,
 }
 
 impl Index {
@@ -66,8 +78,9 @@ impl Index {
             cursor: 1,
             count: 1,
             extent: 1,
+            unlisted: 0..0,
         };
-        index.resize(limit, |_| 0)?;
+        index.resize(limit)?;
         Ok(index)
     }
 
@@ -81,7 +94,7 @@ impl Index {
 
     #[inline]
     pub fn room(&self) -> usize {
-        self.limit - self.count
+        if self.unlisted.is_empty() { self.limit - self.count } else { 0 }
     }
 
     #[inline]
@@ -132,29 +145,33 @@ impl Index {
         Err(id)
     }
 
-    /// Changes the limit, which must not fall below the extent.
-    pub fn resize(&mut self, limit: usize, hash: impl Fn(usize) -> u64) -> io::Result<()> {
+    /// Changes the limit, which must not fall below the extent. A refill must follow.
+    pub fn resize(&mut self, limit: usize) -> io::Result<()> {
         // The new table is untouched until the old one has gone, so the two never add up.
         self.slots = Slab::zeroed(2 * limit + 1)?;
         self.limit = limit;
         self.id_mask = (limit.next_power_of_two() - 1) as u32;
-        self.refill(hash);
+        self.unlisted = 1..self.extent;
         Ok(())
     }
 
-    /// Frees every id but the `survivors`.
-    pub fn retain(&mut self, survivors: Marks, hash: impl Fn(usize) -> u64) {
+    /// Frees every id but the `survivors`. A refill must follow.
+    pub fn retain(&mut self, survivors: Marks) {
         self.count = survivors.len() + 1;
         (self.survivors, self.cursor) = (survivors, 1);
         self.slots.fill(0);
-        self.refill(hash);
+        self.unlisted = 1..self.extent;
     }
 
-    fn refill(&mut self, hash: impl Fn(usize) -> u64) {
+    pub fn refill(&mut self, hash: impl Fn(usize) -> u64, halt: Halt<'_>) -> Result<(), Stop> {
         const BATCH: usize = 32;
         let mut batch = Vec::with_capacity(BATCH);
-        for first in (1..self.extent).step_by(BATCH) {
+        for (number, first) in (1..).zip(self.unlisted.clone().step_by(BATCH)) {
+            if number % (POLL / BATCH) == 0 && halt() {
+                return Err(Stop::Halted);
+            }
             let ids = first..self.extent.min(first + BATCH);
+            self.unlisted.start = ids.end;
             let used = ids.filter(|&id| id < self.cursor || self.survivors.contains(id));
             batch.extend(used.map(|id| (id, hash(id))).inspect(|&(_, hash)| self.prefetch(hash)));
             for (id, hash) in batch.drain(..) {
@@ -165,5 +182,6 @@ impl Index {
                 self.slots[at] = (hash as u32 & !self.id_mask) | id as u32;
             }
         }
+        Ok(())
     }
 }

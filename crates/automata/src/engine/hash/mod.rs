@@ -94,11 +94,10 @@ impl HashLife {
         self.centre.plus(half.clone(), half)
     }
 
-    fn set_root(&mut self, root: NodeId, level: u32) -> Result<(), Stop> {
+    fn set_root(&mut self, root: NodeId, level: u32) {
         (self.root, self.level) = (root, level);
         self.future.pinned.clear();
         self.future.pinned.push(root);
-        self.future.reserve()
     }
 
     /// Whether everything lies in the middle quarter of the root.
@@ -110,31 +109,32 @@ impl HashLife {
         })
     }
 
-    fn expand(&mut self) -> Result<(), Stop> {
+    fn expand(&mut self, halt: Halt<'_>) -> Result<(), Stop> {
         let store = &mut self.future.store;
         let children = store.node(self.root).children;
         let padded = [0, 1, 2, 3].map(|i| {
             store.join([0, 1, 2, 3].map(|j| if j == 3 - i { children[i] } else { EMPTY }))
         });
         let root = store.join(padded);
-        self.set_root(root, self.level + 1)
+        self.set_root(root, self.level + 1);
+        self.future.reserve(halt)
     }
 
     /// Advances by `stride`, which is at most 2^`exponent` generations.
     fn advance(&mut self, stride: Stride, exponent: u32, halt: Halt<'_>) -> Result<(), Stop> {
-        self.future.reserve()?;
+        self.future.reserve(halt)?;
         while self.level > LOWEST_ROOT.max(exponent + 2) && self.is_padded() {
             let [middle] =
                 self.future.middles([self.future.store.node(self.root).children], self.level);
-            self.set_root(middle, self.level - 1)?;
+            self.set_root(middle, self.level - 1);
+            self.future.reserve(halt)?;
         }
         while self.level < exponent + 2 || !self.is_padded() {
-            self.expand()?;
+            self.expand(halt)?;
         }
-        self.expand()?;
+        self.expand(halt)?;
         let result = self.future.of(self.root, self.level, stride, halt)?;
-        // The step is done, even if there is no room for another.
-        let _ = self.set_root(result, self.level - 1);
+        self.set_root(result, self.level - 1);
         Ok(())
     }
 
@@ -158,7 +158,7 @@ impl HashLife {
             rounds,
             halt,
         );
-        let _ = self.set_root(*outcome.as_ref().unwrap_or(&self.root), self.level);
+        self.set_root(*outcome.as_ref().unwrap_or(&self.root), self.level);
         if let Err(Stop::OutOfMemory) = outcome {
             self.flat_until = BigUint::ZERO;
         }
@@ -183,7 +183,8 @@ impl HashLife {
     }
 
     fn import(&mut self, cells: &Cells) -> Result<(), Stop> {
-        self.set_root(EMPTY, LOWEST_ROOT)?;
+        self.set_root(EMPTY, LOWEST_ROOT);
+        self.future.reserve(&mut || false)?;
         let future = RefCell::new((&mut self.future, Ok(())));
         let add = |make: &dyn Fn(&mut Store) -> NodeId| {
             let (future, outcome) = &mut *future.borrow_mut();
@@ -192,7 +193,7 @@ impl HashLife {
             }
             let id = make(&mut future.store);
             future.pinned.push(id);
-            *outcome = future.reserve();
+            *outcome = future.reserve(&mut || false);
             id
         };
         let mut root = cells.fold(
@@ -215,7 +216,8 @@ impl HashLife {
         let level = cells.level.max(LOWEST_ROOT);
         let half = BigInt::from(1) << (level - 1);
         self.centre = cells.origin.plus(half.clone(), half);
-        self.set_root(root, level)
+        self.set_root(root, level);
+        Ok(())
     }
 
     fn export(

@@ -5,8 +5,10 @@ use std::io;
 use bytemuck::{Pod, Zeroable};
 use plansza_host::{Slab, prefetch};
 
-use super::index::{Index, Marks};
+use super::future::Stop;
+use super::index::{Index, Marks, POLL};
 use crate::cells::{EMPTY, NodeId, Rows};
+use crate::engine::Halt;
 
 /// Set in the id of a leaf. So four children always tell their parent's level.
 const LEAF_BIT: NodeId = 1 << 31;
@@ -87,6 +89,8 @@ pub struct Store {
     node_index: Index,
     leaf_index: Index,
     budget: usize,
+    /// Halting loses the marks. It is allowed once a collection, so that every run gets on.
+    marking_was_halted: bool,
     /// Collections so far. Each one may give old ids to new nodes.
     pub collections: u64,
 }
@@ -110,6 +114,7 @@ impl Store {
                         node_index,
                         leaf_index,
                         budget,
+                        marking_was_halted: false,
                         collections: 0,
                     });
                 }
@@ -241,25 +246,40 @@ impl Store {
         self.node_index.room() >= HEADROOM && self.leaf_index.room() >= HEADROOM
     }
 
-    /// Grows the tables, or else frees what `roots` do not reach. Returns whether that helped.
+    /// Grows the tables, or else frees what `roots` do not reach.
     #[cold]
-    pub fn make_room(&mut self, roots: &[&[NodeId]]) -> bool {
-        if self.grow().is_ok() && self.has_room() {
-            return true;
+    pub fn make_room(&mut self, roots: &[&[NodeId]], halt: Halt<'_>) -> Result<(), Stop> {
+        self.refill(halt)?;
+        if !self.has_room() {
+            // If the system refuses the memory, collecting may still help.
+            let _ = self.grow();
+            self.refill(halt)?;
+        }
+        if self.has_room() {
+            return Ok(());
         }
         // Results are kept if they leave a quarter of the room free. Without them an eighth has
         // to do; any less, and the run would do nothing but collect.
         for (with_results, share) in [(true, 4), (false, 8)] {
-            let marks = self.mark(roots, with_results);
+            let may_halt = !self.marking_was_halted;
+            let marks = self.mark(roots, with_results, &mut || may_halt && halt());
+            self.marking_was_halted |= marks.is_err();
+            let marks = marks?;
             let roomy = |index: &Index, marks: &Marks| {
                 index.limit() - marks.len() > HEADROOM.max(index.limit() / share)
             };
             if roomy(&self.node_index, &marks[0]) && roomy(&self.leaf_index, &marks[1]) {
                 self.sweep(marks);
-                return true;
+                return self.refill(halt);
             }
         }
-        false
+        Err(Stop::OutOfMemory)
+    }
+
+    fn refill(&mut self, halt: Halt<'_>) -> Result<(), Stop> {
+        self.node_index.refill(|id| hash_children(self.nodes[id].children), halt)?;
+        self.leaf_index
+            .refill(|id| hash_leaf(&self.leaves[id * self.planes..][..self.planes]), halt)
     }
 
     fn grow(&mut self) -> io::Result<()> {
@@ -285,21 +305,29 @@ impl Store {
         let (nodes, leaves) =
             (limits[0].min(self.nodes.len()), limits[1].min(self.leaves.len() / self.planes));
         if nodes != self.node_index.limit() {
-            self.node_index.resize(nodes, |id| hash_children(self.nodes[id].children))?;
+            self.node_index.resize(nodes)?;
         }
         if leaves != self.leaf_index.limit() {
-            self.leaf_index
-                .resize(leaves, |id| hash_leaf(&self.leaves[id * self.planes..][..self.planes]))?;
+            self.leaf_index.resize(leaves)?;
         }
         Ok(())
     }
 
     /// The nodes, and the leaves, that can be reached.
-    fn mark(&self, roots: &[&[NodeId]], with_results: bool) -> [Marks; 2] {
+    fn mark(
+        &self,
+        roots: &[&[NodeId]],
+        with_results: bool,
+        halt: Halt<'_>,
+    ) -> Result<[Marks; 2], Stop> {
         let mut marks =
             [&self.node_index, &self.leaf_index].map(|index| Marks::new(index.extent()));
-        let mut pending = roots.concat();
+        let (mut pending, mut visits) = (roots.concat(), 0usize);
         while let Some(id) = pending.pop() {
+            visits += 1;
+            if visits.is_multiple_of(POLL) && halt() {
+                return Err(Stop::Halted);
+            }
             let is_leaf = id & LEAF_BIT != 0;
             if id != EMPTY && marks[usize::from(is_leaf)].insert(Self::number(id)) && !is_leaf {
                 let node = self.node(id);
@@ -307,7 +335,7 @@ impl Store {
                 pending.extend(with_results.then_some(node.result));
             }
         }
-        marks
+        Ok(marks)
     }
 
     fn sweep(&mut self, marks: [Marks; 2]) {
@@ -320,9 +348,9 @@ impl Store {
             }
         }
         let [nodes, leaves] = marks;
-        self.node_index.retain(nodes, |id| hash_children(self.nodes[id].children));
-        self.leaf_index
-            .retain(leaves, |id| hash_leaf(&self.leaves[id * self.planes..][..self.planes]));
+        self.node_index.retain(nodes);
+        self.leaf_index.retain(leaves);
         self.collections += 1;
+        self.marking_was_halted = false;
     }
 }
