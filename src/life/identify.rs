@@ -32,15 +32,6 @@ fn object_json(object: &Object) -> Value {
     json!({ "kind": kind(object), "period": period, "dx": dx, "dy": dy, "apgcode": apgcode, "name": name })
 }
 
-fn describe(object: &Object) -> String {
-    let Object { period, dx, dy, .. } = object;
-    match kind(object) {
-        "still-life" => "still life".to_owned(),
-        "oscillator" => format!("oscillator of period {}", grouped(period)),
-        _ => format!("spaceship of period {}, moving by ({dx}, {dy})", grouped(period)),
-    }
-}
-
 impl Flags {
     pub fn run(&self, pattern: &Pattern, run: RunOptions) -> Result<()> {
         let mut options = IdentifyOptions::default();
@@ -57,11 +48,8 @@ impl Flags {
         match identity {
             Identity::Empty => say!("empty")?,
             Identity::Periodic(object) => {
-                say!(
-                    "{}{}",
-                    object.name.map(|name| format!("{name}: ")).unwrap_or_default(),
-                    describe(object)
-                )?;
+                let name = object.name.map(|name| format!("{name}: ")).unwrap_or_default();
+                say!("{name}{object}")?;
                 object.apgcode.iter().try_for_each(|code| say!("apgcode {code}"))?;
             }
             Identity::Settles { after, population, period, census, .. } => {
@@ -74,7 +62,7 @@ impl Flags {
                     )?,
                 }
                 for (object, count) in census {
-                    let name = object.name.map_or_else(|| describe(object), str::to_owned);
+                    let name = object.name.map_or_else(|| object.to_string(), str::to_owned);
                     say!(
                         "{:>7}  {name:<24}{}",
                         grouped(count),

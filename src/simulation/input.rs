@@ -5,13 +5,11 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use plansza_automata::{Pattern, ReadError, ReadOptions, Topology};
+use anyhow::{Context, Result, anyhow, ensure};
+use plansza_automata::{Loaded, Pattern, ReadOptions, Topology};
+use plansza_live::{Failure, LARGEST_FILE};
 
 use crate::terminal::{Located, warn};
-
-/// The most bytes in a pattern or a circuit.
-pub const LARGEST_FILE: u64 = 1 << 30;
 
 /// A file or standard input, open for reading.
 pub struct Input {
@@ -55,15 +53,22 @@ impl Input {
 
 /// Reads a pattern, and shows its warnings.
 pub fn read_pattern(name: &str, reader: impl Read, options: &ReadOptions) -> Result<Pattern> {
-    let loaded = match plansza_automata::read(reader, options) {
-        Ok(loaded) => loaded,
-        Err(ReadError::At { place, problem }) => {
-            bail!(Located { file: name.to_owned(), place, message: problem.to_string() })
-        }
-        Err(error) => return Err(error).with_context(|| format!("cannot read {name}")),
-    };
-    loaded.warnings.iter().for_each(|warning| warn(format_args!("{name}: {warning}")));
+    let loaded =
+        plansza_automata::read(reader, options).map_err(|error| unreadable(name, error.into()))?;
+    warn_of_oddities(name, &loaded);
     Ok(loaded.pattern)
+}
+
+pub fn warn_of_oddities(name: &str, loaded: &Loaded) {
+    loaded.warnings.iter().for_each(|warning| warn(format_args!("{name}: {warning}")));
+}
+
+/// The error for a file that could not be read, with its line if one is at fault.
+pub fn unreadable(name: &str, Failure { message, place }: Failure) -> anyhow::Error {
+    match place {
+        Some(place) => Located { file: name.to_owned(), place, message }.into(),
+        None => anyhow!("cannot read {name}: {message}"),
+    }
 }
 
 /// A count that fits 64 bits.

@@ -5,6 +5,6 @@ mod input;
 mod output;
 mod run;
 
-pub use input::{Input, LARGEST_FILE, Size, parse_small_count, read_pattern};
+pub use input::{Input, Size, parse_small_count, read_pattern, unreadable, warn_of_oddities};
 pub use output::{CircuitWriter, Outputs, PictureFlags};
 pub use run::{EngineFlags, RunFlags};

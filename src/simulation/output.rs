@@ -121,19 +121,9 @@ impl<'a> Outputs<'a> {
 }
 
 fn write_pattern(pattern: &Pattern, path: &Path, out: &mut dyn Write) -> Result<()> {
-    let (format, gzip) = Format::of_path(path).expect("the extension has been checked");
-    if gzip {
-        plansza_automata::write_gzip(pattern, format, out)
-    } else {
-        plansza_automata::write(pattern, format, out)
-    }?;
-    let losses: Vec<String> = format.losses(pattern).iter().map(ToString::to_string).collect();
-    if !losses.is_empty() {
-        warn(format_args!(
-            "{}: {format} does not keep {}; .rle and .mc do",
-            path.display(),
-            losses.join(" or ")
-        ));
+    let kind = Format::of_path(path).expect("the extension has been checked");
+    if let Some(loss) = plansza_live::write_pattern(pattern, kind, out)? {
+        warn(format_args!("{}: {loss}", path.display()));
     }
     Ok(())
 }

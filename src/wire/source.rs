@@ -1,20 +1,15 @@
 //! Reading a circuit, from a circuit file or a pattern file.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use plansza_automata::{Format, Neighbourhood, Pattern, ReadOptions, Rule};
+use anyhow::{Result, ensure};
+use plansza_automata::{Neighbourhood, Pattern, ReadOptions, Rule};
 use plansza_circuits::{Circuit, CircuitOptions, EXAMPLES, Example, ParseError, Warning};
-use plansza_host::{format_size, memory_cap};
+use plansza_live::{Content, Drawing};
 
-use crate::simulation::{CircuitWriter, Input, LARGEST_FILE, Size, read_pattern};
+use crate::simulation::{CircuitWriter, Input, Size, unreadable, warn_of_oddities};
 use crate::terminal::{Located, warn_at};
-
-/// The start of a file, which tells its kind.
-const PREVIEW: u64 = 1 << 20;
-/// What a byte of a circuit file may take once it is read, if it is all short words.
-const BYTES_A_BYTE: u64 = 32;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum NeighbourhoodFlag {
@@ -29,11 +24,6 @@ pub struct Source {
     /// The cells that count as neighbours, whatever the file says
     #[arg(long, alias = "neighborhood", ignore_case = true)]
     neighbourhood: Option<NeighbourhoodFlag>,
-}
-
-enum Content {
-    Circuit(Box<Circuit>),
-    Pattern(Box<Pattern>),
 }
 
 pub fn locate(file: &str, error: ParseError) -> Located {
@@ -60,21 +50,6 @@ pub fn open(path: &Path) -> Result<Input> {
     })
 }
 
-/// The whole of a circuit file, of which `bytes` have been read.
-pub fn read_whole(input: &mut Input, mut bytes: Vec<u8>, memory: Option<u64>) -> Result<Vec<u8>> {
-    let (Input { name, reader }, memory) = (input, memory_cap(memory));
-    let largest = LARGEST_FILE.min(memory / BYTES_A_BYTE);
-    let mut rest = reader.take(largest + 1);
-    rest.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
-    ensure!(
-        bytes.len() as u64 <= largest,
-        "{name} is over {}, the limit for a circuit file when {} of memory may be used",
-        format_size(largest),
-        format_size(memory)
-    );
-    Ok(bytes)
-}
-
 impl Source {
     pub fn new(input: PathBuf) -> Self {
         Self { input, neighbourhood: None }
@@ -90,37 +65,25 @@ impl Source {
     }
 
     fn read(&self, torus: Option<Size>, memory: Option<u64>) -> Result<(String, Content)> {
-        let mut input = open(&self.input)?;
-        let mut start = Vec::new();
-        input
-            .reader
-            .by_ref()
-            .take(PREVIEW)
-            .read_to_end(&mut start)
-            .with_context(|| format!("cannot read {}", input.name))?;
-        let mut options = self.options();
-        if !start.starts_with(&[0x1f, 0x8b])
-            && Format::of_text(&plansza_host::decode(start.clone())).is_none()
-        {
-            (options.torus, options.memory) = (torus.map(|size| (size.width, size.height)), memory);
-            let circuit = Circuit::read(read_whole(&mut input, start, memory)?, &options)
-                .map_err(|error| locate(&input.name, error))?;
-            return Ok((input.name, Content::Circuit(circuit.into())));
-        }
-        let mut reading = ReadOptions::default();
-        reading.default_rule = Rule::wireworld(Neighbourhood::Moore);
-        (reading.topology, reading.memory) = (torus.map(Size::torus), memory);
-        let Input { name, reader } = input;
-        let mut pattern = read_pattern(&name, start.chain(reader), &reading)?;
+        let Input { name, reader } = open(&self.input)?;
+        let (mut circuits, mut patterns) = (self.options(), ReadOptions::default());
+        (circuits.torus, circuits.memory) = (torus.map(|size| (size.width, size.height)), memory);
+        (patterns.topology, patterns.memory) = (torus.map(Size::torus), memory);
+        patterns.default_rule = Rule::wireworld(Neighbourhood::Moore);
+        let mut content = Content::read(reader, &patterns, &circuits)
+            .map_err(|failure| unreadable(&name, failure))?;
+        let Content::Pattern(loaded) = &mut content else { return Ok((name, content)) };
+        warn_of_oddities(&name, loaded);
+        let pattern = &mut loaded.pattern;
         ensure!(
             pattern.rule().is_wireworld(),
             "{name} is a pattern of {}, not Wireworld; use `plansza life`",
             pattern.rule()
         );
-        if let Some(neighbourhood) = options.neighbourhood {
+        if let Some(neighbourhood) = circuits.neighbourhood {
             pattern.set_rule(Rule::wireworld(neighbourhood).on(pattern.rule().topology()))?;
         }
-        Ok((name, Content::Pattern(pattern.into())))
+        Ok((name, content))
     }
 
     fn read_and_warn(&self, torus: Option<Size>, memory: Option<u64>) -> Result<Content> {
@@ -139,7 +102,7 @@ impl Source {
     ) -> Result<(Pattern, Box<CircuitWriter>)> {
         let (pattern, circuit) = match self.read_and_warn(torus, memory)? {
             Content::Circuit(circuit) => (circuit.pattern(), Some(circuit)),
-            Content::Pattern(pattern) => (*pattern, None),
+            Content::Pattern(loaded) => (loaded.pattern, None),
         };
         let writer = move |pattern: &Pattern, out: &mut dyn Write| {
             let text = match &circuit {
@@ -152,14 +115,10 @@ impl Source {
     }
 
     /// The cells, with the parts that they make.
-    pub fn drawing(
-        &self,
-        torus: Option<Size>,
-        memory: Option<u64>,
-    ) -> Result<plansza_live::Drawing> {
+    pub fn drawing(&self, torus: Option<Size>, memory: Option<u64>) -> Result<Drawing> {
         Ok(match self.read_and_warn(torus, memory)? {
             Content::Circuit(circuit) => (*circuit).into(),
-            Content::Pattern(pattern) => (*pattern).into(),
+            Content::Pattern(loaded) => loaded.pattern.into(),
         })
     }
 
@@ -167,7 +126,7 @@ impl Source {
     pub fn circuit(&self) -> Result<(String, Circuit)> {
         Ok(match self.read(None, None)? {
             (name, Content::Circuit(circuit)) => (name, *circuit),
-            (name, Content::Pattern(pattern)) => (name, Circuit::from_pattern(&pattern)?),
+            (name, Content::Pattern(loaded)) => (name, Circuit::from_pattern(&loaded.pattern)?),
         })
     }
 }

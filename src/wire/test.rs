@@ -8,7 +8,8 @@ use plansza_circuits::{RowReport, Specification, TestReport};
 use plansza_host::printable;
 use serde_json::json;
 
-use super::source::{Source, locate, open, read_whole, show};
+use super::source::{Source, locate, open, show};
+use crate::simulation::{Input, unreadable};
 use crate::terminal::{report, say};
 
 #[derive(clap::Args)]
@@ -77,10 +78,11 @@ impl Flags {
 }
 
 fn read_specification(path: &Path) -> Result<(String, Specification)> {
-    let mut input = open(path)?;
-    let specification = Specification::read(read_whole(&mut input, Vec::new(), None)?)
-        .map_err(|error| locate(&input.name, error))?;
-    Ok((input.name, specification))
+    let Input { name, reader } = open(path)?;
+    let text = plansza_live::read_circuit_text(reader, None)
+        .map_err(|failure| unreadable(&name, failure))?;
+    let specification = Specification::read(text).map_err(|error| locate(&name, error))?;
+    Ok((name, specification))
 }
 
 fn test(file: &Path, specification: Option<&(String, Specification)>) -> Result<Vec<TestReport>> {

@@ -5,6 +5,9 @@
 //! - [`parse_count`], [`parse_duration`] and [`parse_size`] read quantities as people type them.
 //! - [`Slab`] is a large zeroed array on huge pages; [`memory_cap`] says how much to take.
 //!
+//! This crate serves the other plansza crates. Only [`Place`], which their errors carry, is sure to
+//! stay as it is.
+//!
 //! ```
 //! let text = plansza_host::decode(b"\xEF\xBB\xBFtime 250ms\r\n".to_vec());
 //! assert_eq!(text, "time 250ms\n");

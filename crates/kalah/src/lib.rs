@@ -59,6 +59,7 @@ pub use level::{Level, UnknownLevel};
 pub use limits::Limits;
 pub use perft::perft;
 pub use pit::{Pit, PitError};
+pub use plansza_host::Place;
 pub use player::{Player, UnknownPlayer};
 pub use position::{IllegalMove, Position, PositionError};
 pub use record::{Ending, Fault, LoadError, Note, Record, RecordError};

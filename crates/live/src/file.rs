@@ -4,17 +4,76 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use plansza_automata::{
-    Animation, Format, PictureOptions, ReadOptions, Rule, RunOptions, Universe, write_png,
+    Animation, Format, Loaded, Pattern, PictureOptions, ReadOptions, Rule, RunOptions, Universe,
+    WriteError, write, write_gzip, write_png,
 };
 use plansza_circuits::{Circuit, CircuitOptions};
-use plansza_host::{decode, replace_file};
+use plansza_host::{decode, format_size, memory_cap, replace_file};
 
 use crate::{Drawing, Failure};
 
 /// The start of a file, which tells its kind.
 const PREVIEW: u64 = 1 << 20;
-const LARGEST_CIRCUIT: u64 = 1 << 30;
+/// The most bytes in a pattern or a circuit.
+pub const LARGEST_FILE: u64 = 1 << 30;
+/// What a byte of a circuit file may take once it is read, if it is all short words.
+const BYTES_A_BYTE: u64 = 32;
 const GIF_FRAMES: u32 = 120;
+
+/// What a file turned out to hold.
+pub enum Content {
+    Circuit(Box<Circuit>),
+    Pattern(Box<Loaded>),
+}
+
+impl Content {
+    /// Tells a pattern from a circuit. What is neither is at fault as a circuit if the default
+    /// rule is Wireworld, and else as a pattern.
+    pub fn read(
+        mut input: impl Read,
+        patterns: &ReadOptions,
+        circuits: &CircuitOptions,
+    ) -> Result<Self, Failure> {
+        let mut start = Vec::new();
+        input.by_ref().take(PREVIEW).read_to_end(&mut start)?;
+        let as_pattern = |input: &mut dyn Read| {
+            Ok(Self::Pattern(plansza_automata::read(input, patterns)?.into()))
+        };
+        if start.starts_with(&[0x1f, 0x8b]) || Format::of_text(&decode(start.clone())).is_some() {
+            return as_pattern(&mut start.chain(input));
+        }
+        match Circuit::read(read_circuit_text(start.chain(input), circuits.memory)?, circuits) {
+            Ok(circuit) => Ok(Self::Circuit(circuit.into())),
+            Err(error) if patterns.default_rule.is_wireworld() => Err(error.into()),
+            Err(_) => as_pattern(&mut &start[..]),
+        }
+    }
+}
+
+/// The bytes of a circuit file, unless they are too many for the `memory`.
+pub fn read_circuit_text(input: impl Read, memory: Option<u64>) -> Result<Vec<u8>, Failure> {
+    let (memory, mut bytes) = (memory_cap(memory), Vec::new());
+    let largest = LARGEST_FILE.min(memory / BYTES_A_BYTE);
+    if input.take(largest + 1).read_to_end(&mut bytes)? as u64 > largest {
+        let [largest, memory] = [largest, memory].map(format_size);
+        return Err(Failure::new(format!(
+            "it is over {largest}, the limit for a circuit file when {memory} of memory may be used"
+        )));
+    }
+    Ok(bytes)
+}
+
+/// Writes a pattern, and says what the format could not keep.
+pub fn write_pattern(
+    pattern: &Pattern,
+    (format, gzip): (Format, bool),
+    out: &mut dyn Write,
+) -> Result<Option<String>, WriteError> {
+    if gzip { write_gzip(pattern, format, out) } else { write(pattern, format, out) }?;
+    let losses: Vec<_> = format.losses(pattern).iter().map(ToString::to_string).collect();
+    let warning = format!("{format} does not keep {}; .rle and .mc do", losses.join(" or "));
+    Ok(Some(warning).filter(|_| !losses.is_empty()))
+}
 
 pub struct Opened {
     pub drawing: Drawing,
@@ -22,31 +81,19 @@ pub struct Opened {
 }
 
 impl Drawing {
-    /// Reads a pattern or a circuit. A pattern that names no rule is taken to be of `rule`, and
-    /// so is the fault in something that is neither.
-    pub fn read(mut input: impl Read, rule: Rule) -> Result<Opened, Failure> {
-        let mut bytes = Vec::new();
-        input.by_ref().take(PREVIEW).read_to_end(&mut bytes)?;
+    /// Reads a pattern or a circuit. A pattern that names no rule is taken to be of `rule`.
+    pub fn read(input: impl Read, rule: Rule) -> Result<Opened, Failure> {
         let mut options = ReadOptions::default();
         options.default_rule = rule;
-        let as_pattern = |input: &mut dyn Read| {
-            let loaded = plansza_automata::read(input, &options)?;
-            let warnings = loaded.warnings.iter().map(ToString::to_string).collect();
-            Ok(Opened { drawing: loaded.pattern.into(), warnings })
-        };
-        if bytes.starts_with(&[0x1f, 0x8b]) || Format::of_text(&decode(bytes.clone())).is_some() {
-            return as_pattern(&mut bytes.chain(input));
-        }
-        let preview = bytes.clone();
-        input.take(LARGEST_CIRCUIT).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > LARGEST_CIRCUIT {
-            return Err(Failure::new("the file is over the limit of 1 GiB"));
-        }
-        match Circuit::read(bytes, &CircuitOptions::default()) {
-            Ok(circuit) => Ok(Opened { drawing: circuit.into(), warnings: Vec::new() }),
-            Err(error) if rule.is_wireworld() => Err(error.into()),
-            Err(_) => as_pattern(&mut &preview[..]),
-        }
+        Ok(match Content::read(input, &options, &CircuitOptions::default())? {
+            Content::Circuit(circuit) => {
+                Opened { drawing: (*circuit).into(), warnings: Vec::new() }
+            }
+            Content::Pattern(loaded) => {
+                let warnings = loaded.warnings.iter().map(ToString::to_string).collect();
+                Opened { drawing: loaded.pattern.into(), warnings }
+            }
+        })
     }
 
     /// Writes the kind of file that `path` ends in, and says what that kind could not keep. A GIF
@@ -61,14 +108,7 @@ impl Drawing {
             ("wire" | "txt", _) if is_circuit => {
                 Ok(out.write_all(self.circuit()?.text().as_bytes()).map(|()| None)?)
             }
-            (_, Some((format, gzip))) => {
-                if gzip {
-                    plansza_automata::write_gzip(pattern, format, out)
-                } else {
-                    plansza_automata::write(pattern, format, out)
-                }?;
-                Ok(self.losses(format))
-            }
+            (_, Some(kind)) => Ok(write_pattern(pattern, kind, out)?.or(self.lost_parts(kind.0))),
             _ => Err(Failure::new(match is_circuit {
                 true => "end the name in .wire, .rle, .mc, .png or .gif",
                 false => "end the name in .rle, .mc, .cells, .lif, .txt, .png or .gif",
@@ -76,14 +116,7 @@ impl Drawing {
         })
     }
 
-    fn losses(&self, format: Format) -> Option<String> {
-        let losses: Vec<_> = format.losses(&self.pattern).iter().map(ToString::to_string).collect();
-        if !losses.is_empty() {
-            return Some(format!(
-                "{format} does not keep {}; .rle and .mc do",
-                losses.join(" or ")
-            ));
-        }
+    fn lost_parts(&self, format: Format) -> Option<String> {
         let has_parts =
             self.schematic.as_ref().is_some_and(|schematic| !schematic.objects.is_empty());
         has_parts.then(|| format!("{format} keeps cells, but not parts and names; .wire does"))

@@ -40,7 +40,7 @@ mod speed;
 pub use camera::{Camera, Shot, Spot};
 pub use drawing::{Drawing, Pick};
 pub use failure::Failure;
-pub use file::Opened;
+pub use file::{Content, LARGEST_FILE, Opened, read_circuit_text, write_pattern};
 pub use frame::Frame;
 pub use number::{grouped, short};
 pub use piece::{Piece, Stroke};

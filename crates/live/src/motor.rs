@@ -17,6 +17,9 @@ const EXPOSURE: u32 = 12;
 /// A circuit of more bytes than this would be slowed too much by one, and gets a short one.
 const LARGEST_EXPOSED: u64 = 1 << 20;
 
+/// A leap leaves the probes with nothing to show, so a halt waits this long for the steps after it.
+const GRACE: Duration = Duration::from_millis(40);
+
 /// How far to go before the next frame.
 pub(crate) struct Leg<'a> {
     pub goal: &'a BigUint,
@@ -89,7 +92,9 @@ impl Motor {
         let mut left =
             u32::try_from(last_steps.min(leg.goal - self.universe.generation())).unwrap_or(0);
         let exposure = Self::exposure(from, leg.blurred);
-        while left > 0 && !(leg.halt)() {
+        let has_leapt = self.universe.generation() != from.generation();
+        let deadline = Instant::now() + if has_leapt { GRACE } else { Duration::ZERO };
+        while left > 0 && (Instant::now() < deadline || !(leg.halt)()) {
             // A head and its tail show two generations at once.
             let stride = if self.signals.list.is_empty() { left.min(2) } else { 1 };
             self.step(stride)?;

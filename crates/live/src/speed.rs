@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use plansza_automata::Pattern;
 
 use crate::grouped;
 
@@ -27,9 +28,10 @@ impl Speed {
         Self(level).min(Self::EXPONENTIAL)
     }
 
-    /// A speed at which the eye can follow a rule's patterns.
-    pub fn usual(rule: &plansza_automata::Rule) -> Self {
-        Self(if rule.is_wireworld() { 4 } else { 5 })
+    /// A speed at which the eye can follow a pattern. Signals cross a circuit in a few seconds.
+    pub fn usual(pattern: &Pattern) -> Self {
+        let crossing = pattern.extent().width.bits().saturating_sub(2).clamp(4, 8) as u8;
+        Self(if pattern.rule().is_wireworld() { crossing } else { 5 })
     }
 
     pub fn level(self) -> u8 {

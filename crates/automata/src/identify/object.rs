@@ -1,5 +1,7 @@
 //! Things that repeat, and their names.
 
+use std::fmt;
+
 use hashbrown::HashMap;
 
 use crate::format::apgcode;
@@ -51,6 +53,17 @@ pub struct Object {
     pub apgcode: Option<String>,
     /// Its everyday name, if it is a common object of Life.
     pub name: Option<&'static str>,
+}
+
+/// What kind of thing it is, as in `oscillator of period 3`.
+impl fmt::Display for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.period, self.dx, self.dy) {
+            (1, 0, 0) => f.write_str("still life"),
+            (period, 0, 0) => write!(f, "oscillator of period {period}"),
+            (period, dx, dy) => write!(f, "spaceship of period {period}, moving by ({dx}, {dy})"),
+        }
+    }
 }
 
 /// One generation of a few cells, in reading order.

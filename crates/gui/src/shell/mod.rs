@@ -8,11 +8,12 @@ mod logo;
 mod recovery;
 mod settings;
 mod top_bar;
+mod typeahead;
 mod unsaved;
 
 use std::path::PathBuf;
 
-use eframe::egui::{Context, Ui, ViewportCommand};
+use eframe::egui::{Context, RawInput, Ui, ViewportCommand};
 use plansza_host::printable;
 use plansza_live::Camera;
 
@@ -21,6 +22,7 @@ pub use self::logo::icon;
 use self::recovery::Recovery;
 use self::settings::Settings;
 pub use self::settings::state_folder;
+use self::typeahead::Typeahead;
 use self::unsaved::{Backup, Intent};
 use crate::document::{Document, Game};
 use crate::kalah::KalahScreen;
@@ -65,6 +67,7 @@ pub struct App {
     closing: bool,
     helping: bool,
     title: String,
+    typeahead: Typeahead,
 }
 
 impl App {
@@ -92,6 +95,7 @@ impl App {
             closing: false,
             helping: false,
             title: String::new(),
+            typeahead: Typeahead::default(),
         };
         for game in Game::ALL {
             app.tabs[game as usize].saved = Some(app.screen(game).revision());
@@ -190,6 +194,12 @@ impl App {
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
+    }
+
+    fn raw_input_hook(&mut self, context: &Context, input: &mut RawInput) {
+        if self.typeahead.ration(&mut input.events) {
+            context.request_repaint();
+        }
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {

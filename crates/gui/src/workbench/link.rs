@@ -19,7 +19,7 @@ pub struct Link {
 
 impl Link {
     pub fn new(context: &Context, session: Session) -> Self {
-        let speed = Speed::usual(session.frame().pattern().rule());
+        let speed = Speed::usual(session.frame().pattern());
         let watched = Arc::new(AtomicBool::new(true));
         let (window, in_sight) = (context.clone(), Arc::clone(&watched));
         let runner = Runner::new(session, speed, move || {

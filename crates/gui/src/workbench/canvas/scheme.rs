@@ -89,7 +89,9 @@ impl Scheme {
             let colour = self.cell(state);
             for cover in 0..=u8::MAX {
                 let index = u16::from_le_bytes([state, cover]);
-                table[usize::from(index)] = colour.gamma_multiply(Palette::strength(cover));
+                // A screen full of other things needs more contrast than a picture does.
+                table[usize::from(index)] =
+                    colour.gamma_multiply(Palette::strength(cover).powf(0.6));
             }
         }
         table.try_into().expect("it has that length")

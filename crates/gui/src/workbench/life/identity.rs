@@ -2,7 +2,7 @@
 
 use eframe::egui::{Key, Label, RichText, Ui};
 use lucide_icons::Icon;
-use plansza_automata::{IdentifyOptions, Identity, Object, Pattern, RunError, identify};
+use plansza_automata::{IdentifyOptions, Identity, Pattern, RunError, identify};
 use plansza_host::printable;
 use plansza_live::grouped;
 
@@ -51,7 +51,7 @@ fn show_identity(ui: &mut Ui, identity: &Identity) {
         Identity::Empty => verdict(ui, "No cells"),
         Identity::Periodic(object) => {
             object.name.inspect(|name| verdict(ui, name));
-            ui.label(describe(object));
+            ui.label(object.to_string());
             if let Some(code) = &object.apgcode {
                 ui.add(Label::new(RichText::new(code).monospace().weak()).selectable(true));
             }
@@ -66,21 +66,13 @@ fn show_identity(ui: &mut Ui, identity: &Identity) {
                 (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 18.0);
                 for (object, count) in census.iter().take(MOST_LINES) {
                     ui.horizontal(|ui| {
-                        ui.weak(object.name.map_or_else(|| describe(object), str::to_owned));
+                        ui.weak(object.name.map_or_else(|| object.to_string(), str::to_owned));
                         from_the_right(ui, |ui| drop(ui.label(grouped(count))));
                     });
                 }
             });
         }
         _ => drop(ui.label("It was not seen to repeat or to settle.")),
-    }
-}
-
-fn describe(Object { period, dx, dy, .. }: &Object) -> String {
-    match (period, dx, dy) {
-        (1, 0, 0) => "still life".to_owned(),
-        (_, 0, 0) => format!("oscillator of period {}", grouped(period)),
-        _ => format!("spaceship of period {}, moving by ({dx}, {dy})", grouped(period)),
     }
 }
 

@@ -1,0 +1,47 @@
+//! Keys that come faster than frames.
+
+use eframe::egui::Event;
+
+/// Input that is held back so that each frame has one new key press. A button asks only whether
+/// its key was pressed, so two presses in a frame would count once, and out of order.
+#[derive(Default)]
+pub struct Typeahead(Vec<Event>);
+
+impl Typeahead {
+    /// Leaves in `events` what this frame should see. True if more is waiting.
+    pub fn ration(&mut self, events: &mut Vec<Event>) -> bool {
+        self.0.append(events);
+        let is_press = |event: &Event| matches!(event, Event::Key { pressed: true, .. });
+        // A key that is held down repeats with no release between, and may well count once.
+        let is_release = |event: &Event| matches!(event, Event::Key { pressed: false, .. });
+        let first = self.0.iter().position(is_press).unwrap_or(self.0.len());
+        let released = self.0[first..].iter().position(is_release);
+        events.extend(self.0.drain(..released.map_or(self.0.len(), |later| first + later + 1)));
+        !self.0.is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use eframe::egui::{Key, Modifiers};
+
+    use super::*;
+
+    #[test]
+    fn each_frame_gets_one_stroke_and_none_is_lost() {
+        let event = |(key, pressed)| Event::Key {
+            key,
+            pressed,
+            physical_key: None,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
+        let (a, b) = (Key::A, Key::B);
+        let typed = [(a, true), (a, false), (a, true), (a, false), (b, true), (b, true)].map(event);
+        let (mut typeahead, mut events) = (Typeahead::default(), typed.to_vec());
+        for (frame, expected) in typed.chunks(2).enumerate() {
+            assert_eq!(typeahead.ration(&mut events), frame < 2);
+            assert_eq!(std::mem::take(&mut events), expected);
+        }
+    }
+}
