@@ -209,12 +209,19 @@ mod tests {
 
     use super::*;
 
+    fn is_at_rest(runner: &Runner) -> bool {
+        let status = runner.status();
+        runner.is_current(&status) && !status.is_running()
+    }
+
     /// Types `keys`, and gives the lines of the screen that are not blank.
     fn type_keys(viewer: &mut Viewer, keys: &str) -> Vec<String> {
         for key in keys.chars() {
             viewer.press(if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) }.into());
+            while !is_at_rest(&viewer.runner) {
+                std::thread::yield_now();
+            }
         }
-        viewer.runner.settled_status();
         let mut terminal = Terminal::new(TestBackend::new(200, 12)).unwrap();
         let screen = terminal.draw(|screen| viewer.draw(screen)).unwrap().buffer;
         let rows =
