@@ -224,6 +224,7 @@ fn the_agent_follows_the_board_and_refuses_other_text() {
     let confused = desk.feed("agent", "hello\n");
     assert_eq!(confused.status.code(), Some(1));
     assert!(errors(&confused).contains("line 1 of the input is `hello`; expected START"));
+    assert!(errors(&desk.feed("agent", &"x".repeat(17 << 10))).contains("limit of 16 KiB"));
 }
 
 #[test]

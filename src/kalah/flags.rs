@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::value_parser;
-use plansza_host::{cores, default_memory, parse_size};
+use plansza_host::{cores, memory_cap, parse_size};
 use plansza_kalah::{Cache, Capture, EngineOptions, Game, Move, Position, Rules};
 
 use super::record_file;
@@ -85,7 +85,7 @@ impl EngineFlags {
     pub fn options(&self) -> EngineOptions {
         let mut options = EngineOptions::default();
         options.threads = self.threads.map_or_else(cores, usize::from);
-        options.memory = self.memory.unwrap_or_else(default_memory);
+        options.memory = memory_cap(self.memory);
         options.cache = Cache::default_folder();
         options
     }

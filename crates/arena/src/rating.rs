@@ -189,7 +189,7 @@ mod tests {
 
     #[test]
     fn figures_match_examples_worked_another_way() {
-        let examples = include_str!("../../../tests/fixtures/arena/ratings.txt");
+        let examples = include_str!("../tests/fixtures/ratings.txt");
         let rows: Vec<&str> = examples.lines().filter(|line| !line.starts_with('#')).collect();
         assert!(rows.len() >= 6);
         for row in rows {

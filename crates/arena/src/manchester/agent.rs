@@ -80,6 +80,9 @@ pub fn run_agent(
         }
         let text = String::from_utf8_lossy(&bytes);
         let unexpected = |expected| AgentError::Message { line, text: quoted(&text), expected };
+        if bytes.len() as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
+            return Err(unexpected("a line within the limit of 16 KiB"));
+        }
         let our_turn = match (Message::read(text.trim()), &mut our_side) {
             _ if text.trim().is_empty() => false,
             (Some(Message::End), _) => break,

@@ -340,7 +340,7 @@ mod tests {
 
     #[test]
     fn version_1_is_read_with_every_setting() {
-        let tournament = read(include_str!("../../../../tests/fixtures/arena/tournament-1.toml"));
+        let tournament = read(include_str!("../../tests/fixtures/tournament-1.toml"));
         let Tournament { name, entrants, format, games, game, time, sprt, .. } =
             &tournament.clone().unwrap();
         assert_eq!((name.as_str(), *format, *games), ("Zażółć cup", Format::Gauntlet, 4));

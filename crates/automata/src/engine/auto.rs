@@ -37,8 +37,9 @@ const DENSE: f64 = 0.25;
 /// as the longest lately, which fades by this factor with each step.
 const LIVE_ADVANCES: f64 = 1000.0;
 const LIVE_MEMORY: f64 = 0.995;
-/// Seconds to copy a leaf out of an engine, as a live run does after each advance.
-const COPY_PRICE: f64 = 1.5e-6;
+/// A live run keeps hashing if that spares it this many leaves. Unfolding them would hold up a
+/// pause, and copying them out would hold up every frame.
+const LIVE_SHARED_LEAVES: f64 = 10_000.0;
 
 enum Plan {
     /// Hashing, with this many seconds to lose.
@@ -60,8 +61,6 @@ pub struct Auto {
     correction: f64,
     elapsed: f64,
     recent_advance: f64,
-    /// What a copy of the cells would cost the direct engine more than it does hashing.
-    copying: f64,
 }
 
 fn real(number: &BigUint) -> f64 {
@@ -79,7 +78,6 @@ impl Auto {
             correction: 1.0,
             elapsed: 0.0,
             recent_advance: 0.0,
-            copying: 0.0,
         }
     }
 
@@ -130,8 +128,6 @@ impl Auto {
     fn try_hashing(&mut self, cells: Cells, remaining: f64) -> Result<(), RunError> {
         let (direct, estimate) = self.direct(&cells);
         self.price = estimate * self.correction;
-        let shared = real(&cells.occupied_leaves()) - cells.nodes.counts().0 as f64;
-        self.copying = if self.setup.live { shared.max(0.0) * COPY_PRICE } else { 0.0 };
         let least = if self.setup.rule.is_wireworld() { 0.0 } else { LEAST_STAKE };
         let stake = (STAKE * self.price * remaining).clamp(least, FIRST_STAKE.max(self.elapsed));
         self.switch(
@@ -169,7 +165,8 @@ impl Auto {
                 let cells = self.cells(None);
                 // A pattern that has grown has raised the price to beat.
                 let price = self.direct(&cells).1 * self.correction;
-                if price > 1.5 * self.price {
+                let shared = real(&cells.occupied_leaves()) - cells.nodes.counts().0 as f64;
+                if price > 1.5 * self.price || (self.setup.live && shared > LIVE_SHARED_LEAVES) {
                     let stake =
                         (STAKE * price * remaining).min(FIRST_STAKE).max(stake).max(spent / 2.0);
                     (self.price, self.plan) =
@@ -224,13 +221,13 @@ impl Engine for Auto {
         if self.engine.is_none() { self.begin(remaining) } else { self.review(remaining) }?;
         let engine = self.engine.as_mut().expect("a change of engine that succeeds leaves one");
         let started = Instant::now();
-        let price = self.price + self.copying / self.recent_advance;
+
         // A step is worth finishing at the price of the generations that it will earn.
         let allowed = match self.plan {
-            Plan::Hashing { credit, .. } => {
-                Duration::try_from_secs_f64(credit.max(0.0) + price * real(&engine.stride(most)))
-                    .ok()
-            }
+            Plan::Hashing { credit, .. } => Duration::try_from_secs_f64(
+                credit.max(0.0) + self.price * real(&engine.stride(most)),
+            )
+            .ok(),
             _ => None,
         };
         let outcome = engine.step(most, &mut || {
@@ -256,7 +253,7 @@ impl Engine for Auto {
         match &mut self.plan {
             Plan::Hashing { credit, stake, spent } => {
                 *spent += seconds;
-                let earned = real(&generations) * price;
+                let earned = real(&generations) * self.price;
                 // Past success buys only so much: a pattern can turn chaotic.
                 *credit = (*credit - seconds + earned).min(*stake + *spent + 2.0 * earned);
             }

@@ -1,7 +1,7 @@
 //! A leaf as pixels of 1 x 1 to 16 x 16 cells.
 //!
-//! A row of bits is spread into a byte for each cell. The rows under a row of pixels are added
-//! up in that form, eight cells to a word, and then neighbouring bytes are.
+//! Cells are counted a row at a time, in one field of a word for each pixel. For their states, a
+//! row of bits is spread into a byte for each cell.
 
 use std::ops::Range;
 
@@ -82,16 +82,51 @@ impl Target<'_> {
     }
 }
 
+/// The pixel over `count` of `area` cells, as if they were in state 1.
+const fn pixel(count: u32, area: u32) -> Pixel {
+    Pixel { state: (count > 0) as u8, cover: ((count * 255 + area / 2) / area) as u8 }
+}
+
+/// Each field of `SIDE` bits becomes the number of bits that were set in it.
+#[inline(always)]
+fn field_counts<const SIDE: usize>(row: u32) -> u32 {
+    (0..SIDE.ilog2()).fold(row, |sums, step| {
+        let width = 1 << step;
+        (sums & even_fields(width)) + (sums >> width & even_fields(width))
+    })
+}
+
+const fn even_fields(width: usize) -> u32 {
+    u32::MAX / ((1 << width) + 1)
+}
+
 /// The pixels over `rows`, as if every cell were in state 1.
 #[inline(always)]
 fn shaded<const SIDE: usize, const N: usize>(rows: &[u32; SIDE]) -> [Pixel; N] {
-    let columns = weighted_sum(rows.iter().map(|&row| (row, 1)));
-    let area = (SIDE * SIDE) as u16;
     let mut line = [Pixel::default(); N];
-    for (pixel, columns) in line.iter_mut().zip(columns.as_chunks::<SIDE>().0) {
-        let count: u16 = columns.iter().copied().map(u16::from).sum();
-        *pixel =
-            Pixel { state: u8::from(count > 0), cover: ((count * 255 + area / 2) / area) as u8 };
+    if SIDE == 1 {
+        for (pixel, bit) in line.iter_mut().zip(weighted_sum([(rows[0], 1)].into_iter())) {
+            *pixel = Pixel { state: bit, cover: bit.wrapping_neg() };
+        }
+        return line;
+    }
+    // Even and odd fields are summed apart, which leaves each the room of two.
+    let [even, odd] = rows.iter().fold([0; 2], |[even, odd], &row| {
+        let counts = field_counts::<SIDE>(row);
+        [even + (counts & even_fields(SIDE)), odd + (counts >> SIDE & even_fields(SIDE))]
+    });
+    let shades = &const {
+        let (mut shades, mut count) = ([pixel(0, 1); 257], 0);
+        while count <= SIDE * SIDE {
+            shades[count] = pixel(count as u32, (SIDE * SIDE) as u32);
+            count += 1;
+        }
+        shades
+    };
+    for (index, pair) in line.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+        let shade =
+            |sums: u32| shades[(sums >> (2 * SIDE * index) & u32::MAX >> (32 - 2 * SIDE)) as usize];
+        *pair = [shade(even), shade(odd)];
     }
     line
 }

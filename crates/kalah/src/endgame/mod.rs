@@ -233,9 +233,9 @@ mod tests {
 
     fn check_whole_table(pits: usize, most: u32, capture: Capture) {
         let best = fearless_simd::Level::new();
-        let mut levels = vec![best, fearless_simd::Level::baseline()];
+        let levels = [best, fearless_simd::Level::baseline()].into_iter();
         #[cfg(target_arch = "x86_64")]
-        levels.extend(best.as_avx2().map(fearless_simd::Simd::level));
+        let levels = levels.chain(best.as_avx2().map(fearless_simd::Simd::level));
         let built = |(threads, simd)| {
             let mut table = Endgames::new(pits, capture);
             table.simd = simd;
