@@ -1,6 +1,7 @@
 //! How long the window takes to prepare a frame, and a run to pause.
 //!
-//! `cargo bench --bench frames -- FILE...` measures a random 4096 x 4096 torus and each file.
+//! `cargo bench --bench frames -- FILE...` measures a random 4096 x 4096 torus and each file,
+//! whose path must be absolute.
 //! A frame is everything before OpenGL: layout, drawing and colouring the cells, and tessellation.
 
 use std::fs::File;
@@ -125,7 +126,8 @@ fn slowest_pause(drawing: &Drawing) -> (Duration, String) {
             slowest = slowest.max((started.elapsed(), speed.to_string()));
         }
         let status = runner.status();
-        assert!(!status.is_running() && *status.frame.generation() > drawing.pattern.generation);
+        assert!(!status.is_running());
+        assert!(*status.frame.generation() > drawing.pattern.generation, "nothing ran at {speed}");
     }
     slowest
 }

@@ -26,7 +26,7 @@ use crate::view::{Quadtree, Raster, Shades, Viewport};
 use crate::{Bounds, Cells, Topology};
 
 /// Every step rebuilds the top of the tree, so a large tree starts with a long one: this many
-/// levels below its own size.
+/// levels below its own size. A live run would show nothing meanwhile, and does not.
 const FIRST_STRIDE_BELOW: u32 = 8;
 /// If that step polls this often, some seconds, it is dropped for the shortest.
 const FIRST_STEP_POLLS: u32 = 1500;
@@ -57,7 +57,7 @@ pub struct HashLife {
     /// Whether the rule keeps cells where they are, and until what age to run a flat tiling.
     is_circuit: bool,
     flat_until: BigUint,
-    flat_lookups: u64,
+    live: bool,
     successors: Successors,
     shades: Shades,
     shaded_after: u64,
@@ -82,7 +82,7 @@ impl HashLife {
             age: BigUint::ZERO,
             is_circuit,
             flat_until: BigUint::ZERO,
-            flat_lookups: if setup.live { LIVE_FLAT_LOOKUPS } else { FLAT_LOOKUPS },
+            live: setup.live,
             successors: Successors::default(),
             shades: Shades::default(),
             shaded_after: 0,
@@ -150,7 +150,8 @@ impl HashLife {
         }
         let tiling = Tiling::of(&self.future, self.root, self.level)?;
         let left = (&self.flat_until - &self.age).min(most.clone()) / flat::ROUND;
-        let rounds = at_most(&left, (self.flat_lookups / tiling.lookups()) as u32).max(1);
+        let lookups = if self.live { LIVE_FLAT_LOOKUPS } else { FLAT_LOOKUPS };
+        let rounds = at_most(&left, (lookups / tiling.lookups()) as u32).max(1);
         let outcome = tiling.advance(
             &mut self.future,
             &mut self.successors,
@@ -264,7 +265,9 @@ impl Engine for HashLife {
 
     fn load(&mut self, cells: &Cells) -> Result<(), RunError> {
         (self.age, self.flat_until) = Default::default();
-        self.exponent = self.exponent.max(cells.level.saturating_sub(FIRST_STRIDE_BELOW));
+        if !self.live {
+            self.exponent = self.exponent.max(cells.level.saturating_sub(FIRST_STRIDE_BELOW));
+        }
         self.import(cells).map_err(|_| self.out_of_memory.clone())
     }
 
