@@ -1,6 +1,6 @@
 //! The server, its clients, tournaments and the check, as real processes.
 
-mod desk;
+mod sandbox;
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
@@ -14,12 +14,12 @@ use serde_json::Value;
 const PLANSZA: &str = env!("CARGO_BIN_EXE_plansza");
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/arena");
 
-/// A desk for commands that run side by side, or take another command as one argument.
-struct Desk(desk::Desk);
+/// A sandbox for commands that run side by side, or take another command as one argument.
+struct Sandbox(sandbox::Sandbox);
 
-impl Desk {
+impl Sandbox {
     fn new() -> Self {
-        Self(desk::Desk::under("kalah"))
+        Self(sandbox::Sandbox::under("kalah"))
     }
 
     /// `flags` is split at blanks, and each of `whole` is one further argument.
@@ -127,15 +127,15 @@ fn faulty_client() {
 
 #[test]
 fn a_server_and_two_clients_play_as_three_processes() {
-    let desk = Desk::new();
-    let mut server = desk.start("serve --listen 127.0.0.1:0 --games 1 --json", &[]);
+    let sandbox = Sandbox::new();
+    let mut server = sandbox.start("serve --listen 127.0.0.1:0 --games 1 --json", &[]);
     let mut lines = BufReader::new(server.stdout.take().unwrap()).lines();
     let mut next = || serde_json::from_str::<Value>(&lines.next().unwrap().unwrap()).unwrap();
     let address = next()["listening"].as_str().unwrap().to_owned();
 
-    let engine = desk.start(&format!("join {address} --time 10ms --json"), &[]);
+    let engine = sandbox.start(&format!("join {address} --time 10ms --json"), &[]);
     let typed = format!("hint\nnine\n{}", "1\n2\n3\n4\n5\n6\n".repeat(100));
-    let human = desk.feed(&format!("join {address} --player human --name Ada"), &typed);
+    let human = sandbox.feed(&format!("join {address} --player human --name Ada"), &typed);
     let (result, engine) = (next(), engine.wait_with_output().unwrap());
     assert!(server.wait().unwrap().success() && engine.status.success() && human.status.success());
 
@@ -143,7 +143,7 @@ fn a_server_and_two_clients_play_as_three_processes() {
     assert_eq!(result["south"].as_u64().unwrap() + result["north"].as_u64().unwrap(), 48);
     let told: Value = serde_json::from_slice(&engine.stdout).unwrap();
     assert!(["south", "north", "winner", "moves"].iter().all(|key| told[key] == result[key]));
-    let record: Record = desk.read(result["record"].as_str().unwrap()).parse().unwrap();
+    let record: Record = sandbox.read(result["record"].as_str().unwrap()).parse().unwrap();
     assert_eq!(result["moves"], record.game().history().len());
     for words in
         ["against engine", " left] Your move", "no hints", "`nine` is not a pit", "game ends"]
@@ -161,13 +161,13 @@ fn printed_in_manual(command: &str) -> Vec<&'static str> {
 
 #[test]
 fn the_manuals_three_terminals_play_a_game() {
-    let (desk, serve) = (Desk::new(), printed_in_manual("serve")[0]);
-    let mut server = desk.start(&format!("{serve} --listen 0"), &[]);
+    let (sandbox, serve) = (Sandbox::new(), printed_in_manual("serve")[0]);
+    let mut server = sandbox.start(&format!("{serve} --listen 0"), &[]);
     let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
     let advice = lines.find(|line| line.starts_with("To play")).unwrap();
     let address = advice.split(' ').find(|word| word.starts_with("127.0.0.1:")).unwrap();
     let start = |join: &&str| {
-        let mut client = desk.start(&(join.replace("localhost", address) + " --time 10ms"), &[]);
+        let mut client = sandbox.start(&(join.replace("localhost", address) + " --time 10ms"), &[]);
         let _ = client.stdin.take().unwrap().write_all("1\n2\n3\n4\n5\n6\n".repeat(100).as_bytes());
         client
     };
@@ -182,7 +182,7 @@ fn the_manuals_three_terminals_play_a_game() {
 /// Our own clients stand in for those that need Python or Java, and the matches are cut short.
 #[test]
 fn the_manuals_checks_and_tournaments_run() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let with_stand_ins = |text: &str| {
         text.replace(
             "python3 client.py",
@@ -191,20 +191,20 @@ fn the_manuals_checks_and_tournaments_run() {
         .replace("java -jar MyAgent.jar", &format!("'{PLANSZA}' kalah agent --player easy"))
         .replace('\\', "/")
     };
-    desk.write(
+    sandbox.write(
         "examples/kalah/class.toml",
         &with_stand_ins(include_str!("../examples/kalah/class.toml")),
     );
     for line in printed_in_manual("check") {
         let (flags, engine) = line.split_at(line.find("python3").or(line.find("java")).unwrap());
-        let output = desk.run(&format!("{flags} --time 20s"), &[&with_stand_ins(engine)]);
+        let output = sandbox.run(&format!("{flags} --time 20s"), &[&with_stand_ins(engine)]);
         assert!(printed(&output).ends_with("ready to play.\n"), "{line}: {}", printed(&output));
     }
     for line in printed_in_manual("tournament") {
         let line = with_stand_ins(line.split(" --games").next().unwrap());
         let (flags, quoted) = line.split_once('"').unwrap_or((&line, ""));
         let quoted: Vec<_> = quoted.strip_suffix('"').into_iter().collect();
-        let results = desk.json(&format!("{flags} --games 2 --time 20ms"), &quoted);
+        let results = sandbox.json(&format!("{flags} --games 2 --time 20ms"), &quoted);
         assert!(results["complete"] == true && results["played"].as_u64() >= Some(2), "{line}");
     }
 }
@@ -217,117 +217,120 @@ fn the_manual_prints_the_example_client() {
 
 #[test]
 fn the_agent_follows_the_board_and_refuses_other_text() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let board = "0,0,1,0,0,0,0,48,0,0,0,0,1,0,0,48";
     let input = format!("START;North\r\nCHANGE;1;{board};YOU\nCHANGE;SWAP;{board};YOU\nEND\nmore");
-    assert_eq!(printed(&desk.feed("agent --time 10ms", &input)), "MOVE;3\nMOVE;5\n");
-    let confused = desk.feed("agent", "hello\n");
+    assert_eq!(printed(&sandbox.feed("agent --time 10ms", &input)), "MOVE;3\nMOVE;5\n");
+    let confused = sandbox.feed("agent", "hello\n");
     assert_eq!(confused.status.code(), Some(1));
     assert!(errors(&confused).contains("line 1 of the input is `hello`; expected START"));
-    assert!(errors(&desk.feed("agent", &"x".repeat(17 << 10))).contains("limit of 16 KiB"));
+    assert!(errors(&sandbox.feed("agent", &"x".repeat(17 << 10))).contains("limit of 16 KiB"));
 }
 
 #[test]
 fn levels_and_both_protocols_meet_in_one_tournament() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let kgp = format!("'{PLANSZA}' kalah join {{address}} --player random");
     let manchester = format!("manchester:'{PLANSZA}' kalah agent --player easy");
     let results =
-        desk.json("tournament --games 2 --time 20s -j 2 -o out", &["random", &kgp, &manchester]);
+        sandbox.json("tournament --games 2 --time 20s -j 2 -o out", &["random", &kgp, &manchester]);
     assert_eq!(column(&results["games"], "reason"), ["finished"; 6]);
     assert_eq!(column(&results["standings"], "games"), [4; 3]);
-    assert_eq!(serde_json::from_str::<Value>(&desk.read("out/results.json")).unwrap(), results);
-    assert_eq!(desk.read("out/games.csv").lines().count(), 7);
-    assert!(desk.read("out/standings.txt").contains("Kalah(7,7), pie rule, 20s a move, 6 of 6"));
-    assert!(desk.read("out/logs/game-0001-second.log").contains("You are North"));
-    assert_eq!(desk.read("out/index.html").matches("\"frames\"").count(), 6);
-    let record: Record = desk.read("out/games/game-0006.kalah").parse().unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&sandbox.read("out/results.json")).unwrap(), results);
+    assert_eq!(sandbox.read("out/games.csv").lines().count(), 7);
+    assert!(sandbox.read("out/standings.txt").contains("Kalah(7,7), pie rule, 20s a move, 6 of 6"));
+    assert!(sandbox.read("out/logs/game-0001-second.log").contains("You are North"));
+    assert_eq!(sandbox.read("out/index.html").matches("\"frames\"").count(), 6);
+    let record: Record = sandbox.read("out/games/game-0006.kalah").parse().unwrap();
     assert_eq!(record.ending(), Ending::Finished);
 }
 
 #[test]
 fn an_engine_that_crashes_loses_is_restarted_and_has_its_words_kept() {
-    let desk = Desk::new();
-    let results = desk.json("tournament random --games 2 --time 20s -o out", &[&faulty("crashes")]);
+    let sandbox = Sandbox::new();
+    let results =
+        sandbox.json("tournament random --games 2 --time 20s -o out", &[&faulty("crashes")]);
     assert_eq!(column(&results["games"], "reason"), ["disconnect"; 2]);
     assert_eq!(column(&results["standings"], "forfeits"), [0, 2]);
     for log in ["game-0001-second.log", "game-0002-first.log"] {
-        assert!(desk.read(&format!("out/logs/{log}")).contains("out of seeds"));
+        assert!(sandbox.read(&format!("out/logs/{log}")).contains("out of seeds"));
     }
 }
 
 #[test]
 fn an_engine_that_outstays_goodbye_does_not_hold_up_the_tournament() {
     let results =
-        Desk::new().json("tournament random --games 2 --time 20s -j 2", &[&faulty("lingers")]);
+        Sandbox::new().json("tournament random --games 2 --time 20s -j 2", &[&faulty("lingers")]);
     assert_eq!(column(&results["games"], "reason"), ["finished"; 2]);
 }
 
 #[test]
 fn a_killed_tournament_resumes_with_every_game_once() {
-    let (desk, flags) = (Desk::new(), "tournament random --games 40 --time 20s -j 3 -o out");
+    let (sandbox, flags) = (Sandbox::new(), "tournament random --games 40 --time 20s -j 3 -o out");
     let engine = faulty("none");
-    let mut first_run = desk.start(flags, &[&engine]);
-    wait_until(|| desk.read("out/journal.jsonl").lines().count() > 4);
+    let mut first_run = sandbox.start(flags, &[&engine]);
+    wait_until(|| sandbox.read("out/journal.jsonl").lines().count() > 4);
     first_run.kill().unwrap();
     first_run.wait().unwrap();
-    let journal = desk.read("out/journal.jsonl");
+    let journal = sandbox.read("out/journal.jsonl");
     let kept = &journal[..=journal.rfind('\n').unwrap()];
-    desk.write("out/journal.jsonl", &format!("{kept}{{\"game\":40,\"rec"));
+    sandbox.write("out/journal.jsonl", &format!("{kept}{{\"game\":40,\"rec"));
 
-    let resumed = desk.json(flags, &[&engine]);
-    let journal = desk.read("out/journal.jsonl");
+    let resumed = sandbox.json(flags, &[&engine]);
+    let journal = sandbox.read("out/journal.jsonl");
     assert!(journal.starts_with(kept) && journal.lines().count() == 41);
     assert!(column(&resumed["games"], "game").into_iter().eq(1..=40));
-    assert_eq!(desk.json(&format!("{flags} --fresh"), &[&engine])["games"], resumed["games"]);
-    assert!(desk.refusal(&format!("{flags} --seed 1"), &[&engine]).contains("setting for `seed`"));
+    assert_eq!(sandbox.json(&format!("{flags} --fresh"), &[&engine])["games"], resumed["games"]);
+    assert!(
+        sandbox.refusal(&format!("{flags} --seed 1"), &[&engine]).contains("setting for `seed`")
+    );
 }
 
 #[test]
 fn a_journal_of_version_1_is_resumed_and_a_newer_one_refused() {
-    let (desk, file) = (Desk::new(), format!("{FIXTURES}/tournament-1.toml"));
+    let (sandbox, file) = (Sandbox::new(), format!("{FIXTURES}/tournament-1.toml"));
     let journal = fs::read_to_string(format!("{FIXTURES}/journal-1.jsonl")).unwrap();
-    desk.write("out/journal.jsonl", &journal);
-    assert_eq!(desk.json("tournament -o out", &[&file])["played"], 4);
-    let resumed = desk.read("out/journal.jsonl");
+    sandbox.write("out/journal.jsonl", &journal);
+    assert_eq!(sandbox.json("tournament -o out", &[&file])["played"], 4);
+    let resumed = sandbox.read("out/journal.jsonl");
     assert!(resumed.starts_with(&journal) && resumed.lines().count() == 5);
-    desk.write("out/journal.jsonl", &journal.replace("\"version\":1", "\"version\":2"));
-    assert!(desk.refusal("tournament -o out", &[&file]).contains("version 2"));
+    sandbox.write("out/journal.jsonl", &journal.replace("\"version\":1", "\"version\":2"));
+    assert!(sandbox.refusal("tournament -o out", &[&file]).contains("version 2"));
 }
 
 #[test]
 fn an_sprt_ends_a_one_sided_match_early() {
-    let results = Desk::new().json("tournament medium random --games 1e3 --sprt 0,150", &[]);
+    let results = Sandbox::new().json("tournament medium random --games 1e3 --sprt 0,150", &[]);
     assert_eq!(results["sprt"]["accepted"], "H1");
     assert!(results["played"].as_u64().unwrap() < 100 && results["complete"] == true);
 }
 
 #[test]
 fn wrong_tournaments_are_refused_with_their_cause() {
-    let (desk, agent) = (Desk::new(), format!("manchester:'{PLANSZA}' kalah agent"));
-    desk.write("class.toml", "games = 4\r\ntme = \"1s\"\r\n");
-    assert!(desk.refusal("tournament class.toml", &[]).contains("class.toml:2:1"));
-    assert!(desk.refusal("tournament easy", &[]).contains("two entrants or a tournament file"));
-    assert!(desk.refusal("tournament easy ./missing", &[]).contains("no program `./missing`"));
-    assert!(desk.refusal("tournament easy hard --games 3", &[]).contains("in pairs"));
-    assert!(desk.refusal("tournament easy --pits 6", &[&agent]).contains("only 7 pits of 7"));
-    assert!(!desk.0.path("kalah-tournaments").exists());
+    let (sandbox, agent) = (Sandbox::new(), format!("manchester:'{PLANSZA}' kalah agent"));
+    sandbox.write("class.toml", "games = 4\r\ntme = \"1s\"\r\n");
+    assert!(sandbox.refusal("tournament class.toml", &[]).contains("class.toml:2:1"));
+    assert!(sandbox.refusal("tournament easy", &[]).contains("two entrants or a tournament file"));
+    assert!(sandbox.refusal("tournament easy ./missing", &[]).contains("no program `./missing`"));
+    assert!(sandbox.refusal("tournament easy hard --games 3", &[]).contains("in pairs"));
+    assert!(sandbox.refusal("tournament easy --pits 6", &[&agent]).contains("only 7 pits of 7"));
+    assert!(!sandbox.0.path("kalah-tournaments").exists());
 }
 
 #[test]
 fn our_own_clients_pass_the_check() {
     for arguments in ["kgp:'{}' kalah join {address}", "manchester:'{}' kalah agent"] {
         let command = arguments.replace("{}", PLANSZA) + " --player easy";
-        let output = Desk::new().run("check --time 20s", &[&command]);
+        let output = Sandbox::new().run("check --time 20s", &[&command]);
         assert!(printed(&output).ends_with("ready to play.\n"), "{}", printed(&output));
     }
 }
 
 /// Checks each command at once, and expects its words and its exit status.
 fn assert_diagnoses(cases: &[(String, &str, i32)]) {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let checks: Vec<_> =
-        cases.iter().map(|case| desk.start("check --json --time 2s", &[&case.0])).collect();
+        cases.iter().map(|case| sandbox.start("check --json --time 2s", &[&case.0])).collect();
     for (check, (command, words, status)) in checks.into_iter().zip(cases) {
         let output = check.wait_with_output().unwrap();
         assert!(printed(&output).contains(words), "{command}\n{}", printed(&output));
@@ -387,8 +390,8 @@ mod scripts {
             ("cat >/dev/null", "time"),
         ] {
             let time = if reason == "time" { "--time 50ms --startup 50ms" } else { "" };
-            let results =
-                Desk::new().json(&format!("tournament random --games 2 {time}"), &[&agent(script)]);
+            let results = Sandbox::new()
+                .json(&format!("tournament random --games 2 {time}"), &[&agent(script)]);
             assert_eq!(column(&results["games"], "reason"), [reason; 2]);
             assert_eq!(column(&results["standings"], "wins"), [2, 0]);
         }
@@ -396,8 +399,8 @@ mod scripts {
 
     #[test]
     fn an_entrant_runs_in_its_folder_with_its_variables_which_are_not_stored() {
-        let desk = Desk::new();
-        desk.write("class/ada/name", "Ada ");
+        let sandbox = Sandbox::new();
+        sandbox.write("class/ada/name", "Ada ");
         let file = r#"
             games = 2
             [[entrant]]
@@ -408,40 +411,40 @@ mod scripts {
             folder = "ada"
             env = { WORD = "hush" }
         "#;
-        desk.write("class/all.toml", file);
-        assert_eq!(desk.json("tournament class/all.toml -o out", &[])["played"], 2);
-        assert_eq!(desk.read("out/logs/game-0001-second.log"), "Ada hush\n");
-        assert!(!desk.read("out/journal.jsonl").contains("hush"));
+        sandbox.write("class/all.toml", file);
+        assert_eq!(sandbox.json("tournament class/all.toml -o out", &[])["played"], 2);
+        assert_eq!(sandbox.read("out/logs/game-0001-second.log"), "Ada hush\n");
+        assert!(!sandbox.read("out/journal.jsonl").contains("hush"));
     }
 
     #[test]
     fn a_command_is_not_read_by_a_shell() {
-        let desk = Desk::new();
-        desk.json(
+        let sandbox = Sandbox::new();
+        sandbox.json(
             "tournament random --games 2 -o out",
             &["manchester:true $HOME; touch made > made"],
         );
-        assert!(!desk.0.path("made").exists());
+        assert!(!sandbox.0.path("made").exists());
     }
 
     /// The grandchild holds a named pipe open, whose reader sees its end only when that one has died.
     #[test]
     fn an_engines_children_end_even_if_the_tournament_is_killed() {
         for is_killed in [false, true] {
-            let desk = Desk::new();
-            let pipe = desk.0.path("pipe");
+            let sandbox = Sandbox::new();
+            let pipe = sandbox.0.path("pipe");
             assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
             let script = agent(
                 "mkdir once || exit; sleep 600 >pipe & while ! test -e go; do sleep 0.1; done; echo bye",
             );
             let flags = "tournament --games 2 --time 1h -o out";
-            let mut tournament = desk.start(flags, &[&script, "random"]);
+            let mut tournament = sandbox.start(flags, &[&script, "random"]);
             let mut pipe = fs::File::open(pipe).unwrap();
             if is_killed {
-                assert!(desk.refusal(flags, &[&script, "random"]).contains("being played"));
+                assert!(sandbox.refusal(flags, &[&script, "random"]).contains("being played"));
                 tournament.kill().unwrap();
             } else {
-                desk.write("go", "");
+                sandbox.write("go", "");
             }
             assert_eq!(tournament.wait().unwrap().success(), !is_killed);
             let reader = thread::spawn(move || std::io::copy(&mut pipe, &mut std::io::sink()));

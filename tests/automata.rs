@@ -1,48 +1,51 @@
 //! `life` and `wire`, through the real program.
 
-mod desk;
+mod sandbox;
 
-use desk::{Desk, assert_says};
+use sandbox::{Sandbox, assert_says};
 use serde_json::json;
 
 const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
 
 #[test]
 fn a_run_is_saved_and_goes_on_from_its_own_generation() {
-    let desk = Desk::new();
-    desk.run("life run - -g 4 -o a.rle -o a.mc.gz", GLIDER, 0);
+    let sandbox = Sandbox::new();
+    sandbox.run("life run - -g 4 -o a.rle -o a.mc.gz", GLIDER, 0);
     for file in ["a.rle", "a.mc.gz"] {
-        let line = desk.json(&format!("life run {file} -g 1e3"));
+        let line = sandbox.json(&format!("life run {file} -g 1e3"));
         assert_eq!(
             (&line["generation"], &line["population"], &line["rule"]),
             (&json!("1004"), &json!("5"), &json!("B3/S23"))
         );
         assert_eq!(line["bounds"], json!({ "x": "251", "y": "251", "width": "3", "height": "3" }));
     }
-    desk.write("plain.rle.gz", GLIDER);
-    assert_eq!(desk.json("life run plain.rle.gz --rule HighLife")["rule"], "B36/S23");
-    assert_eq!(desk.json("life run xq4_153 -g 2^70")["generation"], "1180591620717411303424");
+    sandbox.write("plain.rle.gz", GLIDER);
+    assert_eq!(sandbox.json("life run plain.rle.gz --rule HighLife")["rule"], "B36/S23");
+    assert_eq!(sandbox.json("life run xq4_153 -g 2^70")["generation"], "1180591620717411303424");
 }
 
 #[test]
 fn print_writes_the_board_and_nothing_else() {
-    let printed =
-        Desk::new().run("life run - --print", "+----+\n|    |\n| o  |\n| o  |\n| o  |\n+----+", 0);
+    let printed = Sandbox::new().run(
+        "life run - --print",
+        "+----+\n|    |\n| o  |\n| o  |\n| o  |\n+----+",
+        0,
+    );
     assert_eq!(printed, "+----+\n|    |\n|    |\n|ooo |\n|    |\n+----+\n");
 }
 
 #[test]
 fn a_soup_runs_on_its_torus() {
-    let desk = Desk::new();
-    desk.run("life soup --size 256 -o soup.rle", "", 0);
-    assert_eq!(desk.json("life run soup.rle --torus 256 -g 100_000")["population"], "1733");
+    let sandbox = Sandbox::new();
+    sandbox.run("life soup --size 256 -o soup.rle", "", 0);
+    assert_eq!(sandbox.json("life run soup.rle --torus 256 -g 100_000")["population"], "1733");
 }
 
 #[test]
 fn a_failure_names_its_place_and_leaves_the_output_alone() {
-    let desk = Desk::new();
-    desk.write("kept.rle", GLIDER);
-    desk.write("bad.rle", "x = 3, y = 3\nbo$2b?o!");
+    let sandbox = Sandbox::new();
+    sandbox.write("kept.rle", GLIDER);
+    sandbox.write("bad.rle", "x = 3, y = 3\nbo$2b?o!");
     let cases = [
         ("life run bad.rle", 1, "bad.rle:2:6"),
         ("life run glidr", 1, "did you mean the built-in `glider`"),
@@ -55,45 +58,45 @@ fn a_failure_names_its_place_and_leaves_the_output_alone() {
         ("life run glider --rule Life:K4*,4", 2, "Klein bottle"),
     ];
     for (arguments, status, cause) in cases {
-        assert_says(&desk.run(&format!("{arguments} -o kept.rle"), "", status), &[cause]);
-        assert_eq!(desk.read("kept.rle"), GLIDER, "{arguments}");
+        assert_says(&sandbox.run(&format!("{arguments} -o kept.rle"), "", status), &[cause]);
+        assert_eq!(sandbox.read("kept.rle"), GLIDER, "{arguments}");
     }
     assert_says(
-        &desk.run("wire run -", "Diod: 0, 3", 1),
+        &sandbox.run("wire run -", "Diod: 0, 3", 1),
         &["did you mean `Diode`", "standard input:1:1"],
     );
-    assert_says(&desk.run("wire run -", "x = 1, y = 1, rule = Life\no!", 1), &["not Wireworld"]);
+    assert_says(&sandbox.run("wire run -", "x = 1, y = 1, rule = Life\no!", 1), &["not Wireworld"]);
 }
 
 #[test]
 fn what_a_format_drops_gets_a_warning() {
     assert_says(
-        &Desk::new().run("life run glider -g 8 -o a.cells", "", 0),
+        &Sandbox::new().run("life run glider -g 8 -o a.cells", "", 0),
         &["warning", "the generation (8)"],
     );
 }
 
 #[test]
 fn the_population_comes_as_a_table_and_as_plots() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     assert_says(
-        &desk.run("life run r-pentomino -g 3 -o a.csv -o a.svg -o a.gif --plot", "", 0),
+        &sandbox.run("life run r-pentomino -g 3 -o a.csv -o a.svg -o a.gif --plot", "", 0),
         &["█"],
     );
-    assert_eq!(desk.read("a.csv"), "generation,population\n0,5\n1,6\n2,7\n3,9\n");
-    assert_says(&desk.read("a.svg"), &["<polyline points=\"110.00,205.56 350.00,166.67"]);
+    assert_eq!(sandbox.read("a.csv"), "generation,population\n0,5\n1,6\n2,7\n3,9\n");
+    assert_says(&sandbox.read("a.svg"), &["<polyline points=\"110.00,205.56 350.00,166.67"]);
 }
 
 #[test]
 fn identify_has_its_keys() {
-    let desk = Desk::new();
-    let ship = desk.json("life identify lwss");
+    let sandbox = Sandbox::new();
+    let ship = sandbox.json("life identify lwss");
     assert_eq!(
         [&ship["kind"], &ship["period"], &ship["dx"], &ship["dy"], &ship["apgcode"]],
         [&json!("spaceship"), &json!(4), &json!(-2), &json!(0), &json!("xq4_6frc")]
     );
     assert_says(
-        &desk.run("life identify r-pentomino", "", 0),
+        &sandbox.run("life identify r-pentomino", "", 0),
         &["generation 1,103 with 116 cells", "6  glider"],
     );
 }
@@ -102,9 +105,9 @@ fn identify_has_its_keys() {
 #[test]
 fn ctrl_c_saves_the_generation_reached() {
     use std::process::{Command, Stdio};
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let mut command =
-        desk.command("life run gosper-glider-gun -g 1e15 --engine tiles -o reached.rle");
+        sandbox.command("life run gosper-glider-gun -g 1e15 --engine tiles -o reached.rle");
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     // Only a run that has begun can save, and nothing outside shows when that is; so try later and later.
     for wait in [100, 400, 1600, 6400] {
@@ -117,8 +120,8 @@ fn ctrl_c_saves_the_generation_reached() {
                 .success()
         );
         if child.wait().unwrap().code() == Some(130) {
-            let saved = desk.json("life run reached.rle -g 0");
-            let direct = desk.json(&format!(
+            let saved = sandbox.json("life run reached.rle -g 0");
+            let direct = sandbox.json(&format!(
                 "life run gosper-glider-gun -g {}",
                 saved["generation"].as_str().unwrap()
             ));
@@ -136,33 +139,33 @@ fn ctrl_c_saves_the_generation_reached() {
 
 #[test]
 fn a_circuit_is_saved_with_its_parts_and_continues() {
-    let desk = Desk::new();
-    desk.run("wire run two-diodes -g 5 -o a.wire -o a.rle", "", 0);
+    let sandbox = Sandbox::new();
+    sandbox.run("wire run two-diodes -g 5 -o a.wire -o a.rle", "", 0);
     assert_says(
-        &desk.read("a.wire"),
+        &sandbox.read("a.wire"),
         &["Generation: 5", "# Two diodes", "Diode: 0, 9, Reversed", "ElectronHead: 6, 3"],
     );
-    desk.run("wire convert a.rle cells.wire", "", 0);
+    sandbox.run("wire convert a.rle cells.wire", "", 0);
     for file in ["a.wire", "a.rle", "cells.wire"] {
-        let line = desk.json(&format!("wire run {file} -g 7"));
+        let line = sandbox.json(&format!("wire run {file} -g 7"));
         assert_eq!(
             [&line["generation"], &line["heads"], &line["tails"], &line["conductors"]],
             ["12", "1", "1", "32"]
         );
     }
-    let other = desk.json("wire run two-diodes -g 12 --neighbourhood von-neumann --torus 20");
+    let other = sandbox.json("wire run two-diodes -g 12 --neighbourhood von-neumann --torus 20");
     assert_eq!(other["rule"], "WireWorldV:T20,20");
 }
 
 #[test]
 fn a_folder_of_homework_is_graded_in_one_command() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let gate = |name| format!("Input 0 0 a\nInput 0 6 b\n{name} 0 0\nProbe 6 3 out\n");
-    desk.write("answers.wire", "Table: a b -> out\n0 1 -> 1\n1 1 -> 0\nEnd");
-    desk.write("ada.wire", &gate("XOR"));
-    desk.write("bob.wire", &gate("OR"));
-    desk.write("cat.wire", &gate("XRO"));
-    let report = desk.run("wire test . --spec answers.wire", "", 1);
+    sandbox.write("answers.wire", "Table: a b -> out\n0 1 -> 1\n1 1 -> 0\nEnd");
+    sandbox.write("ada.wire", &gate("XOR"));
+    sandbox.write("bob.wire", &gate("OR"));
+    sandbox.write("cat.wire", &gate("XRO"));
+    let report = sandbox.run("wire test . --spec answers.wire", "", 1);
     assert_says(
         &report,
         &[
@@ -172,28 +175,28 @@ fn a_folder_of_homework_is_graded_in_one_command() {
             "did you mean `XOR`",
         ],
     );
-    desk.run("wire test ada.wire --spec answers.wire", "", 0);
-    assert_says(&desk.run("wire test ada.wire", "", 1), &["no `Table` or `Sequence`"]);
+    sandbox.run("wire test ada.wire --spec answers.wire", "", 0);
+    assert_says(&sandbox.run("wire test ada.wire", "", 1), &["no `Table` or `Sequence`"]);
 }
 
 #[test]
 fn traces_and_descriptions_take_terminals_from_flags() {
-    let desk = Desk::new();
-    let trace = desk.json("wire trace adder --drive a=3,9 --drive b=4,0xF");
+    let sandbox = Sandbox::new();
+    let trace = sandbox.json("wire trace adder --drive a=3,9 --drive b=4,0xF");
     assert_eq!(trace["channels"].as_array().unwrap().last().unwrap()["values"], json!([7, 24]));
     assert_says(
-        &desk.run("wire trace xor -d a=0011 -d b=0101 --bus both=a,b", "", 0),
+        &sandbox.run("wire trace xor -d a=0011 -d b=0101 --bus both=a,b", "", 0),
         &["out   0110", "both  0 1 2 3"],
     );
-    desk.write("or.rle", "x = 5, y = 5, rule = WireWorld\n2C$2.C$.4C$2.C$2C!");
+    sandbox.write("or.rle", "x = 5, y = 5, rule = WireWorld\n2C$2.C$.4C$2.C$2C!");
     let described =
-        desk.run("wire describe or.rle --input a=0,0 --input b=0,4 --probe q=4,2", "", 0);
+        sandbox.run("wire describe or.rle --input a=0,0 --input b=0,4 --probe q=4,2", "", 0);
     assert_says(
         &described,
         &["1 0 | 1", "delay     4 to q", "period    3 and up", "backflow  none"],
     );
     assert_says(
-        &desk.run("wire parts half-adder", "", 0),
+        &sandbox.run("wire parts half-adder", "", 0),
         &["sum at (19, 6)", "delay    19 ticks"],
     );
 }

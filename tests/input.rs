@@ -1,11 +1,11 @@
 //! Files as people save them, and machines as they fail, through the real program.
 
-mod desk;
+mod sandbox;
 
 use std::fs;
 use std::process::{Command, Stdio};
 
-use desk::{Desk, assert_says};
+use sandbox::{Sandbox, assert_says};
 
 const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
 const TOURNAMENT: &str = include_str!("fixtures/arena/tournament-1.toml");
@@ -54,11 +54,11 @@ fn every_reader_gives_the_clean_result_however_the_file_was_saved() {
         (wire, "Part Mine\nDiode: 0, 3, Reversed\nEnd\nMine: 0, 0\nElectronHead: 12, 3\n"),
         ("kalah review", record),
     ];
-    let (desk, name) = (Desk::new(), "zażółć gęślą.txt");
+    let (sandbox, name) = (Sandbox::new(), "zażółć gęślą.txt");
     for (command, text) in files {
         let result = |bytes: &[u8]| {
-            fs::write(desk.path(name), bytes).unwrap();
-            output(desk.command(command).arg(name))
+            fs::write(sandbox.path(name), bytes).unwrap();
+            output(sandbox.command(command).arg(name))
         };
         let clean = result(text.as_bytes());
         let typed = [text.to_uppercase(), text.replace(' ', "\t"), text.replace(' ', "\u{a0}")];
@@ -70,29 +70,29 @@ fn every_reader_gives_the_clean_result_however_the_file_was_saved() {
 
 #[test]
 fn a_tournament_file_is_the_same_however_it_was_saved() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let text = "pits = 2\ngames = 2\n[[entrant]]\nlevel = 'random'\n[[entrant]]\nlevel = 'easy'\n";
     for bytes in [text.into()].into_iter().chain(savings(text)) {
-        fs::write(desk.path("cup.toml"), bytes).unwrap();
+        fs::write(sandbox.path("cup.toml"), bytes).unwrap();
         // A folder takes only the tournament that it was started with.
-        assert_says(&desk.run("kalah tournament cup.toml -o out", "", 0), &["2 of 2 games"]);
+        assert_says(&sandbox.run("kalah tournament cup.toml -o out", "", 0), &["2 of 2 games"]);
     }
 }
 
 #[test]
 fn a_journal_loses_no_game_to_an_editor_and_is_not_changed_when_refused() {
-    let (desk, command) = (Desk::new(), "kalah tournament cup.toml -o .");
-    desk.write("cup.toml", TOURNAMENT);
+    let (sandbox, command) = (Sandbox::new(), "kalah tournament cup.toml -o .");
+    sandbox.write("cup.toml", TOURNAMENT);
     for text in [
         JOURNAL.replace('\n', "\r"),
         JOURNAL.replace('\n', "\r\n\r\n"),
         format!("\u{feff}{}", JOURNAL.trim_end()),
     ] {
-        desk.write("journal.jsonl", &text);
+        sandbox.write("journal.jsonl", &text);
         for _ in 0..2 {
-            assert_says(&desk.run(command, "", 0), &["4 of 4 games"]);
+            assert_says(&sandbox.run(command, "", 0), &["4 of 4 games"]);
         }
-        let resumed = desk.read("journal.jsonl");
+        let resumed = sandbox.read("journal.jsonl");
         assert!(resumed.starts_with(&text) && resumed.matches("\"game\":").count() == 4);
     }
     let unfinished = JOURNAL.replacen(r"south 3 0.000s\n\nend finished 2 10", "end unfinished", 1);
@@ -104,15 +104,15 @@ fn a_journal_loses_no_game_to_an_editor_and_is_not_changed_when_refused() {
         (JOURNAL.replace("\"game\":1", "\"game\":0").into(), "line 3: games are counted from 1"),
         (vec![b'{'; 5 << 20], "4 MiB"),
     ] {
-        fs::write(desk.path("journal.jsonl"), &bytes).unwrap();
-        assert_says(&desk.run(command, "", 1), &[cause]);
-        assert!(fs::read(desk.path("journal.jsonl")).unwrap() == bytes, "{cause}");
+        fs::write(sandbox.path("journal.jsonl"), &bytes).unwrap();
+        assert_says(&sandbox.run(command, "", 1), &[cause]);
+        assert!(fs::read(sandbox.path("journal.jsonl")).unwrap() == bytes, "{cause}");
     }
 }
 
 #[test]
 fn control_codes_reach_neither_the_terminal_nor_a_saved_file() {
-    let (desk, code) = (Desk::new(), "\x1b]0;title\x07\u{9b}2J\u{202e}");
+    let (sandbox, code) = (Sandbox::new(), "\x1b]0;title\x07\u{9b}2J\u{202e}");
     let record =
         format!("kalah-record 1\nstart <1,0,0,1,1>\nfirst {code}\nsouth 1 #{code}\nend finished");
     for (command, typed, status) in [
@@ -125,11 +125,12 @@ fn control_codes_reach_neither_the_terminal_nor_a_saved_file() {
         ("wire check -", format!("Diode 0 0\nDiode 0 0 # {code}"), 1),
         ("kalah review -", record, 0),
     ] {
-        desk.write("typed", &typed);
-        let mut command = desk.command(command);
+        sandbox.write("typed", &typed);
+        let mut command = sandbox.command(command);
         // Without colours, escape sequences would be stripped whoever wrote them.
         command.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1");
-        let output = command.stdin(fs::File::open(desk.path("typed")).unwrap()).output().unwrap();
+        let output =
+            command.stdin(fs::File::open(sandbox.path("typed")).unwrap()).output().unwrap();
         let shown = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert_eq!(output.status.code(), Some(status), "{shown}");
         assert!(!shown.contains(['\x07', '\u{9b}', '\u{202e}']) && !shown.contains("\x1b]"));
@@ -138,7 +139,7 @@ fn control_codes_reach_neither_the_terminal_nor_a_saved_file() {
 
 #[test]
 fn a_closed_pipe_is_a_quiet_exit() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for arguments in [
         "life soup --size 512 -o -",
         "life run glider --torus 512 --print",
@@ -150,24 +151,24 @@ fn a_closed_pipe_is_a_quiet_exit() {
         "man",
     ] {
         let (_, closed) = std::io::pipe().unwrap();
-        assert_eq!(output(desk.command(arguments).stdout(Stdio::from(closed))), "");
+        assert_eq!(output(sandbox.command(arguments).stdout(Stdio::from(closed))), "");
     }
 }
 
 /// Runs a command after some `limits` of the shell, and gives its exit status and its errors.
 #[cfg(target_os = "linux")]
-fn limited(desk: &Desk, limits: &str, arguments: &str) -> (Option<i32>, String) {
+fn limited(sandbox: &Sandbox, limits: &str, arguments: &str) -> (Option<i32>, String) {
     let script = format!("ulimit -c 0; {limits}; exec \"$0\" {arguments}");
     let mut shell = Command::new("sh");
-    shell.args(["-c", &script, env!("CARGO_BIN_EXE_plansza")]).current_dir(desk.path(""));
-    let output = shell.env("PLANSZA_CACHE", desk.path("cache")).output().unwrap();
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_plansza")]).current_dir(sandbox.path(""));
+    let output = shell.env("PLANSZA_CACHE", sandbox.path("cache")).output().unwrap();
     (output.status.code(), String::from_utf8(output.stderr).unwrap())
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_or_a_kill_during_a_save_leaves_the_old_file() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     // A write past this limit kills the process there and then; with the signal ignored, it fails.
     let (killed, full) = ("ulimit -f 1", "trap '' XFSZ; ulimit -f 1");
     for (arguments, name) in [
@@ -179,11 +180,11 @@ fn a_full_disk_or_a_kill_during_a_save_leaves_the_old_file() {
         ("wire run counter -o", "a.wire"),
         ("wire trace counter -g 3000 -o", "a.vcd"),
     ] {
-        desk.write(name, "old");
+        sandbox.write(name, "old");
         let arguments = format!("{arguments} {name}");
-        assert_eq!(limited(&desk, killed, &arguments).0, None, "{name}");
-        let (status, errors) = limited(&desk, full, &arguments);
-        assert_eq!((status, desk.read(name)), (Some(1), "old".into()), "{name}");
+        assert_eq!(limited(&sandbox, killed, &arguments).0, None, "{name}");
+        let (status, errors) = limited(&sandbox, full, &arguments);
+        assert_eq!((status, sandbox.read(name)), (Some(1), "old".into()), "{name}");
         assert_says(&errors, &["cannot write", name]);
     }
 }
@@ -191,11 +192,11 @@ fn a_full_disk_or_a_kill_during_a_save_leaves_the_old_file() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_limits_hold_in_a_gibibyte_of_address_space() {
-    let desk = Desk::new();
-    desk.write("row.rle", "x = 1, y = 1\n200000000o!");
-    desk.write("row.wire", "Wire 0 0 9000000 0");
+    let sandbox = Sandbox::new();
+    sandbox.write("row.rle", "x = 1, y = 1\n200000000o!");
+    sandbox.write("row.wire", "Wire 0 0 9000000 0");
     for (name, length) in [("huge.rle", 2 << 30), ("large.wire", 20 << 20)] {
-        fs::File::create(desk.path(name)).unwrap().set_len(length).unwrap();
+        fs::File::create(sandbox.path(name)).unwrap().set_len(length).unwrap();
     }
     for (arguments, cause) in [
         ("life run row.rle", "512 MiB"),
@@ -208,7 +209,7 @@ fn the_limits_hold_in_a_gibibyte_of_address_space() {
         ("wire run large.wire", "16 MiB, the limit for a circuit file"),
         ("wire trace adder -g 1e8", "lower -g"),
     ] {
-        let (status, errors) = limited(&desk, "ulimit -v 1048576", arguments);
+        let (status, errors) = limited(&sandbox, "ulimit -v 1048576", arguments);
         assert_eq!(status, Some(1), "{arguments}: {errors}");
         assert_says(&errors, &[cause]);
     }

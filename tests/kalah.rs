@@ -1,31 +1,31 @@
 //! The Kalah commands that need no network, through the real program.
 
-mod desk;
+mod sandbox;
 
-use desk::{Desk, assert_says};
+use sandbox::{Sandbox, assert_says};
 use serde_json::json;
 
-/// A desk for `plansza kalah`, with the record `game.kalah` on it.
-fn desk() -> Desk {
-    let desk = Desk::under("kalah");
-    desk.write("game.kalah", include_str!("fixtures/kalah/unfinished.kalah"));
-    desk
+/// A sandbox for `plansza kalah`, with the record `game.kalah` on it.
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::under("kalah");
+    sandbox.write("game.kalah", include_str!("fixtures/kalah/unfinished.kalah"));
+    sandbox
 }
 
 #[test]
 fn perft_counts_and_solve_proves() {
-    let desk = desk();
-    assert_eq!(desk.json("perft --depth 6")["nodes"], 23233);
-    let solved = desk.json("solve --pits 4 --seeds 3 --capture empty --all");
+    let sandbox = sandbox();
+    assert_eq!(sandbox.json("perft --depth 6")["nodes"], 23233);
+    let solved = sandbox.json("solve --pits 4 --seeds 3 --capture empty --all");
     assert_eq!((&solved["value"], &solved["exact"]), (&json!(8), &json!(true)));
     assert_eq!(solved["best"], solved["line"][0]);
     assert_eq!(solved["moves"].as_array().unwrap().len(), 4);
-    assert_says(&desk.run("solve --pits 3 --seeds 6", "", 0), &["South loses by 8"]);
+    assert_says(&sandbox.run("solve --pits 3 --seeds 6", "", 0), &["South loses by 8"]);
 }
 
 #[test]
 fn a_solve_that_is_cut_short_gives_bounds_and_fails() {
-    let text = desk().run("solve --pits 12 --seeds 12 --time 20ms", "", 1);
+    let text = sandbox().run("solve --pits 12 --seeds 12 --time 20ms", "", 1);
     assert_says(&text, &["(proven ", "stopped before its proof was complete"]);
 }
 
@@ -34,11 +34,11 @@ fn a_solve_that_is_cut_short_gives_bounds_and_fails() {
 fn an_interrupted_solve_gives_bounds_and_the_status_of_ctrl_c() {
     use std::process::{Command, Stdio};
 
-    let desk = desk();
-    let mut solve = desk.command("solve --seeds 5 --threads 1 --memory 64M");
+    let sandbox = sandbox();
+    let mut solve = sandbox.command("solve --seeds 5 --threads 1 --memory 64M");
     let child = solve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     // A table in the cache shows that the search has begun.
-    while desk.json("tables")["tables"] == json!([]) {}
+    while sandbox.json("tables")["tables"] == json!([]) {}
     let signal = format!("kill -INT {}", child.id());
     assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
     let output = child.wait_with_output().unwrap();
@@ -48,7 +48,7 @@ fn an_interrupted_solve_gives_bounds_and_the_status_of_ctrl_c() {
 
 #[test]
 fn two_engines_play_a_small_game_perfectly() {
-    let result = desk().json("play --pits 4 --seeds 2 --south engine --time 1h");
+    let result = sandbox().json("play --pits 4 --seeds 2 --south engine --time 1h");
     assert_eq!((&result["south"], &result["north"]), (&json!(11), &json!(5)));
     assert_eq!((&result["winner"], &result["reason"]), (&json!("south"), &json!("finished")));
 }
@@ -56,7 +56,7 @@ fn two_engines_play_a_small_game_perfectly() {
 #[test]
 fn a_seed_repeats_a_game() {
     let play = |seed| {
-        desk().run(&format!("play --south random --north easy --time 1h --seed {seed}"), "", 0)
+        sandbox().run(&format!("play --south random --north easy --time 1h --seed {seed}"), "", 0)
     };
     assert_eq!(play(1), play(1));
     assert_ne!(play(1), play(2));
@@ -65,7 +65,7 @@ fn a_seed_repeats_a_game() {
 #[test]
 fn a_human_is_told_what_happened_and_what_went_wrong() {
     let arguments = "play --position <3,0,0,1,0,1,1,4,1> --north human --time 1h";
-    let text = desk().run(arguments, "undo\n7\n2\nbanana\n3\nundo\nhint\n1\n3\n1\n3\n", 0);
+    let text = sandbox().run(arguments, "undo\n7\n2\nbanana\n3\nundo\nhint\n1\n3\n1\n3\n", 0);
     assert_says(
         &text,
         &[
@@ -86,77 +86,86 @@ fn a_human_is_told_what_happened_and_what_went_wrong() {
 
 #[test]
 fn a_game_left_at_the_end_of_input_is_resumed_from_its_record() {
-    let desk = desk();
-    assert_says(&desk.run("play --north human --pie --record new", "3\n6\n", 0), &["unfinished"]);
-    assert_says(&desk.run("play --resume new", "swap\nresign\n", 0), &["swaps", "resigned"]);
-    assert_says(&desk.read("new"), &["south 3", "south 6", "north swap", "end resignation north"]);
-    assert_says(&desk.run("play --resume new", "", 1), &["is over"]);
+    let sandbox = sandbox();
+    assert_says(
+        &sandbox.run("play --north human --pie --record new", "3\n6\n", 0),
+        &["unfinished"],
+    );
+    assert_says(&sandbox.run("play --resume new", "swap\nresign\n", 0), &["swaps", "resigned"]);
+    assert_says(
+        &sandbox.read("new"),
+        &["south 3", "south 6", "north swap", "end resignation north"],
+    );
+    assert_says(&sandbox.run("play --resume new", "", 1), &["is over"]);
 }
 
 #[test]
 fn a_review_names_the_mistake() {
-    let desk = desk();
-    let review = desk.json("review game.kalah --time 1h");
-    let solved = desk.json("solve --pits 4 --seeds 3");
+    let sandbox = sandbox();
+    let review = sandbox.json("review game.kalah --time 1h");
+    let solved = sandbox.json("solve --pits 4 --seeds 3");
     assert_eq!(
         (&review["moves"][0]["before"], &review["moves"][0]["better"]),
         (&json!(6), &solved["best"])
     );
     assert_says(
-        &desk.run("review game.kalah --time 1h", "", 0),
+        &sandbox.run("review game.kalah --time 1h", "", 0),
         &["(Zoë) gave away", "decided at move"],
     );
 }
 
 #[test]
 fn a_tree_comes_in_three_forms() {
-    let (desk, tree) = (desk(), "analyze --position <3,5,4,0,0,1,1,1,1> --time 1h --tree 2");
-    assert_says(&desk.run(tree, "", 0), &["5:4 (+1)", "South 3  6:7 (-1)  value -1, game over"]);
+    let (sandbox, tree) = (sandbox(), "analyze --position <3,5,4,0,0,1,1,1,1> --time 1h --tree 2");
+    assert_says(&sandbox.run(tree, "", 0), &["5:4 (+1)", "South 3  6:7 (-1)  value -1, game over"]);
     assert_says(
-        &desk.run(&format!("{tree} --dot"), "", 0),
+        &sandbox.run(&format!("{tree} --dot"), "", 0),
         &["digraph", "6:7 (-1)", "start -> start_3"],
     );
-    assert_eq!(desk.json(tree)["tree"]["children"][0]["difference"], -1);
+    assert_eq!(sandbox.json(tree)["tree"]["children"][0]["difference"], -1);
 }
 
 #[test]
 fn tables_are_built_listed_and_cleared() {
-    let desk = desk();
-    desk.run("tables build --pits 5 --seeds 9", "", 0);
-    assert_eq!(desk.json("tables")["tables"][0]["seeds"], 9);
-    assert_says(&desk.run("tables build --seeds 30 --memory 1G", "", 1), &["memory cap of 1 GiB"]);
-    desk.run("tables clear", "", 0);
-    assert_eq!(desk.json("tables list")["tables"], json!([]));
+    let sandbox = sandbox();
+    sandbox.run("tables build --pits 5 --seeds 9", "", 0);
+    assert_eq!(sandbox.json("tables")["tables"][0]["seeds"], 9);
+    assert_says(
+        &sandbox.run("tables build --seeds 30 --memory 1G", "", 1),
+        &["memory cap of 1 GiB"],
+    );
+    sandbox.run("tables clear", "", 0);
+    assert_eq!(sandbox.json("tables list")["tables"], json!([]));
 }
 
 #[test]
 fn bad_input_is_refused_with_its_place_and_spoils_no_file() {
-    let desk = desk();
-    let damaged = desk.read("game.kalah").replace("north 4", "north 2");
-    desk.write("game.kalah", &damaged);
+    let sandbox = sandbox();
+    let damaged = sandbox.read("game.kalah").replace("north 4", "north 2");
+    sandbox.write("game.kalah", &damaged);
     assert_says(
-        &desk.run("play --resume game.kalah", "", 1),
+        &sandbox.run("play --resume game.kalah", "", 1),
         &["pit 2 is empty", "game.kalah:10:7"],
     );
-    assert_says(&desk.run("play --pits 17 --record game.kalah", "", 2), &["--pits"]);
-    assert_says(&desk.run("solve --position <2,0,0,1>", "", 2), &["has 7 numbers, not 4"]);
-    assert_says(&desk.run("solve --moves 3,3", "", 1), &["move 2 of --moves", "pit 3 is empty"]);
-    assert_eq!(desk.read("game.kalah"), damaged);
+    assert_says(&sandbox.run("play --pits 17 --record game.kalah", "", 2), &["--pits"]);
+    assert_says(&sandbox.run("solve --position <2,0,0,1>", "", 2), &["has 7 numbers, not 4"]);
+    assert_says(&sandbox.run("solve --moves 3,3", "", 1), &["move 2 of --moves", "pit 3 is empty"]);
+    assert_eq!(sandbox.read("game.kalah"), damaged);
 }
 
 #[test]
 fn the_commands_of_the_manual_run() {
-    let (desk, page) = (Desk::under("kalah"), include_str!("../docs/kalah.md"));
+    let (sandbox, page) = (Sandbox::under("kalah"), include_str!("../docs/kalah.md"));
     let run = |line: &str| {
         let arguments = line.split(" #").next().unwrap().trim();
         let hurry = if arguments.starts_with("solve") { "" } else { " --time 20ms" };
-        desk.run(&format!("{arguments}{hurry}"), "3\n6\n", 0)
+        sandbox.run(&format!("{arguments}{hurry}"), "3\n6\n", 0)
     };
     let commands = page.lines().filter_map(|line| line.strip_prefix("plansza kalah "));
     let printed: String = commands.map(run).collect();
     assert_says(&printed, &["Saved.", "gave away", "Value  +2", "Stores as South:North"]);
 
     let record = page.split("```text").nth(1).and_then(|rest| rest.split("```").next());
-    desk.write("manual.kalah", record.unwrap());
-    assert_says(&desk.run("review manual.kalah", "", 0), &["ran out of time"]);
+    sandbox.write("manual.kalah", record.unwrap());
+    assert_says(&sandbox.run("review manual.kalah", "", 0), &["ran out of time"]);
 }

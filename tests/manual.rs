@@ -1,8 +1,8 @@
 //! The manual's examples for Life and Wireworld do what it says.
 
-mod desk;
+mod sandbox;
 
-use desk::{Desk, assert_says};
+use sandbox::{Sandbox, assert_says};
 
 /// The fenced blocks of a page that are marked as `language`.
 fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
@@ -20,8 +20,8 @@ fn every_command_that_it_prints_runs() {
         include_str!("../docs/formats.md"),
         include_str!("../docs/window.md"),
     ];
-    let (desk, mut count) = (Desk::new(), 0);
-    desk.write("alarm.wire", blocks(pages[2], "text").next().unwrap());
+    let (sandbox, mut count) = (Sandbox::new(), 0);
+    sandbox.write("alarm.wire", blocks(pages[2], "text").next().unwrap());
     for line in pages.iter().flat_map(|page| blocks(page, "sh")).flat_map(str::lines) {
         let line = line.split(" #").next().unwrap().trim();
         match line.strip_prefix("plansza ") {
@@ -29,15 +29,15 @@ fn every_command_that_it_prints_runs() {
             Some(arguments) if arguments.starts_with("kalah") || arguments.starts_with("gui") => {}
             // It gets as far as asking for the terminal, which is after reading its input.
             Some(arguments) if arguments.contains(" watch ") => {
-                assert_says(&desk.run(arguments, "", 1), &["needs a terminal"]);
+                assert_says(&sandbox.run(arguments, "", 1), &["needs a terminal"]);
             }
             Some(arguments) => {
-                desk.run(arguments, "", 0);
+                sandbox.run(arguments, "", 0);
                 count += 1;
             }
             None => {}
         }
     }
     assert!(count >= 15, "{count}");
-    assert_says(&desk.run("wire check alarm.wire", "", 0), &["no late inputs"]);
+    assert_says(&sandbox.run("wire check alarm.wire", "", 0), &["no late inputs"]);
 }

@@ -1,11 +1,10 @@
 //! `plansza life identify`.
 
 use anyhow::Result;
-use plansza_automata::{IdentifyOptions, Identity, Object, Pattern, RunOptions};
-use serde_json::{Value, json};
+use plansza_automata::{IdentifyOptions, Identity, Pattern};
 
-use crate::simulation::parse_small_count;
-use crate::terminal::{grouped, say};
+use crate::simulation::{EngineFlags, parse_small_count};
+use crate::terminal::{grouped, say, supervise};
 
 #[derive(clap::Args)]
 #[group(id = "identify")]
@@ -19,32 +18,22 @@ pub struct Flags {
     json: bool,
 }
 
-fn kind(object: &Object) -> &'static str {
-    match (object.period, object.dx, object.dy) {
-        (1, 0, 0) => "still-life",
-        (_, 0, 0) => "oscillator",
-        _ => "spaceship",
-    }
-}
-
-fn object_json(object: &Object) -> Value {
-    let Object { period, dx, dy, apgcode, name, .. } = object;
-    json!({ "kind": kind(object), "period": period, "dx": dx, "dy": dy, "apgcode": apgcode, "name": name })
-}
-
 impl Flags {
-    pub fn run(&self, pattern: &Pattern, run: RunOptions) -> Result<()> {
-        let mut options = IdentifyOptions::default();
-        (options.generations, options.run) = (self.generations, run);
-        let identity = plansza_automata::identify(pattern, &options)?;
+    pub fn run(&self, pattern: &Pattern, engine: &EngineFlags) -> Result<()> {
+        let identity = supervise(&engine.limits(), |budget| {
+            let mut options = IdentifyOptions::default();
+            options.generations = self.generations;
+            options.run = engine.options(budget);
+            plansza_automata::identify(pattern, &options)
+        })?;
         if self.json {
-            Ok(say!("{}", json_line(pattern, &identity))?)
+            Ok(say!("{}", serde_json::to_string(&identity)?)?)
         } else {
-            self.print(pattern, &identity)
+            self.print(&identity)
         }
     }
 
-    fn print(&self, pattern: &Pattern, identity: &Identity) -> Result<()> {
+    fn print(&self, identity: &Identity) -> Result<()> {
         match identity {
             Identity::Empty => say!("empty")?,
             Identity::Periodic(object) => {
@@ -52,8 +41,8 @@ impl Flags {
                 say!("{name}{object}")?;
                 object.apgcode.iter().try_for_each(|code| say!("apgcode {code}"))?;
             }
-            Identity::Settles { after, population, period, census, .. } => {
-                let generation = grouped(&pattern.generation + after);
+            Identity::Settles { generation, population, period, census, .. } => {
+                let generation = grouped(generation);
                 match population.bits() {
                     0 => say!("dies out at generation {generation}")?,
                     _ => say!(
@@ -76,27 +65,5 @@ impl Flags {
             )?,
         }
         Ok(())
-    }
-}
-
-fn json_line(pattern: &Pattern, identity: &Identity) -> Value {
-    let bare = |kind: &str| json!({ "kind": kind, "period": null, "dx": null, "dy": null, "apgcode": null });
-    match identity {
-        Identity::Empty => bare("empty"),
-        Identity::Periodic(object) => object_json(object),
-        Identity::Settles { after, population, period, census, .. } => {
-            let entry = |(object, count): &(Object, usize)| {
-                let mut entry = object_json(object);
-                entry["count"] = json!(count);
-                entry
-            };
-            let mut line = bare("settles");
-            line["period"] = json!(period);
-            line["generation"] = json!((&pattern.generation + after).to_string());
-            line["population"] = json!(population.to_string());
-            line["census"] = census.iter().map(entry).collect();
-            line
-        }
-        _ => bare("unknown"),
     }
 }

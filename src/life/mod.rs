@@ -6,9 +6,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use plansza_automata::{CLASSICS, Format, Pattern, ReadOptions, Rule, Soup, Topology};
+use plansza_automata::{
+    Budget, CLASSICS, Classic, LoadError, Pattern, ReadOptions, Rule, Soup, Topology,
+};
 
-use crate::simulation::{EngineFlags, Input, Outputs, PictureFlags, RunFlags, Size, read_pattern};
+use crate::simulation::{
+    EngineFlags, Outputs, PictureFlags, RunFlags, Size, unopened, unreadable, warn_of_oddities,
+};
 use crate::terminal::say;
 use crate::watch;
 
@@ -21,7 +25,7 @@ pub enum Command {
   plansza life run r-pentomino -g 1103 -o end.rle -o run.gif --plot")]
     Run {
         #[command(flatten)]
-        source: Source,
+        source: PatternSource,
         #[command(flatten)]
         flags: RunFlags,
     },
@@ -29,7 +33,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  plansza life watch gosper-glider-gun")]
     Watch {
         #[command(flatten)]
-        source: Source,
+        source: PatternSource,
         #[command(flatten)]
         flags: watch::Flags,
     },
@@ -55,7 +59,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  plansza life convert pulsar pulsar.mc.gz")]
     Convert {
         #[command(flatten)]
-        source: Source,
+        source: PatternSource,
         /// A .rle, .mc, .cells, .lif or .txt file, each perhaps with .gz; a .png; or `-` for RLE
         output: PathBuf,
         #[command(flatten)]
@@ -67,7 +71,7 @@ pub enum Command {
     )]
     Identify {
         #[command(flatten)]
-        source: Source,
+        source: PatternSource,
         #[command(flatten)]
         flags: identify::Flags,
         #[command(flatten)]
@@ -88,17 +92,21 @@ fn parse_density(text: &str) -> Result<f64> {
         .context("expected a number from 0 to 1, such as 0.35")
 }
 
-/// A rule from the command line, and its board if it spells one out.
-#[derive(Clone)]
-struct RuleFlag(Rule, Option<Topology>);
+/// A rule from the command line.
+#[derive(Clone, Copy)]
+struct RuleFlag {
+    rule: Rule,
+    /// Its board, if it spells one out. That may be the plane, as in `Life:P0`.
+    board: Option<Topology>,
+}
 
 fn parse_rule(text: &str) -> Result<RuleFlag> {
     let rule: Rule = text.parse()?;
-    Ok(RuleFlag(rule, text.contains(':').then(|| rule.topology())))
+    Ok(RuleFlag { rule, board: text.contains(':').then(|| rule.topology()) })
 }
 
 #[derive(clap::Args)]
-pub struct Source {
+pub struct PatternSource {
     /// A pattern file, `-` for standard input, a built-in pattern's name, or an apgcode
     input: PathBuf,
     /// Use this rule instead of the pattern's: B36/S23, HighLife, B2-a/S12, 345/2/4, B3/S23:T64
@@ -106,29 +114,20 @@ pub struct Source {
     rule: Option<RuleFlag>,
 }
 
-impl Source {
-    fn load(&self, torus: Option<Size>, memory: Option<u64>) -> Result<Pattern> {
+impl PatternSource {
+    fn load(&self, torus: Option<Size>, limits: Budget) -> Result<Pattern> {
         let mut options = ReadOptions::default();
-        options.rule = self.rule.as_ref().map(|flag| flag.0);
-        options.topology = torus.map(Size::torus).or(self.rule.as_ref().and_then(|flag| flag.1));
-        options.memory = memory;
-        let name = self.input.to_string_lossy();
-        if let Some(Input { name, reader }) = Input::open(&self.input)? {
-            read_pattern(&name, reader, &options)
-        } else if let Some(mut pattern) = Pattern::classic(&name) {
-            pattern.set_rule(
-                options.rule.unwrap_or_default().on(options.topology.unwrap_or(Topology::PLANE)),
-            )?;
-            Ok(pattern)
-        } else if Format::of_text(&name) == Some(Format::Apgcode) && !name.contains('.') {
-            read_pattern("apgcode", name.as_bytes(), &options)
-        } else {
-            Err(Input::missing(
-                &self.input,
-                CLASSICS.iter().map(|classic| classic.name),
-                "life patterns",
-            ))
-        }
+        options.rule = self.rule.map(|flag| flag.rule);
+        options.topology = torus.map(Size::torus).or(self.rule.and_then(|flag| flag.board));
+        options.budget = limits;
+        let loaded =
+            plansza_automata::load(&self.input, &options).map_err(|error| match error {
+                LoadError::Open(error) => unopened(error, "life patterns"),
+                LoadError::Read { name, cause, .. } => unreadable(&name, cause),
+                _ => error.into(),
+            })?;
+        warn_of_oddities(loaded.source.as_deref().unwrap_or_default(), &loaded);
+        Ok(loaded.pattern)
     }
 }
 
@@ -136,32 +135,28 @@ impl Command {
     pub fn run(self) -> Result<ExitCode> {
         match self {
             Self::Run { source, flags } => {
-                return flags.run(source.load(flags.torus, flags.engine.memory)?, None);
+                return flags.run(source.load(flags.torus, flags.engine.limits())?, None);
             }
             Self::Watch { source, flags } => {
-                let pattern = source.load(flags.torus, flags.engine.memory)?;
+                let pattern = source.load(flags.torus, flags.engine.limits())?;
                 return flags.run(pattern.into());
             }
             Self::Soup { size, seed, density, output, picture } => {
                 let mut soup = Soup::new(size.width, size.height);
-                (soup.seed, soup.density) = (seed, density);
+                soup.seed = seed;
+                soup.density = density;
                 Outputs::new(&output, &picture, None)?.save_alone(&soup.pattern()?)?;
             }
             Self::Convert { source, output, picture } => {
-                Outputs::new(&[output], &picture, None)?.save_alone(&source.load(None, None)?)?;
+                Outputs::new(&[output], &picture, None)?
+                    .save_alone(&source.load(None, Budget::default())?)?;
             }
             Self::Identify { source, flags, engine } => {
-                flags.run(&source.load(None, engine.memory)?, engine.options())?
+                flags.run(&source.load(None, engine.limits())?, &engine)?
             }
             Self::Patterns => {
-                for classic in CLASSICS {
-                    say!(
-                        "{:<19}{:<38}{}, {}",
-                        classic.name,
-                        classic.summary,
-                        classic.discoverer,
-                        classic.year
-                    )?;
+                for Classic { name, summary, discoverer, year, .. } in CLASSICS {
+                    say!("{name:<19}{summary:<38}{discoverer}, {year}")?;
                 }
             }
         }

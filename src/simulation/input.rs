@@ -1,73 +1,33 @@
-//! Finding and reading what the user named.
+//! What the user names or types: why it cannot be read, and the sizes in flags.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use plansza_automata::{Loaded, Pattern, ReadOptions, Topology};
-use plansza_live::{Failure, LARGEST_FILE};
+use anyhow::{Context, Result, anyhow};
+use plansza_automata::{Loaded, OpenError, ReadError, Topology};
 
 use crate::terminal::{Located, warn};
 
-/// A file or standard input, open for reading.
-pub struct Input {
-    pub name: String,
-    pub reader: Box<dyn Read>,
-}
-
-impl Input {
-    /// Opens `path`, where `-` is standard input. `None` means that there is no such file.
-    pub fn open(path: &Path) -> Result<Option<Self>> {
-        let name = path.display().to_string();
-        if name == "-" {
-            return Ok(Some(Self { name: "standard input".into(), reader: Box::new(io::stdin()) }));
-        } else if !path.exists() || path.is_dir() {
-            return Ok(None);
-        }
-        let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
-        let length = file.metadata().map_or(0, |metadata| metadata.len());
-        ensure!(length <= LARGEST_FILE, "{name} is over the limit of 1 GiB");
-        Ok(Some(Self { name, reader: Box::new(file) }))
-    }
-
-    /// The error for a `path` that is no file and none of the `built_in` names.
-    pub fn missing<'a>(
-        path: &Path,
-        built_in: impl Iterator<Item = &'a str>,
-        lister: &str,
-    ) -> anyhow::Error {
-        let name = path.display().to_string();
-        if path.is_dir() {
-            return anyhow!("{name} is a folder, not a file");
-        }
-        match plansza_host::suggest(&name, built_in) {
-            Some(near) => anyhow!("there is no file `{name}`; did you mean the built-in `{near}`?"),
-            None => anyhow!(
-                "there is no file `{name}`, and nothing built in by that name (see `plansza {lister}`)"
-            ),
-        }
+/// The error for a name that opens nothing. `lister` is the command that lists what is built in.
+pub fn unopened(error: OpenError, lister: &str) -> anyhow::Error {
+    match error {
+        OpenError::Missing { nearest: None, .. } => anyhow!("{error} (see `plansza {lister}`)"),
+        _ => error.into(),
     }
 }
 
-/// Reads a pattern, and shows its warnings.
-pub fn read_pattern(name: &str, reader: impl Read, options: &ReadOptions) -> Result<Pattern> {
-    let loaded =
-        plansza_automata::read(reader, options).map_err(|error| unreadable(name, error.into()))?;
-    warn_of_oddities(name, &loaded);
-    Ok(loaded.pattern)
+/// The error for a pattern that could not be read, with its line if one is at fault.
+pub fn unreadable(name: &str, error: ReadError) -> anyhow::Error {
+    match error {
+        ReadError::At { place, problem } => {
+            Located { file: name.to_owned(), place, message: problem.to_string() }.into()
+        }
+        _ => anyhow!("cannot read {name}: {error}"),
+    }
 }
 
 pub fn warn_of_oddities(name: &str, loaded: &Loaded) {
-    loaded.warnings.iter().for_each(|warning| warn(format_args!("{name}: {warning}")));
-}
-
-/// The error for a file that could not be read, with its line if one is at fault.
-pub fn unreadable(name: &str, Failure { message, place }: Failure) -> anyhow::Error {
-    match place {
-        Some(place) => Located { file: name.to_owned(), place, message }.into(),
-        None => anyhow!("cannot read {name}: {message}"),
+    for warning in &loaded.warnings {
+        warn(format_args!("{name}: {warning}"));
     }
 }
 

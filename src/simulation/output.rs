@@ -2,13 +2,13 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use plansza_automata::{Format, Pattern, PictureOptions};
-use plansza_host::replace_file;
+use plansza_automata::{Budget, Format, History, Output, Pattern, PictureOptions, SaveOptions};
+use plansza_host::{files, replace_file};
 
-use super::history::History;
-use crate::terminal::warn;
+use crate::terminal::{supervise, warn, was_interrupted};
 
 /// Writes a generation as a circuit file.
 pub type CircuitWriter = dyn Fn(&Pattern, &mut dyn Write) -> Result<()>;
@@ -21,22 +21,52 @@ pub struct PictureFlags {
     picture_size: u16,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    Circuit,
-    Pattern,
-    Png,
-    Csv,
-    Svg,
-    /// Last, because it runs the pattern again.
-    Gif,
+/// Where one result goes.
+#[derive(Clone, Copy)]
+enum Destination<'a> {
+    StandardOutput,
+    Circuit(&'a Path, &'a CircuitWriter),
+    File(&'a Path, Output),
+}
+
+impl<'a> Destination<'a> {
+    fn new(path: &'a Path, circuit: Option<&'a CircuitWriter>) -> Result<Self> {
+        if path.as_os_str() == "-" {
+            return Ok(Self::StandardOutput);
+        }
+        let name = path.display();
+        let is_circuit = matches!(files::extension(path).as_str(), "wire" | "txt");
+        let destination = match (circuit, Output::of_path(path)) {
+            (Some(writer), _) if is_circuit => Self::Circuit(path, writer),
+            (_, Some(output)) => Self::File(path, output),
+            (_, None) => {
+                let patterns = match circuit {
+                    Some(_) => ".wire, .rle, .mc",
+                    None => ".rle, .mc, .cells, .lif, .txt (each with .gz if you like)",
+                };
+                bail!(
+                    "cannot tell what to write to {name}; end its name in {patterns}, .png, .gif, .csv or .svg"
+                )
+            }
+        };
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: there is no such folder");
+        ensure!(!path.is_dir(), "cannot write {name}: it is a folder");
+        Ok(destination)
+    }
+
+    fn output(self) -> Option<Output> {
+        match self {
+            Self::File(_, output) => Some(output),
+            Self::StandardOutput | Self::Circuit(..) => None,
+        }
+    }
 }
 
 /// The files to write, checked before any work is done.
 pub struct Outputs<'a> {
-    files: Vec<(Kind, &'a Path)>,
+    destinations: Vec<Destination<'a>>,
     picture: PictureOptions,
-    circuit: Option<&'a CircuitWriter>,
 }
 
 impl<'a> Outputs<'a> {
@@ -45,85 +75,73 @@ impl<'a> Outputs<'a> {
         flags: &PictureFlags,
         circuit: Option<&'a CircuitWriter>,
     ) -> Result<Self> {
-        let check = |path: &'a PathBuf| {
-            let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            let kind = match &*extension {
-                "wire" | "txt" if circuit.is_some() => Kind::Circuit,
-                "png" => Kind::Png,
-                "gif" => Kind::Gif,
-                "csv" => Kind::Csv,
-                "svg" => Kind::Svg,
-                _ if path.as_os_str() == "-" || Format::of_path(path).is_some() => Kind::Pattern,
-                _ => bail!(
-                    "cannot tell what to write to {}; end its name in {}, .png, .gif, .csv or .svg",
-                    path.display(),
-                    if circuit.is_some() {
-                        ".wire, .rle, .mc"
-                    } else {
-                        ".rle, .mc, .cells, .lif, .txt (each with .gz if you like)"
-                    },
-                ),
-            };
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            ensure!(
-                folder.is_none_or(Path::is_dir),
-                "cannot write {}: there is no such folder",
-                path.display()
-            );
-            ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-            Ok((kind, path.as_path()))
-        };
-        let mut files = paths.iter().map(check).collect::<Result<Vec<_>>>()?;
-        files.sort();
+        let destinations = paths.iter().map(|path| Destination::new(path, circuit));
+        let mut destinations = destinations.collect::<Result<Vec<_>>>()?;
+        // An animation comes last, because it runs the pattern again.
+        destinations.sort_by_key(|destination| destination.output() == Some(Output::Gif));
         let mut picture = PictureOptions::default();
         picture.size = flags.picture_size;
-        Ok(Self { files, picture, circuit })
+        Ok(Self { destinations, picture })
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = Output> {
+        self.destinations.iter().filter_map(|destination| destination.output())
     }
 
     pub fn animates(&self) -> bool {
-        self.files.iter().any(|file| file.0 == Kind::Gif)
+        self.outputs().any(|output| output == Output::Gif)
     }
 
     pub fn needs_history(&self) -> bool {
-        self.files.iter().any(|file| file.0 >= Kind::Csv)
+        self.outputs().any(Output::shows_history)
     }
 
     pub fn uses_standard_output(&self) -> bool {
-        self.files.iter().any(|file| file.1.as_os_str() == "-")
+        self.destinations
+            .iter()
+            .any(|destination| matches!(destination, Destination::StandardOutput))
     }
 
     /// Saves one generation that has not been run.
     pub fn save_alone(&self, pattern: &Pattern) -> Result<()> {
-        let mut history =
-            History::new(self.animates().then(|| (pattern.clone(), Default::default())));
-        history.record(pattern);
-        self.save(pattern, &history)
+        self.save(pattern, None, &Budget::default())
     }
 
     /// Writes every file that can be written, and returns the first failure.
-    pub fn save(&self, pattern: &Pattern, history: &History) -> Result<()> {
-        let save = |&(kind, path): &(Kind, &Path)| {
-            if path.as_os_str() == "-" {
-                return print_pattern(pattern, Format::Rle);
-            }
-            let written = replace_file(path, |out| match (kind, self.circuit) {
-                (Kind::Circuit, Some(write)) => write(pattern, out),
-                (Kind::Circuit | Kind::Pattern, _) => write_pattern(pattern, path, out),
-                (Kind::Png, _) => Ok(plansza_automata::write_png(pattern, &self.picture, out)?),
-                (Kind::Gif, _) => history.write_gif(&self.picture, out),
-                (Kind::Csv, _) => Ok(history.write_csv(out)?),
-                (Kind::Svg, _) => Ok(history.write_svg(out)?),
-            });
-            written.with_context(|| format!("cannot write {}", path.display()))
+    pub fn save(
+        &self,
+        pattern: &Pattern,
+        history: Option<&History>,
+        limits: &Budget,
+    ) -> Result<()> {
+        let mut options = SaveOptions::default();
+        options.picture = self.picture.clone();
+        options.history = history;
+        let save = |destination: &Destination<'_>| match *destination {
+            Destination::StandardOutput => print_pattern(pattern, Format::Rle),
+            Destination::Circuit(path, write) => replace_file(path, |file| write(pattern, file))
+                .with_context(|| format!("cannot write {}", path.display())),
+            Destination::File(path, _) => save_file(pattern, path, options.clone(), limits),
         };
-        self.files.iter().map(save).collect::<Vec<_>>().into_iter().collect()
+        let outcomes: Vec<Result<()>> = self.destinations.iter().map(save).collect();
+        outcomes.into_iter().collect()
     }
 }
 
-fn write_pattern(pattern: &Pattern, path: &Path, out: &mut dyn Write) -> Result<()> {
-    let kind = Format::of_path(path).expect("the extension has been checked");
-    if let Some(loss) = plansza_live::write_pattern(pattern, kind, out)? {
-        warn(format_args!("{}: {loss}", path.display()));
+fn save_file(
+    pattern: &Pattern,
+    path: &Path,
+    mut options: SaveOptions<'_>,
+    limits: &Budget,
+) -> Result<()> {
+    let saved = supervise(limits, |budget| {
+        // What an interrupted run has reached is still saved. Only a second Ctrl-C stops that.
+        options.picture.budget =
+            if was_interrupted() { budget.with_stop_flag(Arc::default()) } else { budget };
+        plansza_automata::save(pattern, path, &options)
+    });
+    if let Some(losses) = saved.with_context(|| format!("cannot write {}", path.display()))? {
+        warn(format_args!("{}: {losses}", path.display()));
     }
     Ok(())
 }

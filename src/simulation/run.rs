@@ -1,24 +1,21 @@
 //! `life run` and `wire run`.
 
-use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use num_bigint::BigUint;
 use plansza_automata::{
-    EngineKind, Format, Pattern, Progress, RunOptions, Simd, Universe, wireworld,
+    Bounds, Budget, EngineKind, Format, History, Pattern, RunError, RunOptions, Simd, Summary,
+    Universe,
 };
-use plansza_host::{format_size, memory_cap, parse_count, parse_size};
-use serde_json::json;
+use plansza_host::{parse_count, short};
 
 use super::Size;
-use super::history::{History, share, short};
 use super::output::{CircuitWriter, Outputs, PictureFlags, print_pattern};
-use crate::terminal::{INTERRUPTED, grouped, interrupt_flag, progress_bar, say, warn};
+use super::plot::{DIGITS, print_plot};
+use crate::terminal::{BudgetFlags, INTERRUPTED, grouped, say, supervise, warn};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
@@ -26,19 +23,11 @@ pub struct EngineFlags {
     /// auto, grid, tiles or hash; all give the same cells
     #[arg(long, default_value_t)]
     engine: EngineKind,
-    /// The most threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
-    /// A hard cap, such as 512M or 4GiB [default: half of the machine's]
-    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
-    pub memory: Option<u64>,
+    #[command(flatten)]
+    limits: BudgetFlags,
     /// The instruction set: portable, avx2, avx512 or neon [default: the fastest here]
     #[arg(long, value_name = "SET", value_parser = parse_simd)]
     simd: Option<Simd>,
-}
-
-fn parse_memory(text: &str) -> Result<u64> {
-    Ok(memory_cap(Some(parse_size(text)?)))
 }
 
 fn parse_simd(name: &str) -> Result<Simd, String> {
@@ -49,11 +38,13 @@ fn parse_simd(name: &str) -> Result<Simd, String> {
 }
 
 impl EngineFlags {
-    pub fn options(&self) -> RunOptions {
-        let mut options = RunOptions::default();
+    pub fn limits(&self) -> Budget {
+        self.limits.budget()
+    }
+
+    pub fn options(&self, budget: Budget) -> RunOptions {
+        let mut options = RunOptions::from(budget);
         options.engine = self.engine;
-        options.threads = self.threads.map(NonZeroUsize::get);
-        options.memory = self.memory;
         options.simd = self.simd.unwrap_or_default();
         options
     }
@@ -93,151 +84,80 @@ fn parse_interval(text: &str) -> Result<BigUint> {
     Some(parse_count(text)?).filter(|count| *count != BigUint::ZERO).context("expected at least 1")
 }
 
+/// Where a run ended.
+struct Reached {
+    pattern: Pattern,
+    history: Option<History>,
+    engine: EngineKind,
+    time: Duration,
+}
+
 impl RunFlags {
     pub fn run(&self, pattern: Pattern, circuit: Option<&CircuitWriter>) -> Result<ExitCode> {
         let outputs = Outputs::new(&self.output, &self.picture, circuit)?;
-        let (mut options, memory) = (self.engine.options(), memory_cap(self.engine.memory));
-        // The cap is for the engine and the pattern together. Whole mebibytes read best in errors.
-        options.memory = Some(memory.saturating_sub(pattern.memory() >> 20 << 20));
-        let mut history =
-            History::new(outputs.animates().then(|| (pattern.clone(), options.clone())));
-        let interval = (self.plot || outputs.needs_history()).then(|| {
-            let samples: u32 = if outputs.animates() { 200 } else { 2000 };
-            self.every.clone().unwrap_or((&self.generations + samples - 1u32) / samples)
-        });
-        if let Some(every) = self.every.as_ref().filter(|_| interval.is_some()) {
-            let last = &pattern.generation + &self.generations;
-            ensure!(
-                History::bytes(&(&self.generations / every), &last) <= memory.into(),
-                "so many samples need more than the {} of memory that may be used; raise --every",
-                format_size(memory)
-            );
-        }
+        let target = &pattern.generation + &self.generations;
 
-        let (started, target) = (Instant::now(), &pattern.generation + &self.generations);
-        let mut universe = Universe::new(pattern, &options)?;
-        self.advance(&mut universe, interval.as_ref(), &mut history)?;
-        let (seconds, engine) = (started.elapsed().as_secs_f64(), universe.engine());
-        let pattern = universe.into_pattern();
+        // The cap is for the engine and the pattern together. Whole mebibytes read best in errors.
+        let limits = self.engine.limits();
+        let rest = limits.memory().saturating_sub(pattern.memory() >> 20 << 20);
+        let limits = limits.with_memory(rest);
+        let Reached { pattern, history, engine, time } =
+            supervise(&limits, |budget| self.advance(pattern, &outputs, budget))?;
 
         let interrupted = pattern.generation < target;
         if interrupted {
-            warn(format_args!(
-                "interrupted at generation {} of {}",
-                grouped(&pattern.generation),
-                grouped(&target)
-            ));
+            let reached = grouped(&pattern.generation);
+            warn(format_args!("interrupted at generation {reached} of {}", grouped(&target)));
         }
-        outputs.save(&pattern, &history)?;
+        outputs.save(&pattern, history.as_ref(), &limits)?;
         if self.print {
             print_pattern(&pattern, Format::Framed)?;
         } else if self.json {
-            say!("{}", json_line(&pattern, engine, seconds))?;
+            say!("{}", serde_json::to_string(&Summary::new(&pattern, engine, time))?)?;
         } else if !outputs.uses_standard_output() {
-            print_summary(&pattern, engine, seconds)?;
+            print_summary(&Summary::new(&pattern, engine, time))?;
         }
-        if self.plot {
-            history.print_plot()?;
+        if let Some(history) = history.filter(|_| self.plot) {
+            print_plot(&history)?;
         }
         Ok(if interrupted { INTERRUPTED.into() } else { ExitCode::SUCCESS })
     }
 
-    /// Runs to the end or to Ctrl-C, with a progress bar, recording every `interval` generations.
-    fn advance(
-        &self,
-        universe: &mut Universe,
-        interval: Option<&BigUint>,
-        history: &mut History,
-    ) -> Result<()> {
-        const BAR_STEPS: f64 = 1000.0;
-        let (interrupt, bar) = (interrupt_flag(), progress_bar(BAR_STEPS as u64));
-        let first = universe.generation().clone();
-        let target = &first + &self.generations;
-        let mut next_update = Instant::now() + Duration::from_millis(500);
-        let mut watch = |progress: &Progress<'_>| {
-            if Instant::now() >= next_update {
-                next_update = Instant::now() + Duration::from_millis(100);
-                bar.set_position(
-                    (BAR_STEPS * share(&(progress.generation - &first), &self.generations)) as u64,
-                );
-                bar.set_message(format!(
-                    "generation {} ({})",
-                    short(progress.generation),
-                    progress.engine
-                ));
-            }
-            if interrupt.load(Ordering::Relaxed) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+    /// Runs to the end or to Ctrl-C, with a history if anything is to show one.
+    fn advance(&self, pattern: Pattern, outputs: &Outputs<'_>, budget: Budget) -> Result<Reached> {
+        let options = self.engine.options(budget);
+        let mut history = if outputs.animates() {
+            Some(History::animated(pattern.clone(), &options))
+        } else {
+            (self.plot || outputs.needs_history()).then(|| History::new(pattern.rule()))
         };
-        loop {
-            if interval.is_some() {
-                history.record(universe.pattern());
+        let started = Instant::now();
+        let mut universe = Universe::new(pattern, &options)?;
+        let outcome = match &mut history {
+            Some(history) => history.follow(&mut universe, &self.generations, self.every.as_ref()),
+            None => universe.advance(self.generations.clone()),
+        };
+        match outcome {
+            Ok(()) | Err(RunError::Stopped) => {}
+            Err(error @ RunError::TooManySamples { .. }) => bail!("{error}; raise --every"),
+            Err(error) => {
+                bail!("stopped at generation {}: {error}", short(universe.generation(), DIGITS))
             }
-            let remaining = &target - universe.generation();
-            if remaining == BigUint::ZERO || interrupt.load(Ordering::Relaxed) {
-                return Ok(());
-            }
-            let stride = interval.map_or(&remaining, |interval| interval.min(&remaining)).clone();
-            let outcome = universe.advance_with(stride, &mut watch);
-            outcome.with_context(|| {
-                format!("stopped at generation {}", short(universe.generation()))
-            })?;
         }
+        let time = started.elapsed();
+        Ok(Reached { engine: universe.engine(), pattern: universe.into_pattern(), history, time })
     }
 }
 
-/// The counts that a rule has beside its population.
-fn counts(pattern: &Pattern) -> impl Iterator<Item = (&'static str, BigUint)> {
-    let states = [
-        ("heads", wireworld::HEAD),
-        ("tails", wireworld::TAIL),
-        ("conductors", wireworld::CONDUCTOR),
-    ];
-    states
-        .into_iter()
-        .filter(|_| pattern.rule().is_wireworld())
-        .map(|(name, state)| (name, pattern.cells().count(state)))
-}
-
-fn json_line(pattern: &Pattern, engine: EngineKind, seconds: f64) -> serde_json::Value {
-    let bounds = pattern.cells().bounds().map(|bounds| {
-        json!({
-            "x": bounds.x.to_string(),
-            "y": bounds.y.to_string(),
-            "width": bounds.width.to_string(),
-            "height": bounds.height.to_string(),
-        })
-    });
-    let mut line = json!({
-        "generation": pattern.generation.to_string(),
-        "population": pattern.cells().population().to_string(),
-        "bounds": bounds,
-        "rule": pattern.rule().to_string(),
-        "engine": engine.to_string(),
-        "seconds": seconds,
-    });
-    counts(pattern).for_each(|(name, count)| line[name] = count.to_string().into());
-    line
-}
-
-fn print_summary(pattern: &Pattern, engine: EngineKind, seconds: f64) -> Result<()> {
-    say!("generation  {}", grouped(&pattern.generation))?;
-    say!("population  {}", grouped(pattern.cells().population()))?;
-    for (name, count) in counts(pattern) {
-        say!("{name:<12}{}", grouped(count))?;
+fn print_summary(summary: &Summary) -> Result<()> {
+    say!("generation  {}", grouped(&summary.generation))?;
+    say!("population  {}", grouped(&summary.population))?;
+    for state in &summary.counts {
+        say!("{:<12}{}", state.name, grouped(&state.count))?;
     }
-    if let Some(bounds) = pattern.cells().bounds() {
-        say!(
-            "bounds      {} x {} from ({}, {})",
-            grouped(bounds.width),
-            grouped(bounds.height),
-            bounds.x,
-            bounds.y
-        )?;
+    if let Some(Bounds { x, y, width, height }) = &summary.bounds {
+        say!("bounds      {} x {} from ({x}, {y})", grouped(width), grouped(height))?;
     }
-    say!("rule        {}", pattern.rule())?;
-    Ok(say!("time        {seconds:.3} s ({engine})")?)
+    say!("rule        {}", summary.rule)?;
+    Ok(say!("time        {:.3} s ({})", summary.seconds, summary.engine)?)
 }

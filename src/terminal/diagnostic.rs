@@ -7,6 +7,8 @@ use std::process::ExitCode;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use plansza_host::{Place, printable};
 
+use super::interrupt::{INTERRUPTED, was_interrupted};
+
 /// A complaint about a place in a file.
 #[derive(Debug)]
 pub struct Located {
@@ -21,10 +23,8 @@ impl Located {
         let snippet = Snippet::source(excerpt)
             .line_start(*line)
             .annotation(AnnotationKind::Primary.span(marked.clone()));
-        let (title, file) = (
-            Group::with_title(level.primary_title(printable(&self.message))),
-            printable(&self.file),
-        );
+        let title = Group::with_title(level.primary_title(printable(&self.message)));
+        let file = printable(&self.file);
         // A snippet counts its own column, which is the file's unless the line was cut short.
         show(if excerpt[..marked.start].chars().count() + 1 == *column {
             title.element(snippet.path(file))
@@ -52,7 +52,7 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
         Some(located) => located.show(Level::ERROR),
         None => show_plain(Level::ERROR, &format!("{error:#}")),
     }
-    ExitCode::FAILURE
+    if was_interrupted() { INTERRUPTED.into() } else { ExitCode::FAILURE }
 }
 
 /// Shows a warning.

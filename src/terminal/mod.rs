@@ -1,12 +1,14 @@
 //! How every command talks to the person who started it.
 
+mod budget;
 mod diagnostic;
 mod interrupt;
 mod progress;
 
+pub use budget::{BudgetFlags, supervise};
 pub use diagnostic::{Located, report, warn, warn_at};
-pub use interrupt::{INTERRUPTED, interrupt_flag};
-pub use plansza_live::grouped;
+pub use interrupt::{INTERRUPTED, interrupt_flag, was_interrupted};
+pub use plansza_host::grouped;
 pub use progress::progress_bar;
 
 /// Writes a line of the result to standard output, and returns any failure to do so.

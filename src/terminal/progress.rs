@@ -11,3 +11,9 @@ pub fn progress_bar(length: u64) -> ProgressBar {
         .progress_chars("━╸─");
     ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
 }
+
+/// For a bar whose work does not know how far it has to go.
+pub fn spinner_style() -> ProgressStyle {
+    ProgressStyle::with_template("{spinner:.cyan} {elapsed}  {wide_msg}")
+        .expect("the template is well formed")
+}

@@ -62,7 +62,7 @@ impl Flags {
     pub fn run(self, drawing: Drawing) -> Result<ExitCode> {
         ensure!(io::stdout().is_terminal(), "`watch` needs a terminal; `run` works without one");
         let speed = self.speed.unwrap_or(Speed::usual(&drawing.pattern));
-        let session = Session::new(drawing, self.engine.options());
+        let session = Session::new(drawing, self.engine.options(self.engine.limits()));
         let mut viewer = Viewer::new(session, speed, self.output, !self.paused);
         let (signalled, _restorer) = (interrupt_flag(), Restorer);
         let mut terminal = ratatui::try_init().context("cannot take over the terminal")?;

@@ -95,11 +95,12 @@ impl Command {
     pub fn run(self) -> Result<ExitCode> {
         match self {
             Self::Run { source, flags } => {
-                let (pattern, writer) = source.load(flags.torus, flags.engine.memory)?;
+                let (pattern, writer) =
+                    source.load(flags.torus, Some(flags.engine.limits().memory()))?;
                 return flags.run(pattern, Some(&writer));
             }
             Self::Watch { source, flags } => {
-                let drawing = source.drawing(flags.torus, flags.engine.memory)?;
+                let drawing = source.drawing(flags.torus, Some(flags.engine.limits().memory()))?;
                 return flags.run(drawing);
             }
             Self::Convert { source, output, picture } => {

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use plansza_automata::{Neighbourhood, Pattern, ReadOptions, Rule};
 use plansza_circuits::{Circuit, CircuitOptions, EXAMPLES, Example, ParseError, Warning};
-use plansza_live::{Content, Drawing};
+use plansza_host::files::{Input, OpenError};
+use plansza_live::{Content, Drawing, Failure};
 
-use crate::simulation::{CircuitWriter, Input, Size, unreadable, warn_of_oddities};
+use crate::simulation::{CircuitWriter, Size, unopened, warn_of_oddities};
 use crate::terminal::{Located, warn_at};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -39,6 +40,14 @@ pub fn show(file: &str, warnings: Vec<Warning>) -> usize {
     count
 }
 
+/// The error for a file that could not be read, with its line if one is at fault.
+pub fn unreadable(name: &str, Failure { message, place }: Failure) -> anyhow::Error {
+    match place {
+        Some(place) => Located { file: name.to_owned(), place, message }.into(),
+        None => anyhow::anyhow!("cannot read {name}: {message}"),
+    }
+}
+
 pub fn open(path: &Path) -> Result<Input> {
     let example = |example: Example| Input {
         name: example.name.to_owned(),
@@ -46,7 +55,10 @@ pub fn open(path: &Path) -> Result<Input> {
     };
     let input = Input::open(path)?.or_else(|| Example::named(&path.to_string_lossy()).map(example));
     input.ok_or_else(|| {
-        Input::missing(path, EXAMPLES.iter().map(|example| example.name), "wire examples")
+        unopened(
+            OpenError::missing(path, EXAMPLES.iter().map(|example| example.name)),
+            "wire examples",
+        )
     })
 }
 

@@ -8,9 +8,10 @@ use plansza_circuits::{RowReport, Specification, TestReport};
 use plansza_host::printable;
 use serde_json::json;
 
+use super::source::unreadable;
 use super::source::{Source, locate, open, show};
-use crate::simulation::{Input, unreadable};
 use crate::terminal::{report, say};
+use plansza_host::files::Input;
 
 #[derive(clap::Args)]
 #[group(id = "test")]

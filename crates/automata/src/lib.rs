@@ -1,9 +1,13 @@
 //! Conway's Life, its relatives, and Wireworld.
 //!
-//! A [`Pattern`] is some [`Cells`] under a [`Rule`], read from a file with [`read`] or taken from
-//! the [`CLASSICS`]. A [`Universe`] runs it to any generation on whichever engine is fastest.
-//! [`identify`] says what it is, [`write()`] saves it, and [`write_png`] and [`Animation`] draw it.
-//! For teaching there is the small, plain [`Board`].
+//! A [`Pattern`] is some [`Cells`] under a [`Rule`]. [`load`] opens one by its name or path, and
+//! [`save`] writes it or a picture of it; [`read`] and [`write()`] do the same on streams.
+//! A [`Universe`] runs it to any generation on whichever engine is fastest, and a [`History`]
+//! samples that run for a table, a plot or an animation. [`identify`] says what a pattern is. For
+//! teaching there is the small, plain [`Board`].
+//!
+//! Every long call obeys the [`Budget`] in its options. With the `serde` feature, results and
+//! patterns serialise.
 //!
 //! ```
 //! use plansza_automata::{Format, ReadOptions, RunOptions, Universe};
@@ -25,31 +29,42 @@ mod classics;
 mod engine;
 mod format;
 mod geometry;
+mod history;
 mod identify;
 mod kernel;
+mod load;
 mod pattern;
 mod picture;
 mod rule;
+mod save;
+#[cfg(feature = "serde")]
+mod serial;
 mod soup;
+mod summary;
 mod universe;
 mod view;
 
 pub use board::{Board, OffBoard};
-pub use cells::{Cell, Cells};
+pub use cells::{Cell, CellIter, Cells};
 pub use classics::{CLASSICS, Classic};
 pub use engine::{EngineKind, RunError, UnknownEngine};
 pub use format::{
     Format, Loaded, Loss, Problem, ReadError, ReadOptions, ReadWarning, WriteError, read, write,
     write_gzip,
 };
-pub use geometry::Bounds;
+pub use geometry::{Axis, Bounds, Point};
+pub use history::{Curve, History, Sample};
 pub use identify::{IdentifyOptions, Identity, Object, identify};
 pub use kernel::Simd;
+pub use load::{LoadError, load};
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{FitError, Pattern};
 pub use picture::{Animation, Palette, PictureOptions, write_png};
-pub use plansza_host::Place;
-pub use rule::{Edges, Neighbourhood, Rule, RuleError, Topology, wireworld};
+pub use plansza_host::files::OpenError;
+pub use plansza_host::{Budget, NotText, Place, Stopped, WorkDone};
+pub use rule::{Edges, Neighbourhood, Rule, RuleError, StateRole, Topology, wireworld};
+pub use save::{Losses, Output, SaveOptions, save};
 pub use soup::{Soup, SoupError};
+pub use summary::{StateCount, Summary};
 pub use universe::{Progress, RunOptions, Universe};
 pub use view::{Pixel, Raster, Snapshot, Viewport};

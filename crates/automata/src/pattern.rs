@@ -1,9 +1,9 @@
-//! Cells together with their rule and their story.
+//! Cells together with their rule, their generation and their name.
 
 use num_bigint::{BigInt, BigUint};
 
 use crate::cells::{LEAF, state_in};
-use crate::{Bounds, Cells, Rule};
+use crate::{Bounds, Cells, Rule, Topology};
 
 /// Why some cells cannot be run under a rule.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -75,7 +75,16 @@ impl Pattern {
         &self.cells
     }
 
-    /// The same rule, generation and story, with other cells. Those that lie off the board, or
+    /// The number to plot and to show beside the generation: the cells in the rule's
+    /// [`counted_state`](Rule::counted_state), or else the population.
+    pub fn tally(&self) -> BigUint {
+        match self.rule.counted_state() {
+            Some(state) => self.cells.count(state),
+            None => self.cells.population(),
+        }
+    }
+
+    /// The same rule, generation, name and comments, with other cells. Those that lie off the board, or
     /// are in a state that the rule lacks, are left out.
     #[must_use]
     pub fn with_cells(&self, mut cells: Cells) -> Self {
@@ -109,37 +118,42 @@ impl Pattern {
     /// If the cells are too large for the board, or in states that the rule lacks.
     pub fn set_rule(&mut self, rule: Rule) -> Result<bool, FitError> {
         self.check_states(&rule)?;
-        let topology = rule.topology();
-        let mut moved = false;
-        if topology != crate::Topology::PLANE {
-            if let Some(mut bounds) = self.cells.bounds() {
-                let board = topology.spanning(bounds.clone());
-                if bounds.width > board.width || bounds.height > board.height {
-                    let [width, height] = [topology.width(), topology.height()]
-                        .map(|side| side.map_or("∞".into(), |side| side.to_string()));
-                    return Err(FitError::TooLarge {
-                        width: bounds.width,
-                        height: bounds.height,
-                        board: format!("{width}x{height}"),
-                    });
-                }
-                let (old_x, old_y) = (bounds.x.clone(), bounds.y.clone());
-                let centred = |length: &BigUint| -BigInt::from(length / 2u32);
-                if let Some(frame) = self.frame.as_ref().map(|frame| frame.union(&bounds)) {
-                    bounds.x += centred(&frame.width);
-                    bounds.y += centred(&frame.height);
-                }
-                if !topology.spanning(bounds.clone()).contains(&bounds) {
-                    (bounds.x, bounds.y) = (centred(&bounds.width), centred(&bounds.height));
-                    moved = self.frame.is_none();
-                }
-                self.cells.origin = self.cells.origin.plus(bounds.x - old_x, bounds.y - old_y);
-            }
-            self.frame = None;
-        }
+        let moved = rule.topology() != Topology::PLANE && self.place_on(rule.topology())?;
         self.cells = std::mem::take(&mut self.cells).with_planes(rule.planes());
         self.rule = rule;
         Ok(moved)
+    }
+
+    /// Moves the cells onto a bounded board, and says whether they lost a position of their own.
+    fn place_on(&mut self, topology: Topology) -> Result<bool, FitError> {
+        let Some(bounds) = self.cells.bounds() else {
+            self.frame = None;
+            return Ok(false);
+        };
+        let board = topology.spanning(bounds.clone());
+        if bounds.width > board.width || bounds.height > board.height {
+            let side = |side: Option<u32>| side.map_or("∞".into(), |side| side.to_string());
+            let board = format!("{}x{}", side(topology.width()), side(topology.height()));
+            return Err(FitError::TooLarge { width: bounds.width, height: bounds.height, board });
+        }
+
+        // A pattern without a position has its frame centred.
+        let centred = |length: &BigUint| -BigInt::from(length / 2u32);
+        let frame = self.frame.take().map(|frame| frame.union(&bounds));
+        let mut placed = bounds.clone();
+        if let Some(frame) = &frame {
+            placed.x += centred(&frame.width);
+            placed.y += centred(&frame.height);
+        }
+
+        // If that leaves any cell off the board, the cells themselves are centred.
+        let overhangs = !topology.spanning(placed.clone()).contains(&placed);
+        if overhangs {
+            placed.x = centred(&placed.width);
+            placed.y = centred(&placed.height);
+        }
+        self.cells.origin = self.cells.origin.plus(placed.x - bounds.x, placed.y - bounds.y);
+        Ok(overhangs && frame.is_none())
     }
 
     fn check_states(&self, rule: &Rule) -> Result<(), FitError> {

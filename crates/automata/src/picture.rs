@@ -1,9 +1,12 @@
 //! PNG and GIF.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use crate::{Bounds, Cells, Pattern, Pixel, Rule, Viewport};
+use plansza_host::{Budget, format_size};
+
+use crate::{Bounds, Cells, Pattern, Pixel, Rule, StateRole, Viewport};
 
 type Colour = [u8; 3];
 
@@ -23,14 +26,15 @@ impl Palette {
     /// The usual colours: ink on white for Life, with dying cells fading from blue; and for
     /// Wireworld white, red heads, yellow tails and black conductors.
     pub fn of(rule: &Rule) -> Self {
-        const WHITE: Colour = [255; 3];
-        if rule.is_wireworld() {
-            return Self { colours: vec![WHITE, [255, 0, 0], [255, 255, 0], [0, 0, 0]] };
-        }
-        let dying = rule.states() - 2;
-        let faded = (0..dying)
-            .map(|age| blend([66, 133, 244], [222, 233, 250], f32::from(age) / f32::from(dying)));
-        Self { colours: [WHITE, [24, 28, 40]].into_iter().chain(faded).collect() }
+        let colour = |state: u16| match rule.role(state as u8) {
+            StateRole::Empty => [255, 255, 255],
+            StateRole::Alive => [24, 28, 40],
+            StateRole::Dying { age } => blend([66, 133, 244], [222, 233, 250], age),
+            StateRole::Head => [255, 0, 0],
+            StateRole::Tail => [255, 255, 0],
+            StateRole::Conductor => [0, 0, 0],
+        };
+        Self { colours: (0..rule.states()).map(colour).collect() }
     }
 
     /// A state's red, green and blue.
@@ -59,97 +63,126 @@ pub struct PictureOptions {
     pub size: u16,
     /// How long each frame of an animation shows; 80 ms by default.
     pub delay: Duration,
+    /// The memory that a picture may take, and what stops an animation and hears of its frames.
+    pub budget: Budget,
 }
 
 impl Default for PictureOptions {
     fn default() -> Self {
-        Self { size: 1024, delay: Duration::from_millis(80) }
+        Self { size: 1024, delay: Duration::from_millis(80), budget: Budget::default() }
     }
 }
 
 /// Turns cells into indexed pixels: a few shades of each state.
-struct Camera {
+struct Renderer {
     viewport: Viewport,
     /// Pixels along the side of a cell, when zoomed in.
     scale: usize,
+    /// How many colours each state has.
     shades: usize,
+    /// Red, green and blue, for one colour after another.
     colours: Vec<u8>,
+    budget: Budget,
 }
 
-impl Camera {
+impl Renderer {
     /// The largest that a cell is drawn.
     const LARGEST_SCALE: u32 = 16;
     /// From this scale up, cells are drawn with a gap between them.
     const GAPS_FROM: usize = 6;
 
-    fn new(rule: &Rule, area: &Bounds, options: &PictureOptions) -> Self {
-        let area = if rule.topology().bounds().is_some() {
-            area.clone()
-        } else {
-            area.grown(&1u32.into())
-        };
+    fn new(rule: &Rule, area: &Bounds, options: &PictureOptions) -> io::Result<Self> {
+        // A board is shown to its edges, and anything else with a margin of one cell.
+        let is_board = rule.topology().bounds().is_some();
+        let area = area.grown(&u32::from(!is_board).into());
         let size = u32::from(options.size.max(1));
         let viewport = Viewport::fitting(&area, size, size);
         let room = size / viewport.width.max(viewport.height).max(1);
         let scale = if viewport.zoom == 0 { room.clamp(1, Self::LARGEST_SCALE) } else { 1 };
-        let (palette, states) = (Palette::of(rule), usize::from(rule.states()));
+
+        // Colour 0 is empty space. The other 255 are shared out among the states.
+        let palette = Palette::of(rule);
+        let states = usize::from(rule.states());
         let shades = 255 / (states - 1);
-        let pixels = (1..states).flat_map(|state| {
-            (1..=shades)
-                .map(move |shade| Pixel { state: state as u8, cover: (shade * 255 / shades) as u8 })
-        });
-        let colours = [Pixel::default()]
-            .into_iter()
-            .chain(pixels)
-            .flat_map(|pixel| palette.colour(pixel))
-            .collect();
-        Self { viewport, scale: scale as usize, shades, colours }
+        let mut colours = palette.colour(Pixel::default()).to_vec();
+        for state in 1..states {
+            for shade in 1..=shades {
+                let pixel = Pixel { state: state as u8, cover: (shade * 255 / shades) as u8 };
+                colours.extend(palette.colour(pixel));
+            }
+        }
+
+        let budget = options.budget.clone();
+        let renderer = Self { viewport, scale: scale as usize, shades, colours, budget };
+        renderer.check_memory()?;
+        Ok(renderer)
     }
 
-    fn size(&self) -> (u16, u16) {
-        let side = |pixels: u32| (pixels as usize * self.scale) as u16;
-        (side(self.viewport.width), side(self.viewport.height))
+    fn check_memory(&self) -> io::Result<()> {
+        /// A pixel is held as a shade, as a colour's number, and compressed.
+        const BYTES_A_PIXEL: u64 = size_of::<Pixel>() as u64 + 2;
+        let cap = self.budget.memory();
+        if u64::from(self.width()) * u64::from(self.height()) * BYTES_A_PIXEL > cap {
+            let cap = format_size(cap);
+            let message = format!(
+                "a picture of that size needs more than the {cap} of memory that may be used"
+            );
+            return Err(io::Error::new(io::ErrorKind::OutOfMemory, message));
+        }
+        Ok(())
     }
 
-    fn shoot(&self, cells: &Cells) -> Vec<u8> {
+    fn width(&self) -> u16 {
+        (self.viewport.width as usize * self.scale) as u16
+    }
+
+    fn height(&self) -> u16 {
+        (self.viewport.height as usize * self.scale) as u16
+    }
+
+    /// The number of each pixel's colour, row by row.
+    fn render(&self, cells: &Cells) -> io::Result<Vec<u8>> {
+        self.budget.check().map_err(io::Error::other)?;
         let raster = cells.draw(&self.viewport);
         let in_gap = |at: usize| self.scale >= Self::GAPS_FROM && at % self.scale == self.scale - 1;
-        let index = |x: usize, y: usize| match raster.pixels
-            [y / self.scale * raster.width as usize + x / self.scale]
-        {
-            Pixel { state, cover } if state > 0 && !in_gap(x) && !in_gap(y) => {
-                ((usize::from(state) - 1) * self.shades
-                    + (usize::from(cover) * self.shades).div_ceil(255)) as u8
+        let colour_at = |x: usize, y: usize| {
+            let pixel = raster.pixels[y / self.scale * raster.width as usize + x / self.scale];
+            if pixel.state == 0 || in_gap(x) || in_gap(y) {
+                return 0;
             }
-            _ => 0,
+            let shade = (usize::from(pixel.cover) * self.shades).div_ceil(255);
+            ((usize::from(pixel.state) - 1) * self.shades + shade) as u8
         };
-        let (width, height) = self.size();
-        (0..height.into()).flat_map(|y| (0..width.into()).map(move |x| index(x, y))).collect()
+        let mut pixels = Vec::with_capacity(usize::from(self.width()) * usize::from(self.height()));
+        for y in 0..self.height().into() {
+            self.budget.check().map_err(io::Error::other)?;
+            pixels.extend((0..self.width().into()).map(|x| colour_at(x, y)));
+        }
+        Ok(pixels)
     }
 }
 
 /// Draws a whole pattern as a PNG. One too large for a pixel a cell is shaded by density.
 ///
 /// # Errors
-/// If the writing fails.
+/// If the budget is too small or is stopped, or the writing fails.
 pub fn write_png(
     pattern: &Pattern,
     options: &PictureOptions,
     output: impl Write,
 ) -> io::Result<()> {
-    let camera = Camera::new(pattern.rule(), &pattern.extent(), options);
-    let (width, height) = camera.size();
-    let mut encoder = png::Encoder::new(output, width.into(), height.into());
+    let renderer = Renderer::new(pattern.rule(), &pattern.extent(), options)?;
+    let mut encoder = png::Encoder::new(output, renderer.width().into(), renderer.height().into());
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(&camera.colours);
+    encoder.set_palette(&renderer.colours);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&camera.shoot(pattern.cells()))?;
+    writer.write_image_data(&renderer.render(pattern.cells())?)?;
     Ok(writer.finish()?)
 }
 
 /// A looping GIF, written frame by frame.
 pub struct Animation<W: Write> {
-    camera: Camera,
+    renderer: Renderer,
     encoder: gif::Encoder<W>,
     centiseconds: u16,
 }
@@ -158,31 +191,35 @@ impl<W: Write> Animation<W> {
     /// Starts an animation that shows `area`.
     ///
     /// # Errors
-    /// If the writing fails.
+    /// If the budget is too small or is stopped, or the writing fails.
     pub fn new(
         rule: &Rule,
         area: &Bounds,
         options: &PictureOptions,
         output: W,
     ) -> io::Result<Self> {
-        let camera = Camera::new(rule, area, options);
-        let (width, height) = camera.size();
+        let renderer = Renderer::new(rule, area, options)?;
         let mut encoder =
-            gif::Encoder::new(output, width, height, &camera.colours).map_err(io::Error::other)?;
+            gif::Encoder::new(output, renderer.width(), renderer.height(), &renderer.colours)
+                .map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
         // Browsers slow down anything faster than two hundredths of a second.
         let centiseconds = (options.delay.as_millis() / 10).clamp(2, u16::MAX.into()) as u16;
-        Ok(Self { camera, encoder, centiseconds })
+        Ok(Self { renderer, encoder, centiseconds })
     }
 
     /// Adds a frame.
     ///
     /// # Errors
-    /// If the writing fails.
+    /// If the budget is too small or is stopped, or the writing fails.
     pub fn add(&mut self, cells: &Cells) -> io::Result<()> {
-        let (width, height) = self.camera.size();
-        let mut frame =
-            gif::Frame::from_indexed_pixels(width, height, self.camera.shoot(cells), None);
+        let pixels = self.renderer.render(cells)?;
+        let mut frame = gif::Frame::from_indexed_pixels(
+            self.renderer.width(),
+            self.renderer.height(),
+            pixels,
+            None,
+        );
         frame.delay = self.centiseconds;
         self.encoder.write_frame(&frame).map_err(io::Error::other)
     }
@@ -193,5 +230,13 @@ impl<W: Write> Animation<W> {
     /// If the writing fails.
     pub fn finish(self) -> io::Result<W> {
         self.encoder.into_inner().map_err(io::Error::other)
+    }
+}
+
+impl<W: Write> fmt::Debug for Animation<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Animation")
+            .field("viewport", &self.renderer.viewport)
+            .finish_non_exhaustive()
     }
 }

@@ -1,12 +1,17 @@
 //! What every game needs from the machine it runs on and the person at it.
 //!
-//! - [`decode`] reads a text file however it was saved, and [`Place`] finds a spot in it.
-//! - [`replace_file`] writes a file whole or not at all.
-//! - [`parse_count`], [`parse_duration`] and [`parse_size`] read quantities as people type them.
-//! - [`Slab`] is a large zeroed array on huge pages; [`memory_cap`] says how much to take.
+//! No other plansza library touches the clock, threads, mapped memory or files by itself, so a
+//! new kind of machine, such as a browser, has only this crate to supply.
 //!
-//! This crate serves the other plansza crates. Only [`Place`], which their errors carry, is sure to
-//! stay as it is.
+//! - A [`Budget`] says what long work may use, stops it, and hears how far it has come.
+//! - [`Instant`] is the clock; [`Thread`], [`in_parallel`] and [`Pool`] are the threads.
+//! - [`Slab`] is a large zeroed array on huge pages.
+//! - [`files`] opens, lists and maps files, and [`replace_file`] writes one whole or not at all.
+//! - [`decode`] reads a text file however it was saved, and [`Place`] finds a spot in it.
+//! - [`parse_count`], [`parse_duration`] and [`parse_size`] read quantities as people type them.
+//!
+//! This crate serves the other plansza crates. Only what they export again, such as [`Budget`] and
+//! [`Place`], is sure to stay as it is.
 //!
 //! ```
 //! let text = plansza_host::decode(b"\xEF\xBB\xBFtime 250ms\r\n".to_vec());
@@ -15,16 +20,26 @@
 //! # Ok::<(), plansza_host::QuantityError>(())
 //! ```
 
+#[cfg(feature = "serde")]
+pub mod as_text;
+mod budget;
+mod clock;
+pub mod files;
 mod machine;
 mod memory;
+mod number;
 mod quantity;
-mod replace;
 mod slab;
 mod text;
+mod threads;
 
+pub use budget::{Budget, Stopped, WorkDone};
+pub use clock::Instant;
+pub use files::replace_file;
 pub use machine::{cores, prefetch};
 pub use memory::{default_memory, memory_cap};
+pub use number::{grouped, share, short};
 pub use quantity::{QuantityError, format_size, parse_count, parse_duration, parse_size};
-pub use replace::replace_file;
 pub use slab::Slab;
-pub use text::{Place, decode, printable, suggest};
+pub use text::{NotText, Place, decode, printable, suggest};
+pub use threads::{Panic, Pool, Sharing, Thread, in_parallel};

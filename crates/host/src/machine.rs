@@ -1,10 +1,14 @@
 //! The processor.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 
 /// How many threads can run at once.
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+    /// The system is asked once.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+    *CORES
 }
 
 /// Asks the processor to start loading `value` into its cache.

@@ -2,23 +2,30 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 /// The default memory cap in bytes: half of what the machine has, or of what its container or
 /// `ulimit` allows this process.
 pub fn default_memory() -> u64 {
+    /// The system is asked once.
+    static DEFAULT: LazyLock<u64> = LazyLock::new(|| {
+        let container = control_group_limit().unwrap_or(u64::MAX);
+        installed_memory().min(container).min(address_space()) / 2
+    });
+    *DEFAULT
+}
+
+/// The cap that was `asked` for, as far as `ulimit` allows, or else the default.
+pub fn memory_cap(asked: Option<u64>) -> u64 {
+    static HIGHEST: LazyLock<u64> = LazyLock::new(|| address_space() / 2);
+    asked.map_or_else(default_memory, |asked| asked.min(*HIGHEST))
+}
+
+fn installed_memory() -> u64 {
     const WHEN_UNKNOWN: u64 = 4 << 30;
     let mut system = sysinfo::System::new();
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    let installed = Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(WHEN_UNKNOWN);
-    memory_cap(Some(installed / 2)).min(control_group_limit().unwrap_or(u64::MAX) / 2)
-}
-
-/// The cap that was `asked` for, or else the default.
-///
-/// It is never above half of what `ulimit` allows. That limit counts all the address space that
-/// growing tables and threads reserve, and to pass it ends the process.
-pub fn memory_cap(asked: Option<u64>) -> u64 {
-    asked.map_or_else(default_memory, |asked| asked.min(address_space() / 2))
+    Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(WHEN_UNKNOWN)
 }
 
 #[cfg(unix)]

@@ -1,9 +1,8 @@
 //! Large arrays that cost nothing until they are written.
 
-use std::io;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::slice;
+use std::{fmt, io, slice};
 
 use bytemuck::Pod;
 use memmap2::{MmapMut, MmapOptions};
@@ -43,6 +42,12 @@ impl<T: Pod> Slab<T> {
             let _ = map.advise_range(memmap2::Advice::HugePage, start, bytes);
         }
         Ok(Self { map, start, len, element: PhantomData })
+    }
+}
+
+impl<T> fmt::Debug for Slab<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Slab").field("len", &self.len).finish_non_exhaustive()
     }
 }
 

@@ -3,70 +3,43 @@
 use std::fmt;
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 /// Turns the bytes of a text file into text whose lines end in `\n`.
 ///
-/// It reads UTF-8 and UTF-16, with or without a byte-order mark, and otherwise Latin-1 or
-/// Windows-1250. Lines may end in LF, CR LF or CR. Nothing fails: bytes that are not text become
-/// characters that a parser will refuse at their place.
+/// A byte-order mark says which encoding it is in, and without one chardetng does. Lines may end
+/// in LF, CR LF or CR. Nothing fails: bytes that are not text become characters that a parser will
+/// refuse at their place.
 pub fn decode(bytes: Vec<u8>) -> String {
-    let mut text = match Encoding::for_bom(&bytes).map(|found| found.0).or(bare_utf16(&bytes)) {
-        Some(encoding) => encoding.decode_with_bom_removal(&bytes).0.into_owned(),
-        None => String::from_utf8(bytes).unwrap_or_else(|error| {
-            let bytes = error.as_bytes();
-            code_page(bytes).decode_without_bom_handling(bytes).0.into_owned()
-        }),
-    };
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes, true);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+    let mut text = text.into_owned();
     if text.contains('\r') {
-        text = with_plain_line_ends(text);
+        // CR CR LF is a CR LF that has been converted once more.
+        for line_end in ["\r\r\n", "\r\n", "\r"] {
+            text = text.replace(line_end, "\n");
+        }
     }
     // MS-DOS editors end a file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\x1a').len());
     text
 }
 
-/// Works in place, since the text may be most of the memory that there is.
-fn with_plain_line_ends(text: String) -> String {
-    let mut bytes = text.into_bytes();
-    let (mut read, mut written) = (0, 0);
-    while read < bytes.len() {
-        let (byte, length) = match bytes[read..] {
-            // CR LF that has been converted to CR LF once more.
-            [b'\r', b'\r', b'\n', ..] => (b'\n', 3),
-            [b'\r', b'\n', ..] => (b'\n', 2),
-            [b'\r', ..] => (b'\n', 1),
-            _ => (bytes[read], 1),
-        };
-        bytes[written] = byte;
-        (read, written) = (read + length, written + 1);
+/// A file that starts with NUL characters, as no text does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")]
+#[non_exhaustive]
+pub struct NotText;
+
+impl NotText {
+    /// Names the cause, before a parser can blame the first word of such a file.
+    ///
+    /// # Errors
+    /// If either of the first two characters of the [`decode`]d `text` is NUL.
+    pub fn check(text: &str) -> Result<(), Self> {
+        if text.chars().take(2).any(|character| character == '\0') { Err(Self) } else { Ok(()) }
     }
-    bytes.truncate(written);
-    String::from_utf8(bytes).expect("only ASCII was changed")
-}
-
-/// Mostly ASCII text in UTF-16 has a zero in every other byte.
-fn bare_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let (pairs, _) = bytes[..bytes.len().min(512)].as_chunks::<2>();
-    let mostly_zero = |half: usize| {
-        let ascii = pairs.iter().filter(|pair| pair[half] == 0 && pair[1 - half] != 0);
-        2 * ascii.count() > pairs.len()
-    };
-    [(1, UTF_16LE), (0, UTF_16BE)]
-        .into_iter()
-        .find(|&(half, _)| mostly_zero(half))
-        .map(|pair| pair.1)
-}
-
-/// Central European text gives itself away by bytes inside words that are letters in
-/// Windows-1250 (ł, ą, ś, ż, ź, ť, ľ) but signs such as ³ and ¹ in Latin-1.
-fn code_page(bytes: &[u8]) -> &'static Encoding {
-    const LETTERS: &[u8] = b"\x8c\x8d\x8f\x9c\x9d\x9f\xa3\xa5\xaf\xb3\xb9\xbc\xbe\xbf";
-    let central = bytes.windows(2).any(|pair| {
-        (pair[0].is_ascii_alphabetic() && LETTERS.contains(&pair[1]))
-            || (LETTERS.contains(&pair[0]) && pair[0] != 0xbf && pair[1].is_ascii_alphabetic())
-    });
-    if central { WINDOWS_1250 } else { WINDOWS_1252 }
 }
 
 /// Makes someone else's text safe on one line of a terminal or a file: control characters, and
@@ -84,11 +57,9 @@ pub fn printable(text: &str) -> String {
 /// The one of `known` that a mistyped `word` was most likely meant to be, if any is close.
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.to_lowercase().chars().take(64).collect();
-    let distances =
-        known.into_iter().map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name));
-    let close = distances
-        .filter(|&(distance, name)| distance <= name.len().div_ceil(3).min(word.len() / 2));
-    close.min_by_key(|candidate| candidate.0).map(|candidate| candidate.1)
+    let distance = |name: &&str| strsim::osa_distance(&word, &name.to_lowercase());
+    let is_close = |name: &&str| distance(name) <= name.len().div_ceil(3).min(word.len() / 2);
+    known.into_iter().filter(is_close).min_by_key(distance)
 }
 
 /// A stretch of one line of a text, with enough of that line to show it in a message.
@@ -134,29 +105,44 @@ impl fmt::Display for Place {
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+
     use super::*;
 
     #[test]
     fn every_encoding_and_line_end_gives_the_same_text() {
-        let clean = "café\n\nline\n";
+        let clean = "café crème\n\nline\n";
         for ending in ["\n", "\r\n", "\r", "\r\r\n"] {
             let text = clean.replace('\n', ending);
-            for text in [text.clone(), format!("\u{feff}{text}")] {
-                let units = || text.encode_utf16();
-                assert_eq!(decode(text.clone().into_bytes()), clean);
-                assert_eq!(decode(units().flat_map(u16::to_le_bytes).collect()), clean);
-                assert_eq!(decode(units().flat_map(u16::to_be_bytes).collect()), clean);
-            }
+            let marked = format!("\u{feff}{text}");
+            let units = || marked.encode_utf16();
+            assert_eq!(decode(text.clone().into_bytes()), clean);
+            assert_eq!(decode(marked.clone().into_bytes()), clean);
+            assert_eq!(decode(units().flat_map(u16::to_le_bytes).collect()), clean);
+            assert_eq!(decode(units().flat_map(u16::to_be_bytes).collect()), clean);
             assert_eq!(decode(WINDOWS_1252.encode(&text).0.into()), clean);
         }
     }
 
     #[test]
-    fn polish_is_told_from_latin_1() {
-        let polish = "Zażółć gęślą jaźń";
-        assert_eq!(decode(WINDOWS_1250.encode(polish).0.into()), polish);
-        let western = "¿Qué? Ærø, señor, très";
-        assert_eq!(decode(WINDOWS_1252.encode(western).0.into()), western);
+    fn code_pages_are_told_apart() {
+        let samples = [
+            (WINDOWS_1250, "Zażółć gęślą jaźń"),
+            (WINDOWS_1252, "Un vaisseau très léger, découvert à Genève"),
+            (WINDOWS_1251, "Самый маленький космический корабль"),
+        ];
+        for (encoding, text) in samples {
+            assert_eq!(decode(encoding.encode(text).0.into()), text);
+        }
+    }
+
+    #[test]
+    fn utf_16_without_its_mark_is_refused_by_name() {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let text = decode("x = 3".encode_utf16().flat_map(order).collect());
+            assert!(NotText::check(&text).unwrap_err().to_string().contains("UTF-16"));
+        }
+        assert_eq!(NotText::check("3o!\0\0"), Ok(()));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Painting cells in any order.
 
 use hashbrown::HashMap;
+use num_bigint::BigInt;
 
 use super::{Cell, Cells, EMPTY, LEAF, LEAF_LEVEL, NodeId, Nodes, Rows};
 use crate::geometry::Point;
@@ -9,9 +10,16 @@ use crate::geometry::Point;
 pub(crate) struct Canvas {
     nodes: Nodes,
     /// By column and row, counted in leaves.
-    places: HashMap<(i64, i64), NodeId>,
+    places: HashMap<Point, NodeId>,
     /// Leaves met lately, by column: files are painted row by row, 32 rows to a leaf.
-    recent: Vec<((i64, i64), NodeId)>,
+    recent: Vec<Placed<Point>>,
+}
+
+/// A node, and where it lies among those of its level.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Placed<P> {
+    place: P,
+    id: NodeId,
 }
 
 impl Canvas {
@@ -36,22 +44,24 @@ impl Canvas {
     #[inline]
     pub fn leaf(&mut self, column: i64, row: i64) -> &mut [Rows] {
         let slot = column as usize % Self::RECENT;
+        let place = Point::new(column, row);
         let id = match self.recent.get(slot) {
-            Some(&(place, id)) if place == (column, row) && id != EMPTY => id,
-            _ => self.find(column, row, slot),
+            Some(recent) if recent.place == place && recent.id != EMPTY => recent.id,
+            _ => self.find(place, slot),
         };
         self.nodes.leaf_mut(id)
     }
 
-    fn find(&mut self, column: i64, row: i64, slot: usize) -> NodeId {
+    fn find(&mut self, place: Point, slot: usize) -> NodeId {
         let nodes = &mut self.nodes;
-        let id = *self.places.entry((column, row)).or_insert_with(|| {
+        let id = *self.places.entry(place).or_insert_with(|| {
             nodes.leaves.resize(nodes.leaves.len() + nodes.planes, [0; LEAF]);
-            (nodes.counts().0 - 1) as NodeId
+            (nodes.leaf_count() - 1) as NodeId
         });
+        // A small canvas is quicker without the list.
         if self.places.len() > 16 {
-            self.recent.resize(Self::RECENT, ((0, 0), EMPTY));
-            self.recent[slot] = ((column, row), id);
+            self.recent.resize(Self::RECENT, Placed::default());
+            self.recent[slot] = Placed { place, id };
         }
         id
     }
@@ -65,9 +75,9 @@ impl Canvas {
     }
 
     /// Adds rows of up to 64 cells to one plane, the first cell at (`x`, `y`).
-    pub fn paste(&mut self, x: i64, y: i64, plane: usize, rows: &[u64]) {
-        let (mut y, mut rows) = (y, rows);
+    pub fn paste(&mut self, x: i64, mut y: i64, plane: usize, mut rows: &[u64]) {
         while !rows.is_empty() {
+            // Take the rows that fall in one row of leaves. They reach into three leaves at most.
             let first = y as usize % LEAF;
             let (band, rest) = rows.split_at(rows.len().min(LEAF - first));
             let any = band.iter().fold(0, |any, row| any | row);
@@ -82,42 +92,52 @@ impl Canvas {
                         .for_each(|(to, &row)| *to |= piece(row));
                 }
             }
-            (y, rows) = (y + band.len() as i64, rest);
+            y += band.len() as i64;
+            rows = rest;
         }
     }
 
     /// The cells, with the canvas's (0, 0) at `origin`.
-    pub fn finish(self, origin: &Point) -> Cells {
+    pub fn finish(self, origin: &Point<BigInt>) -> Cells {
         let Self { mut nodes, places, .. } = self;
-        let painted = |&(_, id): &(_, NodeId)| nodes.leaf(id).iter().any(|rows| *rows != [0; LEAF]);
-        let placed: Vec<_> = places.into_iter().filter(painted).collect();
-        let left = placed.iter().map(|((column, _), _)| *column).min().unwrap_or(0);
-        let top = placed.iter().map(|((_, row), _)| *row).min().unwrap_or(0);
-        let ordered =
-            |((column, row), id): ((i64, i64), _)| (z_order(column - left, row - top), id);
-        let mut layer: Vec<(u128, NodeId)> = placed.into_iter().map(ordered).collect();
+        let is_painted =
+            |leaf: &Placed<Point>| nodes.leaf(leaf.id).iter().any(|rows| *rows != [0; LEAF]);
+        let leaves = places.into_iter().map(|(place, id)| Placed { place, id });
+        let leaves: Vec<_> = leaves.filter(is_painted).collect();
+        let corner =
+            Point::from_fn(|axis| leaves.iter().map(|leaf| leaf.place[axis]).min().unwrap_or(0));
+
+        // In Z order the children of a node lie side by side, at four times its own number.
+        let numbered =
+            |leaf: Placed<Point>| Placed { place: z_order(leaf.place - corner), id: leaf.id };
+        let mut layer: Vec<Placed<u128>> = leaves.into_iter().map(numbered).collect();
         layer.sort_unstable();
+
+        // Join siblings, a level at a time, until only number 0 is left.
         let mut level = LEAF_LEVEL;
-        while layer.last().is_some_and(|&(place, _)| place > 0) {
-            let join = |siblings: &[(u128, NodeId)]| {
+        while layer.last().is_some_and(|node| node.place > 0) {
+            let join = |siblings: &[Placed<u128>]| {
                 let mut children = [EMPTY; 4];
-                siblings.iter().for_each(|&(place, id)| children[place as usize % 4] = id);
-                (siblings[0].0 / 4, nodes.push_branch(children))
+                for child in siblings {
+                    children[child.place as usize % 4] = child.id;
+                }
+                Placed { place: siblings[0].place / 4, id: nodes.push_branch(children) }
             };
-            layer = layer.chunk_by(|a, b| a.0 / 4 == b.0 / 4).map(join).collect();
+            layer = layer.chunk_by(|a, b| a.place / 4 == b.place / 4).map(join).collect();
             level += 1;
         }
-        let root = layer.first().map_or(EMPTY, |&(_, id)| id);
-        Cells { nodes, root, level, origin: origin.plus(left << LEAF_LEVEL, top << LEAF_LEVEL) }
+        let root = layer.first().map_or(EMPTY, |root| root.id);
+        let origin = origin.plus(corner.x << LEAF_LEVEL, corner.y << LEAF_LEVEL);
+        Cells { nodes, root, level, origin }
     }
 }
 
 /// Interleaves the bits of a column and a row, so that siblings sort side by side.
-fn z_order(column: i64, row: i64) -> u128 {
+fn z_order(place: Point) -> u128 {
     let spread = |value: i64| {
         [32, 16, 8, 4, 2, 1].into_iter().fold(value as u128, |bits, shift| {
             (bits | bits << shift) & (u128::MAX / ((1 << shift) + 1))
         })
     };
-    spread(column) | spread(row) << 1
+    spread(place.x) | spread(place.y) << 1
 }

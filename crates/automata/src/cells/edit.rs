@@ -49,7 +49,7 @@ impl Cells {
             leaf.iter().map(|rows| std::array::from_fn(|x| column(rows, x))).collect()
         };
         let mut cells = self.rebuilt(self.nodes.planes, transpose, [0, 2, 1, 3]);
-        cells.origin = Point::new(self.origin.y.clone(), self.origin.x.clone());
+        cells.origin = Point::big(self.origin.y.clone(), self.origin.x.clone());
         cells.mirrored()
     }
 

@@ -8,13 +8,13 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use num_bigint::{BigInt, BigUint, Sign};
 
-use super::{Cells, EMPTY, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows, occupied};
-use crate::geometry::{Bounds, Point};
+use super::{Cells, EMPTY, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows, half_of, occupied};
+use crate::geometry::{Axis, Bounds, Point};
 
 /// Trees over one square of the plane, in which equal nodes have equal ids.
 pub(crate) struct Forest {
     pub nodes: Nodes,
-    origin: Point,
+    origin: Point<BigInt>,
     level: u32,
     hasher: DefaultHashBuilder,
     leaves: HashTable<NodeId>,
@@ -37,8 +37,8 @@ pub(crate) enum Blend {
 
 /// A straight cut, and the side of it that stays.
 struct Cut {
-    /// 0 for a cut at some x, 1 for one at some y.
-    axis: usize,
+    /// The axis along which `offset` is measured, from the forest's corner.
+    axis: Axis,
     offset: BigUint,
     keep_before: bool,
 }
@@ -46,25 +46,31 @@ struct Cut {
 /// The offset of a window into the squares of a source tree, the same at every level.
 struct Shift<'a> {
     source: &'a Nodes,
-    offset: [BigInt; 2],
+    offset: Point<BigInt>,
 }
 
 impl Shift<'_> {
-    fn bit(&self, axis: usize, bit: u32) -> usize {
-        self.offset[axis].bit(bit.into()).into()
+    /// One bit of the offset, along each axis.
+    fn bit(&self, bit: u32) -> Point<usize> {
+        Point::from_fn(|axis| self.offset[axis].bit(bit.into()).into())
     }
 
     /// The four children, of the sixteen below `four`, that start at a column and row.
-    fn below(&self, four: [NodeId; 4], column: usize, row: usize) -> [NodeId; 4] {
+    fn below(&self, four: [NodeId; 4], start: Point<usize>) -> [NodeId; 4] {
         [0, 1, 2, 3].map(|quadrant| {
-            let (x, y) = (column + quadrant % 2, row + quadrant / 2);
+            let Point { x, y } = start + place_of(quadrant);
             self.source.children(four[x / 2 + y / 2 * 2])[x % 2 + y % 2 * 2]
         })
     }
 }
 
+/// The column and row of a child in its parent.
+fn place_of(quadrant: usize) -> Point<usize> {
+    Point::from_fn(|axis| half_of(quadrant, axis))
+}
+
 impl Forest {
-    pub fn new(origin: Point, level: u32, planes: usize) -> Self {
+    pub fn new(origin: Point<BigInt>, level: u32, planes: usize) -> Self {
         Self {
             nodes: Nodes::new(planes),
             origin,
@@ -108,9 +114,9 @@ impl Forest {
     /// The part of `cells`, moved by (`dx`, `dy`), that falls in the forest's square.
     pub fn plant(&mut self, cells: &Cells, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> NodeId {
         let corner = cells.origin.plus(dx, dy);
-        let offset = [&self.origin.x - corner.x, &self.origin.y - corner.y];
-        let shift = Shift { source: &cells.nodes, offset };
-        self.around(&shift, cells, self.level, [0, 1].map(|axis| &shift.offset[axis] >> self.level))
+        let offset = Point::from_fn(|axis| &self.origin[axis] - &corner[axis]);
+        let square = Point::from_fn(|axis| &offset[axis] >> self.level);
+        self.around(&Shift { source: &cells.nodes, offset }, cells, self.level, &square)
     }
 
     /// The window at `level` whose top left cell lies in the given square of that level, counted
@@ -120,28 +126,33 @@ impl Forest {
         shift: &Shift<'_>,
         cells: &Cells,
         level: u32,
-        square: [BigInt; 2],
+        square: &Point<BigInt>,
     ) -> NodeId {
+        // Only a window that starts in the root, or in a square just before it, can see any of it.
         let above = level.max(cells.level);
-        let top = square.each_ref().map(|index| i8::try_from(index >> (above - level)));
-        let [Ok(column @ (-1 | 0)), Ok(row @ (-1 | 0))] = top else { return EMPTY };
+        let top = |axis: Axis| i8::try_from(&square[axis] >> (above - level));
+        let [Ok(column @ (-1 | 0)), Ok(row @ (-1 | 0))] = Axis::BOTH.map(top) else { return EMPTY };
+
+        // A window that is larger than the root is put together from its quarters.
         if level > cells.level {
             let children = [0, 1, 2, 3].map(|quadrant| {
-                let half = |axis: usize| {
-                    &square[axis] * 2 + shift.bit(axis, level - 1) + (quadrant >> axis & 1)
-                };
-                self.around(shift, cells, level - 1, [half(0), half(1)])
+                let step = shift.bit(level - 1) + place_of(quadrant);
+                let smaller = Point::from_fn(|axis| &square[axis] * 2 + step[axis]);
+                self.around(shift, cells, level - 1, &smaller)
             });
             return self.branch(children, level);
         }
+
+        // Any other lies across four nodes of its own size, found by going down from the root.
         let mut four = [EMPTY; 4];
         four[(-column - 2 * row) as usize] = cells.root;
         for bit in (level..above).rev() {
-            four = shift.below(four, shift.bit(0, bit), shift.bit(1, bit));
+            four = shift.below(four, shift.bit(bit));
         }
         self.window(shift, four, level, &mut Memo::new())
     }
 
+    /// The node that lies across `four` of its size, at the shift's offset into the first.
     fn window(
         &mut self,
         shift: &Shift<'_>,
@@ -155,8 +166,9 @@ impl Forest {
             return id;
         }
         let id = if level == LEAF_LEVEL {
-            let [dx, dy] = [0, 1]
-                .map(|axis| (0..LEAF_LEVEL).map(|bit| shift.bit(axis, bit) << bit).sum::<usize>());
+            let low_bits =
+                |axis: Axis| (0..LEAF_LEVEL).map(|bit| shift.bit(bit)[axis] << bit).sum();
+            let Point::<usize> { x: dx, y: dy } = Point::from_fn(low_bits);
             let leaves = four.map(|id| shift.source.leaf(id));
             self.leaf(|_, plane, y| {
                 let row = |side: usize| {
@@ -167,9 +179,9 @@ impl Forest {
                 ((row(0) | row(1) << LEAF) >> dx) as u32
             })
         } else {
-            let (column, row) = (shift.bit(0, level - 1), shift.bit(1, level - 1));
+            let start = shift.bit(level - 1);
             let children = [0, 1, 2, 3].map(|quadrant| {
-                let four = shift.below(four, column + quadrant % 2, row + quadrant / 2);
+                let four = shift.below(four, start + place_of(quadrant));
                 self.window(shift, four, level - 1, memo)
             });
             self.branch(children, level)
@@ -187,18 +199,14 @@ impl Forest {
     /// The part of `tree` that lies in `area`.
     pub fn crop(&mut self, mut tree: NodeId, area: &Bounds) -> NodeId {
         for (edge, keep_before) in [(area.corner(), false), (area.end(), true)] {
-            for (axis, offset) in
-                [edge.x - &self.origin.x, edge.y - &self.origin.y].into_iter().enumerate()
-            {
-                let (sign, offset) = offset.into_parts();
-                if sign == Sign::Plus && offset.bits() <= self.level.into() {
-                    tree = self.cut(
-                        tree,
-                        self.level,
-                        &Cut { axis, offset, keep_before },
-                        &mut Memo::new(),
-                    );
-                } else if (sign == Sign::Plus) != keep_before {
+            for axis in Axis::BOTH {
+                let (sign, offset) = (&edge[axis] - &self.origin[axis]).into_parts();
+                let is_past_the_corner = sign == Sign::Plus;
+                if is_past_the_corner && offset.bits() <= self.level.into() {
+                    let cut = Cut { axis, offset, keep_before };
+                    tree = self.cut(tree, self.level, &cut, &mut Memo::new());
+                } else if is_past_the_corner != keep_before {
+                    // The edge misses the forest, which lies wholly on the side that goes.
                     return EMPTY;
                 }
             }
@@ -216,9 +224,9 @@ impl Forest {
             let at = cut.offset.iter_u32_digits().next().unwrap_or(0) as usize % LEAF;
             self.leaf(|nodes, plane, y| {
                 let before = match cut.axis {
-                    0 => (1 << at) - 1,
-                    _ if y < at => u32::MAX,
-                    _ => 0,
+                    Axis::X => (1 << at) - 1,
+                    Axis::Y if y < at => u32::MAX,
+                    Axis::Y => 0,
                 };
                 nodes.leaf(node)[plane][y] & if cut.keep_before { before } else { !before }
             })
@@ -226,7 +234,7 @@ impl Forest {
             let crossed = usize::from(cut.offset.bit((level - 1).into()));
             let mut children = self.nodes.children(node);
             for (quadrant, child) in children.iter_mut().enumerate() {
-                let half = quadrant >> cut.axis & 1;
+                let half = half_of(quadrant, cut.axis);
                 if half == crossed {
                     *child = self.cut(*child, level - 1, cut, memo);
                 } else if (half < crossed) != cut.keep_before {

@@ -2,10 +2,46 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
-use super::{Cells, EMPTY, LEAF, LEAF_LEVEL, NodeId, Rows, in_state, occupied};
-use crate::geometry::Bounds;
+use super::{Cells, EMPTY, LEAF, LEAF_LEVEL, NodeId, Rows, half_of, in_state, occupied};
+use crate::geometry::{Axis, Bounds, Point};
+
+/// Which cells are being counted.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Counted {
+    /// All that are not empty.
+    Occupied,
+    /// Those in one state. Empty cells are never counted.
+    InState(u8),
+}
+
+impl Counted {
+    /// How many count among some cells whose states lie in `planes` planes. `words` gives the bits
+    /// of one plane, and as many for each.
+    #[inline]
+    pub fn among<'a>(self, planes: usize, words: impl Fn(usize) -> &'a [u64]) -> u64 {
+        let ones = |word: u64| u64::from(word.count_ones());
+        let columns = 0..words(0).len();
+        match self {
+            Self::Occupied if planes == 1 => words(0).iter().copied().map(ones).sum(),
+            Self::Occupied => {
+                let any = |column| (0..planes).fold(0, |any, plane| any | words(plane)[column]);
+                columns.map(|column: usize| ones(any(column))).sum()
+            }
+            Self::InState(state) if state == 0 || usize::from(state) >> planes != 0 => 0,
+            Self::InState(state) => {
+                let agreeing = |plane: usize, column: usize| match state >> plane & 1 {
+                    1 => words(plane)[column],
+                    _ => !words(plane)[column],
+                };
+                let all =
+                    |column| (0..planes).fold(u64::MAX, |all, plane| all & agreeing(plane, column));
+                columns.map(|column| ones(all(column))).sum()
+            }
+        }
+    }
+}
 
 impl Cells {
     /// The number of cells that are not empty.
@@ -23,6 +59,13 @@ impl Cells {
         self.sum(|leaf| {
             (0..LEAF).map(|y| (in_state(leaf, y, state) & occupied(leaf, y)).count_ones()).sum()
         })
+    }
+
+    pub(crate) fn number_of(&self, counted: Counted) -> BigUint {
+        match counted {
+            Counted::Occupied => self.population(),
+            Counted::InState(state) => self.count(state),
+        }
     }
 
     /// The number of leaves that the tree would have if it shared none.
@@ -60,8 +103,8 @@ impl Cells {
         mut of_leaf: impl FnMut(&[Rows]) -> T,
         mut of_branch: impl FnMut([T; 4]) -> T,
     ) -> T {
-        let (leaves, branches) = self.nodes.counts();
-        let mut known = [vec![None; leaves], vec![None; branches]];
+        let mut known =
+            [vec![None; self.nodes.leaf_count()], vec![None; self.nodes.branch_count()]];
         self.fold_node(self.root, self.level, &mut known, &mut of_leaf, &mut of_branch)
     }
 
@@ -98,44 +141,63 @@ impl Cells {
         if self.is_empty() {
             return None;
         }
-        let [left, right, top, bottom] =
-            [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(axis, side)| self.extreme(axis, side));
-        let (width, height) = (right - &left + 1u32, bottom - &top + 1u32);
-        Some(Bounds::new(
-            &self.origin.x + BigInt::from(left),
-            &self.origin.y + BigInt::from(top),
-            width,
-            height,
-        ))
+        let first = Point::from_fn(|axis| self.extreme(axis, End::First));
+        let last = Point::from_fn(|axis| self.extreme(axis, End::Last));
+        let width = last.x - &first.x + 1u32;
+        let height = last.y - &first.y + 1u32;
+        let corner = self.origin.plus(first.x, first.y);
+        Some(Bounds::new(corner.x, corner.y, width, height))
     }
 
-    /// The offset of the first (side 0) or last (side 1) occupied column (axis 0) or row (axis 1).
-    fn extreme(&self, axis: usize, side: usize) -> BigUint {
+    /// How far along `axis` from the root's corner the first or the last cell lies.
+    fn extreme(&self, axis: Axis, end: End) -> BigUint {
+        // Go down a level at a time, keeping the nodes of the outermost strip that has any cells.
+        let outer_half = usize::from(end == End::Last);
         let mut offset = BigUint::ZERO;
-        let mut frontier = vec![self.root];
+        let mut strip = vec![self.root];
         for bit in (LEAF_LEVEL..self.level).rev() {
-            let in_half = |half: usize| -> Vec<NodeId> {
-                let children = frontier
-                    .iter()
-                    .flat_map(|&node| self.nodes.children(node).into_iter().enumerate());
-                children
-                    .filter(|&(quadrant, id)| quadrant >> axis & 1 == half && id != EMPTY)
-                    .map(|child| child.1)
-                    .collect()
-            };
-            let near = in_half(side);
-            offset.set_bit(bit.into(), (side == 1) != near.is_empty());
-            frontier = if near.is_empty() { in_half(1 - side) } else { near };
-            frontier.sort_unstable();
-            frontier.dedup();
+            let mut half = outer_half;
+            let mut children = self.children_in_half(&strip, axis, half);
+            if children.is_empty() {
+                half = 1 - outer_half;
+                children = self.children_in_half(&strip, axis, half);
+            }
+            offset.set_bit(bit.into(), half == 1);
+            strip = children;
         }
+
+        // Then find which columns or rows of those leaves are occupied: a bit for each.
         let mut lines = 0;
-        for (leaf, y) in
-            frontier.iter().flat_map(|&id| (0..LEAF).map(move |y| (self.nodes.leaf(id), y)))
-        {
-            let row = occupied(leaf, y);
-            lines |= if axis == 0 { row } else { u32::from(row != 0) << y };
+        for leaf in strip.into_iter().map(|id| self.nodes.leaf(id)) {
+            for y in 0..LEAF {
+                lines |= match axis {
+                    Axis::X => occupied(leaf, y),
+                    Axis::Y => u32::from(occupied(leaf, y) != 0) << y,
+                };
+            }
         }
-        offset + if side == 0 { lines.trailing_zeros() } else { lines.ilog2() }
+        match end {
+            End::First => offset + lines.trailing_zeros(),
+            End::Last => offset + lines.ilog2(),
+        }
     }
+
+    /// The distinct children of `branches` in one half along `axis`, but for the empty one.
+    fn children_in_half(&self, branches: &[NodeId], axis: Axis, half: usize) -> Vec<NodeId> {
+        let children =
+            branches.iter().flat_map(|&id| self.nodes.children(id).into_iter().enumerate());
+        let mut kept: Vec<NodeId> = children
+            .filter(|&(quadrant, id)| half_of(quadrant, axis) == half && id != EMPTY)
+            .map(|(_, id)| id)
+            .collect();
+        kept.sort_unstable();
+        kept.dedup();
+        kept
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    First,
+    Last,
 }

@@ -15,16 +15,18 @@ mod canvas;
 mod edit;
 mod forest;
 mod measure;
+mod walk;
 
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use forest::Forest;
+pub(crate) use measure::Counted;
+pub use walk::CellIter;
 
-use crate::geometry::{Bounds, Point};
+use crate::geometry::{Axis, Bounds, Point};
 
 /// The level of a leaf.
 pub(crate) const LEAF_LEVEL: u32 = 5;
@@ -42,6 +44,7 @@ pub(crate) const EMPTY: NodeId = 0;
 
 /// One cell that is not empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
     /// The row, growing downward. It comes first so that cells sort in reading order.
     pub y: i64,
@@ -49,6 +52,18 @@ pub struct Cell {
     pub x: i64,
     /// 1 is alive; see [`Rule::states`](crate::Rule::states).
     pub state: u8,
+}
+
+impl Cell {
+    /// The cell at `place`, in `state`.
+    pub fn at(place: Point, state: u8) -> Self {
+        Self { x: place.x, y: place.y, state }
+    }
+
+    /// Where it lies.
+    pub fn place(self) -> Point {
+        Point::new(self.x, self.y)
+    }
 }
 
 /// The nodes of any number of quadtrees.
@@ -76,9 +91,14 @@ impl Nodes {
         self.branches[id as usize]
     }
 
-    /// How many leaves and branches there are, the empty ones included.
-    pub fn counts(&self) -> (usize, usize) {
-        (self.leaves.len() / self.planes, self.branches.len())
+    /// How many leaves there are, the empty one included.
+    pub fn leaf_count(&self) -> usize {
+        self.leaves.len() / self.planes
+    }
+
+    /// How many branches there are, the empty one included.
+    pub fn branch_count(&self) -> usize {
+        self.branches.len()
     }
 
     pub fn bytes(&self) -> u64 {
@@ -90,7 +110,7 @@ impl Nodes {
             return EMPTY;
         }
         self.leaves.extend_from_slice(leaf);
-        (self.counts().0 - 1) as NodeId
+        (self.leaf_count() - 1) as NodeId
     }
 
     pub fn push_branch(&mut self, children: [NodeId; 4]) -> NodeId {
@@ -99,6 +119,14 @@ impl Nodes {
         }
         self.branches.push(children);
         (self.branches.len() - 1) as NodeId
+    }
+}
+
+/// In which half of its parent along `axis` a child lies: 0 is the west or the north.
+pub(crate) fn half_of(quadrant: usize, axis: Axis) -> usize {
+    match axis {
+        Axis::X => quadrant % 2,
+        Axis::Y => quadrant / 2,
     }
 }
 
@@ -122,9 +150,39 @@ pub(crate) fn state_in(leaf: &[Rows], x: usize, y: usize) -> u8 {
 /// A leaf, and where its top left cell lies.
 #[derive(Clone, Copy)]
 pub(crate) struct PlacedLeaf {
-    pub x: i64,
-    pub y: i64,
+    pub corner: Point,
     pub id: NodeId,
+}
+
+/// Where a cell lies in a tree. Its bits, from the highest, are the way down from the root.
+pub(crate) struct Offset {
+    from_corner: Point<BigUint>,
+    level: u32,
+}
+
+impl Offset {
+    /// That of `place` in a tree of `level` whose top left cell is `origin`, unless it is outside.
+    pub fn within(level: u32, origin: &Point<BigInt>, place: &Point<BigInt>) -> Option<Self> {
+        let along = |axis: Axis| {
+            let offset = BigUint::try_from(&place[axis] - &origin[axis]).ok()?;
+            (offset.bits() <= level.into()).then_some(offset)
+        };
+        Some(Self { from_corner: Point::new(along(Axis::X)?, along(Axis::Y)?), level })
+    }
+
+    /// The leaf that holds the cell.
+    pub fn leaf_under(&self, root: NodeId, children: impl Fn(NodeId) -> [NodeId; 4]) -> NodeId {
+        (LEAF_LEVEL..self.level).rfold(root, |node, bit| {
+            let half = |axis: Axis| usize::from(self.from_corner[axis].bit(bit.into()));
+            children(node)[half(Axis::X) + 2 * half(Axis::Y)]
+        })
+    }
+
+    /// The cell's state, given its leaf.
+    pub fn state_in(&self, leaf: &[Rows]) -> u8 {
+        let low_bits = |axis: Axis| self.from_corner[axis].iter_u32_digits().next().unwrap_or(0);
+        state_in(leaf, low_bits(Axis::X) as usize % LEAF, low_bits(Axis::Y) as usize % LEAF)
+    }
 }
 
 /// Any finite set of cells on the plane.
@@ -143,26 +201,17 @@ pub struct Cells {
     pub(crate) root: NodeId,
     pub(crate) level: u32,
     /// The root's top left cell.
-    pub(crate) origin: Point,
+    pub(crate) origin: Point<BigInt>,
 }
 
 impl Cells {
     /// The state of the cell at (`x`, `y`).
     pub fn state(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> u8 {
-        let inside = |offset: BigInt| {
-            offset.to_biguint().filter(|offset| offset.bits() <= self.level.into())
-        };
-        let Some((x, y)) = inside(x.into() - &self.origin.x).zip(inside(y.into() - &self.origin.y))
-        else {
+        let Some(offset) = Offset::within(self.level, &self.origin, &Point::big(x, y)) else {
             return 0;
         };
-        let leaf = (LEAF_LEVEL..self.level).rfold(self.root, |node, bit| {
-            self.nodes.children(node)
-                [usize::from(x.bit(bit.into())) + 2 * usize::from(y.bit(bit.into()))]
-        });
-        let within =
-            |offset: &BigUint| offset.iter_u32_digits().next().unwrap_or(0) as usize % LEAF;
-        state_in(self.nodes.leaf(leaf), within(&x), within(&y))
+        let leaf = offset.leaf_under(self.root, |node| self.nodes.children(node));
+        offset.state_in(self.nodes.leaf(leaf))
     }
 
     /// Whether there is no cell at all.
@@ -175,57 +224,6 @@ impl Cells {
     pub fn translated(mut self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Self {
         self.origin = self.origin.plus(dx, dy);
         self
-    }
-
-    /// Every cell in reading order, or `None` if there are more than `most`, or some lie beyond
-    /// ±2^60.
-    pub fn list(&self, most: usize) -> Option<Vec<Cell>> {
-        let mut cells =
-            Vec::with_capacity(self.population().to_usize().filter(|&count| count <= most)?);
-        for placed in self.placed_leaves(&Point::default(), u64::MAX)? {
-            let leaf = self.nodes.leaf(placed.id);
-            for y in 0..LEAF {
-                let mut row = occupied(leaf, y);
-                while row != 0 {
-                    let x = row.trailing_zeros() as usize;
-                    let state = state_in(leaf, x, y);
-                    cells.push(Cell { x: placed.x + x as i64, y: placed.y + y as i64, state });
-                    row &= row - 1;
-                }
-            }
-        }
-        cells.sort_unstable();
-        Some(cells)
-    }
-
-    /// Each leaf that is not empty, placed relative to `from`; or `None` if there are more than
-    /// `most`, or some lie too far from there for an `i64`.
-    pub(crate) fn placed_leaves(&self, from: &Point, most: u64) -> Option<Vec<PlacedLeaf>> {
-        let Some(bounds) = self.bounds() else { return Some(Vec::new()) };
-        bounds.union(&Bounds::new(from.x.clone(), from.y.clone(), 1u32, 1u32)).small_size()?;
-        let count = self.occupied_leaves().to_u64().filter(|&count| count <= most)?;
-        // The root may be far larger than what it holds. Every sum that matters ends up in range,
-        // so arithmetic modulo 2^64 finds it.
-        let wrapped =
-            |offset: BigInt| (offset & BigInt::from(u64::MAX)).to_u64().unwrap_or(0) as i64;
-        let (x, y) = (wrapped(&self.origin.x - &from.x), wrapped(&self.origin.y - &from.y));
-        let mut leaves = Vec::with_capacity(count as usize);
-        let mut pending = vec![(PlacedLeaf { x, y, id: self.root }, self.level)];
-        while let Some((node, level)) = pending.pop() {
-            if level == LEAF_LEVEL {
-                leaves.push(node);
-                continue;
-            }
-            let half = 1i64.unbounded_shl(level - 1);
-            for (quadrant, id) in self.nodes.children(node.id).into_iter().enumerate().rev() {
-                let x = node.x.wrapping_add(half * (quadrant as i64 % 2));
-                let y = node.y.wrapping_add(half * (quadrant as i64 / 2));
-                if id != EMPTY {
-                    pending.push((PlacedLeaf { x, y, id }, level - 1));
-                }
-            }
-        }
-        Some(leaves)
     }
 
     /// At least the cells in `area`, in a tree that starts at its corner.
@@ -287,7 +285,7 @@ impl fmt::Debug for Cells {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(bounds) = self.bounds() else { return write!(f, "no cells") };
         write!(f, "{} cells in {bounds:?}", self.population())?;
-        if let Some((width @ ..=100, height @ ..=100)) = bounds.small_size() {
+        if let Some(Point { x: width @ ..=100, y: height @ ..=100 }) = bounds.small_size() {
             for y in 0..height {
                 let states = (0..width).map(|x| self.state(&bounds.x + x, &bounds.y + y));
                 let digit = |state: u8| char::from_digit(state.into(), 36).unwrap_or('+');

@@ -7,14 +7,17 @@
 
 use num_bigint::{BigInt, BigUint};
 
+use super::work::{MOVED_LEAF, WorkMeter};
 use super::{Engine, EngineKind, Halt, RunError, Setup};
 use crate::cells::{EMPTY, Forest};
 use crate::geometry::Point;
 use crate::kernel::Stepper;
-use crate::{Bounds, Cells, Edges, Rule};
+use crate::{Bounds, Cells, Rule};
 
 /// The longest stride for an engine that pays for each cell of the margin.
 const DIRECT_STRIDE: u32 = 256;
+/// Strides start with the shortest that hashing takes, and double.
+const FIRST_STRIDE: u32 = 16;
 
 pub struct Bounded {
     rule: Rule,
@@ -23,24 +26,26 @@ pub struct Bounded {
     cells: Cells,
     stride: BigUint,
     longest_stride: Option<u32>,
+    meter: WorkMeter,
 }
 
 impl Bounded {
     pub fn new(setup: &Setup, kind: EngineKind) -> Result<Self, RunError> {
-        let (rule, topology) = (setup.rule, setup.rule.topology());
-        let joined = topology.edges() == Edges::Joined;
-        let fenced = !joined || rule.fills_the_void();
+        let rule = setup.rule;
+        let fenced = rule.topology().has_border() || rule.fills_the_void();
         let stepper = if fenced { Stepper::fenced } else { Stepper::new }(&rule, setup.simd);
-        let sides = [topology.width(), topology.height()].map(|side| side.filter(|_| joined));
-        let longest =
-            sides.into_iter().chain([(kind != EngineKind::Hash).then_some(DIRECT_STRIDE)]);
+        // One ring of copies lasts for as many generations as the board is wide.
+        let ring = rule.topology().shortest_repeat();
+        let margin = (kind != EngineKind::Hash).then_some(DIRECT_STRIDE);
+        let longest = ring.into_iter().chain(margin).min();
         Ok(Self {
             rule,
             plane: setup.on_the_plane(kind, stepper)?,
             fenced,
             cells: Cells::default(),
-            stride: 16u32.into(),
-            longest_stride: longest.flatten().min().map(|side| 1 << side.ilog2()),
+            stride: FIRST_STRIDE.into(),
+            longest_stride: longest.map(|longest| 1 << longest.ilog2()),
+            meter: setup.meter.clone(),
         })
     }
 
@@ -48,35 +53,20 @@ impl Bounded {
     fn forest(area: &Bounds, planes: usize) -> Forest {
         let level = area.union(&Bounds::new(-32, -32, 64u32, 64u32)).level();
         let corner = -(BigInt::from(1) << level);
-        Forest::new(Point::new(corner.clone(), corner), level + 1, planes)
+        Forest::new(Point::big(corner.clone(), corner), level + 1, planes)
     }
 
     /// The board as the plane has to see it for `margin` generations.
     fn unrolled(&self, board: &Bounds, margin: &BigUint) -> Cells {
         let topology = self.rule.topology();
-        let joined = topology.edges() == Edges::Joined;
-        let outer = if joined { board.grown(margin) } else { board.clone() };
+        let outer = if topology.has_border() { board.clone() } else { board.grown(margin) };
         let mut forest = Self::forest(&outer, self.rule.planes() + usize::from(self.fenced));
-        let [width, height] =
-            [topology.width(), topology.height()].map(|side| i64::from(side.unwrap_or(0)));
-        let [across, down] = topology.shift();
-        let (across, down) = (across % width.max(1), down % height.max(1));
-        // A shift can bring the next copy but one within reach.
-        let copies = |side: i64, shift: i64| {
-            let reach = i64::from(joined && side > 0) + i64::from(shift != 0);
-            -reach..=reach
-        };
         let mut tree = EMPTY;
-        for row in copies(height, down) {
-            for column in copies(width, across) {
-                let copy = forest.plant(
-                    &self.cells,
-                    column * width - row * across,
-                    row * height - column * down,
-                );
-                tree = forest.union(tree, copy);
-            }
+        for offset in topology.copies() {
+            let copy = forest.plant(&self.cells, offset.x, offset.y);
+            tree = forest.union(tree, copy);
         }
+        // The fence need only reach as far as the cells can.
         if self.fenced {
             let mut fence = forest.solid(self.rule.planes());
             if let Some(bounds) = self.cells.bounds().filter(|_| !self.rule.fills_the_void()) {
@@ -119,12 +109,16 @@ impl Engine for Bounded {
         let Some(board) = reach.map(|reach| topology.spanning(reach)) else {
             return Ok(most.clone());
         };
-        self.plane.load(&self.unrolled(&board, &stride))?;
+        let unrolled = self.unrolled(&board, &stride);
+        // Each leaf is laid out, loaded, copied out and cut out again.
+        self.meter.add(4.0 * MOVED_LEAF * unrolled.nodes.leaf_count() as f64);
+        self.plane.load(&unrolled)?;
+        drop(unrolled);
         let mut done = BigUint::ZERO;
         while done < stride && !halt() {
             done += self.plane.step(&(&stride - &done), halt)?;
         }
-        let cells = self.plane.cells(None);
+        let cells = self.plane.cells();
         self.keep(&cells, &board);
         if done == self.stride {
             self.stride <<= 1;
@@ -132,8 +126,12 @@ impl Engine for Bounded {
         Ok(done)
     }
 
-    fn cells(&mut self, _: Option<&Bounds>) -> Cells {
+    fn cells(&mut self) -> Cells {
         self.cells.clone()
+    }
+
+    fn state(&self, place: &Point<BigInt>) -> Option<u8> {
+        Some(self.cells.state(place.x.clone(), place.y.clone()))
     }
 
     fn fingerprint(&self) -> Option<u64> {

@@ -5,14 +5,27 @@ use num_bigint::BigUint;
 use super::Engine;
 use crate::Cells;
 
+/// Something that was seen at a generation.
+struct Sighting<T> {
+    seen: T,
+    generation: BigUint,
+}
+
+impl<T: PartialEq> Sighting<T> {
+    fn is_repeated_by(&self, seen: &T, generation: &BigUint) -> bool {
+        self.generation != *generation && self.seen == *seen
+    }
+}
+
 /// Brent's method on fingerprints, which needs no memory. A match is only a suspicion: it counts
 /// once the cells themselves have gone round once more.
 #[derive(Default)]
 pub(crate) struct CycleFinder {
     steps: u64,
-    /// A fingerprint, and the generation it was taken at.
-    landmark: Option<(u64, BigUint)>,
-    suspect: Option<(Cells, BigUint)>,
+    /// The fingerprint that later ones are compared with.
+    landmark: Option<Sighting<u64>>,
+    /// The cells when the landmark was last met.
+    suspect: Option<Sighting<Cells>>,
     period: Option<BigUint>,
 }
 
@@ -32,20 +45,18 @@ impl CycleFinder {
             return;
         }
         let Some(fingerprint) = engine.fingerprint() else { return };
-        if self
-            .landmark
-            .as_ref()
-            .is_some_and(|(seen, then)| *seen == fingerprint && then != generation)
-        {
-            let cells = engine.cells(None);
+        let is_met = |landmark: &Sighting<u64>| landmark.is_repeated_by(&fingerprint, generation);
+        if self.landmark.as_ref().is_some_and(is_met) {
+            let cells = engine.cells();
             match self.suspect.take() {
-                Some((earlier, then)) if then != *generation && earlier == cells => {
-                    self.period = Some(generation - then)
+                Some(suspect) if suspect.is_repeated_by(&cells, generation) => {
+                    self.period = Some(generation - suspect.generation);
                 }
-                _ => self.suspect = Some((cells, generation.clone())),
+                _ => self.suspect = Some(Sighting { seen: cells, generation: generation.clone() }),
             }
         } else if self.steps.is_power_of_two() && self.suspect.take().is_none() {
-            self.landmark = Some((fingerprint, generation.clone()));
+            // The landmark moves on at doubling intervals, but stays once more for a suspect.
+            self.landmark = Some(Sighting { seen: fingerprint, generation: generation.clone() });
         }
     }
 }

@@ -10,22 +10,21 @@ mod grid;
 mod hash;
 mod islands;
 mod tiles;
-mod workers;
+mod work;
 
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
-use plansza_host::format_size;
+use plansza_host::{Budget, Pool, Stopped, format_size};
 
-pub(crate) use cycle::CycleFinder;
-pub(crate) use workers::Workers;
-
+pub(crate) use self::cycle::CycleFinder;
+use self::work::WorkMeter;
+use crate::cells::Counted;
 use crate::kernel::{Simd, Stepper};
-use crate::view::{Raster, Viewport};
-use crate::{Bounds, Cells, Rule, Topology};
+use crate::{Cell, Cells, Point, Rule, Topology};
 
 /// A way of running a rule. Every one gives the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,6 +88,29 @@ pub enum RunError {
     /// The run would pass generation 2^1024.
     #[error("the last possible generation is 2^1024")]
     TooManyGenerations,
+    /// The samples of a history would not fit the memory.
+    #[error("so many samples need more than the {} of memory that may be used", format_size(*cap))]
+    #[non_exhaustive]
+    TooManySamples {
+        /// The cap in bytes.
+        cap: u64,
+    },
+    /// The cells of a census would not fit the memory.
+    #[error("the census needs more than the {} of memory that may be used", format_size(*cap))]
+    #[non_exhaustive]
+    CensusTooLarge {
+        /// The cap in bytes.
+        cap: u64,
+    },
+    /// The budget was stopped.
+    #[error("stopped before the end")]
+    Stopped,
+}
+
+impl From<Stopped> for RunError {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
 }
 
 /// Asked now and then during a long step; true abandons the step.
@@ -109,12 +131,23 @@ pub(crate) trait Engine: Send {
         BigUint::ZERO
     }
 
-    /// The cells; at least those in `area`, if that is given.
-    fn cells(&mut self, area: Option<&Bounds>) -> Cells;
+    /// A copy of the cells.
+    fn cells(&mut self) -> Cells;
 
-    /// The picture, from an engine that keeps a tree to draw it from.
-    fn draw(&mut self, _viewport: &Viewport) -> Option<Raster> {
+    /// A number of cells, from an engine that can tell it sooner than it could copy them.
+    fn count(&self, _counted: Counted) -> Option<u64> {
         None
+    }
+
+    /// The state of one cell, from an engine that can look it up.
+    fn state(&self, _place: &Point<BigInt>) -> Option<u8> {
+        None
+    }
+
+    /// Changes cells of the board where they lie, and says whether it could. If not, nothing has
+    /// changed.
+    fn set(&mut self, _cells: &[Cell]) -> bool {
+        false
     }
 
     /// A hash of the cells, from an engine that would not notice a cycle by itself.
@@ -131,14 +164,20 @@ fn at_most(most: &BigUint, limit: u32) -> u32 {
 /// Everything that building an engine takes.
 #[derive(Clone)]
 pub(crate) struct Setup {
-    pub rule: Rule,
-    pub simd: Simd,
-    pub live: bool,
-    pub workers: Arc<Workers>,
-    pub memory: u64,
+    rule: Rule,
+    simd: Simd,
+    live: bool,
+    pool: Arc<Pool>,
+    memory: u64,
+    meter: WorkMeter,
 }
 
 impl Setup {
+    pub fn new(rule: Rule, simd: Simd, live: bool, budget: &Budget) -> Self {
+        let pool = Arc::new(Pool::new(budget.threads()));
+        Self { rule, simd, live, pool, memory: budget.memory(), meter: WorkMeter::default() }
+    }
+
     pub fn start(&self, kind: EngineKind, cells: &Cells) -> Result<Box<dyn Engine>, RunError> {
         let mut engine = self.build(kind)?;
         engine.load(cells)?;

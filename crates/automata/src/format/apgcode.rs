@@ -6,12 +6,17 @@
 
 use super::ReadError;
 use super::draft::Draft;
+use super::lines::{Lines, character_at};
 use super::sheet::Sheet;
-use super::source::{Source, character_at};
-use crate::{Bounds, Cell};
+use crate::{Bounds, Cell, Point};
 
 const STRIP: i64 = 5;
 const LONGEST_GAP: usize = 39;
+/// The letters that are no column, as digits in base 36.
+const W: i64 = 32;
+const X: i64 = 33;
+const Y: i64 = 34;
+const Z: i64 = 35;
 
 pub fn resembles(line: &str) -> bool {
     line.split_once('_').is_some_and(|(prefix, _)| {
@@ -21,7 +26,7 @@ pub fn resembles(line: &str) -> bool {
     })
 }
 
-pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
     let mut sheet = None;
     while source.advance()? {
         let line = source.line();
@@ -41,7 +46,7 @@ pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadEr
     Ok(())
 }
 
-fn decode(code: &str, source: &Source<'_>, draft: &Draft<'_>) -> Result<Sheet, ReadError> {
+fn decode(code: &str, source: &Lines<'_>, draft: &Draft<'_>) -> Result<Sheet, ReadError> {
     let digit = |at: usize| {
         let digit = code.as_bytes().get(at).and_then(|&byte| char::from(byte).to_digit(36));
         digit
@@ -49,21 +54,24 @@ fn decode(code: &str, source: &Source<'_>, draft: &Draft<'_>) -> Result<Sheet, R
             .ok_or_else(|| source.expected(character_at(code, at), "a digit or a letter"))
     };
     let mut sheet = draft.sheet();
-    let (mut x, mut y, mut at) = (0, 0, 0);
+    // The top cell of the next column.
+    let mut cursor = Point::default();
+    let mut at = 0;
     while at < code.len() {
         match digit(at)? {
-            32 => x += 2,
-            33 => x += 3,
-            34 => {
+            W => cursor.x += 2,
+            X => cursor.x += 3,
+            Y => {
                 at += 1;
-                x += 4 + digit(at)?;
+                cursor.x += 4 + digit(at)?;
             }
-            35 => (x, y) = (0, y + STRIP),
+            Z => cursor = Point::new(0, cursor.y + STRIP),
             column => {
                 for row in 0..STRIP {
-                    sheet.paint(Cell { x, y: y + row, state: (column >> row & 1) as u8 })?;
+                    sheet
+                        .paint(Cell::at(cursor + Point::new(0, row), (column >> row & 1) as u8))?;
                 }
-                x += 1;
+                cursor.x += 1;
             }
         }
         at += 1;
@@ -72,9 +80,9 @@ fn decode(code: &str, source: &Source<'_>, draft: &Draft<'_>) -> Result<Sheet, R
 }
 
 /// The part after the prefix, for cells whose coordinates start at 0.
-pub fn encode(cells: &[(i64, i64)]) -> String {
+pub fn encode(cells: &[Point]) -> String {
     let mut strips: Vec<Vec<u32>> = Vec::new();
-    for &(x, y) in cells {
+    for &Point { x, y } in cells {
         strips.resize(strips.len().max((y / STRIP) as usize + 1), Vec::new());
         let strip = &mut strips[(y / STRIP) as usize];
         strip.resize(strip.len().max(x as usize + 1), 0);

@@ -3,12 +3,12 @@
 use std::mem::discriminant;
 
 use num_bigint::BigUint;
-use plansza_host::{QuantityError, memory_cap, parse_count};
+use plansza_host::{QuantityError, parse_count};
 
+use super::lines::{Lines, after, tagged};
 use super::sheet::{Sheet, check_memory};
-use super::source::{Source, after, tagged};
 use super::{Format, Loaded, Problem, ReadError, ReadOptions, ReadWarning};
-use crate::{Pattern, Rule, Topology};
+use crate::{Pattern, Point, Rule, Topology};
 
 /// Files place cells no further than this from their origin.
 pub const FURTHEST: u64 = 1 << 60;
@@ -36,7 +36,7 @@ impl<'a> Draft<'a> {
     pub fn new(options: &'a ReadOptions) -> Self {
         Self {
             options,
-            memory: memory_cap(options.memory),
+            memory: options.budget.clone().with_memory(options.memory).memory(),
             rule: options.default_rule,
             topology: options.default_rule.topology(),
             history: false,
@@ -62,17 +62,15 @@ impl<'a> Draft<'a> {
         self.history = name.trim().eq_ignore_ascii_case("LifeHistory");
         match name.parse() {
             Ok(rule) => self.rule = rule,
-            Err(error) if self.options.rule.is_none() => return Err(Problem::Rule(error)),
-            Err(_) => {}
+            Err(_) if self.options.rule.is_some() => {}
+            Err(error) => return Err(Problem::Rule(error)),
         }
+        let is_board_replaced =
+            self.options.topology.is_some() || self.rule().topology() != self.topology;
         match board.split_whitespace().collect::<String>().parse() {
             Ok(topology) => self.topology = topology,
-            Err(error)
-                if self.rule().topology() == self.topology && self.options.topology.is_none() =>
-            {
-                return Err(Problem::Rule(error));
-            }
-            Err(_) => {}
+            Err(_) if is_board_replaced => {}
+            Err(error) => return Err(Problem::Rule(error)),
         }
         Ok(())
     }
@@ -94,7 +92,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn set_generation(&mut self, source: &Source<'_>, text: &str) -> Result<(), ReadError> {
+    pub fn set_generation(&mut self, source: &Lines<'_>, text: &str) -> Result<(), ReadError> {
         let generation: Result<BigUint, _> = parse_count(text);
         self.pattern.generation = generation.map_err(|error| match error {
             QuantityError::CountTooLarge => {
@@ -156,12 +154,12 @@ impl<'a> Draft<'a> {
         if self.pattern.set_rule(rule)? {
             self.warn(ReadWarning::Moved);
         }
-        Ok(Loaded { pattern: self.pattern, format, warnings: self.warnings })
+        Ok(Loaded { pattern: self.pattern, format, warnings: self.warnings, source: None })
     }
 }
 
 /// Two coordinates, separated by blanks or a comma.
-pub fn coordinates(source: &Source<'_>, text: &str) -> Result<(i64, i64), ReadError> {
+pub fn coordinates(source: &Lines<'_>, text: &str) -> Result<Point, ReadError> {
     let mut words = text
         .split(|letter: char| letter.is_whitespace() || letter == ',')
         .filter(|word| !word.is_empty());
@@ -171,7 +169,7 @@ pub fn coordinates(source: &Source<'_>, text: &str) -> Result<(i64, i64), ReadEr
         Err(_) => Err(source.expected(word, "a whole number")),
     };
     match [words.next(), words.next(), words.next()] {
-        [Some(x), Some(y), None] => Ok((number(x)?, number(y)?)),
+        [Some(x), Some(y), None] => Ok(Point::new(number(x)?, number(y)?)),
         _ => Err(source.expected(text, "two coordinates, such as `-3 12`")),
     }
 }

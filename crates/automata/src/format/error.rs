@@ -3,10 +3,10 @@
 use std::io;
 
 use num_bigint::BigUint;
-use plansza_host::{Place, format_size};
+use plansza_host::{NotText, Place, format_size};
 
 use super::Format;
-use crate::{FitError, RuleError};
+use crate::{FitError, RuleError, RunError};
 
 /// Why a pattern could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +32,9 @@ pub enum ReadError {
     /// The pattern needs more memory than the cap, which is given in bytes.
     #[error("the pattern needs more than the {} of memory that may be used", format_size(*.0))]
     OutOfMemory(u64),
+    /// The budget was stopped.
+    #[error("stopped before the end")]
+    Stopped,
 }
 
 /// What is wrong at a place in a pattern file.
@@ -64,6 +67,9 @@ pub enum Problem {
     /// A number is past a limit.
     #[error("this is past the limit of {0}")]
     Limit(&'static str),
+    /// The bytes are no text at all.
+    #[error(transparent)]
+    NotText(NotText),
 }
 
 /// Something odd about a file that was read all the same.
@@ -110,6 +116,17 @@ pub enum WriteError {
     /// We do not write this format.
     #[error("{0} can be read but not written")]
     ReadOnly(Format),
+    /// The file's name does not say what to write.
+    #[error(
+        "end the name in .rle, .mc, .cells, .lif, .txt (each with .gz if you like), .png, .gif, .csv or .svg"
+    )]
+    UnknownExtension,
+    /// An animation was asked of a history that has only counts.
+    #[error("this history was not recorded for an animation")]
+    NoReplay,
+    /// The run of an animation failed, or was stopped.
+    #[error(transparent)]
+    Run(#[from] RunError),
 }
 
 /// What a format does not keep.

@@ -5,34 +5,34 @@
 use std::io::Write;
 
 use super::draft::{Draft, coordinates};
+use super::lines::{Lines, after, tagged};
 use super::scan::scan;
-use super::source::{Source, after, tagged};
 use super::text::read_row;
-use super::{Format, LARGEST_FILE, ReadError, WriteError, write_story};
-use crate::{Cell, Pattern};
+use super::{Format, LARGEST_FILE, ReadError, WriteError, write_comments};
+use crate::{Bounds, Cell, Pattern, Point};
 
-pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
     let mut sheet = draft.sheet();
-    let (mut x, mut y) = (0, 0);
+    // Where the next row of a block starts.
+    let mut cursor = Point::default();
     while source.advance()? {
         let line = source.line();
         let (tag, text) = tagged(line);
         match tag {
             "" => {}
             "#N" | "#n" if text.is_empty() => {}
-            "#P" | "#p" if text.is_empty() => (x, y) = (0, 0),
-            "#P" | "#p" => (x, y) = coordinates(source, text)?,
+            "#P" | "#p" if text.is_empty() => cursor = Point::default(),
+            "#P" | "#p" => cursor = coordinates(source, text)?,
             "#R" | "#r" => draft.name_rule(text).map_err(|problem| source.error(text, problem))?,
             _ if after("#Life", line).is_some() => {}
             _ if line.starts_with('#') => draft.hash_comment(line),
             _ if line.starts_with('!') => draft.comment(&line[1..]),
             _ if line.starts_with(|first: char| first.is_ascii_digit() || "+-".contains(first)) => {
-                let (x, y) = coordinates(source, line)?;
-                sheet.paint(Cell { x, y, state: 1 })?;
+                sheet.paint(Cell::at(coordinates(source, line)?, 1))?;
             }
             _ => {
-                read_row(line, (x, y), &mut sheet, source)?;
-                y += 1;
+                read_row(line, cursor, &mut sheet, source)?;
+                cursor.y += 1;
             }
         }
     }
@@ -44,15 +44,13 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
     const SHORTEST_LINE: u64 = 8;
     let area = pattern.extent();
     let fits = pattern.cells.population() < (LARGEST_FILE / SHORTEST_LINE).into();
-    let near = area.union(&crate::Bounds::new(0, 0, 1u32, 1u32)).level() < 60;
-    let (Ok(left), Ok(top), true) = (i64::try_from(&area.x), i64::try_from(&area.y), fits && near)
-    else {
-        return Err(WriteError::TooLarge(Format::Life106));
-    };
+    let is_near = area.union(&Bounds::new(0, 0, 1u32, 1u32)).level() < 60;
+    let corner = area.corner().small_step_from(&Point::default()).filter(|_| fits && is_near);
+    let corner = corner.ok_or(WriteError::TooLarge(Format::Life106))?;
     writeln!(out, "#Life 1.06")?;
-    write_story(pattern, ["#D Name: ", "#D Author: ", "#D "], out)?;
+    write_comments(pattern, ["#D Name: ", "#D Author: ", "#D "], out)?;
     scan(&pattern.cells, &area, Format::Life106, |run| {
         (run.x..run.x + run.length)
-            .try_for_each(|x| writeln!(out, "{} {}", left + x as i64, top + run.y as i64))
+            .try_for_each(|x| writeln!(out, "{} {}", corner.x + x as i64, corner.y + run.y as i64))
     })
 }

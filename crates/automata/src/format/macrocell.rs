@@ -9,9 +9,9 @@ use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
 use super::draft::Draft;
+use super::lines::{Lines, after, character_at, tagged};
 use super::sheet::check_memory;
-use super::source::{Source, after, character_at, tagged};
-use super::{Format, Problem, ReadError, WriteError, write_story};
+use super::{Format, Problem, ReadError, WriteError, write_comments};
 use crate::cells::{EMPTY, Forest, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows, state_in};
 use crate::geometry::Point;
 use crate::{Bounds, Cells, Pattern};
@@ -21,21 +21,21 @@ const PICTURE_LEVEL: u32 = 3;
 /// What the writer's table takes for an entry, at the moment when it doubles.
 const BYTES_AN_ENTRY: u64 = 112;
 
-fn corner(level: u32) -> Point {
+fn corner(level: u32) -> Point<BigInt> {
     let half = BigInt::from(1) << (level - 1);
-    Point::new(-&half, 1 - half)
+    Point::big(-&half, 1 - half)
 }
 
 /// One line of the file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Entry {
+enum Macrocell {
     Picture([u8; 8]),
     States([u8; 4]),
     /// A level, and the numbers of four earlier entries.
     Parts(u32, [u32; 4]),
 }
 
-impl Entry {
+impl Macrocell {
     fn level(self) -> u32 {
         match self {
             Self::Picture(_) => PICTURE_LEVEL,
@@ -45,75 +45,83 @@ impl Entry {
     }
 }
 
+/// Where an entry has been put.
+#[derive(Clone, Copy)]
+struct Kept {
+    level: u32,
+    /// Its node; or below a leaf's level, its index in `small`.
+    place: u32,
+}
+
 /// The entries so far. Number 0 is empty space.
-struct Tree {
-    /// By number: the level, and the node; or below a leaf's level, the place in `small`.
-    numbered: Vec<(u32, u32)>,
-    small: Vec<Entry>,
+struct Macrocells {
+    numbered: Vec<Kept>,
+    /// The entries that are smaller than a leaf.
+    small: Vec<Macrocell>,
     nodes: Nodes,
     /// The level of the largest entry.
     highest: u32,
 }
 
-impl Tree {
+impl Macrocells {
     fn new(planes: usize) -> Self {
         Self {
-            numbered: vec![(0, EMPTY)],
+            numbered: vec![Kept { level: 0, place: EMPTY }],
             small: Vec::new(),
             nodes: Nodes::new(planes),
             highest: 0,
         }
     }
 
-    fn paint(&self, entry: Entry, x: usize, y: usize, leaf: &mut [Rows]) {
+    fn paint(&self, entry: Macrocell, x: usize, y: usize, leaf: &mut [Rows]) {
         match entry {
-            Entry::Picture(rows) => {
+            Macrocell::Picture(rows) => {
                 let to: &mut [u32; 8] =
                     leaf[0][y..].first_chunk_mut().expect("it lies in the leaf");
                 *to = std::array::from_fn(|row| to[row] | u32::from(rows[row]) << x);
             }
-            Entry::States(states) => {
+            Macrocell::States(states) => {
                 for (plane, rows) in leaf.iter_mut().enumerate() {
                     (0..4).for_each(|i| {
                         rows[y + i / 2] |= u32::from(states[i] >> plane & 1) << (x + i % 2)
                     });
                 }
             }
-            Entry::Parts(level, parts) => {
+            Macrocell::Parts(level, parts) => {
                 let half = 1 << (level - 1);
-                for (i, part) in parts.into_iter().enumerate().filter(|part| part.1 != 0) {
-                    let entry = self.small[self.numbered[part as usize].1 as usize];
+                for (i, part) in parts.into_iter().enumerate().filter(|&(_, part)| part != 0) {
+                    let entry = self.small[self.numbered[part as usize].place as usize];
                     self.paint(entry, x + i % 2 * half, y + i / 2 * half, leaf);
                 }
             }
         }
     }
 
-    fn leaf(&mut self, entry: Entry) -> NodeId {
+    fn leaf(&mut self, entry: Macrocell) -> NodeId {
         let leaf = &mut [[0; LEAF]; MOST_PLANES][..self.nodes.planes];
         self.paint(entry, 0, 0, leaf);
         self.nodes.push_leaf(leaf)
     }
 
-    fn add(&mut self, entry: Entry) {
+    fn add(&mut self, entry: Macrocell) {
         let place = match entry {
-            Entry::Parts(LEAF_LEVEL, _) => self.leaf(entry),
-            Entry::Parts(LEAF_LEVEL.., parts) => {
-                self.nodes.push_branch(parts.map(|part| self.numbered[part as usize].1))
+            Macrocell::Parts(LEAF_LEVEL, _) => self.leaf(entry),
+            Macrocell::Parts(LEAF_LEVEL.., parts) => {
+                self.nodes.push_branch(parts.map(|part| self.numbered[part as usize].place))
             }
             _ => {
                 self.small.push(entry);
                 self.small.len() as u32 - 1
             }
         };
-        self.numbered.push((entry.level(), place));
+        self.numbered.push(Kept { level: entry.level(), place });
         self.highest = self.highest.max(entry.level());
     }
 
     fn bytes(&self) -> u64 {
         // Beyond 64 bits, a count of the cells keeps a number of twice `level` bits for each branch.
         let counts = if self.highest < 32 { 0 } else { u64::from(self.highest) / 4 + 48 };
-        let branches = self.nodes.counts().1 as u64 * counts;
+        let branches = self.nodes.branch_count() as u64 * counts;
         let lists = size_of_val(&*self.numbered) + size_of_val(&*self.small);
         self.nodes.bytes() + branches + lists as u64
     }
@@ -121,9 +129,9 @@ impl Tree {
     fn parse(
         &self,
         line: &str,
-        source: &Source<'_>,
+        source: &Lines<'_>,
         draft: &Draft<'_>,
-    ) -> Result<Entry, ReadError> {
+    ) -> Result<Macrocell, ReadError> {
         if line.starts_with(['.', '*', '$']) {
             return parse_picture(line, source);
         }
@@ -139,18 +147,18 @@ impl Tree {
                         .state(number)
                         .map_err(|problem| source.error(word(index + 1), problem))?;
                 }
-                Ok(Entry::States(states))
+                Ok(Macrocell::States(states))
             }
             2..=DEEPEST => {
                 let fits = |number: u32| {
-                    self.numbered.get(number as usize).is_some_and(|entry| entry.0 == level - 1)
+                    self.numbered.get(number as usize).is_some_and(|kept| kept.level == level - 1)
                 };
                 match parts.iter().position(|&number| number != 0 && !fits(number)) {
                     Some(index) => Err(source.expected(
                         word(index + 1),
                         "0, or the number of an earlier node one level down",
                     )),
-                    None => Ok(Entry::Parts(level, parts)),
+                    None => Ok(Macrocell::Parts(level, parts)),
                 }
             }
             _ => Err(source.error(word(0), Problem::Limit("1,024 levels"))),
@@ -160,7 +168,9 @@ impl Tree {
 
 /// The numbers of a line; or else which word is wrong, missing or too many.
 fn five_numbers(line: &str) -> Result<[u32; 5], usize> {
-    let (mut numbers, mut index, mut in_word) = ([0u32; 5], 0, false);
+    let mut numbers = [0u32; 5];
+    let mut index = 0;
+    let mut in_word = false;
     for character in line.chars() {
         if let Some(digit) = character.to_digit(10) {
             let number = numbers.get_mut(index).ok_or(index)?;
@@ -175,14 +185,15 @@ fn five_numbers(line: &str) -> Result<[u32; 5], usize> {
     if index == 4 { Ok(numbers) } else { Err(index + 1) }
 }
 
-fn parse_picture(line: &str, source: &Source<'_>) -> Result<Entry, ReadError> {
-    let (mut rows, mut x, mut y) = ([0; 8], 0, 0);
+fn parse_picture(line: &str, source: &Lines<'_>) -> Result<Macrocell, ReadError> {
+    let mut rows = [0; 8];
+    let mut cursor = Point::<usize>::default();
     for (at, byte) in line.bytes().enumerate() {
         match byte {
-            b'$' => (x, y) = (0, y + 1),
-            b'.' | b'*' if x < 8 && y < 8 => {
-                rows[y] |= u8::from(byte == b'*') << x;
-                x += 1;
+            b'$' => cursor = Point::new(0, cursor.y + 1),
+            b'.' | b'*' if cursor.x < 8 && cursor.y < 8 => {
+                rows[cursor.y] |= u8::from(byte == b'*') << cursor.x;
+                cursor.x += 1;
             }
             _ => {
                 return Err(source.expected(
@@ -192,11 +203,11 @@ fn parse_picture(line: &str, source: &Source<'_>) -> Result<Entry, ReadError> {
             }
         }
     }
-    Ok(Entry::Picture(rows))
+    Ok(Macrocell::Picture(rows))
 }
 
-pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
-    let mut tree: Option<Tree> = None;
+pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+    let mut tree: Option<Macrocells> = None;
     while source.advance()? {
         let line = source.line();
         if line.starts_with('#') {
@@ -212,13 +223,13 @@ pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadEr
                 _ => draft.hash_comment(line),
             }
         } else if !line.is_empty() && (tree.is_some() || after("[M2]", line).is_none()) {
-            let tree = tree.get_or_insert_with(|| Tree::new(draft.rule().planes()));
+            let tree = tree.get_or_insert_with(|| Macrocells::new(draft.rule().planes()));
             tree.add(tree.parse(line, source, draft)?);
             check_memory(tree.bytes(), draft.memory)?;
         }
     }
     if let Some(mut tree) = tree {
-        let (level, place) = tree.numbered[tree.numbered.len() - 1];
+        let Kept { level, place } = tree.numbered[tree.numbered.len() - 1];
         if tree.highest > level {
             return Err(source.expected(
                 source.line(),
@@ -233,24 +244,24 @@ pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadEr
 }
 
 /// Writes each distinct entry once.
-struct Writer<'a> {
+struct MacrocellWriter<'a> {
     out: &'a mut dyn Write,
     cells: &'a Cells,
     binary: bool,
     memory: u64,
     /// The entries that `memory` has room for.
     room: u64,
-    numbers: HashMap<Entry, u32>,
+    numbers: HashMap<Macrocell, u32>,
     nodes: HashMap<(NodeId, u32), u32>,
 }
 
-impl Writer<'_> {
-    fn entry(&mut self, entry: Entry) -> Result<u32, WriteError> {
+impl MacrocellWriter<'_> {
+    fn entry(&mut self, entry: Macrocell) -> Result<u32, WriteError> {
         if matches!(
             entry,
-            Entry::Picture([0, 0, 0, 0, 0, 0, 0, 0])
-                | Entry::States([0, 0, 0, 0])
-                | Entry::Parts(_, [0, 0, 0, 0])
+            Macrocell::Picture([0, 0, 0, 0, 0, 0, 0, 0])
+                | Macrocell::States([0, 0, 0, 0])
+                | Macrocell::Parts(_, [0, 0, 0, 0])
         ) {
             return Ok(0);
         } else if let Some(&number) = self.numbers.get(&entry) {
@@ -259,9 +270,9 @@ impl Writer<'_> {
             return Err(WriteError::OutOfMemory(Format::Macrocell, self.memory));
         }
         match entry {
-            Entry::States([a, b, c, d]) => writeln!(self.out, "1 {a} {b} {c} {d}")?,
-            Entry::Parts(level, [a, b, c, d]) => writeln!(self.out, "{level} {a} {b} {c} {d}")?,
-            Entry::Picture(rows) => {
+            Macrocell::States([a, b, c, d]) => writeln!(self.out, "1 {a} {b} {c} {d}")?,
+            Macrocell::Parts(level, [a, b, c, d]) => writeln!(self.out, "{level} {a} {b} {c} {d}")?,
+            Macrocell::Picture(rows) => {
                 let used = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
                 let cells = |row: u8| {
                     (0..8 - row.leading_zeros())
@@ -285,16 +296,19 @@ impl Writer<'_> {
         mut part: impl FnMut(&mut Self, usize) -> Result<u32, WriteError>,
     ) -> Result<u32, WriteError> {
         let parts = [part(self, 0)?, part(self, 1)?, part(self, 2)?, part(self, 3)?];
-        self.entry(Entry::Parts(level, parts))
+        self.entry(Macrocell::Parts(level, parts))
     }
 
     fn square(&mut self, leaf: &[Rows], x: usize, y: usize, level: u32) -> Result<u32, WriteError> {
         match level {
             PICTURE_LEVEL if self.binary => {
-                self.entry(Entry::Picture(std::array::from_fn(|row| (leaf[0][y + row] >> x) as u8)))
+                self.entry(Macrocell::Picture(std::array::from_fn(|row| {
+                    (leaf[0][y + row] >> x) as u8
+                })))
             }
-            1 => self
-                .entry(Entry::States([0, 1, 2, 3].map(|i| state_in(leaf, x + i % 2, y + i / 2)))),
+            1 => self.entry(Macrocell::States(
+                [0, 1, 2, 3].map(|i| state_in(leaf, x + i % 2, y + i / 2)),
+            )),
             _ => self.parts(level, |writer, i| {
                 writer.square(
                     leaf,
@@ -325,7 +339,8 @@ impl Writer<'_> {
 pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
     let bounds = pattern.cells.bounds();
     let holds = |&level: &u32| {
-        let (Point { x, y }, side) = (corner(level), BigUint::from(1u32) << level);
+        let Point { x, y } = corner(level);
+        let side = BigUint::from(1u32) << level;
         bounds.as_ref().is_none_or(|bounds| Bounds::new(x, y, side.clone(), side).contains(bounds))
     };
     let level =
@@ -340,9 +355,18 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
     if pattern.generation != BigUint::ZERO {
         writeln!(out, "#G {}", pattern.generation)?;
     }
-    write_story(pattern, ["#C Name: ", "#C Author: ", "#C "], out)?;
-    let (cells, binary) = (&forest.into_cells(root), pattern.rule().states() == 2);
-    Writer { out, cells, binary, memory, room, numbers: HashMap::new(), nodes: HashMap::new() }
-        .node(root, level)?;
+    write_comments(pattern, ["#C Name: ", "#C Author: ", "#C "], out)?;
+    let cells = &forest.into_cells(root);
+    let binary = pattern.rule().states() == 2;
+    MacrocellWriter {
+        out,
+        cells,
+        binary,
+        memory,
+        room,
+        numbers: HashMap::new(),
+        nodes: HashMap::new(),
+    }
+    .node(root, level)?;
     Ok(())
 }

@@ -3,10 +3,10 @@
 use plansza_host::Place;
 
 use super::draft::{Draft, LONGEST_RULE};
+use super::lines::{Lines, tagged};
 use super::runs::Runs;
-use super::source::{Source, tagged};
 use super::{Problem, ReadError};
-use crate::{Edges, RuleError, Topology};
+use crate::{Edges, Point, RuleError, Topology};
 
 /// Wireworld as MCell's "Rules table".
 const WIREWORLD_TABLE: &str =
@@ -19,13 +19,13 @@ struct Header {
     golly_rule: Option<String>,
     /// The last line that had a say in the rule.
     rule_place: Option<Place>,
-    board: Option<(u32, u32)>,
+    board: Option<Point<u32>>,
     wraps: bool,
 }
 
 impl Header {
     /// Settles the rule and the board, which are complete only when the cells begin.
-    fn start(&self, source: &Source<'_>, draft: &mut Draft<'_>) -> Result<Runs, ReadError> {
+    fn start(&self, source: &Lines<'_>, draft: &mut Draft<'_>) -> Result<Runs, ReadError> {
         let place = || self.rule_place.clone().unwrap_or_else(|| source.place(source.line()));
         self.apply(draft).map_err(|problem| ReadError::At { place: place(), problem })?;
         Ok(Runs::new(draft, b'a'))
@@ -49,7 +49,7 @@ impl Header {
         if !rule.is_empty() {
             draft.name_rule(rule)?;
         }
-        if let Some((width, height)) = self.board {
+        if let Some(Point { x: width, y: height }) = self.board {
             draft.topology =
                 Topology::new(width, height, if self.wraps { Edges::Joined } else { Edges::Dead });
         }
@@ -57,7 +57,7 @@ impl Header {
     }
 }
 
-pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
     let mut header = Header::default();
     let mut runs: Option<Runs> = None;
     while source.advance()? {
@@ -77,9 +77,9 @@ pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadEr
             "#WRAP" if matches!(text, "0" | "1") => header.wraps = text == "1",
             "#WRAP" => return Err(source.expected(text, "`0` or `1`")),
             "#BOARD" => {
-                let size = text
-                    .split_once(['x', 'X'])
-                    .and_then(|(w, h)| w.trim().parse().ok().zip(h.trim().parse().ok()));
+                let size = text.split_once(['x', 'X']).and_then(|(width, height)| {
+                    Some(Point::new(width.trim().parse().ok()?, height.trim().parse().ok()?))
+                });
                 header.board =
                     Some(size.ok_or_else(|| source.expected(text, "a size such as `200x100`"))?);
             }

@@ -4,13 +4,13 @@ pub(crate) mod apgcode;
 mod draft;
 mod error;
 mod life_1;
+mod lines;
 mod macrocell;
 mod mcell;
 mod rle;
 mod runs;
 mod scan;
 mod sheet;
-mod source;
 mod text;
 
 use std::fmt;
@@ -20,11 +20,11 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use num_bigint::BigUint;
-use plansza_host::printable;
+use plansza_host::{Budget, NotText, printable};
 
 use self::draft::Draft;
 pub use self::error::{Loss, Problem, ReadError, ReadWarning, WriteError};
-use self::source::Source;
+use self::lines::Lines;
 use crate::{Edges, Pattern, Rule, Topology};
 
 /// The most that a pattern file may hold, after decompression.
@@ -83,7 +83,7 @@ impl Format {
                 .to_lowercase();
             // A comment such as `# MCell had this as an example` is none.
             let is_banner =
-                || source::tagged(line).0 != "#" || line.split_whitespace().nth(3).is_none();
+                || lines::tagged(line).0 != "#" || line.split_whitespace().nth(3).is_none();
             return Some(match banner.as_bytes() {
                 [b'[', b'm', b'2', b']', ..] => Self::Macrocell,
                 b"#life1.05" if is_banner() => Self::Life105,
@@ -118,14 +118,14 @@ impl Format {
             Self::Life106 => (Rule::life(), true),
             _ => (Rule::life(), extent.corner() == Default::default()),
         };
-        let has_story =
+        let has_comments =
             pattern.name.is_some() || pattern.author.is_some() || !pattern.comments.is_empty();
         let losses = [
             (rule.on(implied.topology()) != implied, Loss::Rule(rule.to_string())),
             (rule.topology() != implied.topology(), Loss::Board),
             (pattern.generation != BigUint::ZERO, Loss::Generation(pattern.generation.clone())),
             (!keeps_position, Loss::Position),
-            (self == Self::Framed && has_story, Loss::Comments),
+            (self == Self::Framed && has_comments, Loss::Comments),
         ];
         losses.into_iter().filter_map(|(lost, loss)| lost.then_some(loss)).collect()
     }
@@ -156,8 +156,10 @@ pub struct ReadOptions {
     pub rule: Option<Rule>,
     /// A board to use whatever the file or the rule says.
     pub topology: Option<Topology>,
-    /// The memory cap in bytes; by default, half of the machine's. The cells may take half of it.
+    /// The memory cap in bytes, in place of the budget's.
     pub memory: Option<u64>,
+    /// What stops the reading, and its memory cap. The cells may take half of that.
+    pub budget: Budget,
 }
 
 /// A pattern that has been read.
@@ -170,6 +172,8 @@ pub struct Loaded {
     pub format: Format,
     /// What the user should be told.
     pub warnings: Vec<ReadWarning>,
+    /// What to call the input in messages, if it was [loaded](crate::load) by name.
+    pub source: Option<String>,
 }
 
 /// Reads a pattern in any [`Format`], compressed with gzip or not, telling which from the content.
@@ -178,10 +182,11 @@ pub struct Loaded {
 /// If the input cannot be read, is no pattern, asks for a rule that we lack, or passes a limit.
 pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded, ReadError> {
     let mut draft = Draft::new(options);
-    let mut source = Source::open(input, draft.memory)?;
+    let mut source = Lines::open(input, options.budget.clone().with_memory(options.memory))?;
     let Some(format) = Format::of_text(source.preview()) else {
         let problem = match source.preview() {
             text if text.starts_with("PK\x03\x04") => Problem::Unsupported("zip archives"),
+            text if let Err(cause) = NotText::check(text) => Problem::NotText(cause),
             text if text.contains("golly()") => Problem::Unsupported("Golly scripts"),
             _ => Problem::NotAPattern,
         };
@@ -253,7 +258,7 @@ impl<W: Write> Write for Limited<W> {
 }
 
 /// Writes the name, the author and the comments, each line after its own mark.
-fn write_story(
+fn write_comments(
     pattern: &Pattern,
     [name, author, comment]: [&str; 3],
     out: &mut dyn Write,

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use num_bigint::{BigInt, BigUint};
 
 use super::draft::{Draft, LONGEST_RULE, coordinates};
+use super::lines::{Lines, after, tagged};
 use super::runs::{LETTERS, Runs};
 use super::scan::scan;
-use super::source::{Source, after, tagged};
-use super::{Format, ReadError, ReadWarning, WriteError, write_story};
+use super::{Format, ReadError, ReadWarning, WriteError, write_comments};
 use crate::geometry::Point;
 use crate::{Bounds, Pattern, Rule};
 
@@ -31,14 +31,17 @@ fn is_header(line: &str) -> bool {
     after("x", line).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
-pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
-    let (mut position, mut size) = (None, None);
+pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+    let mut position = None;
+    let mut size = None;
     let mut runs: Option<Runs> = None;
     let mut finished = false;
     while source.advance()? {
         let line = source.line();
         if line.is_empty() {
-        } else if line.starts_with('#') && runs.is_some() {
+            continue;
+        }
+        if line.starts_with('#') && runs.is_some() {
             draft.hash_comment(line);
         } else if line.starts_with('#') {
             read_remark(line, source, draft, &mut position)?;
@@ -74,9 +77,9 @@ pub fn read(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadEr
 /// Reads a line that starts with `#` and comes before the cells.
 fn read_remark(
     line: &str,
-    source: &Source<'_>,
+    source: &Lines<'_>,
     draft: &mut Draft<'_>,
-    position: &mut Option<Point>,
+    position: &mut Option<Point<BigInt>>,
 ) -> Result<(), ReadError> {
     let (tag, text) = tagged(line);
     let is_rule = || text.len() <= LONGEST_RULE && text.parse::<Rule>().is_ok();
@@ -89,14 +92,14 @@ fn read_remark(
             let point = pair
                 .split_once(',')
                 .filter(|_| pair.len() < 2 * MOST_DIGITS)
-                .and_then(|(x, y)| Some(Point::new(number(x)?, number(y)?)));
+                .and_then(|(x, y)| Some(Point::big(number(x)?, number(y)?)));
             *position =
                 Some(point.ok_or_else(|| source.expected(pair, "a position such as `Pos=-3,12`"))?);
         }
     } else if let "#P" | "#p" | "#R" | "#r" = tag
-        && let Ok((x, y)) = coordinates(source, text)
+        && let Ok(Point { x, y }) = coordinates(source, text)
     {
-        *position = Some(Point::new(x, y));
+        *position = Some(Point::big(x, y));
     } else if tag == "#r" || tag == "#R" && is_rule() {
         draft.name_rule(text).map_err(|problem| source.error(text, problem))?;
     } else {
@@ -124,11 +127,7 @@ fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
     )
 }
 
-fn read_header(
-    line: &str,
-    source: &Source<'_>,
-    draft: &mut Draft<'_>,
-) -> Result<Bounds, ReadError> {
+fn read_header(line: &str, source: &Lines<'_>, draft: &mut Draft<'_>) -> Result<Bounds, ReadError> {
     const FORM: &str = "a header such as `x = 3, y = 3, rule = B3/S23`";
     let side = |key| {
         let value = value_of(key, line).ok_or_else(|| source.expected(line, FORM))?;
@@ -153,12 +152,12 @@ fn read_header(
 }
 
 /// Fills lines with runs, never splitting one.
-struct Lines<'a> {
+struct LineFiller<'a> {
     out: &'a mut dyn Write,
     line: Vec<u8>,
 }
 
-impl Lines<'_> {
+impl LineFiller<'_> {
     fn put(&mut self, count: u64, symbol: &[u8]) -> io::Result<()> {
         let start = self.line.len();
         match count {
@@ -177,13 +176,13 @@ impl Lines<'_> {
 }
 
 pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
-    let (rule, placed) =
-        (pattern.rule(), pattern.frame.is_none() || pattern.generation != BigUint::ZERO);
+    let rule = pattern.rule();
+    let placed = pattern.frame.is_none() || pattern.generation != BigUint::ZERO;
     let area = pattern.cells.bounds().filter(|_| placed).unwrap_or_else(|| pattern.extent());
     if placed {
         writeln!(out, "#CXRLE Pos={},{} Gen={}", area.x, area.y, pattern.generation)?;
     }
-    write_story(pattern, ["#N ", "#O ", "#C "], out)?;
+    write_comments(pattern, ["#N ", "#O ", "#C "], out)?;
     writeln!(out, "x = {}, y = {}, rule = {rule}", area.width, area.height)?;
     let symbol = |state: u32| match (rule.states(), state) {
         (2, _) => vec![b"bo"[state as usize]],
@@ -192,12 +191,13 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
         _ => vec![b'o' + ((state - 1) / LETTERS) as u8, b'A' + ((state - 1) % LETTERS) as u8],
     };
     let symbols: Vec<_> = (0..rule.states().into()).map(symbol).collect();
-    let mut lines = Lines { out, line: Vec::new() };
-    let (mut x, mut y) = (0, 0);
+    let mut lines = LineFiller { out, line: Vec::new() };
+    // Just after the last run.
+    let mut cursor = Point::<u64>::default();
     scan(&pattern.cells, &area, Format::Rle, |run| {
-        lines.put(run.y - y, b"$")?;
-        lines.put(run.x - if run.y == y { x } else { 0 }, &symbols[0])?;
-        (x, y) = (run.x + run.length, run.y);
+        lines.put(run.y - cursor.y, b"$")?;
+        lines.put(run.x - if run.y == cursor.y { cursor.x } else { 0 }, &symbols[0])?;
+        cursor = Point::new(run.x + run.length, run.y);
         lines.put(run.length, &symbols[usize::from(run.state)])
     })?;
     lines.put(1, b"!")?;

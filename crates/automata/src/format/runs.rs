@@ -4,9 +4,11 @@
 //! the time. Instead every character writes eight bytes into a row of states, and only how far
 //! the cursor moves depends on what it was. The row is packed into bits when it ends.
 
+use num_bigint::BigInt;
+
 use super::draft::{Draft, FURTHEST};
+use super::lines::{Lines, character_at};
 use super::sheet::Sheet;
-use super::source::{Source, character_at};
 use super::{Problem, ReadError};
 use crate::Cells;
 use crate::cells::{LEAF, LEAF_LEVEL};
@@ -73,7 +75,7 @@ impl Runs {
     pub fn read<'a>(
         &mut self,
         text: &'a str,
-        source: &Source<'_>,
+        source: &Lines<'_>,
         draft: &Draft<'_>,
     ) -> Result<Option<&'a str>, ReadError> {
         let mut at = 0;
@@ -96,7 +98,10 @@ impl Runs {
     /// Takes bytes for as long as they are ordinary, and returns how many it took.
     #[inline(never)]
     fn read_short_runs(&mut self, bytes: &[u8]) -> usize {
-        let (mut count, mut cursor, mut taken) = (self.count, self.cursor, 0);
+        // These stay in registers, which the fields would not.
+        let mut count = self.count;
+        let mut cursor = self.cursor;
+        let mut taken = 0;
         for &byte in bytes {
             let meaning = self.meanings[usize::from(byte)];
             if meaning >= OTHER || count > SHORT_RUN || cursor >= WINDOW {
@@ -104,12 +109,14 @@ impl Runs {
             }
             let states = u64::from(meaning as u8) * (u64::MAX / 255);
             self.window[cursor..cursor + SHORT_RUN as usize].copy_from_slice(&states.to_ne_bytes());
+            // All ones for a digit, which adds to the count; else zero, and the cursor moves on.
             let digit = u64::from(meaning / DIGIT).wrapping_neg();
             cursor += (count.max(1) & !digit) as usize;
             count = (count * 10 + u64::from(meaning as u8)) & digit;
             taken += 1;
         }
-        (self.count, self.cursor) = (count, cursor);
+        self.count = count;
+        self.cursor = cursor;
         taken
     }
 
@@ -117,7 +124,7 @@ impl Runs {
         &mut self,
         character: &str,
         line: &str,
-        source: &Source<'_>,
+        source: &Lines<'_>,
         draft: &Draft<'_>,
     ) -> Result<(), ReadError> {
         let too_far = || source.error(character, Problem::Limit("2^60 cells across"));
@@ -187,7 +194,7 @@ impl Runs {
     }
 
     /// The cells, with the first of them at `origin`.
-    pub fn finish(mut self, origin: &Point) -> Result<Cells, ReadError> {
+    pub fn finish(mut self, origin: &Point<BigInt>) -> Result<Cells, ReadError> {
         self.move_to(0)?;
         self.sheet.finish(origin)
     }
@@ -206,7 +213,8 @@ impl Runs {
             }
         }
         self.window[..LEAF].fill(0);
-        (self.x, self.cursor) = (x - x % LEAF as u64, x as usize % LEAF);
+        self.x = x - x % LEAF as u64;
+        self.cursor = x as usize % LEAF;
         self.sheet.check()
     }
 }

@@ -15,6 +15,12 @@ pub struct Run {
     pub state: u8,
 }
 
+impl Run {
+    fn is_continued_by(&self, next: &Self) -> bool {
+        self.x + self.length == next.x && self.y == next.y && self.state == next.state
+    }
+}
+
 /// Calls `visit` for each longest run, counting from the corner of `area`, which holds them all.
 pub fn scan(
     cells: &Cells,
@@ -33,27 +39,29 @@ pub fn scan(
     }
     let leaves = cells.placed_leaves(&area.corner(), u64::MAX);
     let mut leaves = leaves.ok_or(WriteError::TooLarge(format))?;
-    leaves.sort_unstable_by_key(|leaf| (leaf.y, leaf.x));
+    leaves.sort_unstable_by_key(|leaf| leaf.corner);
+
+    // The last run stays open, because it may go on in the next leaf.
     let mut open: Option<Run> = None;
-    for band in leaves.chunk_by(|a, b| a.y == b.y) {
+    for band in leaves.chunk_by(|a, b| a.corner.y == b.corner.y) {
         for (row, placed) in (0..LEAF).flat_map(|row| band.iter().map(move |placed| (row, placed)))
         {
             let leaf = cells.nodes.leaf(placed.id);
-            let mut left = occupied(leaf, row);
-            while left != 0 {
-                let column = left.trailing_zeros();
+            let mut unvisited = occupied(leaf, row);
+            while unvisited != 0 {
+                let column = unvisited.trailing_zeros();
                 let state = state_in(leaf, column as usize, row);
                 let length = (in_state(leaf, row, state) >> column).trailing_ones();
-                left &= u32::MAX.unbounded_shl(column + length);
-                let (x, y) =
-                    ((placed.x + i64::from(column)) as u64, (placed.y + row as i64) as u64);
+                unvisited &= u32::MAX.unbounded_shl(column + length);
+                let next = Run {
+                    x: (placed.corner.x + i64::from(column)) as u64,
+                    y: (placed.corner.y + row as i64) as u64,
+                    length: length.into(),
+                    state,
+                };
                 match &mut open {
-                    Some(run) if (run.x + run.length, run.y, run.state) == (x, y, state) => {
-                        run.length += u64::from(length)
-                    }
-                    _ => open
-                        .replace(Run { x, y, length: length.into(), state })
-                        .map_or(Ok(()), &mut visit)?,
+                    Some(run) if run.is_continued_by(&next) => run.length += next.length,
+                    _ => open.replace(next).map_or(Ok(()), &mut visit)?,
                 }
             }
         }

@@ -1,5 +1,7 @@
 //! The cells of a file while they are being read, kept within the memory cap.
 
+use num_bigint::BigInt;
+
 use super::ReadError;
 use crate::cells::{Canvas, LEAF_LEVEL, Rows};
 use crate::geometry::Point;
@@ -23,13 +25,19 @@ impl Pattern {
 pub struct Sheet {
     canvas: Canvas,
     memory: u64,
-    /// The least and greatest column of leaves, then the same for rows.
-    reach: [(i64, i64); 2],
+    /// The least and the greatest column and row of the leaves that have been painted.
+    least: Point,
+    greatest: Point,
 }
 
 impl Sheet {
     pub fn new(planes: usize, memory: u64) -> Self {
-        Self { canvas: Canvas::new(planes), memory, reach: [(i64::MAX, i64::MIN); 2] }
+        Self {
+            canvas: Canvas::new(planes),
+            memory,
+            least: Point::new(i64::MAX, i64::MAX),
+            greatest: Point::new(i64::MIN, i64::MIN),
+        }
     }
 
     /// Fails if what has been painted is too much.
@@ -42,16 +50,15 @@ impl Sheet {
         check_memory(Canvas::new(self.canvas.planes()).bytes_with(leaves), self.memory)
     }
 
-    fn include(&mut self, place: [i64; 2]) {
-        for ((least, greatest), at) in self.reach.iter_mut().zip(place) {
-            (*least, *greatest) = (at.min(*least), at.max(*greatest));
-        }
+    fn include(&mut self, place: Point) {
+        self.least = Point::from_fn(|axis| self.least[axis].min(place[axis]));
+        self.greatest = Point::from_fn(|axis| self.greatest[axis].max(place[axis]));
     }
 
     /// The leaf in a column and row of leaves. A [`check`](Self::check) must follow soon.
     #[inline]
     pub fn leaf(&mut self, column: i64, row: i64) -> &mut [Rows] {
-        self.include([column, row]);
+        self.include(Point::new(column, row));
         self.canvas.leaf(column, row)
     }
 
@@ -59,17 +66,18 @@ impl Sheet {
         if cell.state == 0 {
             return Ok(());
         }
-        self.include([cell.x >> LEAF_LEVEL, cell.y >> LEAF_LEVEL]);
+        self.include(cell.place().map(|at| at >> LEAF_LEVEL));
         self.canvas.set(cell);
         self.check()
     }
 
     /// The cells, with the sheet's (0, 0) at `origin`.
-    pub fn finish(self, origin: &Point) -> Result<Cells, ReadError> {
+    pub fn finish(self, origin: &Point<BigInt>) -> Result<Cells, ReadError> {
         let bytes = self.canvas.bytes_with(0);
         let leaves = bytes / (self.canvas.bytes_with(1) - bytes);
         // Leaves that lie far apart each need a branch of their own at most levels.
-        let [columns, rows] = self.reach.map(|(least, greatest)| greatest.abs_diff(least));
+        let Point { x: columns, y: rows } =
+            Point::from_fn(|axis| self.greatest[axis].abs_diff(self.least[axis]));
         let at_level = |up: u32| ((columns >> up) + 1).saturating_mul((rows >> up) + 1).min(leaves);
         let branches: u64 = (1..u64::BITS).map(at_level).sum();
         check_memory(bytes + branches * BYTES_A_BRANCH, self.memory)?;

@@ -3,21 +3,21 @@
 use std::io::{self, Read, Write};
 
 use super::draft::Draft;
+use super::lines::{Lines, character_at};
 use super::scan::scan;
 use super::sheet::Sheet;
-use super::source::{Source, character_at};
-use super::{Format, LARGEST_FILE, ReadError, WriteError, write_story};
-use crate::{Bounds, Cell, Pattern, Rule, Topology};
+use super::{Format, LARGEST_FILE, ReadError, WriteError, write_comments};
+use crate::{Bounds, Cell, Pattern, Point, Topology};
 
 /// The dead cell, then the ways of writing a live one.
 pub const PLAINTEXT_CELLS: &str = ".Oo*Xx";
 
-/// Reads a row of plaintext cells from (`x`, `y`) on, and returns how many there were.
+/// Reads a row of plaintext cells from `start` on, and returns how many there were.
 pub fn read_row(
     row: &str,
-    (x, y): (i64, i64),
+    start: Point,
     sheet: &mut Sheet,
-    source: &Source<'_>,
+    source: &Lines<'_>,
 ) -> Result<u64, ReadError> {
     let mut width = 0;
     for (at, symbol) in row.char_indices() {
@@ -27,17 +27,23 @@ pub fn read_row(
                 "`.` for a dead cell, or `O` or `*` for a live one",
             ));
         }
-        sheet.paint(Cell { x: x + width, y, state: (symbol != '.').into() })?;
+        sheet.paint(Cell::at(start + Point::new(width, 0), (symbol != '.').into()))?;
         width += 1;
     }
     Ok(width as u64)
 }
 
-pub fn read_plaintext(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+pub fn read_plaintext(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
     let mut sheet = draft.sheet();
-    let (mut width, mut height, mut y) = (0, 0, 0);
-    // Without any dots, blanks before a row may be dead cells or may mean nothing.
-    let (mut dotted, mut indent, mut uneven) = (false, None, None);
+    let mut width = 0;
+    // Blank lines are rows, but not before the first cells or after the last.
+    let mut height = 0;
+    let mut y = 0;
+    // Without any dots, blanks before a row may be dead cells or may mean nothing. That matters
+    // only if the rows are not all indented alike.
+    let mut has_dots = false;
+    let mut first_indent = None;
+    let mut ambiguity = None;
     while source.advance()? {
         let line = source.line();
         if let Some(comment) = line.strip_prefix('!') {
@@ -45,13 +51,11 @@ pub fn read_plaintext(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<
         } else if line.starts_with('#') {
             draft.hash_comment(line);
         } else if !line.is_empty() {
-            width = read_row(line, (0, y), &mut sheet, source)?.max(width);
-            dotted = dotted || line.contains('.');
-            if !dotted
-                && uneven.is_none()
-                && *indent.get_or_insert(source.indent()) != source.indent()
-            {
-                uneven = Some(source.expected(line, "`.` for each dead cell, and not a blank"));
+            width = read_row(line, Point::new(0, y), &mut sheet, source)?.max(width);
+            has_dots = has_dots || line.contains('.');
+            let is_uneven = *first_indent.get_or_insert(source.indent()) != source.indent();
+            if is_uneven && !has_dots && ambiguity.is_none() {
+                ambiguity = Some(source.expected(line, "`.` for each dead cell, and not a blank"));
             }
             y += 1;
             height = y as u64;
@@ -59,7 +63,7 @@ pub fn read_plaintext(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<
             y += 1;
         }
     }
-    if let Some(error) = uneven.filter(|_| !dotted) {
+    if let Some(error) = ambiguity.filter(|_| !has_dots) {
         return Err(error);
     }
     draft.pattern.cells = sheet.finish(&Default::default())?;
@@ -67,15 +71,13 @@ pub fn read_plaintext(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<
     Ok(())
 }
 
-/// How framed text shows each state, from 0 up. The dying states of Generations are all `+`.
-fn framed_symbols(rule: &Rule) -> &'static str {
-    if rule.is_wireworld() { " Ht#" } else { " o+" }
-}
-
-pub fn read_framed(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
-    let symbols = if draft.rule().is_wireworld() { framed_symbols(&draft.rule()) } else { " o" };
+pub fn read_framed(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+    let symbols = draft.rule().readable_symbols();
     let mut sheet = draft.sheet();
-    let (mut width, mut height, mut closed) = (None, 0, false);
+    // The top of the frame gives the width, and its bottom closes it.
+    let mut width = None;
+    let mut height = 0;
+    let mut closed = false;
     while source.advance()? {
         let line = source.line();
         let between = |mark: char| line.strip_prefix(mark)?.strip_suffix(mark);
@@ -123,10 +125,10 @@ pub fn read_framed(source: &mut Source<'_>, draft: &mut Draft<'_>) -> Result<(),
 }
 
 /// The size of the pattern's picture, if that is fit to write.
-fn picture_size(area: &Bounds, format: Format) -> Result<(u64, u64), WriteError> {
+fn picture_size(area: &Bounds, format: Format) -> Result<Point<u64>, WriteError> {
     let fits = (&area.width + 3u32) * (&area.height + 2u32) <= LARGEST_FILE.into();
-    let (width, height) = area.small_size().filter(|_| fits).ok_or(WriteError::TooLarge(format))?;
-    Ok((width as u64, height as u64))
+    let size = area.small_size().filter(|_| fits).ok_or(WriteError::TooLarge(format))?;
+    Ok(size.map(i64::unsigned_abs))
 }
 
 /// Writes each row of the pattern's extent between two copies of `side`.
@@ -138,8 +140,9 @@ fn write_rows(
     out: &mut dyn Write,
 ) -> Result<(), WriteError> {
     let area = pattern.extent();
-    let (width, height) = picture_size(&area, format)?;
-    let (mut row, mut written) = (vec![symbols[0]; width as usize], 0);
+    let Point { x: width, y: height } = picture_size(&area, format)?;
+    let mut row = vec![symbols[0]; width as usize];
+    let mut written = 0;
     let mut write_up_to = |y: u64, row: &mut [u8]| {
         for _ in written..y {
             [side.as_bytes(), row, side.as_bytes(), b"\n"]
@@ -160,7 +163,7 @@ fn write_rows(
 }
 
 pub fn write_plaintext(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
-    write_story(pattern, ["!Name: ", "!Author: ", "!"], out)?;
+    write_comments(pattern, ["!Name: ", "!Author: ", "!"], out)?;
     let Bounds { width, height, .. } = pattern.extent();
     if width.bits() == 0 || height.bits() == 0 {
         // A file without a cell, dead or alive, would be no pattern at all.
@@ -170,12 +173,12 @@ pub fn write_plaintext(pattern: &Pattern, out: &mut dyn Write) -> Result<(), Wri
 }
 
 pub fn write_framed(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
-    let (width, _) = picture_size(&pattern.extent(), Format::Framed)?;
+    let width = picture_size(&pattern.extent(), Format::Framed)?.x;
     let edge = |out: &mut dyn Write| {
         io::copy(&mut b"+".chain(io::repeat(b'-').take(width)).chain(&b"+\n"[..]), out)
     };
     edge(out)?;
-    write_rows(pattern, Format::Framed, framed_symbols(pattern.rule()).as_bytes(), "|", out)?;
+    write_rows(pattern, Format::Framed, pattern.rule().symbols().as_bytes(), "|", out)?;
     edge(out)?;
     Ok(())
 }

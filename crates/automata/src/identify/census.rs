@@ -1,231 +1,240 @@
 //! Taking a settled pattern apart.
 //!
-//! Touching cells start as one part. Each part is then run by itself beside the whole, and parts
-//! are joined wherever the two differ, until they agree. What remains are objects that do not
-//! affect each other. It is ash if each of them repeats, and no spaceship is heading for a meeting.
+//! Touching cells start as one cluster. Each cluster is then run by itself beside the whole, and
+//! clusters are joined wherever the two differ, until they agree. What remains are objects that do
+//! not affect each other. It is ash if each of them repeats, and no spaceship is heading for a
+//! meeting.
 
 use hashbrown::{HashMap, HashSet};
+use num_integer::Integer;
+use plansza_host::{Budget, Stopped};
 
 use super::object::{Object, step};
-use crate::{Cell, Rule};
+use super::orbit::Orbit;
+use crate::rule::NEIGHBOURS;
+use crate::{Cell, Point, Rule};
 
-/// Objects whose boxes stay further apart than this cannot affect each other.
-const REACH: i64 = 2;
+/// Successive generations of some cells, each in reading order.
+type Generations = Vec<Vec<Cell>>;
 
-/// A repeating part, in each of its phases.
-struct Part {
-    phases: Vec<Vec<Cell>>,
-    /// How far it moves in one period.
-    shift: [i64; 2],
+/// Which cells belong together: a union-find over their indices.
+struct Clustering {
+    /// Each index's way to the one that leads its cluster. A leader is its own parent.
+    parents: Vec<usize>,
 }
 
-impl Part {
-    /// From a part's successive generations, if it repeats among them.
-    fn of(mut history: Vec<Vec<Cell>>) -> Option<Self> {
-        let first = history[0].clone();
-        let shift_to = |later: &[Cell]| {
-            let (dx, dy) = (later.first()?.x - first[0].x, later[0].y - first[0].y);
-            let moved = first.iter().map(|cell| Cell { x: cell.x + dx, y: cell.y + dy, ..*cell });
-            moved.eq(later.iter().copied()).then_some([dx, dy])
-        };
-        let (period, shift) =
-            (1..history.len()).find_map(|period| Some((period, shift_to(&history[period])?)))?;
-        history.truncate(period);
-        Some(Self { phases: history, shift })
+impl Clustering {
+    /// With the cells that touch in one cluster.
+    fn by_touch(cells: &[Cell]) -> Self {
+        let mut clustering = Self { parents: (0..cells.len()).collect() };
+        let owners = cells.iter().map(|cell| cell.place()).zip(0..).collect();
+        for cell in cells {
+            clustering.join_around(cell.place(), &owners);
+        }
+        clustering
     }
 
-    fn period(&self) -> i64 {
-        self.phases.len() as i64
+    fn leader(&mut self, mut index: usize) -> usize {
+        while self.parents[index] != index {
+            // Skipping every other step keeps the way short for next time.
+            self.parents[index] = self.parents[self.parents[index]];
+            index = self.parents[index];
+        }
+        index
     }
 
-    fn cells_at(&self, generation: i64) -> impl Iterator<Item = Cell> {
-        let [dx, dy] = self.shift.map(|shift| shift * generation.div_euclid(self.period()));
-        let phase = &self.phases[generation.rem_euclid(self.period()) as usize];
-        phase.iter().map(move |cell| Cell { x: cell.x + dx, y: cell.y + dy, ..*cell })
+    /// Joins the owners of `place` and its neighbours. Returns whether any of them were apart.
+    fn join_around(&mut self, place: Point, owners: &HashMap<Point, usize>) -> bool {
+        let around = NEIGHBOURS.iter().map(|&step| place + step).chain([place]);
+        let owners = around.filter_map(|place| owners.get(&place));
+        let leaders: Vec<usize> = owners.map(|&owner| self.leader(owner)).collect();
+        for &leader in &leaders {
+            self.parents[leader] = leaders[0];
+        }
+        leaders.iter().any(|&leader| leader != leaders[0])
     }
 
-    /// Along each axis: the part's speed, and the span that holds it when that motion is undone.
-    fn track(&self) -> [(f64, f64, f64); 2] {
-        [0, 1].map(|axis| {
-            let speed = self.shift[axis] as f64 / self.period() as f64;
-            let places = (0..).zip(&self.phases).flat_map(|(time, cells)| {
-                cells
-                    .iter()
-                    .map(move |cell| [cell.x, cell.y][axis] as f64 - speed * f64::from(time))
-            });
-            let (low, high) =
-                places.fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)));
-            (speed, low, high)
+    /// The cells of each cluster, by its leader.
+    fn members(&mut self, cells: &[Cell]) -> HashMap<usize, Vec<Cell>> {
+        let mut members: HashMap<usize, Vec<Cell>> = HashMap::new();
+        for (index, &cell) in cells.iter().enumerate() {
+            members.entry(self.leader(index)).or_default().push(cell);
+        }
+        members
+    }
+}
+
+/// One cluster, run with nothing else on the plane.
+struct Cluster {
+    leader: usize,
+    alone: Generations,
+}
+
+/// The first generation at which the clusters, each run alone, do not add up to the whole.
+struct Disagreement {
+    generation: usize,
+    /// The cells that are in one of the two and not in the other.
+    cells: Vec<Cell>,
+}
+
+impl Disagreement {
+    fn find(clusters: &[Cluster], whole: &Generations) -> Option<Self> {
+        (1..whole.len()).find_map(|generation| {
+            let mut unexplained: HashSet<Cell> = whole[generation].iter().copied().collect();
+            let predicted = clusters.iter().flat_map(|cluster| &cluster.alone[generation]);
+            let mut cells: Vec<Cell> =
+                predicted.copied().filter(|cell| !unexplained.remove(cell)).collect();
+            cells.extend(unexplained);
+            (!cells.is_empty()).then_some(Self { generation, cells })
         })
     }
 
-    /// Whether the two ever come close enough to affect each other. Their boxes say when that
-    /// could be, and only those generations are looked at cell by cell.
-    fn meets(&self, other: &Self, tracks: [[(f64, f64, f64); 2]; 2]) -> bool {
-        let (mut from, mut until) = (0f64, f64::MAX);
-        for ((speed, low, high), (other_speed, other_low, other_high)) in
-            tracks[0].into_iter().zip(tracks[1])
-        {
-            let (near, far) = (other_low - high - REACH as f64, other_high - low + REACH as f64);
-            if speed != other_speed {
-                let times = [near, far].map(|gap| gap / (speed - other_speed));
-                (from, until) =
-                    (from.max(times[0].min(times[1])), until.min(times[0].max(times[1])));
-            } else if near > 0.0 || far < 0.0 {
-                return false;
-            }
+    /// Joins the clusters that lay round each wrong cell a generation earlier. Returns whether any
+    /// of them were apart.
+    fn join_causes(&self, clusters: &[Cluster], clustering: &mut Clustering) -> bool {
+        let mut owners = HashMap::new();
+        for cluster in clusters {
+            let before = &cluster.alone[self.generation - 1];
+            owners.extend(before.iter().map(|cell| (cell.place(), cluster.leader)));
         }
-        // At one velocity they keep their distance, and have been seen not to interfere.
-        let close = |a: Cell, b: Cell| (a.x - b.x).abs().max((a.y - b.y).abs()) <= REACH;
-        until < f64::MAX
-            && from <= until
-            && (from as i64..=until as i64 + 1)
-                .any(|time| self.cells_at(time).any(|a| other.cells_at(time).any(|b| close(a, b))))
+        let mut has_joined = false;
+        for cell in &self.cells {
+            has_joined |= clustering.join_around(cell.place(), &owners);
+        }
+        has_joined
     }
+}
+
+/// How many generations to watch cells for, if their population repeats with `period`.
+///
+/// An object's period can be a multiple of its population's: a glider has five cells in every
+/// phase. So the span takes in the common periods too, as far as that leaves it short.
+fn span_to_watch(period: usize) -> usize {
+    const COMMON_PERIODS: [usize; 2] = [24, 4];
+    const LONGEST: usize = 240;
+    let mut spans = COMMON_PERIODS.iter().map(|common| period.lcm(common));
+    spans.find(|&span| span <= LONGEST).unwrap_or(0).max(2 * period)
 }
 
 /// Objects that will never meet.
 pub struct Ash {
     rule: Rule,
-    parts: Vec<Part>,
-}
-
-/// Sets of indices that can be joined.
-struct Groups(Vec<usize>);
-
-impl Groups {
-    fn root(&mut self, mut index: usize) -> usize {
-        while self.0[index] != index {
-            self.0[index] = self.0[self.0[index]];
-            index = self.0[index];
-        }
-        index
-    }
-
-    /// Joins the owners of the cells round (`x`, `y`). Returns whether any were apart.
-    fn join_around(&mut self, x: i64, y: i64, owners: &HashMap<(i64, i64), usize>) -> bool {
-        let places = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (x + dx, y + dy)));
-        let roots: Vec<usize> =
-            places.filter_map(|place| Some(self.root(*owners.get(&place)?))).collect();
-        roots.iter().for_each(|&root| self.0[root] = roots[0]);
-        roots.iter().any(|&root| root != roots[0])
-    }
-}
-
-fn least_common_multiple(a: u64, b: u64) -> u64 {
-    (1..=b)
-        .map(|times| a.saturating_mul(times))
-        .find(|multiple| multiple.is_multiple_of(b))
-        .unwrap_or(u64::MAX)
+    orbits: Vec<Orbit>,
 }
 
 impl Ash {
     /// The objects in `cells`, whose population repeats with `period`, if they are ash.
-    pub fn of(rule: &Rule, cells: Vec<Cell>, period: usize) -> Option<Self> {
-        // A period can be a multiple of its population's: a glider has five cells in every phase.
-        const LONGEST: u64 = 240;
-        let span = [24, 4]
-            .map(|factor| least_common_multiple(period as u64, factor))
-            .into_iter()
-            .find(|&span| span <= LONGEST);
-        let span = span.unwrap_or(2 * period as u64).max(2 * period as u64) as usize;
-        let run = |cells: Vec<Cell>| -> Vec<_> {
-            std::iter::successors(Some(cells), |cells| Some(step(rule, cells)))
-                .take(span + 1)
-                .collect()
+    pub fn of(
+        rule: &Rule,
+        cells: &[Cell],
+        period: usize,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Stopped> {
+        let Some(clusters) = independent_clusters(rule, cells, span_to_watch(period), budget)?
+        else {
+            return Ok(None);
         };
-        let whole = run(cells.clone());
-        let mut groups = Groups((0..cells.len()).collect());
-        let owners = cells.iter().map(|cell| (cell.x, cell.y)).zip(0..).collect();
-        for cell in &cells {
-            groups.join_around(cell.x, cell.y, &owners);
-        }
-        let mut histories: HashMap<Vec<Cell>, Vec<Vec<Cell>>> = HashMap::new();
-        loop {
-            let mut members: HashMap<usize, Vec<Cell>> = HashMap::new();
-            (0..cells.len()).for_each(|index| {
-                members.entry(groups.root(index)).or_default().push(cells[index])
-            });
-            let parts: Vec<_> = members
-                .into_iter()
-                .map(|(root, cells)| (root, histories.remove(&cells).unwrap_or_else(|| run(cells))))
-                .collect();
-            if !Self::join_interacting(&parts, &whole, &mut groups)? {
-                let parts = parts
-                    .into_iter()
-                    .map(|(_, history)| Part::of(history))
-                    .collect::<Option<_>>()?;
-                return Some(Self { rule: *rule, parts }).filter(Self::is_calm);
-            }
-            histories =
-                parts.into_iter().map(|(_, history)| (history[0].clone(), history)).collect();
-        }
-    }
 
-    /// At the first generation where the parts do not add up to the whole, joins those that are
-    /// to blame. Returns whether there was one; `None` if joining cannot explain it.
-    fn join_interacting(
-        parts: &[(usize, Vec<Vec<Cell>>)],
-        whole: &[Vec<Cell>],
-        groups: &mut Groups,
-    ) -> Option<bool> {
-        let at = |time: usize| {
-            parts.iter().flat_map(move |(root, history)| {
-                history[time].iter().map(move |cell| (*cell, *root))
-            })
-        };
-        for (time, actual) in whole.iter().enumerate().skip(1) {
-            let mut unexplained: HashSet<Cell> = actual.iter().copied().collect();
-            let mut wrong: Vec<Cell> =
-                at(time).map(|(cell, _)| cell).filter(|cell| !unexplained.remove(cell)).collect();
-            wrong.extend(unexplained);
-            if !wrong.is_empty() {
-                let owners = at(time - 1).map(|(cell, root)| ((cell.x, cell.y), root)).collect();
-                let joined =
-                    wrong.iter().filter(|cell| groups.join_around(cell.x, cell.y, &owners)).count();
-                return (joined > 0).then_some(true);
+        // Each of them has to repeat.
+        let orbits = clusters.into_iter().map(|cluster| Orbit::of(cluster.alone));
+        let Some(orbits) = orbits.collect::<Option<Vec<Orbit>>>() else { return Ok(None) };
+
+        // No spaceship may run into anything later on.
+        for ship in orbits.iter().filter(|orbit| orbit.is_spaceship()) {
+            budget.check()?;
+            if orbits.iter().any(|other| ship.meets(other)) {
+                return Ok(None);
             }
         }
-        Some(false)
-    }
-
-    fn is_calm(&self) -> bool {
-        let tracked: Vec<_> = self.parts.iter().map(|part| (part, part.track())).collect();
-        let mut ships = tracked.iter().filter(|(part, _)| part.shift != [0, 0]);
-        ships.all(|(ship, track)| {
-            tracked.iter().all(|(other, other_track)| !ship.meets(other, [*track, *other_track]))
-        })
+        Ok(Some(Self { rule: *rule, orbits }))
     }
 
     /// Where the objects are, or would have been, that many generations from now.
     pub fn cells_at(&self, generation: i64) -> Vec<Cell> {
         let mut cells: Vec<Cell> =
-            self.parts.iter().flat_map(|part| part.cells_at(generation)).collect();
+            self.orbits.iter().flat_map(|orbit| orbit.cells_at(generation)).collect();
         cells.sort_unstable();
         cells
     }
 
+    /// The least common multiple of the objects' periods, or `u64::MAX` if it is past that.
     pub fn period(&self) -> u64 {
-        self.parts.iter().map(|part| part.period() as u64).fold(1, least_common_multiple)
+        let widen = |common: u64, orbit: &Orbit| {
+            u64::try_from(u128::from(common).lcm(&orbit.period().into())).ok()
+        };
+        self.orbits.iter().try_fold(1, widen).unwrap_or(u64::MAX)
     }
 
-    /// Ships of a kind are counted together, as heading right, or right and down.
+    /// Each kind of object and how many there are, commonest first.
     pub fn census(&self) -> Vec<(Object, usize)> {
         let mut counts: HashMap<Object, usize> = HashMap::new();
-        for part in &self.parts {
-            let [dx, dy] = part.shift.map(i64::abs);
-            *counts
-                .entry(Object::new(
-                    &self.rule,
-                    &part.phases,
-                    part.period() as u64,
-                    dx.max(dy),
-                    dx.min(dy),
-                ))
-                .or_default() += 1;
+        for orbit in &self.orbits {
+            // Ships of a kind are counted together, as heading right, or right and down.
+            let distance = orbit.shift.map(i64::abs);
+            let heading = Point::new(distance.x.max(distance.y), distance.x.min(distance.y));
+            let object = Object::new(&self.rule, &orbit.phases, orbit.period(), heading);
+            *counts.entry(object).or_default() += 1;
         }
-        let mut census: Vec<_> = counts.into_iter().collect();
-        census.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+        let mut census: Vec<(Object, usize)> = counts.into_iter().collect();
+        census.sort_by(|(object, count), (other, other_count)| {
+            other_count.cmp(count).then_with(|| object.cmp(other))
+        });
         census
     }
+}
+
+/// Splits `cells` into clusters that do not affect each other for `span` generations. It is `None`
+/// if they disagree with the whole in a way that no joining explains.
+fn independent_clusters(
+    rule: &Rule,
+    cells: &[Cell],
+    span: usize,
+    budget: &Budget,
+) -> Result<Option<Vec<Cluster>>, Stopped> {
+    let whole = run(rule, cells.to_vec(), span, budget)?;
+    let mut clustering = Clustering::by_touch(cells);
+    let mut earlier_runs: HashMap<Vec<Cell>, Generations> = HashMap::new();
+    loop {
+        // Run each cluster alone, unless it is just as it was in the last round.
+        let mut clusters = Vec::new();
+        for (leader, members) in clustering.members(cells) {
+            let alone = match earlier_runs.remove(&members) {
+                Some(generations) => generations,
+                None => run(rule, members, span, budget)?,
+            };
+            clusters.push(Cluster { leader, alone });
+        }
+
+        // Where they differ from the whole, some of them have affected each other.
+        let Some(disagreement) = Disagreement::find(&clusters, &whole) else {
+            return Ok(Some(clusters));
+        };
+        if !disagreement.join_causes(&clusters, &mut clustering) {
+            return Ok(None);
+        }
+        let by_start = |cluster: Cluster| (cluster.alone[0].clone(), cluster.alone);
+        earlier_runs = clusters.into_iter().map(by_start).collect();
+    }
+}
+
+/// Generations 0 to `span` of `cells`.
+fn run(
+    rule: &Rule,
+    cells: Vec<Cell>,
+    span: usize,
+    budget: &Budget,
+) -> Result<Generations, Stopped> {
+    let mut generations = vec![cells];
+    for generation in 0..span {
+        budget.check()?;
+        generations.push(step(rule, &generations[generation]));
+    }
+    Ok(generations)
+}
+
+/// The most memory that taking so many cells apart needs, if their population has that `period`.
+pub fn bytes_to_take_apart(cells: usize, period: usize) -> u64 {
+    // The whole, its clusters, and their runs of the round before, with room for lists to grow.
+    const COPIES: usize = 4;
+    (cells * size_of::<Cell>() * COPIES * (span_to_watch(period) + 1)) as u64
 }

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use crate::format::apgcode;
 use crate::rule::NEIGHBOURS;
-use crate::{Cell, Neighbourhood, Pattern, Rule, Topology};
+use crate::{Cell, Neighbourhood, Pattern, Point, Rule, Topology};
 
 /// What the commonest objects of Life are called.
 const NAMES: [(&str, &str); 26] = [
@@ -58,75 +58,117 @@ pub struct Object {
 /// What kind of thing it is, as in `oscillator of period 3`.
 impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.period, self.dx, self.dy) {
-            (1, 0, 0) => f.write_str("still life"),
-            (period, 0, 0) => write!(f, "oscillator of period {period}"),
-            (period, dx, dy) => write!(f, "spaceship of period {period}, moving by ({dx}, {dy})"),
+        let Self { period, dx, dy, .. } = self;
+        match self.behaviour() {
+            Behaviour::Still => f.write_str("still life"),
+            Behaviour::Oscillates => write!(f, "oscillator of period {period}"),
+            Behaviour::Travels => write!(f, "spaceship of period {period}, moving by ({dx}, {dy})"),
         }
     }
 }
 
+enum Behaviour {
+    Still,
+    Oscillates,
+    Travels,
+}
+
 /// One generation of a few cells, in reading order.
 pub fn step(rule: &Rule, cells: &[Cell]) -> Vec<Cell> {
-    let mut near: HashMap<(i64, i64), (u8, u8)> = HashMap::with_capacity(4 * cells.len());
-    for &Cell { x, y, state } in cells {
-        near.entry((x, y)).or_default().0 = state;
-        for (bit, (dx, dy)) in NEIGHBOURS.into_iter().enumerate().filter(|_| state == 1) {
-            near.entry((x - dx, y - dy)).or_default().1 |= 1 << bit;
+    /// A cell's state, and a bit for each of its neighbours that fires.
+    #[derive(Default)]
+    struct Surroundings {
+        state: u8,
+        firing: u8,
+    }
+    let mut near: HashMap<Point, Surroundings> = HashMap::with_capacity(4 * cells.len());
+    for cell in cells {
+        near.entry(cell.place()).or_default().state = cell.state;
+        if cell.state == 1 {
+            for (bit, step) in NEIGHBOURS.into_iter().enumerate() {
+                near.entry(cell.place() - step).or_default().firing |= 1 << bit;
+            }
         }
     }
-    let next = near.into_iter().map(|((x, y), (state, firing))| Cell {
-        x,
-        y,
-        state: rule.next_among(state, firing),
-    });
+    let next = near
+        .into_iter()
+        .map(|(place, around)| Cell::at(place, rule.next_among(around.state, around.firing)));
     let mut cells: Vec<Cell> = next.filter(|cell| cell.state != 0).collect();
     cells.sort_unstable();
     cells
 }
 
 impl Object {
-    pub(super) fn of_pattern(pattern: &Pattern, period: u64, dx: i64, dy: i64) -> Self {
-        const MOST_WORK: u64 = 1 << 21;
-        let (rule, corner) = (pattern.rule(), pattern.extent().corner());
-        let cells = pattern
-            .cells()
-            .clone()
-            .translated(-corner.x, -corner.y)
-            .list((MOST_WORK / period) as usize);
-        let phases =
-            std::iter::successors(cells.filter(|_| rule.topology() == Topology::PLANE), |cells| {
-                Some(step(rule, cells))
-            });
-        Self::new(rule, &phases.take(period as usize).collect::<Vec<_>>(), period, dx, dy)
+    /// One word for it: `still-life`, `oscillator` or `spaceship`.
+    pub fn kind(&self) -> &'static str {
+        match self.behaviour() {
+            Behaviour::Still => "still-life",
+            Behaviour::Oscillates => "oscillator",
+            Behaviour::Travels => "spaceship",
+        }
     }
 
-    pub(super) fn new(rule: &Rule, phases: &[Vec<Cell>], period: u64, dx: i64, dy: i64) -> Self {
+    fn behaviour(&self) -> Behaviour {
+        match self {
+            Self { period: 1, dx: 0, dy: 0, .. } => Behaviour::Still,
+            Self { dx: 0, dy: 0, .. } => Behaviour::Oscillates,
+            _ => Behaviour::Travels,
+        }
+    }
+
+    /// A whole pattern that comes back after `period` generations, moved by `shift`.
+    pub(super) fn of_pattern(pattern: &Pattern, period: u64, shift: Point) -> Self {
+        /// With more cells than this in all its phases, it goes without an apgcode.
+        const MOST_CELLS: u64 = 1 << 21;
+        let rule = pattern.rule();
+        let corner = pattern.extent().corner();
+        let at_origin = pattern.cells().clone().translated(-corner.x, -corner.y);
+        let first = at_origin.list((MOST_CELLS / period) as usize);
+        let first = first.filter(|_| rule.topology() == Topology::PLANE);
+        let phases = std::iter::successors(first, |cells| Some(step(rule, cells)));
+        Self::new(rule, &phases.take(period as usize).collect::<Vec<_>>(), period, shift)
+    }
+
+    /// It gets an apgcode from its `phases`, unless there are none.
+    pub(super) fn new(rule: &Rule, phases: &[Vec<Cell>], period: u64, shift: Point) -> Self {
+        let mut object = Self { period, dx: shift.x, dy: shift.y, apgcode: None, name: None };
         let has_code = rule.states() == 2 && rule.neighbourhood() != Neighbourhood::Hexagonal;
-        let apgcode = canonical(phases).filter(|_| has_code).map(|code| match (period, dx, dy) {
-            (1, 0, 0) => format!("xs{}_{code}", phases[0].len()),
-            (_, 0, 0) => format!("xp{period}_{code}"),
-            _ => format!("xq{period}_{code}"),
-        });
-        let known =
-            NAMES.iter().find(|entry| Some(entry.0) == apgcode.as_deref() && *rule == Rule::life());
-        Self { period, dx, dy, name: known.map(|entry| entry.1), apgcode }
+        if has_code && let Some(shape) = canonical(phases) {
+            let code = match object.behaviour() {
+                Behaviour::Still => format!("xs{}_{shape}", phases[0].len()),
+                Behaviour::Oscillates => format!("xp{period}_{shape}"),
+                Behaviour::Travels => format!("xq{period}_{shape}"),
+            };
+            if *rule == Rule::life() {
+                object.name = NAMES.iter().find(|(known, _)| *known == code).map(|(_, name)| *name);
+            }
+            object.apgcode = Some(code);
+        }
+        object
     }
 }
 
 /// The shortest code of any phase in any orientation, and of those the first in ASCII order.
 fn canonical(phases: &[Vec<Cell>]) -> Option<String> {
+    let codes =
+        phases.iter().flat_map(|cells| (0..8).map(move |symmetry| code_of(cells, symmetry)));
+    let codes = codes.collect::<Option<Vec<String>>>()?;
+    codes.into_iter().min_by(|a, b| a.len().cmp(&b.len()).then_with(|| a.cmp(b)))
+}
+
+/// The code of `cells` in one of their eight orientations, unless they are too large for one.
+fn code_of(cells: &[Cell], symmetry: u8) -> Option<String> {
     const LONGEST_SIDE: i64 = 1024;
-    let code = |cells: &[Cell], symmetry: u8| {
-        let sign = |bit: u8| if symmetry & bit == 0 { 1 } else { -1 };
-        let place =
-            |cell: &Cell| if symmetry & 4 == 0 { (cell.x, cell.y) } else { (cell.y, cell.x) };
-        let places: Vec<_> =
-            cells.iter().map(place).map(|(x, y)| (x * sign(1), y * sign(2))).collect();
-        let (left, top) = places.iter().copied().reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)))?;
-        let places: Vec<_> = places.into_iter().map(|(x, y)| (x - left, y - top)).collect();
-        places.iter().all(|&(x, y)| x.max(y) < LONGEST_SIDE).then(|| apgcode::encode(&places))
+    // Bit 2 exchanges the axes; then bits 0 and 1 reverse one each.
+    let sign = |bit: u8| if symmetry >> bit & 1 == 0 { 1 } else { -1 };
+    let oriented = |cell: &Cell| {
+        let place = if symmetry & 4 == 0 { cell.place() } else { Point::new(cell.y, cell.x) };
+        Point::new(place.x * sign(0), place.y * sign(1))
     };
-    let codes = phases.iter().flat_map(|cells| (0..8).map(move |symmetry| code(cells, symmetry)));
-    codes.collect::<Option<Vec<_>>>()?.into_iter().min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))
+    let places: Vec<Point> = cells.iter().map(oriented).collect();
+    let left = places.iter().map(|place| place.x).min()?;
+    let top = places.iter().map(|place| place.y).min()?;
+    let places: Vec<Point> = places.iter().map(|&place| place - Point::new(left, top)).collect();
+    let fits = places.iter().all(|place| place.x.max(place.y) < LONGEST_SIDE);
+    fits.then(|| apgcode::encode(&places))
 }

@@ -3,7 +3,7 @@
 //! Each node picks between two earlier values by one cell, which is a single bitwise operation on
 //! whole vectors. Nine cells need at most 141 nodes, and most rules need under half of that.
 
-use super::{Lanes, Row};
+use super::{FiringRow, Lanes};
 use crate::Rule;
 
 /// The constants false and true, the nine cells, then the value of each node.
@@ -48,8 +48,17 @@ impl Diagram {
         Self { nodes, root: layer[0] }
     }
 
+    /// The number of nodes.
+    pub fn decisions(&self) -> usize {
+        self.nodes.len()
+    }
+
     #[inline(always)]
-    pub fn fires<V: Lanes>(&self, [above, here, below]: [Row<V>; 3], values: &mut Values<V>) -> V {
+    pub fn fires<V: Lanes>(
+        &self,
+        [above, here, below]: [FiringRow<V>; 3],
+        values: &mut Values<V>,
+    ) -> V {
         #[rustfmt::skip]
         values[..FIRST_NODE].copy_from_slice(&[
             V::splat(0), V::splat(u64::MAX),

@@ -19,7 +19,7 @@ use bytemuck::{Pod, Zeroable};
 /// Eight lanes in memory: one cache line.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Line(pub [u64; 8]);
+pub struct CacheLine(pub [u64; 8]);
 
 /// Bitwise operations on every lane at once. Counts must be constants, to fold into one
 /// instruction.
@@ -35,12 +35,12 @@ pub trait Lanes:
     fn window(self, next: Self, first: usize) -> Self;
 
     #[inline(always)]
-    fn load(line: &Line) -> Self {
+    fn load(line: &CacheLine) -> Self {
         bytemuck::cast(*line)
     }
 
     #[inline(always)]
-    fn line(self) -> Line {
+    fn line(self) -> CacheLine {
         bytemuck::cast(self)
     }
 

@@ -1,7 +1,7 @@
 //! The kernels: three fast ones for the common rules, and one for all the rest.
 
 use super::diagram::{Diagram, Values};
-use super::{Kernel, Lanes, Row};
+use super::{FiringRow, Kernel, Lanes};
 use crate::Rule;
 use crate::cells::MOST_PLANES;
 
@@ -18,7 +18,7 @@ struct Count<V> {
 
 impl<V: Lanes> Count<V> {
     #[inline(always)]
-    fn of([above, here, below]: [Row<V>; 3]) -> Self {
+    fn of([above, here, below]: [FiringRow<V>; 3]) -> Self {
         let (ones, carry) = V::add(above.ones, below.ones, here.ones);
         let (twos, fours) = V::add(above.twos, below.twos, here.twos);
         Self { ones, carry, twos, fours }
@@ -37,7 +37,7 @@ impl Kernel<1> for Conway {
     }
 
     #[inline(always)]
-    fn advance<V: Lanes>(&self, rows: [Row<V>; 3], [alive]: &mut [V; 1], (): &mut ()) {
+    fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], [alive]: &mut [V; 1], (): &mut ()) {
         // Three of nine always live, and four if the middle cell is one of them. So there is one
         // pair when the count is odd, and there are two when it is even.
         let Count { ones, carry, twos, fours } = Count::of(rows);
@@ -66,7 +66,7 @@ impl Kernel<2> for Wire {
     }
 
     #[inline(always)]
-    fn advance<V: Lanes>(&self, rows: [Row<V>; 3], cells: &mut [V; 2], (): &mut ()) {
+    fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], cells: &mut [V; 2], (): &mut ()) {
         // A conductor is no head itself, so the count is that of its neighbours.
         let Count { ones, carry, twos, fours } = Count::of(rows);
         let (odd, several) = V::add(ones, carry, twos);
@@ -108,13 +108,16 @@ impl Counting {
     }
 
     #[inline(always)]
-    fn fires<V: Lanes>(&self, rows: [Row<V>; 3]) -> V {
+    fn fires<V: Lanes>(&self, rows: [FiringRow<V>; 3]) -> V {
         let Count { ones, carry, twos, fours } = Count::of(rows);
-        let (firing, twos, carry) = (rows[1].centre, twos ^ carry, twos & carry);
-        let few = self.outcome_among(firing, 0, ones, twos);
-        let many = self.outcome_among(firing, 4, ones, twos);
+        let firing = rows[1].centre;
+        // Finish the addition: the two digits that are each worth two may make another four.
+        let odd_pair = twos ^ carry;
+        let more_fours = twos & carry;
+        let few = self.outcome_among(firing, 0, ones, odd_pair);
+        let many = self.outcome_among(firing, 4, ones, odd_pair);
         let most = ones.select(self.outcome(firing, 9), self.outcome(firing, 8));
-        (fours & carry).select(most, (fours ^ carry).select(many, few))
+        (fours & more_fours).select(most, (fours ^ more_fours).select(many, few))
     }
 }
 
@@ -127,7 +130,7 @@ impl Kernel<1> for Counting {
     }
 
     #[inline(always)]
-    fn advance<V: Lanes>(&self, rows: [Row<V>; 3], cells: &mut [V; 1], (): &mut ()) {
+    fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], cells: &mut [V; 1], (): &mut ()) {
         cells[0] = self.fires(rows);
     }
 }
@@ -142,7 +145,8 @@ enum Trigger {
 #[derive(Clone)]
 pub struct General {
     trigger: Trigger,
-    wireworld: bool,
+    /// Whether cells go round as in a wire. Otherwise they are born and age.
+    has_fixed_support: bool,
     last_state: u16,
     /// The planes that hold the state. The fence, if any, is the next.
     digits: usize,
@@ -154,7 +158,7 @@ impl General {
         Self {
             trigger: Counting::new(rule)
                 .map_or_else(|| Trigger::Diagram(Diagram::new(rule)), Trigger::Counting),
-            wireworld: rule.is_wireworld(),
+            has_fixed_support: rule.has_fixed_support(),
             last_state: rule.states() - 1,
             digits: rule.planes(),
             fenced: false,
@@ -165,10 +169,23 @@ impl General {
         Self { fenced: true, ..self }
     }
 
+    /// As for [`Stepper::effort`](super::Stepper::effort).
+    pub fn effort(&self) -> f64 {
+        const A_PLANE: f64 = 2.0;
+        const COUNTING: f64 = 3.0;
+        const A_DECISION: f64 = 0.4;
+        let trigger = match &self.trigger {
+            Trigger::Counting(_) => COUNTING,
+            Trigger::Diagram(diagram) => A_DECISION * diagram.decisions() as f64,
+        };
+        trigger + A_PLANE * self.planes() as f64
+    }
+
     /// Adds one to the state of each cell that is born or does not survive; the last becomes 0.
     #[inline(always)]
     fn age<V: Lanes>(&self, digits: &mut [V], firing: V, fires: V) {
-        let (mut occupied, mut last) = (V::splat(0), V::splat(u64::MAX));
+        let mut occupied = V::splat(0);
+        let mut last = V::splat(u64::MAX);
         for (plane, &digit) in digits.iter().enumerate() {
             occupied = occupied | digit;
             last = last & if self.last_state >> plane & 1 == 1 { digit } else { digit.not() };
@@ -176,7 +193,9 @@ impl General {
         let mut carry = occupied.select((firing & fires).not(), fires);
         let dies = last & carry;
         for digit in digits {
-            (*digit, carry) = ((*digit ^ carry).without(dies), *digit & carry);
+            let sum = *digit ^ carry;
+            carry = *digit & carry;
+            *digit = sum.without(dies);
         }
     }
 }
@@ -201,7 +220,7 @@ impl Kernel<MOST_PLANES> for General {
     #[inline(always)]
     fn advance<V: Lanes>(
         &self,
-        rows: [Row<V>; 3],
+        rows: [FiringRow<V>; 3],
         cells: &mut [V; MOST_PLANES],
         values: &mut Values<V>,
     ) {
@@ -212,7 +231,7 @@ impl Kernel<MOST_PLANES> for General {
         if self.fenced {
             fires = fires & cells[self.digits];
         }
-        if self.wireworld {
+        if self.has_fixed_support {
             [cells[0], cells[1]] = Wire::cycle(cells[0], cells[1], fires);
         } else {
             self.age(&mut cells[..self.digits], rows[1].centre, fires);

@@ -1,6 +1,6 @@
 //! Rules as bitwise logic, for 512 cells at once.
 //!
-//! A [`Kernel`] turns the planes of some cells, and the three [`Row`]s of firing cells around
+//! A [`Kernel`] turns the planes of some cells, and the three [`FiringRow`]s of firing cells around
 //! them, into their next planes. An engine writes its inner loop once as a [`Sweep`]; a
 //! [`Stepper`] compiles that for each kernel and instruction set, and picks one at run time.
 
@@ -10,7 +10,7 @@ mod logic;
 
 use lanes::Routine;
 pub use lanes::Simd;
-pub(crate) use lanes::{Lanes, Line};
+pub(crate) use lanes::{CacheLine, Lanes};
 use logic::{Conway, Counting, General, Wire};
 
 use crate::{Neighbourhood, Rule, Topology};
@@ -19,7 +19,7 @@ use crate::{Neighbourhood, Rule, Topology};
 ///
 /// A sum serves the rows above and below, so it is worked out once and carried along.
 #[derive(Clone, Copy)]
-pub struct Row<V> {
+pub struct FiringRow<V> {
     west: V,
     centre: V,
     east: V,
@@ -27,7 +27,7 @@ pub struct Row<V> {
     twos: V,
 }
 
-impl<V: Lanes> Row<V> {
+impl<V: Lanes> FiringRow<V> {
     #[inline(always)]
     fn new(west: V, centre: V, east: V) -> Self {
         let (ones, twos) = V::add(west, east, centre);
@@ -76,7 +76,7 @@ pub trait Kernel<const P: usize> {
     /// Advances `cells`, which lie in the middle of `rows`.
     fn advance<V: Lanes>(
         &self,
-        rows: [Row<V>; 3],
+        rows: [FiringRow<V>; 3],
         cells: &mut [V; P],
         scratch: &mut Self::Scratch<V>,
     );
@@ -96,18 +96,20 @@ pub fn advance_block<V: Lanes, K: Kernel<P>, const P: usize>(
 ) {
     let mut scratch = bytemuck::Zeroable::zeroed();
     for _ in 0..generations {
-        let first = Row::of_words(kernel.firing(&block[0]));
-        let last = Row::of_words(kernel.firing(&block[7]));
-        let (mut above, mut here) = (last.rotated(7), first);
+        let first = FiringRow::of_words(kernel.firing(&block[0]));
+        let last = FiringRow::of_words(kernel.firing(&block[7]));
+        let mut above = last.rotated(7);
+        let mut here = first;
         macro_rules! advance {
             ($($index:expr),*) => {$(
                 let below = match $index {
                     6 => last,
                     7 => first.rotated(1),
-                    _ => Row::of_words(kernel.firing(&block[($index + 1) % 8])),
+                    _ => FiringRow::of_words(kernel.firing(&block[($index + 1) % 8])),
                 };
                 kernel.advance([above, here, below], &mut block[$index], &mut scratch);
-                (above, here) = (here, below);
+                above = here;
+                here = below;
             )*};
         }
         // Unrolled, the rows need not be moved from register to register, which AVX2 feels. The
@@ -164,6 +166,16 @@ impl Stepper {
 
     pub fn planes(&self) -> usize {
         self.planes
+    }
+
+    /// About how many times as long as Conway's Life a generation takes, as measured on soups.
+    pub fn effort(&self) -> f64 {
+        match &self.logic {
+            Logic::Conway => 1.0,
+            Logic::Wire => 1.5,
+            Logic::Counting(_) => 2.0,
+            Logic::General(kernel) => kernel.effort(),
+        }
     }
 
     #[inline]

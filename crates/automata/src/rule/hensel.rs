@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use crate::Point;
+
 /// One example of each shape of up to four neighbours: the row above, the two sides, the row
 /// below. The shapes of five to seven neighbours are their complements.
 #[rustfmt::skip]
@@ -29,7 +31,10 @@ pub fn letter(neighbours: u8) -> Option<char> {
             let cells = picture.bytes().filter(|&cell| cell != b' ');
             let mut shape = cells.rfold(0, |bits, cell| bits << 1 | u8::from(cell == b'o'));
             // Two mirrors, taken in turn, pass through all eight symmetries of the square.
-            for mirror in [|(x, y)| (y, x), |(x, y): (i64, i64)| (-x, y)].repeat(4) {
+            for mirror in
+                [|Point { x, y }| Point::new(y, x), |Point::<i64> { x, y }| Point::new(-x, y)]
+                    .repeat(4)
+            {
                 shape = reflected(shape, mirror);
                 letters[usize::from(shape)] = Some(letter);
                 if shape.count_ones() < 4 {
@@ -42,7 +47,7 @@ pub fn letter(neighbours: u8) -> Option<char> {
     LETTERS[usize::from(neighbours)]
 }
 
-fn reflected(shape: u8, mirror: fn((i64, i64)) -> (i64, i64)) -> u8 {
+fn reflected(shape: u8, mirror: fn(Point) -> Point) -> u8 {
     let cells = || super::NEIGHBOURS.into_iter().enumerate();
     let present = |place| cells().any(|(bit, cell)| cell == place && shape >> bit & 1 == 1);
     cells().map(|(bit, cell)| u8::from(present(mirror(cell))) << bit).sum()

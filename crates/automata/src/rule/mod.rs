@@ -1,11 +1,16 @@
 //! What a cell does next, and the board it does it on.
 
+mod error;
 mod hensel;
 mod notation;
+mod properties;
 mod topology;
 
-pub use notation::RuleError;
+pub use error::RuleError;
+pub use properties::StateRole;
 pub use topology::{Edges, Topology};
+
+use crate::Point;
 
 /// The states of a Wireworld cell, numbered as in pattern files.
 pub mod wireworld {
@@ -20,8 +25,12 @@ pub mod wireworld {
 }
 
 /// Where each bit of a set of neighbours lies, from bit 0 up.
-pub(crate) const NEIGHBOURS: [(i64, i64); 8] =
-    [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+#[rustfmt::skip]
+pub(crate) const NEIGHBOURS: [Point; 8] = [
+    Point::new(-1, -1), Point::new(0, -1), Point::new(1, -1),
+    Point::new(-1,  0),                    Point::new(1,  0),
+    Point::new(-1,  1), Point::new(0,  1), Point::new(1,  1),
+];
 
 /// Which of the eight surrounding cells count as neighbours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -144,7 +153,10 @@ impl Rule {
         }
     }
 
-    /// Whether this is Wireworld, in any neighbourhood and on any board.
+    /// Whether this is Wireworld, in any neighbourhood and on any board: the rule of circuits.
+    ///
+    /// To run, count or show a rule, ask for the property that matters, such as
+    /// [`has_fixed_support`](Self::has_fixed_support) or [`role`](Self::role).
     pub fn is_wireworld(&self) -> bool {
         self.family == Family::Wireworld
     }
@@ -154,7 +166,7 @@ impl Rule {
     /// This is the rule's definition; the engines are tested against it.
     pub fn next(&self, state: u8, firing: impl Fn(i64, i64) -> bool) -> u8 {
         let neighbours =
-            NEIGHBOURS.iter().rfold(0, |bits, &(dx, dy)| bits << 1 | u8::from(firing(dx, dy)));
+            NEIGHBOURS.iter().rfold(0, |bits, step| bits << 1 | u8::from(firing(step.x, step.y)));
         self.next_among(state, neighbours)
     }
 

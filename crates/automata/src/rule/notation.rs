@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Condition, Family, Neighbourhood, Rule, Topology, hensel};
+use super::{Condition, Family, Neighbourhood, Rule, RuleError, Topology, hensel};
 
 /// Common names, in lower case and without punctuation.
 const NAMES: [(&str, &str); 24] = [
@@ -34,41 +34,6 @@ const NAMES: [(&str, &str); 24] = [
     ("starwars", "345/2/4"),
 ];
 
-/// Why a text is not a rule that we can run.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RuleError {
-    /// Neither a known name nor a known notation.
-    #[error(
-        "the rule `{0}` is not supported; write one like B3/S23, B2-a/S12, 345/2/4 or WireWorld \
-         (rule tables are not read)"
-    )]
-    Unknown(String),
-    /// A known kind of rule or board that we lack.
-    #[error("{kind} (`{text}`) are not supported")]
-    Unsupported {
-        /// The text that asks for it.
-        text: String,
-        /// The name of its kind.
-        kind: &'static str,
-    },
-    /// A count of neighbours, or a letter after one, that cannot occur.
-    #[error("`{0}` is not a possible set of neighbours in this rule")]
-    Neighbours(String),
-    /// Too few or too many states.
-    #[error("a Generations rule has 2 to 256 states, not {0}")]
-    States(String),
-    /// A suffix that describes no board.
-    #[error("`:{0}` is not a board; write one like :T30,20, :T0,20, :T30+5,20 or :P30,20")]
-    Board(String),
-}
-
-impl RuleError {
-    pub(crate) fn unsupported(text: &str, kind: &'static str) -> Self {
-        Self::Unsupported { text: text.to_owned(), kind }
-    }
-}
-
 impl FromStr for Rule {
     type Err = RuleError;
 
@@ -86,7 +51,7 @@ fn named(name: &str) -> Option<Rule> {
         let (rest, neighbourhood) = split_neighbourhood(suffix);
         return rest.is_empty().then(|| Rule::wireworld(neighbourhood));
     }
-    NAMES.iter().find(|entry| entry.0 == key).and_then(|entry| spelled(entry.1).ok())
+    NAMES.iter().find(|(known, _)| *known == key).and_then(|(_, text)| spelled(text).ok())
 }
 
 fn split_neighbourhood(text: &str) -> (&str, Neighbourhood) {
@@ -108,7 +73,7 @@ fn spelled(text: &str) -> Result<Rule, RuleError> {
         return Err(RuleError::unsupported(text, "MAP rules"));
     }
     let (body, neighbourhood) = split_neighbourhood(&lower);
-    let [birth, survival, states] =
+    let Fields { birth, survival, states } =
         fields(body).ok_or_else(|| RuleError::Unknown(text.to_owned()))?;
     let states = states
         .parse()
@@ -128,8 +93,16 @@ fn starts_with_digit(text: &str) -> bool {
     text.starts_with(|letter: char| letter.is_ascii_digit())
 }
 
+/// The three parts of a rule's text, without their labels.
+struct Fields<'a> {
+    birth: &'a str,
+    survival: &'a str,
+    states: &'a str,
+}
+
 /// The births, survivals and states in `b3/s23`, `s23b3`, `b2/s/c3`, `g3b2s`, `23/3` or `/2/3`.
-fn fields(body: &str) -> Option<[&str; 3]> {
+fn fields(body: &str) -> Option<Fields<'_>> {
+    // Cut the text at each slash, and before each label that is not also a Hensel letter.
     let mut parts = Vec::new();
     for mut piece in body.split('/') {
         while let Some(label) = piece.rfind(['b', 's', 'g']).filter(|&label| label > 0) {
@@ -138,31 +111,49 @@ fn fields(body: &str) -> Option<[&str; 3]> {
         }
         parts.push(piece);
     }
-    let labelled = parts.iter().any(|part| part.starts_with(['b', 's']));
-    let mut found = [None; 3];
-    for (index, part) in parts.iter().enumerate() {
+
+    // A part is known by its label, or else by its place: survivals, births, states.
+    let is_labelled = parts.iter().any(|part| part.starts_with(['b', 's']));
+    let mut birth = None;
+    let mut survival = None;
+    let mut states = None;
+    for (index, &part) in parts.iter().enumerate() {
         let (field, value) = match (part.bytes().next(), index) {
-            (Some(b'b'), _) => (0, &part[1..]),
-            (Some(b's'), _) => (1, &part[1..]),
-            (Some(b'c' | b'g'), _) => (2, &part[1..]),
-            (None, _) if labelled => continue,
-            (_, 0 | 1) if !labelled && parts.len() > 1 => (1 - index, *part),
-            (_, 2) => (2, *part),
+            (Some(b'b'), _) => (&mut birth, &part[1..]),
+            (Some(b's'), _) => (&mut survival, &part[1..]),
+            (Some(b'c' | b'g'), _) => (&mut states, &part[1..]),
+            (None, _) if is_labelled => continue,
+            (_, 0) if !is_labelled && parts.len() > 1 => (&mut survival, part),
+            (_, 1) if !is_labelled => (&mut birth, part),
+            (_, 2) => (&mut states, part),
             _ => return None,
         };
-        if !(value.is_empty() || starts_with_digit(value)) || found[field].replace(value).is_some()
-        {
+        let is_repeated = field.replace(value).is_some();
+        if is_repeated || !(value.is_empty() || starts_with_digit(value)) {
             return None;
         }
     }
-    found[0].or(found[1])?;
-    Some([found[0].unwrap_or(""), found[1].unwrap_or(""), found[2].unwrap_or("2")])
+    birth.or(survival)?;
+    Some(Fields {
+        birth: birth.unwrap_or(""),
+        survival: survival.unwrap_or(""),
+        states: states.unwrap_or("2"),
+    })
 }
 
 /// The letters of those sets of `count` neighbours that pass `test`.
 fn letters(count: u32, test: impl Fn(u8) -> bool) -> BTreeSet<char> {
     let sets = (0..=255u8).filter(|&set| set.count_ones() == count && test(set));
     sets.filter_map(hensel::letter).collect()
+}
+
+/// A count of neighbours, and which of its shapes are meant.
+struct Term<'a> {
+    count: u32,
+    /// Hensel's letters.
+    shapes: &'a str,
+    /// Whether it is all the shapes but those.
+    all_but: bool,
 }
 
 /// Reads counts that may each be narrowed by letters: `23`, `2ce3`, `2-a`.
@@ -180,14 +171,14 @@ fn condition(mut text: &str, neighbourhood: Neighbourhood) -> Result<Condition, 
         if count > neighbourhood.count(u8::MAX) || !shapes.chars().all(possible) {
             return Err(RuleError::Neighbours(term.to_owned()));
         }
-        terms.push((count, shapes, shapes.is_empty() || term.contains('-')));
+        terms.push(Term { count, shapes, all_but: shapes.is_empty() || term.contains('-') });
         text = rest;
     }
     Ok(Condition::new(|set| {
         let listed = |shapes: &str| {
             !shapes.is_empty() && hensel::letter(set).is_some_and(|shape| shapes.contains(shape))
         };
-        terms.iter().any(|&(count, shapes, all_but)| {
+        terms.iter().any(|&Term { count, shapes, all_but }| {
             neighbourhood.count(set) == count && listed(shapes) != all_but
         })
     }))

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use super::RuleError;
-use crate::Bounds;
+use crate::{Axis, Bounds, Point};
 
 /// What lies beyond the edge of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,22 +25,24 @@ pub enum Edges {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Topology {
     /// Width and height; `None` is unbounded.
-    size: [Option<NonZeroU32>; 2],
+    size: Point<Option<NonZeroU32>>,
     edges: Edges,
-    /// Leaving by the bottom adds `shift[0]` to x; leaving by the right adds `shift[1]` to y.
-    shift: [i32; 2],
+    /// Leaving by the bottom adds `shift.x` to x; leaving by the right adds `shift.y` to y.
+    shift: Point<i32>,
 }
 
 impl Topology {
     /// The unbounded plane.
-    pub const PLANE: Self = Self { size: [None; 2], edges: Edges::Dead, shift: [0; 2] };
+    pub const PLANE: Self =
+        Self { size: Point::new(None, None), edges: Edges::Dead, shift: Point::new(0, 0) };
 
     /// A board of `width` by `height` cells, where 0 means unbounded.
     pub fn new(width: u32, height: u32, edges: Edges) -> Self {
-        match [width, height].map(NonZeroU32::new) {
-            [None, None] => Self::PLANE,
-            size => Self { size, edges, shift: [0; 2] },
+        if width == 0 && height == 0 {
+            return Self::PLANE;
         }
+        let size = Point::new(width, height).map(NonZeroU32::new);
+        Self { size, edges, ..Self::PLANE }
     }
 
     /// A torus of `width` by `height` cells.
@@ -50,12 +52,12 @@ impl Topology {
 
     /// The width, unless that is unbounded.
     pub fn width(&self) -> Option<u32> {
-        self.size[0].map(NonZeroU32::get)
+        self.side(Axis::X)
     }
 
     /// The height, unless that is unbounded.
     pub fn height(&self) -> Option<u32> {
-        self.size[1].map(NonZeroU32::get)
+        self.side(Axis::Y)
     }
 
     /// What lies beyond the edges that there are.
@@ -69,19 +71,122 @@ impl Topology {
         Some(Bounds::new(-i64::from(width / 2), -i64::from(height / 2), width, height))
     }
 
+    /// Whether there is a dead border, so that cells can be kept from living.
+    pub fn has_border(&self) -> bool {
+        match self.edges {
+            Edges::Dead => *self != Self::PLANE,
+            Edges::Joined => false,
+        }
+    }
+
+    /// The cell of the board that `place` stands for, or `None` if it lies beyond a dead border.
+    ///
+    /// This is the definition of a board's edges; the engines are tested against it.
+    ///
+    /// ```
+    /// use plansza_automata::{Edges, Point, Topology};
+    ///
+    /// let beyond = Point::new(2, 0);
+    /// assert_eq!(Topology::torus(4, 4).locate(beyond), Some(Point::new(-2, 0)));
+    /// assert_eq!(Topology::new(4, 4, Edges::Dead).locate(beyond), None);
+    /// ```
+    pub fn locate(&self, place: Point) -> Option<Point> {
+        let corner = Point::from_fn(|axis| -i64::from(self.side(axis).unwrap_or(0) / 2));
+        Some(self.locate_from_corner(place - corner)? + corner)
+    }
+
+    /// Like [`locate`](Self::locate), counting from the board's top left cell.
+    #[inline]
+    pub(crate) fn locate_from_corner(&self, mut place: Point) -> Option<Point> {
+        // Crossing one pair of edges may shift a place past the other pair, but never back again.
+        for axis in [Axis::Y, Axis::X, Axis::Y] {
+            let Some(side) = self.side(axis).map(i64::from) else { continue };
+            if (0..side).contains(&place[axis]) {
+                continue;
+            }
+            match self.edges {
+                Edges::Dead => return None,
+                Edges::Joined => {
+                    let crossings = place[axis].div_euclid(side);
+                    place[axis] = place[axis].rem_euclid(side);
+                    place[axis.other()] += crossings * self.shift(axis.other());
+                }
+            }
+        }
+        Some(place)
+    }
+
+    /// Where to lay copies of the board, itself included, so that the plane looks like what lies
+    /// beyond its edges, as far out as [`shortest_repeat`](Self::shortest_repeat).
+    pub(crate) fn copies(&self) -> Vec<Point> {
+        let side = Point::from_fn(|axis| i64::from(self.side(axis).unwrap_or(0)));
+        let shift = Point::from_fn(|axis| self.shift(axis));
+        let steps = |axis: Axis| {
+            // A shift can bring the next copy but one within reach.
+            let reach = i64::from(self.repeats(axis)) + i64::from(shift[axis] != 0);
+            -reach..=reach
+        };
+        let offset = move |column: i64, row: i64| {
+            Point::new(column * side.x - row * shift.x, row * side.y - column * shift.y)
+        };
+        let row_of_copies = |row| steps(Axis::X).map(move |column| offset(column, row));
+        steps(Axis::Y).flat_map(row_of_copies).collect()
+    }
+
+    /// The length of the shortest side after which the board comes round again, if it does.
+    pub(crate) fn shortest_repeat(&self) -> Option<u32> {
+        let repeating = Axis::BOTH.into_iter().filter(|&axis| self.repeats(axis));
+        repeating.filter_map(|axis| self.side(axis)).min()
+    }
+
     /// `area`, with each bounded direction replaced by the board's own extent.
     pub(crate) fn spanning(&self, mut area: Bounds) -> Bounds {
         if let Some(width) = self.width() {
-            (area.x, area.width) = ((-i64::from(width / 2)).into(), width.into());
+            area.x = (-i64::from(width / 2)).into();
+            area.width = width.into();
         }
         if let Some(height) = self.height() {
-            (area.y, area.height) = ((-i64::from(height / 2)).into(), height.into());
+            area.y = (-i64::from(height / 2)).into();
+            area.height = height.into();
         }
         area
     }
 
-    pub(crate) fn shift(&self) -> [i64; 2] {
-        self.shift.map(i64::from)
+    fn side(&self, axis: Axis) -> Option<u32> {
+        self.size[axis].map(NonZeroU32::get)
+    }
+
+    fn repeats(&self, axis: Axis) -> bool {
+        self.side(axis).is_some() && !self.has_border()
+    }
+
+    /// The shift along `axis`, less any whole turns round the board.
+    fn shift(&self, axis: Axis) -> i64 {
+        i64::from(self.shift[axis]) % i64::from(self.side(axis).unwrap_or(1))
+    }
+}
+
+/// One side in a board's text: `30`, or `30+5` with a shift.
+#[derive(Clone, Copy)]
+struct Side {
+    length: u32,
+    shift: i32,
+}
+
+impl Side {
+    fn parse(text: &str) -> Option<Self> {
+        let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let shift = if shift.is_empty() { 0 } else { shift.parse().ok()? };
+        Some(Self { length: length.parse().ok()?, shift })
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.shift {
+            0 => write!(f, "{}", self.length),
+            shift => write!(f, "{}{shift:+}", self.length),
+        }
     }
 }
 
@@ -99,19 +204,19 @@ impl FromStr for Topology {
             Some(b'S') => return unsupported("sphere boards"),
             _ => return Err(malformed()),
         };
-        let side = |text: &str| -> Option<(u32, i32)> {
-            let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-            Some((length.parse().ok()?, if shift.is_empty() { 0 } else { shift.parse().ok()? }))
-        };
-        let (first, second) =
-            text[1..].split_once(',').map_or((&text[1..], None), |(a, b)| (a, Some(b)));
-        let (width, across) = side(first).ok_or_else(malformed)?;
-        let (height, down) = second.map_or(Some((width, 0)), side).ok_or_else(malformed)?;
-        let board = Self::new(width, height, edges);
-        let may_shift = edges == Edges::Joined && board.bounds().is_some();
-        match [across, down] {
-            [0, 0] => Ok(board),
-            shift @ ([0, _] | [_, 0]) if may_shift => Ok(Self { shift, ..board }),
+
+        // One side alone makes a square.
+        let mut sides = text[1..].splitn(2, ',').map(Side::parse);
+        let width = sides.next().flatten().ok_or_else(malformed)?;
+        let height = sides.next().unwrap_or(Some(Side { shift: 0, ..width }));
+        let height = height.ok_or_else(malformed)?;
+
+        // Only a whole torus can be shifted, and only one way.
+        let board = Self::new(width.length, height.length, edges);
+        let is_torus = Axis::BOTH.into_iter().all(|axis| board.repeats(axis));
+        match Point::new(width.shift, height.shift) {
+            Point { x: 0, y: 0 } => Ok(board),
+            shift if is_torus && (shift.x == 0 || shift.y == 0) => Ok(Self { shift, ..board }),
             _ => Err(malformed()),
         }
     }
@@ -119,13 +224,33 @@ impl FromStr for Topology {
 
 impl fmt::Display for Topology {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [width, height] = [0, 1].map(|axis| {
-            let length = self.size[axis].map_or(0, NonZeroU32::get);
-            match self.shift[axis] {
-                0 => length.to_string(),
-                shift => format!("{length}{shift:+}"),
+        let letter = match self.edges {
+            Edges::Joined => 'T',
+            Edges::Dead => 'P',
+        };
+        let side = |axis| Side { length: self.side(axis).unwrap_or(0), shift: self.shift[axis] };
+        write!(f, "{letter}{},{}", side(Axis::X), side(Axis::Y))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_copy_of_a_board_lies_on_the_board_itself() {
+        for text in ["T5,4", "T5+2,4", "T5-7,4", "T5,4+1", "T5,4-3", "T0,4", "P5,4"] {
+            let board: Topology = text.parse().unwrap();
+            let cell = Point::new(1, -1);
+            for offset in board.copies() {
+                assert_eq!(board.locate(cell + offset), Some(cell), "{text} at {offset:?}");
             }
-        });
-        write!(f, "{}{width},{height}", if self.edges == Edges::Joined { 'T' } else { 'P' })
+        }
+    }
+
+    #[test]
+    fn a_shift_is_added_on_leaving_by_the_bottom() {
+        let board: Topology = "T6+2,4".parse().unwrap();
+        assert_eq!(board.locate(Point::new(2, 2)), Some(Point::new(-2, -2)));
     }
 }

@@ -4,10 +4,12 @@ mod leaf;
 mod painter;
 mod shade;
 
+use std::sync::OnceLock;
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-pub(crate) use self::shade::{Quadtree, Shades};
+use self::shade::Shades;
 use crate::{Bounds, Cells, Pattern};
 
 /// A window on the plane.
@@ -42,7 +44,8 @@ impl Viewport {
             pixels(&area.width, zoom) <= width && pixels(&area.height, zoom) <= height
         };
         let zoom = (0..area.level()).find(fits).unwrap_or(area.level());
-        let (width, height) = (pixels(&area.width, zoom), pixels(&area.height, zoom));
+        let width = pixels(&area.width, zoom);
+        let height = pixels(&area.height, zoom);
         Self { x: area.x.clone(), y: area.y.clone(), zoom, width, height }
     }
 
@@ -78,7 +81,9 @@ pub struct Raster {
 impl Cells {
     /// Draws a viewport exactly, in time that follows the part of the tree that is in view.
     pub fn draw(&self, viewport: &Viewport) -> Raster {
-        Shades::default().draw_cells(&self.aligned_with(&viewport.area()), viewport)
+        let aligned = self.aligned_with(&viewport.area());
+        let mut shades = Shades::new(&aligned.nodes);
+        painter::draw(&aligned, |id, level| shades.work_out(&aligned.nodes, id, level), viewport)
     }
 }
 
@@ -86,15 +91,25 @@ impl Cells {
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pattern: Pattern,
-    shades: Shades,
+    /// They are of the pattern as it is now.
+    shades: OnceLock<Shades>,
 }
 
 impl Snapshot {
     /// Summarises `pattern` for every zoom, in time that follows its tree.
     pub fn new(pattern: Pattern) -> Self {
-        let (mut shades, cells) = (Shades::default(), pattern.cells());
-        shades.of(&cells.nodes, cells.root, cells.level);
-        Self { pattern, shades }
+        let shades = Shades::of_all(pattern.cells());
+        Self { pattern, shades: shades.into() }
+    }
+
+    /// One that puts off the summary until it is drawn from far enough to need it.
+    pub(crate) fn unshaded(pattern: Pattern) -> Self {
+        Self { pattern, shades: OnceLock::new() }
+    }
+
+    pub(crate) fn pattern_mut(&mut self) -> &mut Pattern {
+        self.shades.take();
+        &mut self.pattern
     }
 
     /// The generation that it shows.
@@ -110,8 +125,8 @@ impl Snapshot {
     /// Draws a viewport, in time that follows its pixels and not the pattern. From far out, cells
     /// may show one pixel up or left of where [`Cells::draw`] puts them.
     pub fn draw(&self, viewport: &Viewport) -> Raster {
-        let Cells { nodes, root, level, origin } = self.pattern.cells();
-        let shade = |id, level| self.shades.known(nodes, id, level);
-        painter::draw(nodes, shade, (*root, *level), origin, viewport)
+        let cells = self.pattern.cells();
+        let shade = |id, level| self.shades.get_or_init(|| Shades::of_all(cells)).known(id, level);
+        painter::draw(cells, shade, viewport)
     }
 }

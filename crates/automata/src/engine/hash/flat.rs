@@ -12,9 +12,11 @@
 use hashbrown::HashMap;
 use plansza_host::prefetch;
 
-use super::future::{Future, Stop, Stride};
+use super::abandoned::Abandoned;
+use super::future::{Future, Stride};
 use super::store::{Key, Node, Store};
-use crate::cells::{EMPTY, LEAF_LEVEL, NodeId};
+use crate::Point;
+use crate::cells::{EMPTY, LEAF_LEVEL, NodeId, half_of};
 use crate::engine::Halt;
 
 /// Tiles of 64 x 64 cells: the smallest whose squares of four are above the base case.
@@ -28,54 +30,74 @@ const HIGHEST_ROOT: u32 = 60;
 
 /// Where the tiles of a circuit lie, and which four make each next one.
 pub struct Tiling {
-    /// For each of the two phases, the slots that each of its results is made from. Slot 0 is
-    /// empty space; then come the tiles of the tree, in its order; then the tiles in between.
-    squares: [Vec<[u32; 4]>; 2],
+    /// The four slots that make each tile in between.
+    there: Vec<[u32; 4]>,
+    /// The four slots that make each tile of the tree.
+    back: Vec<[u32; 4]>,
+    /// Slot 0 is empty space; then come the tiles of the tree, in its order; then those in between.
     slots: Vec<NodeId>,
+}
+
+/// A node, and its column and row among those of its level.
+struct PlacedNode {
+    id: NodeId,
+    level: u32,
+    place: Point,
+}
+
+/// The tiles of a tree in Z order, unless there are too many.
+fn tiles_of(store: &Store, root: NodeId, level: u32) -> Option<Vec<PlacedNode>> {
+    let mut tiles = Vec::new();
+    let mut pending = vec![PlacedNode { id: root, level, place: Point::default() }];
+    while let Some(node) = pending.pop() {
+        if node.level > HIGHEST_ROOT || tiles.len() > MOST_TILES {
+            return None;
+        }
+        if node.level == TILE_LEVEL {
+            tiles.push(node);
+            continue;
+        }
+        let children = store.node(node.id).children.into_iter().enumerate();
+        for (quadrant, id) in children.rev().filter(|&(_, id)| id != EMPTY) {
+            let place =
+                Point::from_fn(|axis| 2 * node.place[axis] + half_of(quadrant, axis) as i64);
+            pending.push(PlacedNode { id, level: node.level - 1, place });
+        }
+    }
+    Some(tiles)
+}
+
+/// The four places of a square, from its top left one.
+fn square_from(corner: Point) -> [Point; 4] {
+    [0, 1, 2, 3].map(|quadrant| corner + Point::new(quadrant % 2, quadrant / 2))
 }
 
 impl Tiling {
     pub fn of(future: &Future, root: NodeId, level: u32) -> Option<Self> {
-        let (mut places, mut slots) = (Vec::new(), vec![EMPTY]);
-        let mut pending = vec![(root, level, 0i64, 0i64)];
-        while let Some((id, level, x, y)) = pending.pop() {
-            if level > HIGHEST_ROOT || places.len() > MOST_TILES {
-                return None;
-            } else if level == TILE_LEVEL {
-                places.push((x, y));
-                slots.push(id);
-            } else {
-                let children = [0, 1, 2, 3]
-                    .into_iter()
-                    .zip(future.store.node(id).children)
-                    .rev()
-                    .filter(|child| child.1 != EMPTY);
-                pending.extend(
-                    children.map(|(i, child)| (child, level - 1, 2 * x + i % 2, 2 * y + i / 2)),
-                );
-            }
-        }
-        let square = |(x, y): (i64, i64)| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)];
-        let mut between: Vec<_> =
-            places.iter().flat_map(|&(x, y)| square((x - 1, y - 1))).collect();
-        between.sort_unstable();
+        let tiles = tiles_of(&future.store, root, level)?;
+        let places: Vec<Point> = tiles.iter().map(|tile| tile.place).collect();
+
+        // A tile in between lies across the corner of four, and has the place of the top left one.
+        let overlapping = |place: &Point| square_from(*place - Point::new(1, 1));
+        let mut between: Vec<Point> = places.iter().flat_map(overlapping).collect();
+        between.sort_unstable_by_key(|place| (place.x, place.y));
         between.dedup();
-        let numbered = |places: &[(i64, i64)], first: usize| -> HashMap<_, u32> {
+
+        // Give both kinds their slots, and look up those of each square.
+        let slots_from = |first: usize, places: &[Point]| -> HashMap<Point, u32> {
             places.iter().copied().zip(first as u32..).collect()
         };
-        let (tiles, halfway) = (numbered(&places, 1), numbered(&between, slots.len()));
-        let squares = [
-            between
-                .iter()
-                .map(|&place| square(place).map(|place| tiles.get(&place).copied().unwrap_or(0)))
-                .collect(),
-            places
-                .iter()
-                .map(|&(x, y)| square((x - 1, y - 1)).map(|place| halfway[&place]))
-                .collect(),
-        ];
+        let tile_slots = slots_from(1, &places);
+        let between_slots = slots_from(1 + places.len(), &between);
+        let tile_slot = |place| tile_slots.get(&place).copied().unwrap_or(0);
+        let there = between.iter().map(|&place| square_from(place).map(tile_slot)).collect();
+        let between_slot = |place| between_slots[&place];
+        let back = places.iter().map(|place| overlapping(place).map(between_slot)).collect();
+
+        let mut slots = vec![EMPTY];
+        slots.extend(tiles.iter().map(|tile| tile.id));
         slots.resize(slots.len() + between.len(), EMPTY);
-        Some(Self { squares, slots })
+        Some(Self { there, back, slots })
     }
 
     /// The lookups of one round.
@@ -83,24 +105,25 @@ impl Tiling {
         self.slots.len() as u64
     }
 
-    /// The root that the tiling was made from, `rounds` later.
+    /// The `root` of `level` that the tiling was made from, `rounds` later.
     pub fn advance(
         self,
         future: &mut Future,
         successors: &mut Successors,
-        (root, level): (NodeId, u32),
+        root: NodeId,
+        level: u32,
         rounds: u32,
         halt: Halt<'_>,
-    ) -> Result<NodeId, Stop> {
-        let mut trails = vec![Trail::default(); self.slots.len()];
+    ) -> Result<NodeId, Abandoned> {
+        let mut forecasts = vec![Forecast::default(); self.slots.len()];
         future.pinned = self.slots;
         future.pinned.push(root);
         for _ in 0..rounds {
-            for (squares, first) in self.squares.iter().zip([1 + self.squares[1].len(), 1]) {
+            for (squares, first) in [(&self.there, 1 + self.back.len()), (&self.back, 1)] {
                 if successors.forget_if_collected(&future.store) {
-                    trails.fill(Trail::default());
+                    forecasts.fill(Forecast::default());
                 }
-                successors.step(future, squares, first, &mut trails, halt)?;
+                successors.step(future, squares, first, &mut forecasts, halt)?;
             }
         }
         rebuild(future, root, level, &mut 0, halt)
@@ -109,12 +132,12 @@ impl Tiling {
 
 /// The last square at one place, and the one expected there next.
 #[derive(Clone, Copy, Default)]
-struct Trail {
+struct Forecast {
     last: NodeId,
     expected: NodeId,
 }
 
-impl Trail {
+impl Forecast {
     #[inline(always)]
     fn after(square: NodeId, successors: &[NodeId], nodes: &[Node]) -> Self {
         let expected = successors.get(square as usize).copied().unwrap_or(EMPTY);
@@ -130,7 +153,13 @@ pub struct Successors {
     after: Vec<NodeId>,
     collections: u64,
     /// Working space: the slots whose squares were not the expected ones.
-    surprises: Vec<(usize, Key)>,
+    surprises: Vec<Surprise>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Surprise {
+    slot: usize,
+    square: Key,
 }
 
 impl Successors {
@@ -151,20 +180,21 @@ impl Successors {
         slots: &mut [NodeId],
         squares: &[[u32; 4]],
         first: usize,
-        trails: &mut [Trail],
+        forecasts: &mut [Forecast],
     ) {
-        let (after, mut count) = (&self.after[..], 0);
+        let after = &self.after[..];
+        let mut count = 0;
         self.surprises.resize(squares.len(), Default::default());
         let surprises = &mut self.surprises[..];
-        for (index, (&[nw, ne, sw, se], trail)) in squares.iter().zip(trails).enumerate() {
+        for (index, (&[nw, ne, sw, se], forecast)) in squares.iter().zip(forecasts).enumerate() {
             let children =
                 [slots[nw as usize], slots[ne as usize], slots[sw as usize], slots[se as usize]];
-            let expected = &nodes[trail.expected as usize];
+            let expected = &nodes[forecast.expected as usize];
             if expected.children == children && STRIDE.is_known_in(expected) {
                 slots[first + index] = expected.result;
-                *trail = Trail::after(trail.expected, after, nodes);
+                *forecast = Forecast::after(forecast.expected, after, nodes);
             } else {
-                surprises[count] = (first + index, Key::of(children));
+                surprises[count] = Surprise { slot: first + index, square: Key::of(children) };
                 count += 1;
             }
         }
@@ -177,30 +207,37 @@ impl Successors {
         future: &mut Future,
         squares: &[[u32; 4]],
         first: usize,
-        trails: &mut [Trail],
+        forecasts: &mut [Forecast],
         halt: Halt<'_>,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Abandoned> {
         let store = &future.store;
-        self.expect(store.nodes(), &mut future.pinned, squares, first, &mut trails[first..]);
-        self.surprises.iter().for_each(|(_, key)| store.announce(key));
-        for (_, key) in &self.surprises {
-            store.guess(key);
+        self.expect(store.nodes(), &mut future.pinned, squares, first, &mut forecasts[first..]);
+
+        // Look the surprises up in three passes, each of which starts the loads of the next.
+        for surprise in &self.surprises {
+            store.announce(&surprise.square);
         }
-        for (slot, key) in &self.surprises {
+        for surprise in &self.surprises {
+            store.guess(&surprise.square);
+        }
+        for surprise in &self.surprises {
             future.reserve(halt)?;
-            let square = future.store.find_or_add(key);
-            future.pinned[*slot] = square;
+            let square = future.store.find_or_add(&surprise.square);
+            future.pinned[surprise.slot] = square;
             if !STRIDE.is_known_in(future.store.node(square)) {
                 future.store.prefetch_children(square, false);
             }
         }
-        for &(slot, _) in &self.surprises {
-            let (square, last) = (future.pinned[slot], trails[slot].last as usize);
+
+        // Note each as the successor of the last square there, and pin its result in its place.
+        for &Surprise { slot, .. } in &self.surprises {
+            let square = future.pinned[slot];
+            let last = forecasts[slot].last as usize;
             if last >= self.after.len() {
                 self.after.resize(last + 4096, EMPTY);
             }
             self.after[last] = square;
-            trails[slot] = Trail::after(square, &self.after, future.store.nodes());
+            forecasts[slot] = Forecast::after(square, &self.after, future.store.nodes());
             let node = future.store.node(square);
             future.pinned[slot] = if STRIDE.is_known_in(node) {
                 node.result
@@ -219,7 +256,7 @@ fn rebuild(
     level: u32,
     used: &mut usize,
     halt: Halt<'_>,
-) -> Result<NodeId, Stop> {
+) -> Result<NodeId, Abandoned> {
     if old == EMPTY {
         return Ok(EMPTY);
     } else if level == TILE_LEVEL {

@@ -12,10 +12,12 @@
 //!
 //! At full stride each arrow is half the time. For a shorter stride the first takes none.
 
+use super::abandoned::Abandoned;
 use super::leaves::Middle;
 use super::store::{Node, Store};
 use crate::cells::{EMPTY, LEAF, LEAF_LEVEL, NodeId, Rows};
 use crate::engine::Halt;
+use crate::engine::work::{BLOCK_GENERATION, HASHED_NODE, WorkMeter};
 use crate::kernel::Stepper;
 
 /// The level of four leaves.
@@ -52,14 +54,11 @@ impl Stride {
     }
 }
 
-/// Why a step was abandoned. What it had worked out is remembered.
-pub enum Stop {
-    Halted,
-    OutOfMemory,
-}
-
 /// What one level of the recursion has in hand: nine squares, their results, four squares, theirs.
-type Frame = [NodeId; 26];
+type InHand = [NodeId; 26];
+/// Where in that the nine squares start, and the four.
+const NINE: usize = 0;
+const FOUR: usize = 18;
 
 /// The store, and what a collection in mid-step has to keep.
 pub struct Future {
@@ -68,17 +67,21 @@ pub struct Future {
     /// Nodes that the caller holds.
     pub pinned: Vec<NodeId>,
     /// By level, since each level has one call under way at most.
-    frames: Vec<Frame>,
+    frames: Vec<InHand>,
     /// Working space.
     leaf: Vec<Rows>,
-
+    /// That of the step under way.
     stride: Stride,
     /// Nodes worked out so far.
     pub work: u64,
+    pub meter: WorkMeter,
+    /// How much of `work` is on the meter, and the generations of blocks that are not.
+    metered_work: u64,
+    unmetered_blocks: u64,
 }
 
 impl Future {
-    pub fn new(store: Store, stepper: Stepper) -> Self {
+    pub fn new(store: Store, stepper: Stepper, meter: WorkMeter) -> Self {
         let leaf = vec![[0; LEAF]; stepper.planes()];
         Self {
             store,
@@ -86,19 +89,30 @@ impl Future {
             pinned: Vec::new(),
             frames: Vec::new(),
             leaf,
-
             stride: Stride(1),
             work: 0,
+            meter,
+            metered_work: 0,
+            unmetered_blocks: 0,
         }
+    }
+
+    /// Brings the meter up to date, which the recursion does only now and then.
+    #[cold]
+    pub fn update_meter(&mut self) {
+        let nodes = (self.work - self.metered_work) as f64;
+        let blocks = std::mem::take(&mut self.unmetered_blocks) as f64;
+        self.meter.add(nodes * HASHED_NODE + blocks * BLOCK_GENERATION * self.stepper.effort());
+        self.metered_work = self.work;
     }
 
     /// Makes sure that a few nodes can be added, keeping the pinned ones and those in frames.
     #[inline(always)]
-    pub fn reserve(&mut self, halt: Halt<'_>) -> Result<(), Stop> {
+    pub fn reserve(&mut self, halt: Halt<'_>) -> Result<(), Abandoned> {
         if self.store.has_room() {
             return Ok(());
         }
-        self.store.make_room(&[&self.pinned, self.frames.as_flattened()], halt)
+        self.store.make_room(&[&self.pinned, self.frames.as_flattened()], &self.meter, halt)
     }
 
     /// The middle of a pinned node, `stride` on.
@@ -108,7 +122,7 @@ impl Future {
         level: u32,
         stride: Stride,
         halt: Halt<'_>,
-    ) -> Result<NodeId, Stop> {
+    ) -> Result<NodeId, Abandoned> {
         self.stride = stride;
         self.frames.resize((level - BLOCK_LEVEL) as usize + 1, [EMPTY; 26]);
         let result = self.known(node, level).map_or_else(|| self.work_out(node, level, halt), Ok);
@@ -135,8 +149,10 @@ impl Future {
         level: u32,
         first: usize,
         halt: Halt<'_>,
-    ) -> Result<[NodeId; N], Stop> {
-        let (mut results, mut missing) = ([EMPTY; N], 0u32);
+    ) -> Result<[NodeId; N], Abandoned> {
+        // Take the results that are known, and set a bit for each that is not. There is no branch.
+        let mut results = [EMPTY; N];
+        let mut missing = 0u32;
         let stride = self.stride_at(level - 1).0;
         for (i, &square) in squares.iter().enumerate() {
             let node = self.store.node(square);
@@ -146,6 +162,8 @@ impl Future {
         if missing == 0 {
             return Ok(results);
         }
+
+        // A collection may come while the rest are worked out, and must keep what is in hand.
         self.frames[(level - BLOCK_LEVEL) as usize][first..first + N].copy_from_slice(&squares);
         self.frames[(level - BLOCK_LEVEL) as usize][first + N..first + 2 * N]
             .copy_from_slice(&results);
@@ -164,10 +182,13 @@ impl Future {
     }
 
     /// Finds room before and after, so that its caller can add a few nodes too.
-    fn work_out(&mut self, id: NodeId, level: u32, halt: Halt<'_>) -> Result<NodeId, Stop> {
+    fn work_out(&mut self, id: NodeId, level: u32, halt: Halt<'_>) -> Result<NodeId, Abandoned> {
         self.work += 1;
-        if self.work.is_multiple_of(POLL) && halt() {
-            return Err(Stop::Halted);
+        if self.work.is_multiple_of(POLL) {
+            self.update_meter();
+            if halt() {
+                return Err(Abandoned::Halted);
+            }
         }
         self.reserve(halt)?;
         let stride = self.stride_at(level);
@@ -175,15 +196,18 @@ impl Future {
         let result = if level == BLOCK_LEVEL {
             self.middle_of_leaves(children, stride.0)
         } else {
+            // The letters are those of the picture above.
             let [nw, ne, sw, se] = children;
-            let ([a, b, e, f], [c, d, g, h]) =
-                (self.store.node(nw).children, self.store.node(ne).children);
-            let ([i, j, m, n], [k, l, o, p]) =
-                (self.store.node(sw).children, self.store.node(se).children);
+            let [a, b, e, f] = self.store.node(nw).children;
+            let [c, d, g, h] = self.store.node(ne).children;
+            let [i, j, m, n] = self.store.node(sw).children;
+            let [k, l, o, p] = self.store.node(se).children;
+
+            // The first half of the time, or none of it: nine results.
             let between = [[b, c, f, g], [e, f, i, j], [f, g, j, k], [g, h, k, l], [j, k, n, o]];
-            let r = if stride == Stride::full(level) {
+            let nine = if stride == Stride::full(level) {
                 let [north, west, middle, east, south] = self.store.join_all(between);
-                self.results([nw, north, ne, west, middle, east, sw, south, se], level, 0, halt)?
+                self.results([nw, north, ne, west, middle, east, sw, south, se], level, NINE, halt)?
             } else {
                 let [north, west, middle, east, south] = between;
                 let squares = [
@@ -199,9 +223,11 @@ impl Future {
                 ];
                 self.middles(squares, level - 1)
             };
-            let square = |nw: usize| [r[nw], r[nw + 1], r[nw + 3], r[nw + 4]];
+
+            // The rest of the time: four results, which are the children of the answer.
+            let square = |nw: usize| [nine[nw], nine[nw + 1], nine[nw + 3], nine[nw + 4]];
             let four = self.store.join_all([square(0), square(1), square(3), square(4)]);
-            let results = self.results(four, level, 18, halt)?;
+            let results = self.results(four, level, FOUR, halt)?;
             self.store.join(results)
         };
         self.store.set_result(id, stride.0, result);
@@ -238,6 +264,7 @@ impl Future {
         let leaf = |quadrant: usize| self.store.leaf(leaves[quadrant]);
         let leaves = [leaf(0), leaf(1), leaf(2), leaf(3)];
         self.stepper.run(Middle { leaves, generations, result: &mut self.leaf });
+        self.unmetered_blocks += u64::from(generations);
         self.store.add_leaf(&self.leaf)
     }
 }

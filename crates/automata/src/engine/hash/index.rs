@@ -18,7 +18,7 @@ use std::ops::Range;
 
 use plansza_host::{Slab, prefetch};
 
-use super::future::Stop;
+use super::abandoned::Abandoned;
 use crate::engine::Halt;
 
 /// Ids refilled or marked between two calls of the halt function: about a millisecond.
@@ -110,9 +110,12 @@ impl Index {
     /// The id in the hash's own slot or the next if the hash bits agree, else 0. It takes no branch.
     #[inline(always)]
     pub fn guess(&self, hash: u64) -> usize {
-        let (home, tag) = (self.home(hash), hash as u32 & !self.id_mask);
+        let home = self.home(hash);
+        let tag = hash as u32 & !self.id_mask;
+        // A slot with the same tag is left with only its id.
         let pair = &self.slots[home..home + 2];
-        let (first, second) = (pair[0] ^ tag, pair[1] ^ tag);
+        let first = pair[0] ^ tag;
+        let second = pair[1] ^ tag;
         let id = select_unpredictable(first <= self.id_mask, first, second);
         select_unpredictable(id <= self.id_mask, id, 0) as usize
     }
@@ -133,6 +136,8 @@ impl Index {
             }
             at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
         }
+
+        // It is new, and takes the lowest free id and the free slot where the search ended.
         while self.survivors.contains(self.cursor) {
             self.cursor += 1;
         }
@@ -158,17 +163,24 @@ impl Index {
     /// Frees every id but the `survivors`. A refill must follow.
     pub fn retain(&mut self, survivors: Marks) {
         self.count = survivors.len() + 1;
-        (self.survivors, self.cursor) = (survivors, 1);
+        self.survivors = survivors;
+        self.cursor = 1;
         self.slots.fill(0);
         self.unlisted = 1..self.extent;
     }
 
-    pub fn refill(&mut self, hash: impl Fn(usize) -> u64, halt: Halt<'_>) -> Result<(), Stop> {
+    /// How many ids a refill has yet to look at.
+    pub fn unlisted(&self) -> usize {
+        self.unlisted.len()
+    }
+
+    /// Puts the ids in use back in the slots, in batches so that their cache misses overlap.
+    pub fn refill(&mut self, hash: impl Fn(usize) -> u64, halt: Halt<'_>) -> Result<(), Abandoned> {
         const BATCH: usize = 32;
         let mut batch = Vec::with_capacity(BATCH);
         for (number, first) in (1..).zip(self.unlisted.clone().step_by(BATCH)) {
             if number % (POLL / BATCH) == 0 && halt() {
-                return Err(Stop::Halted);
+                return Err(Abandoned::Halted);
             }
             let ids = first..self.extent.min(first + BATCH);
             self.unlisted.start = ids.end;

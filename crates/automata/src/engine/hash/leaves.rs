@@ -4,7 +4,7 @@
 //! `y` at `y % 8 * 4 + y / 8`, so that a block is put together without shuffling.
 
 use crate::cells::{LEAF, Rows};
-use crate::kernel::{Kernel, Lanes, Line, Sweep, advance_block};
+use crate::kernel::{CacheLine, Kernel, Lanes, Sweep, advance_block};
 
 pub fn to_block_order(rows: &Rows) -> Rows {
     std::array::from_fn(|at| rows[at % 4 * 8 + at / 4])
@@ -30,7 +30,7 @@ impl Sweep for Middle<'_> {
         for plane in 0..kernel.planes() {
             let (nw, ne, sw, se) = (&nw[plane], &ne[plane], &sw[plane], &se[plane]);
             for (index, row) in block.iter_mut().enumerate() {
-                let mut line = Line::default();
+                let mut line = CacheLine::default();
                 for lane in 0..4 {
                     let at = index * 4 + lane;
                     line.0[lane] = u64::from(nw[at]) | u64::from(ne[at]) << LEAF;
@@ -42,7 +42,7 @@ impl Sweep for Middle<'_> {
         advance_block(kernel, &mut block, self.generations);
         for (plane, rows) in self.result[..kernel.planes()].iter_mut().enumerate() {
             for (index, row) in block.iter().enumerate() {
-                let Line(middle) = row[plane].window(row[plane], 2).shift_down(16).line();
+                let CacheLine(middle) = row[plane].window(row[plane], 2).shift_down(16).line();
                 for lane in 0..4 {
                     rows[index * 4 + lane] = middle[lane] as u32;
                 }

@@ -4,6 +4,7 @@
 //! go in prefetched batches ([`future`]), and the tree ends in large leaves that are advanced
 //! with SIMD ([`leaves`]), which spares the lowest and most numerous levels altogether.
 
+mod abandoned;
 mod flat;
 mod future;
 mod index;
@@ -15,16 +16,18 @@ use std::cell::RefCell;
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
+use self::abandoned::Abandoned;
 use self::flat::{Successors, Tiling};
-use self::future::{Future, Stop, Stride};
+use self::future::{Future, Stride};
 use self::store::Store;
+use super::work::{FLAT_LOOKUP, STEP};
 use super::{Engine, EngineKind, Halt, RunError, Setup, at_most};
-use crate::cells::{EMPTY, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows};
-use crate::geometry::Point;
+use crate::cells::{EMPTY, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Offset, Rows};
 use crate::kernel::Stepper;
-use crate::view::{Quadtree, Raster, Shades, Viewport};
-use crate::{Bounds, Cells, Topology};
+use crate::{Cells, Point, Topology};
 
+/// The exponent of the shortest stride that is a power of two. Any shorter stride shares it.
+const SHORTEST: u32 = Stride::SHORT.ilog2();
 /// Every step rebuilds the top of the tree, so a large tree starts with a long one: this many
 /// levels below its own size. A live run would show nothing meanwhile, and does not.
 const FIRST_STRIDE_BELOW: u32 = 8;
@@ -48,7 +51,7 @@ pub struct HashLife {
     root: NodeId,
     level: u32,
     /// The top left cell of the root's south-east quarter. The root grows and shrinks round it.
-    centre: Point,
+    centre: Point<BigInt>,
     /// Of the next stride. Strides start in proportion to the tree and double, so that a run shows
     /// progress and has something to save.
     exponent: u32,
@@ -59,43 +62,40 @@ pub struct HashLife {
     flat_until: BigUint,
     live: bool,
     successors: Successors,
-    shades: Shades,
-    shaded_after: u64,
 }
 
 impl HashLife {
     pub fn new(setup: &Setup, stepper: Stepper) -> Result<Self, RunError> {
         let out_of_memory = setup.out_of_memory(EngineKind::Hash);
-        let is_circuit = setup.rule.is_wireworld() && setup.rule.topology() == Topology::PLANE;
+        let is_circuit = setup.rule.has_fixed_support() && setup.rule.topology() == Topology::PLANE;
         // The successors take four bytes for each node of 33.
         let memory = setup.memory - if is_circuit { setup.memory / 9 } else { 0 };
         let Ok(store) = Store::new(stepper.planes(), memory) else {
             return Err(out_of_memory);
         };
         Ok(Self {
-            future: Future::new(store, stepper),
+            future: Future::new(store, stepper, setup.meter.clone()),
             out_of_memory,
             root: EMPTY,
             level: LOWEST_ROOT,
             centre: Point::default(),
-            exponent: Stride::SHORT.ilog2(),
+            exponent: SHORTEST,
             age: BigUint::ZERO,
             is_circuit,
             flat_until: BigUint::ZERO,
             live: setup.live,
             successors: Successors::default(),
-            shades: Shades::default(),
-            shaded_after: 0,
         })
     }
 
-    fn origin(&self) -> Point {
+    fn origin(&self) -> Point<BigInt> {
         let half = -(BigInt::from(1) << (self.level - 1));
         self.centre.plus(half.clone(), half)
     }
 
     fn set_root(&mut self, root: NodeId, level: u32) {
-        (self.root, self.level) = (root, level);
+        self.root = root;
+        self.level = level;
         self.future.pinned.clear();
         self.future.pinned.push(root);
     }
@@ -109,7 +109,8 @@ impl HashLife {
         })
     }
 
-    fn expand(&mut self, halt: Halt<'_>) -> Result<(), Stop> {
+    /// Doubles the root, with empty space all round.
+    fn expand(&mut self, halt: Halt<'_>) -> Result<(), Abandoned> {
         let store = &mut self.future.store;
         let children = store.node(self.root).children;
         let padded = [0, 1, 2, 3].map(|i| {
@@ -121,14 +122,16 @@ impl HashLife {
     }
 
     /// Advances by `stride`, which is at most 2^`exponent` generations.
-    fn advance(&mut self, stride: Stride, exponent: u32, halt: Halt<'_>) -> Result<(), Stop> {
+    fn advance(&mut self, stride: Stride, exponent: u32, halt: Halt<'_>) -> Result<(), Abandoned> {
         self.future.reserve(halt)?;
+        // Trim the empty space that earlier strides needed.
         while self.level > LOWEST_ROOT.max(exponent + 2) && self.is_padded() {
             let [middle] =
                 self.future.middles([self.future.store.node(self.root).children], self.level);
             self.set_root(middle, self.level - 1);
             self.future.reserve(halt)?;
         }
+        // Add enough of it that nothing can leave the middle, which is all that a result holds.
         while self.level < exponent + 2 || !self.is_padded() {
             self.expand(halt)?;
         }
@@ -140,7 +143,7 @@ impl HashLife {
 
     /// The exponent of the next stride in the tree.
     fn exponent(&self, most: &BigUint) -> u32 {
-        self.exponent.min(most.bits() as u32 - 1).max(Stride::SHORT.ilog2())
+        self.exponent.min(most.bits() as u32 - 1).max(SHORTEST)
     }
 
     /// A step of the flat tiling, if one is due and possible.
@@ -152,15 +155,11 @@ impl HashLife {
         let left = (&self.flat_until - &self.age).min(most.clone()) / flat::ROUND;
         let lookups = if self.live { LIVE_FLAT_LOOKUPS } else { FLAT_LOOKUPS };
         let rounds = at_most(&left, (lookups / tiling.lookups()) as u32).max(1);
-        let outcome = tiling.advance(
-            &mut self.future,
-            &mut self.successors,
-            (self.root, self.level),
-            rounds,
-            halt,
-        );
+        self.future.meter.add((tiling.lookups() * u64::from(rounds)) as f64 * FLAT_LOOKUP);
+        let Self { future, successors, root, level, .. } = self;
+        let outcome = tiling.advance(future, successors, *root, *level, rounds, halt);
         self.set_root(*outcome.as_ref().unwrap_or(&self.root), self.level);
-        if let Err(Stop::OutOfMemory) = outcome {
+        if let Err(Abandoned::OutOfMemory) = outcome {
             self.flat_until = BigUint::ZERO;
         }
         let generations = BigUint::from(outcome.map_or(0, |_| rounds * flat::ROUND));
@@ -183,37 +182,62 @@ impl HashLife {
         }
     }
 
-    fn import(&mut self, cells: &Cells) -> Result<(), Stop> {
+    /// A step of the tree.
+    fn step_tree(&mut self, most: &BigUint, halt: Halt<'_>) -> Result<BigUint, RunError> {
+        let exponent = self.exponent(most);
+        let generations = self.stride(most);
+        let stride = match exponent {
+            SHORTEST => Stride::short(at_most(most, Stride::SHORT)),
+            _ => Stride::power(exponent),
+        };
+        let collections_before = self.future.store.collections;
+        let work_before = self.future.work;
+
+        // A long first stride is only a guess, and is given up if it takes too long.
+        let is_a_guess = self.age == BigUint::ZERO && exponent > SHORTEST;
+        let patience = if is_a_guess { FIRST_STEP_POLLS } else { u32::MAX };
+        let mut polls = 0;
+        let outcome = self.advance(stride, exponent, &mut || {
+            polls += 1;
+            polls >= patience || halt()
+        });
+        match outcome {
+            Ok(()) => self.age += &generations,
+            Err(Abandoned::Halted) if polls < patience => return Ok(BigUint::ZERO),
+            Err(Abandoned::OutOfMemory) if exponent == SHORTEST => {
+                return Err(self.out_of_memory.clone());
+            }
+            // A shorter step ends sooner, and has less in hand at a time.
+            Err(_) => {
+                self.exponent = if polls < patience { exponent - 1 } else { SHORTEST };
+                return Ok(BigUint::ZERO);
+            }
+        }
+
+        // Choose the next stride.
+        let collections = self.future.store.collections - collections_before;
+        if collections > 1 {
+            // The step did not fit the memory, and had to work things out twice.
+            self.exponent = (exponent - 1).max(SHORTEST);
+        } else if collections == 0 && exponent == self.exponent && !self.age.bit(exponent.into()) {
+            // Doubling only at a multiple of the new stride keeps meeting the same phases.
+            self.exponent += 1;
+        }
+        self.consider_flat(exponent, self.future.work - work_before);
+        Ok(generations)
+    }
+
+    fn import(&mut self, cells: &Cells) -> Result<(), Abandoned> {
         self.set_root(EMPTY, LOWEST_ROOT);
         self.future.reserve(&mut || false)?;
-        let future = RefCell::new((&mut self.future, Ok(())));
-        let add = |make: &dyn Fn(&mut Store) -> NodeId| {
-            let (future, outcome) = &mut *future.borrow_mut();
-            if outcome.is_err() {
-                return EMPTY;
-            }
-            let id = make(&mut future.store);
-            future.pinned.push(id);
-            *outcome = future.reserve(&mut || false);
-            id
-        };
-        let mut root = cells.fold(
-            |leaf| {
-                add(&|store| {
-                    let mut ordered = [[0; LEAF]; MOST_PLANES];
-                    ordered
-                        .iter_mut()
-                        .zip(leaf)
-                        .for_each(|(to, rows)| *to = leaves::to_block_order(rows));
-                    store.add_leaf(&ordered[..store.planes()])
-                })
-            },
-            |children| add(&|store| store.join(children)),
-        );
+        let importer = RefCell::new(Importer { future: &mut self.future, outcome: Ok(()) });
+        let add_branch = |children| importer.borrow_mut().add(|store| store.join(children));
+        let mut root = cells.fold(|leaf| importer.borrow_mut().add_leaf(leaf), add_branch);
         for _ in cells.level..LOWEST_ROOT {
-            root = add(&|store| store.join([root, EMPTY, EMPTY, EMPTY]));
+            root = add_branch([root, EMPTY, EMPTY, EMPTY]);
         }
-        future.into_inner().1?;
+        importer.into_inner().outcome?;
+
         let level = cells.level.max(LOWEST_ROOT);
         let half = BigInt::from(1) << (level - 1);
         self.centre = cells.origin.plus(half.clone(), half);
@@ -221,6 +245,12 @@ impl HashLife {
         Ok(())
     }
 
+    /// A leaf of the store, with its rows in reading order.
+    fn rows(&self, id: NodeId) -> Vec<Rows> {
+        self.future.store.leaf(id).iter().map(leaves::to_reading_order).collect()
+    }
+
+    /// Copies a node into `nodes`. `done` has the copies so far.
     fn export(
         &self,
         id: NodeId,
@@ -231,12 +261,15 @@ impl HashLife {
         if let Some(&copy) = done.get(&id) {
             return copy;
         }
-        let store = &self.future.store;
         let copy = if level == LEAF_LEVEL {
-            nodes.push_leaf(&store.rows(id))
+            nodes.push_leaf(&self.rows(id))
         } else {
-            let children =
-                store.children(id).map(|child| self.export(child, level - 1, nodes, done));
+            let children = self
+                .future
+                .store
+                .node(id)
+                .children
+                .map(|child| self.export(child, level - 1, nodes, done));
             nodes.push_branch(children)
         };
         done.insert(id, copy);
@@ -244,17 +277,29 @@ impl HashLife {
     }
 }
 
-impl Quadtree for Store {
-    fn children(&self, id: NodeId) -> [NodeId; 4] {
-        self.node(id).children
+/// Adds nodes to the store and pins them, until the memory runs out.
+struct Importer<'a> {
+    future: &'a mut Future,
+    outcome: Result<(), Abandoned>,
+}
+
+impl Importer<'_> {
+    fn add(&mut self, make: impl FnOnce(&mut Store) -> NodeId) -> NodeId {
+        if self.outcome.is_err() {
+            return EMPTY;
+        }
+        let id = make(&mut self.future.store);
+        self.future.pinned.push(id);
+        self.outcome = self.future.reserve(&mut || false);
+        id
     }
 
-    fn rows(&self, id: NodeId) -> std::borrow::Cow<'_, [Rows]> {
-        self.leaf(id).iter().map(leaves::to_reading_order).collect()
-    }
-
-    fn number(&self, id: NodeId) -> usize {
-        Self::number(id)
+    fn add_leaf(&mut self, leaf: &[Rows]) -> NodeId {
+        let mut ordered = [[0; LEAF]; MOST_PLANES];
+        for (plane, rows) in ordered.iter_mut().zip(leaf) {
+            *plane = leaves::to_block_order(rows);
+        }
+        self.add(|store| store.add_leaf(&ordered[..store.planes()]))
     }
 }
 
@@ -264,7 +309,8 @@ impl Engine for HashLife {
     }
 
     fn load(&mut self, cells: &Cells) -> Result<(), RunError> {
-        (self.age, self.flat_until) = Default::default();
+        self.age = BigUint::ZERO;
+        self.flat_until = BigUint::ZERO;
         if !self.live {
             self.exponent = self.exponent.max(cells.level.saturating_sub(FIRST_STRIDE_BELOW));
         }
@@ -278,62 +324,25 @@ impl Engine for HashLife {
     fn step(&mut self, most: &BigUint, halt: Halt<'_>) -> Result<BigUint, RunError> {
         if self.root == EMPTY {
             return Ok(most.clone());
-        } else if let Some(generations) = self.step_flat(most, halt) {
-            return Ok(generations);
         }
-        let (shortest, exponent, generations) =
-            (Stride::SHORT.ilog2(), self.exponent(most), self.stride(most));
-        let stride = if exponent == shortest {
-            Stride::short(at_most(most, Stride::SHORT))
-        } else {
-            Stride::power(exponent)
-        };
-        let (collections, work) = (self.future.store.collections, self.future.work);
-        let mut polls = 0;
-        let patience = if self.age == BigUint::ZERO && exponent > shortest {
-            FIRST_STEP_POLLS
-        } else {
-            u32::MAX
-        };
-        let outcome = self.advance(stride, exponent, &mut || {
-            polls += 1;
-            polls >= patience || halt()
-        });
-        match outcome {
-            Ok(()) => self.age += &generations,
-            Err(Stop::Halted) if polls < patience => return Ok(BigUint::ZERO),
-            Err(Stop::OutOfMemory) if exponent == shortest => {
-                return Err(self.out_of_memory.clone());
-            }
-            // A shorter step ends sooner, and has less in hand at a time.
-            Err(_) => {
-                self.exponent = if polls < patience { exponent - 1 } else { shortest };
-                return Ok(BigUint::ZERO);
-            }
-        }
-        match self.future.store.collections - collections {
-            // Doubling only at a multiple of the new stride keeps meeting the same phases.
-            0 if exponent == self.exponent && !self.age.bit(exponent.into()) => self.exponent += 1,
-            0 | 1 => {}
-            // The step did not fit the memory, and had to work things out twice.
-            _ => self.exponent = (exponent - 1).max(shortest),
-        }
-        self.consider_flat(exponent, self.future.work - work);
-        Ok(generations)
+        let outcome = self.step_flat(most, halt).map_or_else(|| self.step_tree(most, halt), Ok);
+        self.future.meter.add(STEP);
+        self.future.update_meter();
+        outcome
     }
 
-    fn cells(&mut self, _: Option<&Bounds>) -> Cells {
+    fn cells(&mut self) -> Cells {
         let mut nodes = Nodes::new(self.future.store.planes());
-        let root =
-            self.export(self.root, self.level, &mut nodes, &mut HashMap::from([(EMPTY, EMPTY)]));
+        let mut done = HashMap::from([(EMPTY, EMPTY)]);
+        let root = self.export(self.root, self.level, &mut nodes, &mut done);
         Cells { nodes, root, level: self.level, origin: self.origin() }
     }
 
-    fn draw(&mut self, viewport: &Viewport) -> Option<Raster> {
-        if self.shaded_after != self.future.store.collections {
-            (self.shades, self.shaded_after) = (Shades::default(), self.future.store.collections);
-        }
-        let origin = self.origin();
-        Some(self.shades.draw(&self.future.store, self.root, self.level, &origin, viewport))
+    fn state(&self, place: &Point<BigInt>) -> Option<u8> {
+        let Some(offset) = Offset::within(self.level, &self.origin(), place) else {
+            return Some(0);
+        };
+        let leaf = offset.leaf_under(self.root, |id| self.future.store.node(id).children);
+        Some(offset.state_in(&self.rows(leaf)))
     }
 }

@@ -5,10 +5,11 @@ use std::io;
 use bytemuck::{Pod, Zeroable};
 use plansza_host::{Slab, prefetch};
 
-use super::future::Stop;
+use super::abandoned::Abandoned;
 use super::index::{Index, Marks, POLL};
 use crate::cells::{EMPTY, NodeId, Rows};
 use crate::engine::Halt;
+use crate::engine::work::{SWEPT_NODE, WorkMeter};
 
 /// Set in the id of a leaf. So four children always tell their parent's level.
 const LEAF_BIT: NodeId = 1 << 31;
@@ -18,6 +19,8 @@ const FIRST_LIMIT: usize = 1 << 10;
 /// A full table triples, which saves rebuilding its index so often; but from this size on, where
 /// spare index slots are real memory, it grows by half.
 const LARGE: usize = 1 << 22;
+/// Growing by a smaller factor is not worth rebuilding the indexes.
+const LEAST_GROWTH: f64 = 1.1;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -81,6 +84,28 @@ impl Key {
     }
 }
 
+/// One value for the nodes, and one for the leaves.
+#[derive(Clone, Copy)]
+struct ByKind<T> {
+    nodes: T,
+    leaves: T,
+}
+
+impl<T> ByKind<T> {
+    fn map<U>(self, change: impl Fn(T) -> U) -> ByKind<U> {
+        ByKind { nodes: change(self.nodes), leaves: change(self.leaves) }
+    }
+
+    /// The value for the kind that `id` is of.
+    fn of(&mut self, id: NodeId) -> &mut T {
+        if is_leaf(id) { &mut self.leaves } else { &mut self.nodes }
+    }
+}
+
+fn is_leaf(id: NodeId) -> bool {
+    id & LEAF_BIT != 0
+}
+
 pub struct Store {
     planes: usize,
     /// Both are reserved at their largest, and cost memory only as far as they are used.
@@ -88,7 +113,8 @@ pub struct Store {
     leaves: Slab<Rows>,
     node_index: Index,
     leaf_index: Index,
-    budget: usize,
+    /// The bytes that the tables and their indexes may take.
+    cap: usize,
     /// Halting loses the marks. It is allowed once a collection, so that every run gets on.
     marking_was_halted: bool,
     /// Collections so far. Each one may give old ids to new nodes.
@@ -97,37 +123,40 @@ pub struct Store {
 
 impl Store {
     pub fn new(planes: usize, memory: u64) -> io::Result<Self> {
-        let mut budget = usize::try_from(memory).unwrap_or(usize::MAX);
+        let mut cap = usize::try_from(memory).unwrap_or(usize::MAX);
         loop {
-            let reserve = |bytes: usize| (budget / bytes).clamp(FIRST_LIMIT, LEAF_BIT as usize / 2);
-            let [nodes, leaves] = Self::bytes_each(planes).map(reserve);
-            match Slab::zeroed(nodes).and_then(|nodes| Ok((nodes, Slab::zeroed(leaves * planes)?)))
-            {
-                Ok((nodes, leaves)) => {
-                    let first = (budget / Self::bytes_each(planes).iter().sum::<usize>())
-                        .clamp(4 * HEADROOM, FIRST_LIMIT);
-                    let (node_index, leaf_index) = (Index::new(first)?, Index::new(first)?);
-                    return Ok(Self {
-                        planes,
-                        nodes,
-                        leaves,
-                        node_index,
-                        leaf_index,
-                        budget,
-                        marking_was_halted: false,
-                        collections: 0,
-                    });
-                }
+            match Self::with_cap(planes, cap) {
                 // The system allows less address space than the cap.
-                Err(_) if budget > 1 << 20 => budget /= 4,
-                Err(error) => return Err(error),
+                Err(_) if cap > 1 << 20 => cap /= 4,
+                outcome => return outcome,
             }
         }
     }
 
+    fn with_cap(planes: usize, cap: usize) -> io::Result<Self> {
+        let bytes = Self::bytes_each(planes);
+        let most = bytes.map(|bytes| (cap / bytes).clamp(FIRST_LIMIT, LEAF_BIT as usize / 2));
+        let first_limit = (cap / (bytes.nodes + bytes.leaves)).clamp(4 * HEADROOM, FIRST_LIMIT);
+        Ok(Self {
+            planes,
+            nodes: Slab::zeroed(most.nodes)?,
+            leaves: Slab::zeroed(most.leaves * planes)?,
+            node_index: Index::new(first_limit)?,
+            leaf_index: Index::new(first_limit)?,
+            cap,
+            marking_was_halted: false,
+            collections: 0,
+        })
+    }
+
     /// What a node and a leaf cost.
-    fn bytes_each(planes: usize) -> [usize; 2] {
-        [size_of::<Node>(), planes * size_of::<Rows>()].map(|bytes| bytes + Index::BYTES_PER_ID)
+    fn bytes_each(planes: usize) -> ByKind<usize> {
+        let own = ByKind { nodes: size_of::<Node>(), leaves: planes * size_of::<Rows>() };
+        own.map(|bytes| bytes + Index::BYTES_PER_ID)
+    }
+
+    fn indexes(&self) -> ByKind<&Index> {
+        ByKind { nodes: &self.node_index, leaves: &self.leaf_index }
     }
 
     pub fn planes(&self) -> usize {
@@ -147,11 +176,12 @@ impl Store {
     #[inline(always)]
     pub fn set_result(&mut self, id: NodeId, stride: u32, result: NodeId) {
         let node = &mut self.nodes[id as usize];
-        (node.result, node.stride) = (result, stride);
+        node.result = result;
+        node.stride = stride;
     }
 
     /// The number of a leaf or a node among its own kind.
-    pub fn number(id: NodeId) -> usize {
+    fn number(id: NodeId) -> usize {
         (id & !LEAF_BIT) as usize
     }
 
@@ -209,7 +239,8 @@ impl Store {
     /// Several nodes at once, so that their cache misses overlap.
     #[inline(always)]
     pub fn join_all<const N: usize>(&mut self, squares: [[NodeId; 4]; N]) -> [NodeId; N] {
-        let (mut keys, mut ids) = ([Key::default(); N], [EMPTY; N]);
+        let mut keys = [Key::default(); N];
+        let mut ids = [EMPTY; N];
         for (key, &children) in keys.iter_mut().zip(&squares) {
             *key = Key::of(children);
             self.announce(key);
@@ -248,16 +279,23 @@ impl Store {
 
     /// Grows the tables, or else frees what `roots` do not reach.
     #[cold]
-    pub fn make_room(&mut self, roots: &[&[NodeId]], halt: Halt<'_>) -> Result<(), Stop> {
-        self.refill(halt)?;
+    pub fn make_room(
+        &mut self,
+        roots: &[&[NodeId]],
+        meter: &WorkMeter,
+        halt: Halt<'_>,
+    ) -> Result<(), Abandoned> {
+        // A refill that was halted may be all that is missing.
+        self.refill(meter, halt)?;
         if !self.has_room() {
             // If the system refuses the memory, collecting may still help.
             let _ = self.grow();
-            self.refill(halt)?;
+            self.refill(meter, halt)?;
         }
         if self.has_room() {
             return Ok(());
         }
+
         // Results are kept if they leave a quarter of the room free. Without them an eighth has
         // to do; any less, and the run would do nothing but collect.
         for (with_results, share) in [(true, 4), (false, 8)] {
@@ -265,71 +303,77 @@ impl Store {
             let marks = self.mark(roots, with_results, &mut || may_halt && halt());
             self.marking_was_halted |= marks.is_err();
             let marks = marks?;
-            let roomy = |index: &Index, marks: &Marks| {
+            meter.add((marks.nodes.len() + marks.leaves.len()) as f64 * SWEPT_NODE);
+            let is_roomy = |index: &Index, marks: &Marks| {
                 index.limit() - marks.len() > HEADROOM.max(index.limit() / share)
             };
-            if roomy(&self.node_index, &marks[0]) && roomy(&self.leaf_index, &marks[1]) {
+            if is_roomy(&self.node_index, &marks.nodes) && is_roomy(&self.leaf_index, &marks.leaves)
+            {
                 self.sweep(marks);
-                return self.refill(halt);
+                return self.refill(meter, halt);
             }
         }
-        Err(Stop::OutOfMemory)
+        Err(Abandoned::OutOfMemory)
     }
 
-    fn refill(&mut self, halt: Halt<'_>) -> Result<(), Stop> {
+    fn refill(&mut self, meter: &WorkMeter, halt: Halt<'_>) -> Result<(), Abandoned> {
+        let unlisted = self.indexes().map(Index::unlisted);
         self.node_index.refill(|id| hash_children(self.nodes[id].children), halt)?;
         self.leaf_index
-            .refill(|id| hash_leaf(&self.leaves[id * self.planes..][..self.planes]), halt)
+            .refill(|id| hash_leaf(&self.leaves[id * self.planes..][..self.planes]), halt)?;
+        meter.add((unlisted.nodes + unlisted.leaves) as f64 * SWEPT_NODE);
+        Ok(())
     }
 
+    /// Raises the limit of whichever index is full, as far as the cap allows.
     fn grow(&mut self) -> io::Result<()> {
-        let [node_bytes, leaf_bytes] = Self::bytes_each(self.planes);
-        let cost = |[nodes, leaves]: [usize; 2]| {
-            nodes.saturating_mul(node_bytes).saturating_add(leaves.saturating_mul(leaf_bytes))
+        let each = Self::bytes_each(self.planes);
+        let bytes_for = |count: ByKind<usize>| {
+            let nodes = count.nodes.saturating_mul(each.nodes);
+            nodes.saturating_add(count.leaves.saturating_mul(each.leaves))
         };
-        let indexes = [&self.node_index, &self.leaf_index];
-        let mut limits = indexes.map(|index| match index.limit() {
+        let mut limits = self.indexes().map(|index| match index.limit() {
             limit if index.room() >= HEADROOM => limit,
             limit @ LARGE.. => limit + limit / 2,
             limit => limit * 3,
         });
-        if cost(limits) > self.budget {
-            // Share out the whole budget, in the proportions seen so far.
-            let extents = indexes.map(|index| index.extent() + 2 * HEADROOM);
-            let scale = self.budget as f64 / cost(extents) as f64;
-            if scale < 1.1 {
+        if bytes_for(limits) > self.cap {
+            // Share out the whole cap, in the proportions seen so far.
+            let extents = self.indexes().map(|index| index.extent() + 2 * HEADROOM);
+            let scale = self.cap as f64 / bytes_for(extents) as f64;
+            if scale < LEAST_GROWTH {
                 return Ok(());
             }
             limits = extents.map(|extent| (extent as f64 * scale) as usize);
         }
-        let (nodes, leaves) =
-            (limits[0].min(self.nodes.len()), limits[1].min(self.leaves.len() / self.planes));
+        let nodes = limits.nodes.min(self.nodes.len());
         if nodes != self.node_index.limit() {
             self.node_index.resize(nodes)?;
         }
+        let leaves = limits.leaves.min(self.leaves.len() / self.planes);
         if leaves != self.leaf_index.limit() {
             self.leaf_index.resize(leaves)?;
         }
         Ok(())
     }
 
-    /// The nodes, and the leaves, that can be reached.
+    /// The nodes and the leaves that can be reached.
     fn mark(
         &self,
         roots: &[&[NodeId]],
         with_results: bool,
         halt: Halt<'_>,
-    ) -> Result<[Marks; 2], Stop> {
-        let mut marks =
-            [&self.node_index, &self.leaf_index].map(|index| Marks::new(index.extent()));
-        let (mut pending, mut visits) = (roots.concat(), 0usize);
+    ) -> Result<ByKind<Marks>, Abandoned> {
+        let mut marks = self.indexes().map(|index| Marks::new(index.extent()));
+        let mut pending = roots.concat();
+        let mut visits = 0usize;
         while let Some(id) = pending.pop() {
             visits += 1;
             if visits.is_multiple_of(POLL) && halt() {
-                return Err(Stop::Halted);
+                return Err(Abandoned::Halted);
             }
-            let is_leaf = id & LEAF_BIT != 0;
-            if id != EMPTY && marks[usize::from(is_leaf)].insert(Self::number(id)) && !is_leaf {
+            let is_new = id != EMPTY && marks.of(id).insert(Self::number(id));
+            if is_new && !is_leaf(id) {
                 let node = self.node(id);
                 pending.extend(node.children);
                 pending.extend(with_results.then_some(node.result));
@@ -338,18 +382,18 @@ impl Store {
         Ok(marks)
     }
 
-    fn sweep(&mut self, marks: [Marks; 2]) {
-        for id in (1..self.node_index.extent()).filter(|&id| marks[0].contains(id)) {
-            let result = self.nodes[id].result;
-            if result != EMPTY
-                && !marks[usize::from(result & LEAF_BIT != 0)].contains(Self::number(result))
-            {
-                self.set_result(id as NodeId, 0, EMPTY);
+    /// Frees whatever has no mark. A node that stays forgets a result that goes.
+    fn sweep(&mut self, mut marks: ByKind<Marks>) {
+        for id in 1..self.node_index.extent() {
+            if marks.nodes.contains(id) {
+                let result = self.nodes[id].result;
+                if result != EMPTY && !marks.of(result).contains(Self::number(result)) {
+                    self.set_result(id as NodeId, 0, EMPTY);
+                }
             }
         }
-        let [nodes, leaves] = marks;
-        self.node_index.retain(nodes);
-        self.leaf_index.retain(leaves);
+        self.node_index.retain(marks.nodes);
+        self.leaf_index.retain(marks.leaves);
         self.collections += 1;
         self.marking_was_halted = false;
     }

@@ -1,6 +1,7 @@
 //! Numbers as people read them.
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 /// A whole number with commas between its thousands.
 pub fn grouped(number: impl ToString) -> String {
@@ -26,6 +27,16 @@ pub fn short(number: &BigUint, digits: usize) -> String {
     }
 }
 
+/// `part / whole`, for numbers beyond the range of a float too. A whole of 0 counts as 1.
+pub fn share(part: &BigUint, whole: &BigUint) -> f64 {
+    let excess = whole.bits().saturating_sub(64);
+    let leading_digits = |number: &BigUint| match excess {
+        0 => number.to_f64().unwrap_or(0.0),
+        _ => (number >> excess).to_f64().unwrap_or(0.0),
+    };
+    leading_digits(part) / leading_digits(whole).max(1.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -34,6 +45,12 @@ mod tests {
     fn thousands_are_grouped() {
         let numbers = [0, 999, 1000, -100, -1_234_567];
         assert_eq!(numbers.map(grouped), ["0", "999", "1,000", "-100", "-1,234,567"]);
+    }
+
+    #[test]
+    fn a_share_of_a_vast_number_is_still_right() {
+        let whole = BigUint::from(1u32) << 1024;
+        assert_eq!(share(&(&whole >> 2), &whole), 0.25);
     }
 
     #[test]

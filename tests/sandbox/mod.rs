@@ -9,17 +9,17 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// A folder to work in, with its own cache.
-pub struct Desk {
+pub struct Sandbox {
     folder: TempDir,
     game: Option<&'static str>,
 }
 
-impl Desk {
+impl Sandbox {
     pub fn new() -> Self {
         Self { folder: tempfile::tempdir().unwrap(), game: None }
     }
 
-    /// A desk whose commands all start with `game`.
+    /// A sandbox whose commands all start with `game`.
     pub fn under(game: &'static str) -> Self {
         Self { game: Some(game), ..Self::new() }
     }

@@ -18,126 +18,49 @@
 //! comes out the same wakes nobody, so whatever has a period that divides 16 costs nothing.
 //! Invariant: a tile that is asleep, or absent, would compute what its buffer already holds.
 
+mod visit;
+
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+use plansza_host::Sharing;
 
+use self::visit::{COLUMNS, Readers, SIDE, Visit, readers};
+use super::work::{BLOCK_GENERATION, STEP, TILE_VISIT};
 use super::{Engine, EngineKind, Halt, RunError, Setup, at_most};
-use crate::cells::{Canvas, LEAF};
-use crate::geometry::Point;
-use crate::kernel::{Kernel, Lanes, Line, Stepper, Sweep, advance_block};
-use crate::{Bounds, Cells};
+use crate::cells::{Canvas, Counted, LEAF, Rows};
+use crate::kernel::{CacheLine, Stepper};
+use crate::{Cell, Cells, Point};
 
-const SIDE: i64 = 48;
+/// How far a step moves the tiling, and so its most generations.
 const DRIFT: u32 = 8;
-const COLUMNS: u64 = (1 << SIDE) - 1;
-/// A tile lies in the top left of a [`Block`](crate::kernel::Block).
-const TILE_MASK: Line = Line([COLUMNS, COLUMNS, COLUMNS, COLUMNS, COLUMNS, COLUMNS, 0, 0]);
 /// Tile 0 stays empty, and stands for each one that is absent.
 const VOID: u32 = 0;
 /// Awake tiles in the smallest share that is worth handing to another thread: some 10 µs.
 const SHARE: usize = 48;
-/// Tile visits between two looks at the clock and the stop flag: about a millisecond.
+/// Tile visits between two looks at the stop flag: about a millisecond.
 const BATCH: usize = 8192;
 
-/// Which readers of a tile must wake: bit 0 itself, then its three neighbours.
-type Readers = u8;
-
-/// The readers of the set bits of `changes`, in a tile that a step of `phase` has written.
-#[inline(always)]
-fn readers(Line(changes): Line, phase: usize) -> Readers {
-    let (strip, lane) = if phase == 0 { (0xffff << 32, 4) } else { (0xffff, 0) };
-    let all = changes.iter().fold(0, |all, lane| all | lane);
-    let edge = changes[lane] | changes[lane + 1];
-    u8::from(all != 0)
-        | u8::from(all & strip != 0) << 1
-        | u8::from(edge != 0) << 2
-        | u8::from(edge & strip != 0) << 3
-}
-
 /// The neighbours that a step of `phase` reads, which also read its result.
-fn neighbours((x, y): (i64, i64), phase: usize) -> [(i64, i64); 3] {
+fn neighbours(place: Point, phase: usize) -> [Point; 3] {
     let toward = if phase == 0 { 1 } else { -1 };
-    [(x + toward, y), (x, y + toward), (x + toward, y + toward)]
+    [Point::new(toward, 0), Point::new(0, toward), Point::new(toward, toward)]
+        .map(|step| place + step)
 }
 
-/// One step for some of the awake tiles.
-struct Visit<'a> {
-    source: &'a [Line],
-    links: &'a [[u32; 3]],
-    phase: usize,
-    generations: u32,
-    /// In rising order.
-    tiles: &'a [u32],
-    /// The other buffer, from tile `first` on.
-    target: &'a mut [Line],
-    first: usize,
-    readers: &'a mut [Readers],
-}
-
-impl Visit<'_> {
-    fn share(self, stepper: &Stepper, most: usize) {
-        if self.tiles.len() <= most {
-            return stepper.run(self);
-        }
-        let (early, late) = self.tiles.split_at(self.tiles.len() / 2);
-        let first = late[0] as usize;
-        let targets = self.target.split_at_mut((first - self.first) * 8 * stepper.planes());
-        let readers = self.readers.split_at_mut(early.len());
-        let early = Visit { tiles: early, target: targets.0, readers: readers.0, ..self };
-        let late = Visit { tiles: late, target: targets.1, readers: readers.1, first, ..self };
-        rayon::join(|| early.share(stepper, most), || late.share(stepper, most));
-    }
-}
-
-impl Sweep for Visit<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Lanes, K: Kernel<P>, const P: usize>(self, kernel: &K) {
-        let (planes, zero) = (kernel.planes(), V::splat(0));
-        let lines = 8 * planes;
-        for (&tile, woken) in self.tiles.iter().zip(self.readers) {
-            let [beside, across, corner] = self.links[tile as usize];
-            let own = &self.source[tile as usize * lines..][..lines];
-            let beside = &self.source[beside as usize * lines..][..lines];
-            let across = &self.source[across as usize * lines..][..lines];
-            let corner = &self.source[corner as usize * lines..][..lines];
-            let mut block = [[zero; P]; 8];
-            for (index, row) in block.iter_mut().enumerate() {
-                for (plane, cells) in row[..planes].iter_mut().enumerate() {
-                    let at = plane * 8 + index;
-                    let (own, beside) = (V::load(&own[at]), V::load(&beside[at]));
-                    let (across, corner) = (V::load(&across[at]), V::load(&corner[at]));
-                    *cells = if self.phase == 0 {
-                        own | beside.shift_up(48) | zero.window(across | corner.shift_up(48), 2)
-                    } else {
-                        let upper = corner.shift_down(32) | across.shift_up(16);
-                        upper.window(zero, 4)
-                            | zero.window(beside.shift_down(32) | own.shift_up(16), 6)
-                    };
-                }
-            }
-            advance_block(kernel, &mut block, self.generations);
-            let target = &mut self.target[(tile as usize - self.first) * lines..][..lines];
-            let mut changes = zero;
-            for (index, row) in block.iter().enumerate() {
-                for (plane, cells) in row[..planes].iter().enumerate() {
-                    let middle = cells.window(zero, 1).shift_down(8) & V::load(&TILE_MASK);
-                    changes = changes | (middle ^ V::load(&target[plane * 8 + index]));
-                    target[plane * 8 + index] = middle.line();
-                }
-            }
-            *woken = readers(changes.line(), self.phase);
-        }
-    }
+/// Where one cell lies in a buffer.
+struct Address {
+    tile: u32,
+    /// Among the eight lines of each plane.
+    line: usize,
+    lane: usize,
+    bit: usize,
 }
 
 /// What each of the two phases keeps, by tile.
 #[derive(Default)]
 struct Phase {
     /// What a step of this phase reads: plane by plane, eight lines each.
-    lines: Vec<Line>,
+    lines: Vec<CacheLine>,
     links: Vec<[u32; 3]>,
     /// A bit for each tile.
     awake: Vec<u64>,
@@ -155,10 +78,12 @@ pub struct Tiles {
     setup: Setup,
     stepper: Stepper,
     /// The corner of tile (0, 0) before an even step.
-    origin: Point,
-    places: Vec<(i64, i64)>,
-    index: HashMap<(i64, i64), u32>,
+    origin: Point<BigInt>,
+    /// The column and row of each tile, and the way back from those.
+    places: Vec<Point>,
+    index: HashMap<Point, u32>,
     phases: [Phase; 2],
+    /// That of the coming step.
     phase: usize,
     /// Empty tiles are dropped when there are this many tiles.
     tidy_at: usize,
@@ -190,17 +115,17 @@ impl Tiles {
     /// How many tiles fit the memory cap, with a third buffer while tidying or growing.
     fn capacity(&self) -> usize {
         const BOOKKEEPING: usize = 128;
-        let each = 3 * self.lines() * size_of::<Line>() + BOOKKEEPING;
+        let each = 3 * self.lines() * size_of::<CacheLine>() + BOOKKEEPING;
         (self.setup.memory / each as u64).min(u32::MAX.into()) as usize
     }
 
-    fn tile(&self, phase: usize, tile: usize) -> &[Line] {
+    fn tile(&self, phase: usize, tile: usize) -> &[CacheLine] {
         &self.phases[phase].lines[tile * self.lines()..][..self.lines()]
     }
 
     /// Makes `places` the tiles, all asleep. Their lines are the caller's to supply.
-    fn arrange(&mut self, places: impl Iterator<Item = (i64, i64)>) {
-        self.places = std::iter::once((0, 0)).chain(places).collect();
+    fn arrange(&mut self, places: impl Iterator<Item = Point>) {
+        self.places = std::iter::once(Point::default()).chain(places).collect();
         self.index = self.places.iter().copied().zip(0..).skip(1).collect();
         for (number, phase) in self.phases.iter_mut().enumerate() {
             let link = |place| self.index.get(&place).copied().unwrap_or(VOID);
@@ -208,28 +133,30 @@ impl Tiles {
                 self.places.iter().map(|&place| neighbours(place, number).map(link)).collect();
             phase.awake = vec![0; self.places.len().div_ceil(64)];
         }
-        self.tidy_at =
-            (self.places.len() * 3 / 2 + 64).min((self.places.len() + self.capacity()) / 2 + 1);
+        // Tidy again after growing by half, or on getting halfway to the memory cap.
+        let count = self.places.len();
+        self.tidy_at = (count * 3 / 2 + 64).min((count + self.capacity()) / 2 + 1);
     }
 
-    fn create(&mut self, place: (i64, i64)) -> Result<u32, RunError> {
+    fn create(&mut self, place: Point) -> Result<u32, RunError> {
         if self.places.len() >= self.capacity() {
             return Err(self.setup.out_of_memory(EngineKind::Tiles));
         }
-        let (tile, lines) = (self.places.len() as u32, self.lines());
+        let tile = self.places.len() as u32;
+        let lines = self.lines();
         self.places.push(place);
         self.index.insert(place, tile);
         for number in 0..2 {
             let links = neighbours(place, number)
                 .map(|place| self.index.get(&place).copied().unwrap_or(VOID));
-            for (direction, neighbour) in
-                links.into_iter().enumerate().filter(|link| link.1 != VOID)
-            {
+            // Those that it reads in one phase read it in the other.
+            let present = links.into_iter().enumerate().filter(|&(_, link)| link != VOID);
+            for (direction, neighbour) in present {
                 self.phases[1 - number].links[neighbour as usize][direction] = tile;
             }
             let phase = &mut self.phases[number];
             phase.links.push(links);
-            phase.lines.resize(self.places.len() * lines, Line::default());
+            phase.lines.resize(self.places.len() * lines, CacheLine::default());
             phase.awake.resize(self.places.len().div_ceil(64), 0);
         }
         Ok(tile)
@@ -254,7 +181,7 @@ impl Tiles {
 
     fn wake_all(&mut self) -> Result<(), RunError> {
         for tile in 1..self.places.len() {
-            let mut occupied = Line::default();
+            let mut occupied = CacheLine::default();
             for line in self.tile(self.phase, tile) {
                 occupied.0.iter_mut().zip(line.0).for_each(|(all, lane)| *all |= lane);
             }
@@ -271,12 +198,12 @@ impl Tiles {
         let occupied = |tile| (0..2).any(|phase| self.tile(phase, tile) != self.tile(phase, 0));
         let mut kept: Vec<usize> =
             (1..self.places.len()).filter(|&tile| is_awake(tile) || occupied(tile)).collect();
-        kept.sort_unstable_by_key(|&tile| (self.places[tile].1, self.places[tile].0));
+        kept.sort_unstable_by_key(|&tile| self.places[tile]);
         for phase in 0..2 {
             let mut lines = Vec::with_capacity((kept.len() + 1) * 2 * self.lines());
-            [0].iter()
-                .chain(&kept)
-                .for_each(|&tile| lines.extend_from_slice(self.tile(phase, tile)));
+            for &tile in [VOID as usize].iter().chain(&kept) {
+                lines.extend_from_slice(self.tile(phase, tile));
+            }
             self.phases[phase].lines = lines;
         }
         let places = std::mem::take(&mut self.places);
@@ -287,7 +214,8 @@ impl Tiles {
     }
 
     /// One step. All that can fail comes first, and can be done again.
-    fn advance(&mut self, generations: u32, shared: bool) -> Result<(), RunError> {
+    fn advance(&mut self, generations: u32, sharing: Sharing) -> Result<(), RunError> {
+        // Wake whoever reads what the last step changed; or everyone, for a step of a new length.
         for visit in 0..self.visited.len() {
             self.wake(self.visited[visit], self.readers[visit])?;
         }
@@ -299,6 +227,8 @@ impl Tiles {
         if self.places.len() >= self.tidy_at {
             self.tidy();
         }
+
+        // List the tiles that are awake, and put them back to sleep.
         let [even, odd] = &mut self.phases;
         let (from, to) = if self.phase == 0 { (even, odd) } else { (odd, even) };
         from.awake[0] &= !(1 << VOID);
@@ -308,8 +238,10 @@ impl Tiles {
                 *bits &= *bits - 1;
             }
         }
+
+        // Advance them, in some eight shares for each thread.
         self.readers.resize(self.visited.len(), 0);
-        let share = (self.visited.len() / (8 * self.setup.workers.threads())).max(SHARE);
+        let share = (self.visited.len() / (8 * sharing.threads())).max(SHARE);
         let visit = Visit {
             source: &from.lines,
             links: &from.links,
@@ -320,30 +252,75 @@ impl Tiles {
             first: 0,
             readers: &mut self.readers,
         };
-        visit.share(&self.stepper, if shared { share } else { usize::MAX });
+        visit.share(&self.stepper, sharing, share);
         self.phase = 1 - self.phase;
         Ok(())
     }
 
-    fn batch(&mut self, most: &BigUint, shared: bool) -> Result<BigUint, RunError> {
-        const STEP_COST: usize = 2;
+    /// As many steps toward `most` generations as make a [`BATCH`].
+    fn batch(&mut self, most: &BigUint, sharing: Sharing) -> Result<BigUint, RunError> {
+        /// Beside its visits, a step costs as much as this many, and one for so many sleepers.
+        const VISITS_A_STEP: usize = 2;
+        const SLEEPERS_A_VISIT: usize = 4096;
         let limit = at_most(most, u32::MAX);
-        let (mut done, mut visits) = (0, 0);
+        let mut done = 0;
+        let mut visits = 0;
         while done < limit && visits < BATCH {
             let generations = DRIFT.min(limit - done);
-            match self.advance(generations, shared) {
+            match self.advance(generations, sharing) {
                 Err(error) if done == 0 => return Err(error),
                 Err(_) => break,
                 Ok(()) => done += generations,
             }
-            if self.visited.is_empty() && self.phases.iter().all(|phase| phase.generations == DRIFT)
-            {
+            let in_full_steps = self.phases.iter().all(|phase| phase.generations == DRIFT);
+            if self.visited.is_empty() && in_full_steps {
                 // Everything sleeps, for good: only the rest of a period is left to do.
                 return Ok(most - (most - done) % (2 * DRIFT));
             }
-            visits += self.visited.len() + STEP_COST + self.places.len() / 4096;
+            visits += self.visited.len() + VISITS_A_STEP + self.places.len() / SLEEPERS_A_VISIT;
         }
+        let kernel = f64::from(done.min(DRIFT)) * BLOCK_GENERATION * self.stepper.effort();
+        let a_visit = kernel + TILE_VISIT * self.stepper.planes() as f64;
+        self.setup.meter.add(STEP + visits as f64 * a_visit / sharing.threads() as f64);
         Ok(done.into())
+    }
+
+    /// Adds the part of a leaf that falls in the tile at `place`. `offset` is from the tile's
+    /// corner to the leaf's.
+    fn add_leaf(&mut self, place: Point, offset: Point, leaf: &[Rows]) -> Result<(), RunError> {
+        let moved = |row: u32| (u128::from(row) << (offset.x + 32) >> 32) as u64 & COLUMNS;
+        let ys = (-offset.y).max(0) as usize..(SIDE - offset.y).min(LEAF as i64) as usize;
+        let any = leaf.iter().flat_map(|rows| &rows[ys.clone()]).fold(0, |any, row| any | row);
+        if moved(any) == 0 {
+            return Ok(());
+        }
+        let tile = match self.index.get(&place) {
+            Some(&tile) => tile,
+            None => self.create(place)?,
+        };
+        let first_line = tile as usize * self.lines();
+        for (plane, rows) in self.phases[0].lines[first_line..].chunks_mut(8).zip(leaf) {
+            for y in ys.clone() {
+                let at = (y as i64 + offset.y) as usize;
+                plane[at % 8].0[at / 8] |= moved(rows[y]);
+            }
+        }
+        Ok(())
+    }
+
+    /// The corner of tile (0, 0) as it lies now.
+    fn drifted_origin(&self) -> Point<BigInt> {
+        let drift = DRIFT * self.phase as u32;
+        self.origin.plus(drift, drift)
+    }
+
+    /// Where a cell lies in the buffer of the coming step, unless its tile is absent.
+    fn address_of(&self, place: &Point<BigInt>) -> Option<Address> {
+        let drift = i64::from(DRIFT) * self.phase as i64;
+        let offset = place.small_step_from(&self.origin)? - Point::new(drift, drift);
+        let tile = *self.index.get(&offset.map(|at| at.div_euclid(SIDE)))?;
+        let within = offset.map(|at| at.rem_euclid(SIDE) as usize);
+        Some(Address { tile, line: within.y % 8, lane: within.y / 8, bit: within.x })
     }
 }
 
@@ -359,30 +336,16 @@ impl Engine for Tiles {
         let leaves = leaves.ok_or(RunError::TooLarge(EngineKind::Tiles))?;
         self.arrange(std::iter::empty());
         let lines = self.lines();
-        self.phases.iter_mut().for_each(|phase| phase.lines = vec![Line::default(); lines]);
+        for phase in &mut self.phases {
+            phase.lines = vec![CacheLine::default(); lines];
+        }
         let touched = |at: i64| at.div_euclid(SIDE)..=(at + LEAF as i64 - 1).div_euclid(SIDE);
-        for placed in leaves {
-            let leaf = cells.nodes.leaf(placed.id);
-            for place in
-                touched(placed.y).flat_map(|row| touched(placed.x).map(move |column| (column, row)))
-            {
-                let (dx, dy) = (placed.x - place.0 * SIDE, placed.y - place.1 * SIDE);
-                let moved = |row: u32| (u128::from(row) << (dx + 32) >> 32) as u64 & COLUMNS;
-                let ys = (-dy).max(0) as usize..(SIDE - dy).min(LEAF as i64) as usize;
-                if moved(
-                    leaf.iter().flat_map(|rows| &rows[ys.clone()]).fold(0, |any, row| any | row),
-                ) == 0
-                {
-                    continue;
-                }
-                let tile =
-                    self.index.get(&place).copied().map_or_else(|| self.create(place), Ok)?;
-                let planes = self.phases[0].lines[tile as usize * lines..].chunks_mut(8);
-                for (plane, rows) in planes.zip(leaf) {
-                    for y in ys.clone() {
-                        let at = (y as i64 + dy) as usize;
-                        plane[at % 8].0[at / 8] |= moved(rows[y]);
-                    }
+        for leaf in leaves {
+            for row in touched(leaf.corner.y) {
+                for column in touched(leaf.corner.x) {
+                    let place = Point::new(column, row);
+                    let offset = leaf.corner - place.map(|at| at * SIDE);
+                    self.add_leaf(place, offset, cells.nodes.leaf(leaf.id))?;
                 }
             }
         }
@@ -390,41 +353,55 @@ impl Engine for Tiles {
     }
 
     fn step(&mut self, most: &BigUint, _: Halt<'_>) -> Result<BigUint, RunError> {
-        let awake = if self.phases[self.phase].generations == 0 {
-            self.places.len()
-        } else {
-            self.visited.len()
-        };
-        self.setup.workers.clone().run(awake >= 4 * SHARE, |shared| self.batch(most, shared))
+        let all_will_wake = self.phases[self.phase].generations == 0;
+        let awake = if all_will_wake { self.places.len() } else { self.visited.len() };
+        self.setup.pool.clone().run(awake >= 4 * SHARE, |sharing| self.batch(most, sharing))
     }
 
-    fn cells(&mut self, area: Option<&Bounds>) -> Cells {
-        let drift = DRIFT * self.phase as u32;
-        let origin = self.origin.plus(drift, drift);
-        let span = |from: BigInt, length: &BigUint| {
-            let (from, length) = (i64::from(from.to_i32()?), i64::from(length.to_u32()?));
-            Some(from.div_euclid(SIDE)..(from + length).div_euclid(SIDE) + 1)
-        };
-        let spans = area.and_then(|area| {
-            span(&area.x - &origin.x, &area.width).zip(span(&area.y - &origin.y, &area.height))
-        });
-        let tiles: Vec<u32> = match spans {
-            Some((xs, ys))
-                if (xs.end - xs.start) * (ys.end - ys.start) < self.places.len() as i64 =>
-            {
-                let places = ys.flat_map(|y| xs.clone().map(move |x| (x, y)));
-                places.filter_map(|place| self.index.get(&place).copied()).collect()
-            }
-            _ => (1..self.places.len() as u32).collect(),
-        };
+    fn cells(&mut self) -> Cells {
         let mut canvas = Canvas::new(self.stepper.planes());
-        for tile in tiles {
-            let (x, y) = self.places[tile as usize];
-            for (plane, lines) in self.tile(self.phase, tile as usize).chunks(8).enumerate() {
+        for (tile, place) in self.places.iter().enumerate().skip(1) {
+            for (plane, lines) in self.tile(self.phase, tile).chunks(8).enumerate() {
                 let rows: [u64; SIDE as usize] = std::array::from_fn(|y| lines[y % 8].0[y / 8]);
-                canvas.paste(x * SIDE, y * SIDE, plane, &rows);
+                canvas.paste(place.x * SIDE, place.y * SIDE, plane, &rows);
             }
         }
-        canvas.finish(&origin)
+        canvas.finish(&self.drifted_origin())
+    }
+
+    fn count(&self, counted: Counted) -> Option<u64> {
+        let in_tile = |tile: &[CacheLine]| {
+            let words = |plane: usize| bytemuck::cast_slice(&tile[8 * plane..][..8]);
+            counted.among(self.stepper.planes(), words)
+        };
+        Some(self.phases[self.phase].lines.chunks(self.lines()).map(in_tile).sum())
+    }
+
+    fn state(&self, place: &Point<BigInt>) -> Option<u8> {
+        let Some(Address { tile, line, lane, bit }) = self.address_of(place) else {
+            return Some(0);
+        };
+        let planes = self.tile(self.phase, tile as usize).chunks(8);
+        Some(planes.rfold(0, |state, plane| state << 1 | (plane[line].0[lane] >> bit & 1) as u8))
+    }
+
+    fn set(&mut self, cells: &[Cell]) -> bool {
+        let address = |cell: &Cell| self.address_of(&Point::big(cell.x, cell.y));
+        let Some(addresses) = cells.iter().map(address).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        let lines = self.lines();
+        for (cell, Address { tile, line, lane, bit }) in cells.iter().zip(addresses) {
+            let tile = &mut self.phases[self.phase].lines[tile as usize * lines..][..lines];
+            for (digit, plane) in tile.chunks_mut(8).enumerate() {
+                plane[line].0[lane] &= !(1 << bit);
+                plane[line].0[lane] |= u64::from(cell.state >> digit & 1) << bit;
+            }
+        }
+        // The buffers are no longer what the tiles would compute, so both phases wake them all.
+        for phase in &mut self.phases {
+            phase.generations = 0;
+        }
+        true
     }
 }

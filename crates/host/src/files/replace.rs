@@ -1,4 +1,8 @@
 //! Saving that never leaves half a file.
+//!
+//! We promise that on Linux a kill leaves no temporary file behind. The atomic-write-file crate can
+//! keep that promise only by failing every save in a sandbox that cannot name a nameless file, so
+//! that part is ours, and tempfile does the rest.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -44,7 +48,8 @@ pub fn replace_file<T, E: From<io::Error>>(
     } else {
         // Made by `File::create_new`, so that it gets the usual permissions and not private ones.
         let temporary = names.make_in(folder, |name| File::create_new(name))?;
-        (complete(temporary.as_file())?, temporary.into_temp_path())
+        let value = complete(temporary.as_file())?;
+        (value, temporary.into_temp_path())
     };
     temporary.persist(&target).map_err(|failure| failure.error)?;
     Ok(value)

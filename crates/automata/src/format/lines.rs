@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Read};
 use std::ops::Range;
 
 use flate2::read::MultiGzDecoder;
-use plansza_host::{Place, decode};
+use plansza_host::{Budget, Place, decode};
 
 use super::{LARGEST_FILE, Problem, ReadError};
 
@@ -14,9 +14,9 @@ const BOMB: u64 = 8 << 20;
 /// A line is held as bytes and as text, either of which may take several times its length.
 const LINES_IN_MEMORY: u64 = 8;
 
-pub struct Source<'a> {
+pub struct Lines<'a> {
     input: io::Take<Box<dyn Read + 'a>>,
-    memory: u64,
+    budget: Budget,
     /// Read, but not yet decoded: the start of a line.
     rest: Vec<u8>,
     exhausted: bool,
@@ -28,8 +28,8 @@ pub struct Source<'a> {
     number: usize,
 }
 
-impl<'a> Source<'a> {
-    pub fn open(mut input: impl Read + 'a, memory: u64) -> Result<Self, ReadError> {
+impl<'a> Lines<'a> {
+    pub fn open(mut input: impl Read + 'a, budget: Budget) -> Result<Self, ReadError> {
         let mut head = Vec::new();
         input.by_ref().take(2).read_to_end(&mut head)?;
         let input: Box<dyn Read> = if head == [0x1f, 0x8b] {
@@ -43,7 +43,7 @@ impl<'a> Source<'a> {
         };
         let mut source = Self {
             input: input.take(LARGEST_FILE + 1),
-            memory,
+            budget,
             rest: Vec::new(),
             exhausted: false,
             text: String::new(),
@@ -59,7 +59,9 @@ impl<'a> Source<'a> {
     /// Decodes the next whole lines. UTF-16 cannot be cut at a byte, and is decoded in one piece.
     fn refill(&mut self) -> Result<(), ReadError> {
         let mut bytes = std::mem::take(&mut self.rest);
+        let memory = self.budget.memory();
         loop {
+            self.budget.check().or(Err(ReadError::Stopped))?;
             let searched = bytes.len();
             self.exhausted =
                 self.input.by_ref().take(CHUNK).read_to_end(&mut bytes)? < CHUNK as usize;
@@ -67,8 +69,8 @@ impl<'a> Source<'a> {
                 return Err(ReadError::TooLong);
             } else if self.exhausted {
                 break;
-            } else if bytes.len() as u64 > (self.memory / LINES_IN_MEMORY).max(2 * CHUNK) {
-                return Err(ReadError::OutOfMemory(self.memory));
+            } else if bytes.len() as u64 > (memory / LINES_IN_MEMORY).max(2 * CHUNK) {
+                return Err(ReadError::OutOfMemory(memory));
             }
             // A CR is a whole line end only if the next bytes are in sight.
             let fresh = &bytes[searched..];
@@ -79,7 +81,8 @@ impl<'a> Source<'a> {
                 break;
             }
         }
-        (self.text, self.next) = (decode(bytes), 0);
+        self.text = decode(bytes);
+        self.next = 0;
         Ok(())
     }
 
@@ -94,7 +97,8 @@ impl<'a> Source<'a> {
             if self.exhausted {
                 return Ok(false);
             }
-            (self.line, self.trimmed) = (0..0, 0..0);
+            self.line = 0..0;
+            self.trimmed = 0..0;
             self.refill()?;
         }
         let rest = &self.text[self.next..];

@@ -1,0 +1,222 @@
+//! The engine that moves a pattern between the others, as its [`policy`] says.
+
+mod policy;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use self::policy::{Method, Policy, Survey};
+use super::grid::Grid;
+use super::{Engine, EngineKind, Halt, RunError, Setup};
+use crate::cells::{Counted, LEAF};
+use crate::{Bounds, Cell, Cells, Point};
+
+/// The work for one plane of a cell in one generation, over all of a `grid` and over the occupied
+/// leaves of `tiles`. It is from the soups of the benchmark, and the policy corrects it as it goes.
+const CELL_PRICE: f64 = 0.02;
+/// The work for a generation of no cells at all.
+const LEAST_PRICE: f64 = 20.0;
+/// Each thread needs this many occupied cells to be of use.
+const CELLS_A_THREAD: f64 = 4e6;
+/// A board with a larger share of its leaves occupied is left to `grid` alone.
+const DENSE: f64 = 0.25;
+
+pub struct Auto {
+    setup: Setup,
+    policy: Policy,
+    holder: Holder,
+}
+
+/// Where the cells are.
+enum Holder {
+    /// In no engine yet, because only the first step shows how long the run is.
+    Waiting(Cells),
+    Running(Box<dyn Engine>),
+}
+
+/// A count as a float, small enough to be multiplied by any price.
+fn real(number: &BigUint) -> f64 {
+    number.to_f64().unwrap_or(f64::MAX).min(1e100)
+}
+
+fn area(board: &Bounds) -> f64 {
+    real(&board.width) * real(&board.height)
+}
+
+fn cells_in(leaves: f64) -> f64 {
+    leaves * (LEAF * LEAF) as f64
+}
+
+impl Auto {
+    pub fn new(setup: Setup) -> Self {
+        let policy = Policy::new(setup.live, !setup.rule.has_fixed_support());
+        Self { setup, policy, holder: Holder::Waiting(Cells::default()) }
+    }
+
+    /// The whole board, if `grid` has the memory for it.
+    fn board_for_grid(&self) -> Option<Bounds> {
+        let fits =
+            |board: &Bounds| Grid::bytes(board, self.setup.rule.planes()) <= self.setup.memory;
+        self.setup.rule.topology().bounds().filter(fits)
+    }
+
+    fn engine_for(&self, method: Method) -> EngineKind {
+        match method {
+            Method::Hashing => EngineKind::Hash,
+            Method::Direct if self.board_for_grid().is_some() => EngineKind::Grid,
+            Method::Direct => EngineKind::Tiles,
+        }
+    }
+
+    /// The engine to fall back on from one of `kind`.
+    fn other_than(&self, kind: EngineKind) -> EngineKind {
+        self.engine_for(if kind == EngineKind::Hash { Method::Direct } else { Method::Hashing })
+    }
+
+    fn survey(&self, cells: &Cells) -> Survey {
+        let unfolded_leaves = real(&cells.occupied_leaves());
+        let occupied = cells_in(unfolded_leaves);
+        let worked_on = self.board_for_grid().map_or(occupied, |board| area(&board));
+        let threads = (occupied / CELLS_A_THREAD).clamp(1.0, self.setup.pool.threads() as f64);
+        let planes = self.setup.rule.planes() as f64;
+        Survey {
+            stored_leaves: cells.nodes.leaf_count() as f64,
+            unfolded_leaves,
+            estimated_price: LEAST_PRICE + worked_on * planes * CELL_PRICE / threads,
+        }
+    }
+
+    /// Whether the board is so full that hashing has no chance. A full circuit may still repeat.
+    fn is_for_grid_alone(&self, cells: &Cells) -> bool {
+        let rule = self.setup.rule;
+        self.board_for_grid().is_some_and(|board| {
+            let is_dense = cells_in(real(&cells.occupied_leaves())) >= DENSE * area(&board);
+            rule.fills_the_void() || (is_dense && !rule.has_fixed_support())
+        })
+    }
+
+    /// Moves `cells` into an engine of `kind`, or failing that into the other, which then stays.
+    fn switch(&mut self, cells: Cells, kind: EngineKind) -> Result<(), RunError> {
+        // The old engine goes first, so that the two never share the memory.
+        self.holder = Holder::Waiting(Cells::default());
+        let started = self.setup.start(kind, &cells).or_else(|_| {
+            self.policy.settle();
+            self.setup.start(self.other_than(kind), &cells)
+        });
+        match started {
+            Ok(engine) => {
+                self.holder = Holder::Running(engine);
+                Ok(())
+            }
+            Err(error) => {
+                self.holder = Holder::Waiting(cells);
+                Err(error)
+            }
+        }
+    }
+
+    /// Starts an engine or changes it, if the policy says so.
+    fn choose(&mut self, remaining: f64) -> Result<(), RunError> {
+        match &mut self.holder {
+            Holder::Waiting(cells) => {
+                let cells = std::mem::take(cells);
+                let method = self.policy.begin(&self.survey(&cells), remaining);
+                self.switch(cells, self.engine_for(method))
+            }
+            Holder::Running(engine) if self.policy.is_review_due(remaining) => {
+                let cells = engine.cells();
+                let method = self.policy.review(&self.survey(&cells), remaining);
+                let kind = self.engine_for(method);
+                if kind == self.kind() { Ok(()) } else { self.switch(cells, kind) }
+            }
+            Holder::Running(_) => Ok(()),
+        }
+    }
+
+    fn engine(&self) -> Option<&dyn Engine> {
+        match &self.holder {
+            Holder::Waiting(_) => None,
+            Holder::Running(engine) => Some(&**engine),
+        }
+    }
+}
+
+impl Engine for Auto {
+    fn kind(&self) -> EngineKind {
+        self.engine().map_or(EngineKind::Auto, Engine::kind)
+    }
+
+    fn load(&mut self, cells: &Cells) -> Result<(), RunError> {
+        // Hashing keeps what it has learnt, which other cells of the same run are likely to need.
+        if let Holder::Running(engine) = &mut self.holder
+            && engine.kind() == EngineKind::Hash
+            && engine.load(cells).is_ok()
+        {
+            return Ok(());
+        }
+        *self = Self::new(self.setup.clone());
+        self.holder = if self.is_for_grid_alone(cells) {
+            Holder::Running(self.setup.start(EngineKind::Grid, cells)?)
+        } else {
+            Holder::Waiting(cells.clone())
+        };
+        Ok(())
+    }
+
+    fn step(&mut self, most: &BigUint, halt: Halt<'_>) -> Result<BigUint, RunError> {
+        let remaining = self.policy.remaining(real(most));
+        self.choose(remaining)?;
+        let Holder::Running(engine) = &mut self.holder else {
+            unreachable!("a choice that succeeds leaves an engine");
+        };
+
+        // Take one step, and abandon it if it passes its allowance.
+        let meter = &self.setup.meter;
+        let work_before = meter.total();
+        let limit = work_before + self.policy.allowance(real(&engine.stride(most)));
+        let outcome = engine.step(most, &mut || halt() || meter.total() > limit);
+        match outcome {
+            Ok(generations) => {
+                self.policy.account(meter.total() - work_before, real(&generations));
+                Ok(generations)
+            }
+            Err(error) if self.policy.is_settled() => Err(error),
+            // Whichever engine has run out of memory, the other may not.
+            Err(_) => {
+                let cells = engine.cells();
+                self.policy.settle();
+                self.switch(cells, self.other_than(self.kind()))?;
+                Ok(BigUint::ZERO)
+            }
+        }
+    }
+
+    fn cells(&mut self) -> Cells {
+        match &mut self.holder {
+            Holder::Waiting(cells) => cells.clone(),
+            Holder::Running(engine) => engine.cells(),
+        }
+    }
+
+    fn count(&self, counted: Counted) -> Option<u64> {
+        self.engine()?.count(counted)
+    }
+
+    fn state(&self, place: &Point<BigInt>) -> Option<u8> {
+        match &self.holder {
+            Holder::Waiting(cells) => Some(cells.state(place.x.clone(), place.y.clone())),
+            Holder::Running(engine) => engine.state(place),
+        }
+    }
+
+    fn set(&mut self, cells: &[Cell]) -> bool {
+        match &mut self.holder {
+            Holder::Waiting(_) => false,
+            Holder::Running(engine) => engine.set(cells),
+        }
+    }
+
+    fn fingerprint(&self) -> Option<u64> {
+        self.engine()?.fingerprint()
+    }
+}

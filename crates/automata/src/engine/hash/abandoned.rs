@@ -1,0 +1,7 @@
+//! The ways in which a step of HashLife can fail to finish.
+
+/// Why a step was abandoned. What it had worked out is remembered.
+pub enum Abandoned {
+    Halted,
+    OutOfMemory,
+}

@@ -1,0 +1,247 @@
+//! A run as a series of samples: for a table, a plot or an animation.
+
+mod svg;
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+use plansza_host::share;
+
+use crate::{
+    Animation, Bounds, Pattern, PictureOptions, Point, Rule, RunError, RunOptions, Universe,
+    WriteError,
+};
+
+/// How many cells there were at one generation.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Sample {
+    /// The generation.
+    #[cfg_attr(feature = "serde", serde(with = "plansza_host::as_text"))]
+    pub generation: BigUint,
+    /// Its [`tally`](Pattern::tally).
+    #[cfg_attr(feature = "serde", serde(with = "plansza_host::as_text"))]
+    pub count: BigUint,
+}
+
+impl Sample {
+    /// So many cells at a generation.
+    pub fn new(generation: BigUint, count: BigUint) -> Self {
+        Self { generation, count }
+    }
+}
+
+/// The counts of a run, by generation.
+///
+/// ```
+/// use plansza_automata::{History, Pattern, RunOptions, Universe};
+///
+/// let pattern = Pattern::classic("r-pentomino").unwrap();
+/// let mut history = History::new(pattern.rule());
+/// let mut universe = Universe::new(pattern, &RunOptions::default())?;
+/// history.follow(&mut universe, &2u32.into(), None)?;
+///
+/// let mut table = Vec::new();
+/// history.write_csv(&mut table)?;
+/// assert_eq!(table, b"generation,population\n0,5\n1,6\n2,7\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct History {
+    quantity: &'static str,
+    /// In rising order of generation.
+    samples: Vec<Sample>,
+    replay: Option<Replay>,
+}
+
+/// How to run it all again for an animation, whose size is known only at the end.
+#[derive(Clone, Debug)]
+struct Replay {
+    start: Pattern,
+    options: RunOptions,
+    /// The rectangle that holds every generation sampled.
+    reach: Bounds,
+}
+
+/// The samples of a [`History`], scaled for a plot.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Curve {
+    /// The generation at the left end.
+    pub first: BigUint,
+    /// The generation at the right end.
+    pub last: BigUint,
+    /// The count at the top. At the bottom it is 0.
+    pub peak: BigUint,
+    /// Each sample's share of the way from left to right, and from bottom to top.
+    pub points: Vec<Point<f64>>,
+}
+
+impl History {
+    /// A history of counts alone, with no sample yet.
+    pub fn new(rule: &Rule) -> Self {
+        let counted = rule.counted_state().and_then(|state| rule.state_name(state));
+        Self { quantity: counted.unwrap_or("population"), samples: Vec::new(), replay: None }
+    }
+
+    /// A history that can also be written as an animation. Its first sample is `start`, from
+    /// which the animation is run with these `options`.
+    pub fn animated(start: Pattern, options: &RunOptions) -> Self {
+        let mut history = Self::new(start.rule());
+        history.add(Sample::new(start.generation.clone(), start.tally()));
+        history.replay = Some(Replay { reach: start.extent(), start, options: options.clone() });
+        history
+    }
+
+    /// What is counted: `population`, or in a circuit, whose population never changes, `heads`.
+    pub fn quantity(&self) -> &'static str {
+        self.quantity
+    }
+
+    /// From the earliest to the latest.
+    pub fn samples(&self) -> &[Sample] {
+        &self.samples
+    }
+
+    /// Adds a sample, in place of any that were as late.
+    pub fn add(&mut self, sample: Sample) {
+        let earlier = self.samples.partition_point(|other| other.generation < sample.generation);
+        self.samples.truncate(earlier);
+        self.samples.push(sample);
+    }
+
+    /// Makes room in a run without end. If there are more than `most` samples, every other one of
+    /// the older two thirds goes, but never the first.
+    pub fn thin(&mut self, most: usize) {
+        if self.samples.len() > most {
+            let recent = self.samples.len() * 2 / 3;
+            let mut indices = 0..;
+            let stays = |index: usize| index >= recent || index.is_multiple_of(2);
+            self.samples.retain(|_| indices.next().is_some_and(stays));
+        }
+    }
+
+    /// Advances `universe` by `generations`, with a sample at both ends and `every` so many
+    /// generations between. By default that gives 2,000 samples, or 200 for an animation.
+    ///
+    /// # Errors
+    /// As for [`Universe::advance`], and then the last sample is of the generation reached. Also,
+    /// before anything is run, if the samples would not fit the universe's memory.
+    pub fn follow(
+        &mut self,
+        universe: &mut Universe,
+        generations: &BigUint,
+        every: Option<&BigUint>,
+    ) -> Result<(), RunError> {
+        let target = universe.generation() + generations;
+        let interval = every.cloned().unwrap_or_else(|| self.usual_interval(generations));
+        let interval = interval.max(1u32.into());
+        let cap = universe.options().budget.memory();
+        if every.is_some() && bytes_of(&(generations / &interval), &target) > cap.into() {
+            return Err(RunError::TooManySamples { cap });
+        }
+
+        self.record(universe);
+        while *universe.generation() < target {
+            let remaining = &target - universe.generation();
+            let stride = (&interval).min(&remaining);
+            let done_by_then = share(&(generations - &remaining + stride), generations);
+            let outcome = universe.advance_part(
+                stride,
+                |rest_of_stride| done_by_then - share(rest_of_stride, generations),
+                |_| ControlFlow::Continue(()),
+            );
+            self.record(universe);
+            outcome?;
+        }
+        Ok(())
+    }
+
+    fn usual_interval(&self, generations: &BigUint) -> BigUint {
+        const FRAMES: u32 = 200;
+        const SAMPLES: u32 = 2000;
+        let count = if self.replay.is_some() { FRAMES } else { SAMPLES };
+        (generations + count - 1u32) / count
+    }
+
+    fn record(&mut self, universe: &mut Universe) {
+        self.add(Sample::new(universe.generation().clone(), universe.tally()));
+        if let Some(replay) = &mut self.replay
+            && !universe.cells().is_empty()
+        {
+            replay.reach = replay.reach.union(&universe.pattern().extent());
+        }
+    }
+
+    /// The samples, scaled to a square.
+    pub fn curve(&self) -> Curve {
+        let generation = |sample: Option<&Sample>| sample.cloned().unwrap_or_default().generation;
+        let first = generation(self.samples.first());
+        let last = generation(self.samples.last());
+        let counts = self.samples.iter().map(|sample| &sample.count);
+        let peak = counts.max().cloned().unwrap_or_default();
+        let span = &last - &first;
+        let scaled = |sample: &Sample| Point {
+            x: share(&(&sample.generation - &first), &span),
+            y: share(&sample.count, &peak),
+        };
+        let points = self.samples.iter().map(scaled).collect();
+        Curve { first, last, peak, points }
+    }
+
+    /// Writes a table with a heading, and a row for each sample.
+    ///
+    /// # Errors
+    /// If the writing fails.
+    pub fn write_csv(&self, mut output: impl Write) -> io::Result<()> {
+        writeln!(output, "generation,{}", self.quantity)?;
+        for Sample { generation, count } in &self.samples {
+            writeln!(output, "{generation},{count}")?;
+        }
+        Ok(())
+    }
+
+    /// Writes a plot.
+    ///
+    /// # Errors
+    /// If the writing fails.
+    pub fn write_svg(&self, mut output: impl Write) -> io::Result<()> {
+        svg::write(&self.curve(), self.quantity, &mut output)
+    }
+
+    /// Runs the pattern again, within the budget of `picture`, and writes a frame for each sample.
+    ///
+    /// # Errors
+    /// If this history is not [`animated`](Self::animated), the run fails or is stopped, or the
+    /// writing fails.
+    pub fn write_gif(
+        &self,
+        picture: &PictureOptions,
+        output: impl Write,
+    ) -> Result<(), WriteError> {
+        let Replay { start, options, reach } = self.replay.as_ref().ok_or(WriteError::NoReplay)?;
+        let mut options = options.clone();
+        options.budget = picture.budget.clone().without_progress();
+        let mut universe = Universe::new(start.clone(), &options)?;
+        let mut animation = Animation::new(start.rule(), reach, picture, output)?;
+        let frames = self.samples.len();
+        for (frame, sample) in self.samples.iter().enumerate() {
+            let share = frame as f64 / frames as f64;
+            picture.budget.report(Some(share), format_args!("frame {} of {frames}", frame + 1));
+            if sample.generation >= *universe.generation() {
+                universe.advance(&sample.generation - universe.generation())?;
+                animation.add(universe.cells())?;
+            }
+        }
+        animation.finish()?;
+        Ok(())
+    }
+}
+
+/// The memory that so many `samples` up to the `last` generation take, with their plot.
+fn bytes_of(samples: &BigUint, last: &BigUint) -> BigUint {
+    const BESIDE_THE_DIGITS: u64 = 256;
+    samples * (BESIDE_THE_DIGITS + last.bits() / 2)
+}

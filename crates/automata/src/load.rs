@@ -1,0 +1,68 @@
+//! Opening a pattern by whatever a user calls it.
+
+use std::path::Path;
+
+use plansza_host::files::{Input, OpenError};
+
+use crate::{CLASSICS, FitError, Format, Loaded, Pattern, ReadError, ReadOptions, read};
+
+/// Why a pattern could not be loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// There is nothing to read under the name.
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    /// What is there is no pattern that we can read.
+    #[error("cannot read {name}: {cause}")]
+    #[non_exhaustive]
+    Read {
+        /// What to call the input.
+        name: String,
+        /// What is wrong with it.
+        cause: ReadError,
+    },
+    /// A built-in pattern does not suit the rule or the board that was asked for.
+    #[error(transparent)]
+    Fit(#[from] FitError),
+}
+
+/// Loads a file, or standard input for `-`. If there is no such file, `name` may be one of the
+/// [`CLASSICS`] or an apgcode.
+///
+/// ```
+/// use plansza_automata::{ReadOptions, load};
+///
+/// let by_name = load("glider", &ReadOptions::default())?.pattern;
+/// let by_code = load("xq4_153", &ReadOptions::default())?.pattern;
+/// assert_eq!(by_name.cells().population(), by_code.cells().population());
+/// # Ok::<(), plansza_automata::LoadError>(())
+/// ```
+///
+/// # Errors
+/// If the name means nothing, or as for [`read`].
+pub fn load(name: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded, LoadError> {
+    let path = name.as_ref();
+    let name = path.to_string_lossy();
+    if let Some(input) = Input::open(path)? {
+        return read_input(input, options);
+    }
+    if let Some(mut pattern) = Pattern::classic(&name) {
+        let rule = options.rule.unwrap_or_default();
+        pattern.set_rule(rule.on(options.topology.unwrap_or(rule.topology())))?;
+        let source = pattern.name.clone();
+        return Ok(Loaded { pattern, format: Format::Rle, warnings: Vec::new(), source });
+    }
+    // A name with a dot was meant as a file's, even if it starts like an apgcode.
+    if Format::of_text(&name) == Some(Format::Apgcode) && !name.contains('.') {
+        return read_input(Input::of_text("apgcode", name), options);
+    }
+    Err(OpenError::missing(path, CLASSICS.iter().map(|classic| classic.name)).into())
+}
+
+fn read_input(Input { name, reader }: Input, options: &ReadOptions) -> Result<Loaded, LoadError> {
+    match read(reader, options) {
+        Ok(loaded) => Ok(Loaded { source: Some(name), ..loaded }),
+        Err(cause) => Err(LoadError::Read { name, cause }),
+    }
+}

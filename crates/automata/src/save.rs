@@ -1,0 +1,123 @@
+//! Saving a pattern, a picture or a history, as a file's extension asks.
+
+use std::fmt;
+use std::io::Write;
+use std::path::Path;
+
+use plansza_host::{files, replace_file};
+
+use crate::{
+    Format, History, Loss, Pattern, PictureOptions, RunOptions, WriteError, write, write_gzip,
+    write_png,
+};
+
+/// A kind of file that can be made of a pattern or its run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Output {
+    /// The pattern itself.
+    Pattern(Format),
+    /// The same, compressed with gzip.
+    Compressed(Format),
+    /// A picture.
+    Png,
+    /// A table of the run's counts.
+    Csv,
+    /// A plot of the run's counts.
+    Svg,
+    /// An animation of the run.
+    Gif,
+}
+
+/// What to save beside the pattern, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SaveOptions<'a> {
+    /// For a PNG or a GIF.
+    pub picture: PictureOptions,
+    /// The run, for a table, a plot or an animation. Without one they show the pattern alone.
+    pub history: Option<&'a History>,
+}
+
+/// What a file could not keep of the pattern that was saved in it. It prints as a warning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Losses {
+    /// The file's format.
+    pub format: Format,
+    /// At least one.
+    pub losses: Vec<Loss>,
+}
+
+impl fmt::Display for Losses {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let losses: Vec<String> = self.losses.iter().map(Loss::to_string).collect();
+        write!(f, "{} does not keep {}; .rle and .mc do", self.format, losses.join(" or "))
+    }
+}
+
+impl Output {
+    /// The kind that a file's extension asks for.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        Some(match files::extension(path).as_str() {
+            "png" => Self::Png,
+            "csv" => Self::Csv,
+            "svg" => Self::Svg,
+            "gif" => Self::Gif,
+            _ => match Format::of_path(path)? {
+                (format, false) => Self::Pattern(format),
+                (format, true) => Self::Compressed(format),
+            },
+        })
+    }
+
+    /// Whether it shows a run, and not one generation.
+    pub fn shows_history(self) -> bool {
+        matches!(self, Self::Csv | Self::Svg | Self::Gif)
+    }
+
+    /// Writes a file of this kind, and says what it could not keep.
+    ///
+    /// # Errors
+    /// If this kind cannot hold the pattern, the budget of a picture runs out or is stopped, or
+    /// the writing fails.
+    pub fn write(
+        self,
+        pattern: &Pattern,
+        options: &SaveOptions<'_>,
+        output: impl Write,
+    ) -> Result<Option<Losses>, WriteError> {
+        if self.shows_history() && options.history.is_none() {
+            let alone = History::animated(pattern.clone(), &RunOptions::default());
+            let options = SaveOptions { history: Some(&alone), ..options.clone() };
+            return self.write(pattern, &options, output);
+        }
+        let history = || options.history.expect("it has just been supplied");
+        match self {
+            Self::Pattern(format) => write(pattern, format, output)?,
+            Self::Compressed(format) => write_gzip(pattern, format, output)?,
+            Self::Png => write_png(pattern, &options.picture, output)?,
+            Self::Csv => history().write_csv(output)?,
+            Self::Svg => history().write_svg(output)?,
+            Self::Gif => history().write_gif(&options.picture, output)?,
+        }
+        let (Self::Pattern(format) | Self::Compressed(format)) = self else { return Ok(None) };
+        let losses = format.losses(pattern);
+        Ok((!losses.is_empty()).then_some(Losses { format, losses }))
+    }
+}
+
+/// Writes the [`Output`] that `path` ends in, and says what that could not keep. An earlier file
+/// is replaced whole or not at all.
+///
+/// # Errors
+/// If the extension is none of ours, or as for [`Output::write`].
+pub fn save(
+    pattern: &Pattern,
+    path: impl AsRef<Path>,
+    options: &SaveOptions<'_>,
+) -> Result<Option<Losses>, WriteError> {
+    let path = path.as_ref();
+    let output = Output::of_path(path).ok_or(WriteError::UnknownExtension)?;
+    replace_file(path, |file| output.write(pattern, options, file))
+}

@@ -1,0 +1,4 @@
+//! The clock.
+
+/// A moment on a clock that never goes back. It is the standard library's, but in a browser.
+pub use web_time::Instant;

@@ -1,0 +1,65 @@
+//! What a folder holds, and where ours are.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use etcetera::BaseStrategy;
+
+/// What is known of a file or a folder without opening it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FileInfo {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Whether it is a folder.
+    pub is_folder: bool,
+    /// Whether it is an ordinary file: no folder, device or pipe.
+    pub is_file: bool,
+    /// Its length.
+    pub bytes: u64,
+    /// The time since it was last written, if the system says.
+    pub age: Option<Duration>,
+}
+
+/// Looks at `path`, following symbolic links. `None` means that nothing is to be seen there.
+pub fn info(path: &Path) -> Option<FileInfo> {
+    let metadata = fs::metadata(path).ok()?;
+    Some(FileInfo {
+        path: path.to_owned(),
+        is_folder: metadata.is_dir(),
+        is_file: metadata.is_file(),
+        bytes: metadata.len(),
+        age: metadata.modified().ok().and_then(|written| written.elapsed().ok()),
+    })
+}
+
+/// Whatever can be seen in `folder`, in no order.
+///
+/// # Errors
+/// If the folder is missing or cannot be read.
+pub fn list(folder: &Path) -> io::Result<Vec<FileInfo>> {
+    let entries = fs::read_dir(folder)?.flatten();
+    Ok(entries.filter_map(|entry| info(&entry.path())).collect())
+}
+
+/// Makes a folder, and any above it that are missing. It may exist already.
+///
+/// # Errors
+/// Whatever the file system reports.
+pub fn create_folder(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)
+}
+
+/// The folder that `PLANSZA_CACHE` names, or else ours in the system's cache folder.
+pub fn cache_folder() -> Option<PathBuf> {
+    named_by("PLANSZA_CACHE").or_else(|| {
+        let system = etcetera::base_strategy::choose_native_strategy().ok()?;
+        Some(system.cache_dir().join("plansza"))
+    })
+}
+
+/// The folder in an environment variable, unless that is unset or empty.
+fn named_by(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from)
+}

@@ -1,0 +1,55 @@
+//! Files and folders.
+//!
+//! The other libraries reach the file system only through here, so this is the one module to
+//! replace where there is none.
+
+mod folder;
+mod input;
+mod mapped;
+mod replace;
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
+
+pub use self::folder::{FileInfo, cache_folder, create_folder, info, list};
+pub use self::input::{Input, LARGEST_FILE, OpenError};
+pub use self::mapped::MappedFile;
+pub use self::replace::replace_file;
+
+/// Opens a file for reading.
+///
+/// # Errors
+/// Whatever the file system reports.
+pub fn open(path: &Path) -> io::Result<impl Read + Send + use<>> {
+    fs::File::open(path)
+}
+
+/// All the bytes of a file.
+///
+/// # Errors
+/// Whatever the file system reports.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    fs::read(path)
+}
+
+/// Deletes a file.
+///
+/// # Errors
+/// Whatever the file system reports.
+pub fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+}
+
+/// Gives a file another name, in place of any file that has it.
+///
+/// # Errors
+/// Whatever the file system reports.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+/// The end of a file's name after its last dot, in lower case; or nothing.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

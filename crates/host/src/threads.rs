@@ -1,0 +1,174 @@
+//! Threads: one for some long work, several on the same work, or a pool for many small shares.
+
+use std::any::Any;
+use std::sync::OnceLock;
+use std::{fmt, io, thread};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Some work on a thread of its own. Dropping this lets the work go on.
+#[derive(Debug)]
+pub struct Thread<T>(thread::JoinHandle<T>);
+
+/// Work on another thread ended in a panic, which is a bug of ours.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("an internal error ended the work: {message}")]
+#[non_exhaustive]
+pub struct Panic {
+    /// What the panic said.
+    pub message: String,
+}
+
+impl From<Box<dyn Any + Send>> for Panic {
+    fn from(payload: Box<dyn Any + Send>) -> Self {
+        let formatted = payload.downcast_ref::<String>().map(String::as_str);
+        let literal = payload.downcast_ref::<&str>().copied();
+        Self { message: formatted.or(literal).unwrap_or("no message").to_owned() }
+    }
+}
+
+impl<T: Send + 'static> Thread<T> {
+    /// Starts `work`. Debuggers and panic messages show the `name`.
+    ///
+    /// # Errors
+    /// If the system has no more threads to give.
+    pub fn spawn(name: &str, work: impl FnOnce() -> T + Send + 'static) -> io::Result<Self> {
+        /// Enough for a recursion through a pattern's tree, which can be a thousand levels deep.
+        const STACK: usize = 16 << 20;
+        thread::Builder::new().name(name.to_owned()).stack_size(STACK).spawn(work).map(Self)
+    }
+
+    /// Waits for the result.
+    ///
+    /// # Errors
+    /// If the work panicked.
+    pub fn join(self) -> Result<T, Panic> {
+        Ok(self.0.join()?)
+    }
+}
+
+/// Runs `work` on this thread and on up to `threads - 1` others, and gives every result.
+///
+/// # Panics
+/// If `work` does, on any of them.
+pub fn in_parallel<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    thread::scope(|scope| {
+        // A system that refuses more threads only makes the work slower.
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, &work).ok();
+        let others: Vec<_> = (1..threads).map_while(spawn).collect();
+        let own = work();
+        let join = |other: thread::ScopedJoinHandle<'_, T>| {
+            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        others.into_iter().map(join).chain([own]).collect()
+    })
+}
+
+/// Threads for many small shares of work. They start when there is first enough to share.
+pub struct Pool {
+    threads: usize,
+    /// Holds `None` if the system has refused the threads.
+    started: OnceLock<Option<ThreadPool>>,
+}
+
+impl Pool {
+    /// A pool of so many `threads`, up to 1,024.
+    pub fn new(threads: usize) -> Self {
+        const MOST: usize = 1024;
+        Self { threads: threads.clamp(1, MOST), started: OnceLock::new() }
+    }
+
+    /// The most threads that it uses.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Runs `work` among the pool's threads, if it is `worth_sharing`. Otherwise, and if there is
+    /// one thread or the system refuses more, it runs on this thread alone.
+    pub fn run<T: Send>(&self, worth_sharing: bool, work: impl FnOnce(Sharing) -> T + Send) -> T {
+        if worth_sharing && self.threads > 1 {
+            let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+            if let Some(pool) = self.started.get_or_init(start) {
+                return pool.install(|| work(Sharing { threads: self.threads }));
+            }
+        }
+        work(Sharing { threads: 1 })
+    }
+}
+
+impl fmt::Debug for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pool").field("threads", &self.threads).finish_non_exhaustive()
+    }
+}
+
+/// The ways in which work inside [`Pool::run`] hands out shares of itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Sharing {
+    threads: usize,
+}
+
+impl Sharing {
+    /// How many threads take part.
+    #[inline]
+    pub fn threads(self) -> usize {
+        self.threads
+    }
+
+    /// Runs both, side by side if a thread is free.
+    pub fn join(self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+        if self.threads > 1 {
+            rayon::join(first, second);
+        } else {
+            first();
+            second();
+        }
+    }
+
+    /// Cuts `items` into chunks of `length`, and runs `work` on each with its number.
+    pub fn for_each_chunk<T: Send>(
+        self,
+        items: &mut [T],
+        length: usize,
+        work: impl Fn(usize, &mut [T]) + Sync,
+    ) {
+        let work = |(number, chunk)| work(number, chunk);
+        if self.threads > 1 {
+            items.par_chunks_mut(length).with_max_len(1).enumerate().for_each(work);
+        } else {
+            items.chunks_mut(length).enumerate().for_each(work);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_comes_back_with_its_message() {
+        let thread = Thread::<()>::spawn("test", || panic!("pit {} is missing", 7)).unwrap();
+        assert_eq!(thread.join().unwrap_err().message, "pit 7 is missing");
+    }
+
+    #[test]
+    fn every_thread_gives_a_result() {
+        assert_eq!(in_parallel(3, || 7), [7, 7, 7]);
+        assert_eq!(in_parallel(0, || 7), [7]);
+    }
+
+    #[test]
+    fn a_pool_does_every_chunk_once_on_any_number_of_threads() {
+        for threads in [1, 3] {
+            let mut items = [0; 5];
+            Pool::new(threads).run(true, |sharing| {
+                assert_eq!(sharing.threads(), threads);
+                sharing.for_each_chunk(&mut items, 2, |number, chunk| {
+                    chunk.iter_mut().for_each(|item| *item += number + 1);
+                });
+            });
+            assert_eq!(items, [1, 1, 2, 2, 3]);
+        }
+    }
+}
