@@ -14,7 +14,8 @@ use plansza_host::replace_file;
 /// Prints the completion script of `program`.
 pub fn completions(mut program: Command, shell: Shell) -> Result<()> {
     // The generator panics if it cannot write, as on a closed pipe.
-    let (name, mut script) = (program.get_name().to_owned(), Vec::new());
+    let name = program.get_name().to_owned();
+    let mut script = Vec::new();
     clap_complete::generate(shell, &mut program, name, &mut script);
     Ok(io::stdout().write_all(&script)?)
 }

@@ -51,6 +51,22 @@ jobs:
       - run: cargo doc --locked --workspace --lib --no-deps
         env:
           RUSTDOCFLAGS: -D warnings
+      - run: python3 .ci/structure.py
+
+  release:
+    name: The released interface and values
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      - run: rustup toolchain install "$OLDEST" --profile minimal && rustup default "$OLDEST"
+      - uses: Swatinem/rust-cache@v2
+        with:
+          cache-directories: ~/.cache/plansza-ci
+      - run: bash .ci/semver
+      - run: cargo test --locked --test known_values -- --ignored six_four
 
   install:
     name: Package and install

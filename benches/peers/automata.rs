@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::Options;
-use crate::measure::{Measurement, median, once, plansza};
+use crate::measure::{Measurement, median, once, plansza, program, report_baseline};
 
 #[derive(Clone, Copy)]
 enum Start {
@@ -34,28 +34,47 @@ enum Kind {
     Wireworld(&'static str),
 }
 
-/// A name, the start, the generations, and the known population (for Wireworld, heads) if any.
+#[derive(Clone, Copy)]
+struct Case {
+    name: &'static str,
+    kind: Kind,
+    start: Start,
+    generations: u64,
+    /// The population, or for Wireworld the heads; empty if that is not known from elsewhere.
+    known: &'static str,
+}
+
+const fn case(
+    name: &'static str,
+    kind: Kind,
+    start: Start,
+    generations: u64,
+    known: &'static str,
+) -> Case {
+    Case { name, kind, start, generations, known }
+}
+
 #[rustfmt::skip]
-const WORKLOADS: [(&str, Kind, Start, u64, &str); 19] = [
-    ("torus-4096", Kind::Chaos, Start::Torus(4096), 1000, "726887"),
-    ("torus-4093", Kind::Scaling, Start::Torus(4093), 1000, ""),
-    ("torus-16384", Kind::Scaling, Start::Torus(16384), 4000, ""),
-    ("torus-256", Kind::Scaling, Start::Torus(256), 100_000, "1733"),
-    ("plane-1024", Kind::Chaos, Start::Soup(1024), 10_000, "35335"),
-    ("plane-4096", Kind::Chaos, Start::Soup(4096), 4096, "543322"),
-    ("hash-lidka", Kind::Suite, Start::Golly("Life/Methuselahs/lidka-predecessor.rle"), 1 << 15, "1623"),
-    ("hash-galaxy", Kind::Suite, Start::Golly("HashLife/metapixel-galaxy.mc.gz"), 1 << 18, "6376221"),
-    ("hash-turing", Kind::Suite, Start::Golly("Life/Signal-Circuitry/Turing-Machine-3-state.rle"), 1 << 16, "36520"),
-    ("hash-metacatacryst", Kind::Suite, Start::Golly("HashLife/metacatacryst.mc"), 1 << 26, "82122372"),
-    ("hash-novelty", Kind::Suite, Start::Golly("HashLife/unlimited-novelty.mc"), 1 << 17, "533272"),
-    ("hash-dots", Kind::Suite, Start::Golly("HashLife/gotts-dots.mc"), 1 << 27, "210766267"),
-    ("hash-gemini", Kind::Suite, Start::Data("life/gemini.mc.gz"), 1 << 13, "846589"),
-    ("hash-pi", Kind::Suite, Start::Data("life/pi.mc.gz"), 1 << 27, "1189403"),
-    ("breeder", Kind::Regular, Start::Golly("Life/Breeders/breeder.lif"), 1 << 40, "1574122161887697318401"),
-    ("open-caterpillar", Kind::Regular, Start::Data("life/caterpillar.mc.gz"), 0, ""),
-    ("wire-rings", Kind::Wireworld("-i 8"), Start::Data("wireworld/rings1024.rle"), 1000, "89894"),
-    ("wire-primes-1e7", Kind::Wireworld(""), Start::Golly("WireWorld/primes.mc"), 10_000_000, "3888"),
-    ("wire-primes-1e8", Kind::Wireworld(""), Start::Golly("WireWorld/primes.mc"), 100_000_000, ""),
+const CASES: [Case; 19] = [
+    case("torus-4096", Kind::Chaos, Start::Torus(4096), 1000, "726887"),
+    case("torus-4093", Kind::Scaling, Start::Torus(4093), 1000, ""),
+    case("torus-16384", Kind::Scaling, Start::Torus(16384), 4000, ""),
+    case("torus-256", Kind::Scaling, Start::Torus(256), 100_000, "1733"),
+    case("plane-1024", Kind::Chaos, Start::Soup(1024), 10_000, "35335"),
+    case("plane-4096", Kind::Chaos, Start::Soup(4096), 4096, "543322"),
+    case("hash-lidka", Kind::Suite, Start::Golly("Life/Methuselahs/lidka-predecessor.rle"), 1 << 15, "1623"),
+    case("hash-galaxy", Kind::Suite, Start::Golly("HashLife/metapixel-galaxy.mc.gz"), 1 << 18, "6376221"),
+    case("hash-turing", Kind::Suite, Start::Golly("Life/Signal-Circuitry/Turing-Machine-3-state.rle"), 1 << 16, "36520"),
+    case("hash-metacatacryst", Kind::Suite, Start::Golly("HashLife/metacatacryst.mc"), 1 << 26, "82122372"),
+    case("hash-novelty", Kind::Suite, Start::Golly("HashLife/unlimited-novelty.mc"), 1 << 17, "533272"),
+    case("hash-dots", Kind::Suite, Start::Golly("HashLife/gotts-dots.mc"), 1 << 27, "210766267"),
+    case("hash-gemini", Kind::Suite, Start::Data("life/gemini.mc.gz"), 1 << 13, "846589"),
+    case("hash-pi", Kind::Suite, Start::Data("life/pi.mc.gz"), 1 << 27, "1189403"),
+    case("breeder", Kind::Regular, Start::Golly("Life/Breeders/breeder.lif"), 1 << 40, "1574122161887697318401"),
+    case("open-caterpillar", Kind::Regular, Start::Data("life/caterpillar.mc.gz"), 0, ""),
+    case("wire-rings", Kind::Wireworld("-i 8"), Start::Data("wireworld/rings1024.rle"), 1000, "89894"),
+    case("wire-primes-1e7", Kind::Wireworld(""), Start::Golly("WireWorld/primes.mc"), 10_000_000, "3888"),
+    case("wire-primes-1e8", Kind::Wireworld(""), Start::Golly("WireWorld/primes.mc"), 100_000_000, ""),
 ];
 
 /// Prints the seconds for loading and stepping, which leaves out Python's start, and the population.
@@ -90,8 +109,8 @@ pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
         Command::new(&options.lifelib).args(["-c", "import lifelib; lifelib.load_rules('b3s23')"]),
     );
     let mut ratios = Vec::new();
-    for (name, kind, start, generations, known) in
-        WORKLOADS.into_iter().filter(|workload| options.wants(workload.0))
+    for Case { name, kind, start, generations, known } in
+        CASES.into_iter().filter(|case| options.wants(case.name))
     {
         let Some(file) = prepare(start, options, scratch)?.filter(|file| file.exists()) else {
             println!("{name}: skipped, because its pattern is not there");
@@ -103,6 +122,11 @@ pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
         let answer = ours.field(workload.quantity())?;
         ensure!(known.is_empty() || answer == known, "expected {known}, but got {answer}");
         ours.report(&format!("plansza ({})", ours.field("engine")?), None);
+        if let Some(baseline) = &options.baseline {
+            report_baseline(baseline, |program| {
+                once(&mut workload.run(program, &workload.file, generations))
+            })?;
+        }
         for flags in variations(name, kind, start) {
             let other = workload.ours(flags)?;
             ensure!(other.field(workload.quantity())? == answer, "{flags} gives another answer");
@@ -170,8 +194,8 @@ impl Workload<'_> {
         if self.is_wireworld() { "heads" } else { "population" }
     }
 
-    fn run(&self, file: &Path, generations: u64) -> Command {
-        let mut command = plansza();
+    fn run(&self, program: &Path, file: &Path, generations: u64) -> Command {
+        let mut command = Command::new(program);
         command
             .args([
                 if self.is_wireworld() { "wire" } else { "life" },
@@ -185,12 +209,15 @@ impl Workload<'_> {
     }
 
     fn ours(&self, flags: &str) -> Result<Measurement> {
-        median(|| once(self.run(&self.file, self.generations).args(flags.split_whitespace())))
+        median(|| {
+            once(self.run(program(), &self.file, self.generations).args(flags.split_whitespace()))
+        })
     }
 
     /// Golly's time, and its answer.
     fn golly(&self) -> Result<(Measurement, String)> {
-        let (generations, saved) = (self.generations, self.scratch.join("golly.rle"));
+        let generations = self.generations;
+        let saved = self.scratch.join("golly.rle");
         let bounded = matches!(self.start, Start::Torus(_));
         let flags = match self.kind {
             Kind::Wireworld(step) => format!("-a RuleLoader -M 4000 -m {generations} {step}"),
@@ -211,7 +238,7 @@ impl Workload<'_> {
         command.arg(&self.file);
         let golly = median(|| once(&mut command))?;
         let answer = if saves {
-            once(&mut self.run(&saved, 0))?.field(self.quantity())?
+            once(&mut self.run(program(), &saved, 0))?.field(self.quantity())?
         } else {
             golly.last_word()
         };

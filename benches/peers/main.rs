@@ -31,6 +31,9 @@ struct Options {
     /// The same for CMancala
     #[arg(long, value_name = "COMMAND")]
     cmancala: Option<String>,
+    /// Another build of plansza, such as the last release, to time turn about with this one
+    #[arg(long, value_name = "PROGRAM")]
+    baseline: Option<PathBuf>,
     /// Also run the workloads that take minutes
     #[arg(long)]
     long: bool,

@@ -1,6 +1,7 @@
 //! Timing whole processes.
 
 use std::io::Read;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -39,8 +40,13 @@ impl Measurement {
     }
 }
 
+/// This build of plansza.
+pub fn program() -> &'static Path {
+    Path::new(env!("CARGO_BIN_EXE_plansza"))
+}
+
 pub fn plansza() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_plansza"))
+    Command::new(program())
 }
 
 pub fn once(command: &mut Command) -> Result<Measurement> {
@@ -58,17 +64,42 @@ pub fn once(command: &mut Command) -> Result<Measurement> {
     })
 }
 
-/// The median of five runs, or of three if they take over a second, or one if over five.
-pub fn median(mut run: impl FnMut() -> Result<Measurement>) -> Result<Measurement> {
-    let mut runs = vec![run()?];
-    let count = match runs[0].seconds {
+/// Five runs, or three if the first takes over a second, or one if over five.
+fn runs_like(first: &Measurement) -> usize {
+    match first.seconds {
         ..1.0 => 5,
         ..5.0 => 3,
         _ => 1,
-    };
-    while runs.len() < count {
+    }
+}
+
+fn middle(mut runs: Vec<Measurement>) -> Measurement {
+    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    runs.swap_remove(runs.len() / 2)
+}
+
+pub fn median(mut run: impl FnMut() -> Result<Measurement>) -> Result<Measurement> {
+    let mut runs = vec![run()?];
+    while runs.len() < runs_like(&runs[0]) {
         runs.push(run()?);
     }
-    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    Ok(runs.swap_remove(count / 2))
+    Ok(middle(runs))
+}
+
+/// Times one piece of work in this build and in the `baseline`, and reports the baseline's ratio.
+///
+/// They take turns, for three times the usual runs, so that a change in the machine's mood falls
+/// on both alike.
+pub fn report_baseline(
+    baseline: &Path,
+    mut run: impl FnMut(&Path) -> Result<Measurement>,
+) -> Result<()> {
+    let mut ours = vec![run(program())?];
+    let mut theirs = vec![run(baseline)?];
+    while ours.len() < 3 * runs_like(&ours[0]) {
+        ours.push(run(program())?);
+        theirs.push(run(baseline)?);
+    }
+    middle(theirs).report("baseline", Some(&middle(ours)));
+    Ok(())
 }

@@ -121,7 +121,9 @@ impl<'a> Outputs<'a> {
             Destination::StandardOutput => print_pattern(pattern, Format::Rle),
             Destination::Circuit(path, write) => replace_file(path, |file| write(pattern, file))
                 .with_context(|| format!("cannot write {}", path.display())),
-            Destination::File(path, _) => save_file(pattern, path, options.clone(), limits),
+            Destination::File(path, output) => {
+                save_file(pattern, path, output, options.clone(), limits)
+            }
         };
         let outcomes: Vec<Result<()>> = self.destinations.iter().map(save).collect();
         outcomes.into_iter().collect()
@@ -131,13 +133,17 @@ impl<'a> Outputs<'a> {
 fn save_file(
     pattern: &Pattern,
     path: &Path,
+    output: Output,
     mut options: SaveOptions<'_>,
     limits: &Budget,
 ) -> Result<()> {
+    // A run's result is never lost to its cap or to one Ctrl-C; only a picture of it can be. Nor
+    // does the Ctrl-C that has ended a run keep the pictures of it from being drawn.
+    let is_picture = matches!(output, Output::Png | Output::Gif);
+    let limits = if is_picture { limits } else { &Budget::default() };
+    let may_stop = is_picture && !was_interrupted();
     let saved = supervise(limits, |budget| {
-        // What an interrupted run has reached is still saved. Only a second Ctrl-C stops that.
-        options.picture.budget =
-            if was_interrupted() { budget.with_stop_flag(Arc::default()) } else { budget };
+        options.budget = if may_stop { budget } else { budget.with_stop_flag(Arc::default()) };
         plansza_automata::save(pattern, path, &options)
     });
     if let Some(losses) = saved.with_context(|| format!("cannot write {}", path.display()))? {

@@ -1,14 +1,15 @@
 //! Saving a pattern, a picture or a history, as a file's extension asks.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::Write;
 use std::path::Path;
 
 use plansza_host::{files, replace_file};
 
+use crate::format::{write_gzip_within, write_within};
 use crate::{
-    Format, History, Loss, Pattern, PictureOptions, RunOptions, WriteError, write, write_gzip,
-    write_png,
+    Budget, Format, History, Loss, Pattern, PictureOptions, RunOptions, WriteError, write_png,
 };
 
 /// A kind of file that can be made of a pattern or its run.
@@ -37,6 +38,8 @@ pub struct SaveOptions<'a> {
     pub picture: PictureOptions,
     /// The run, for a table, a plot or an animation. Without one they show the pattern alone.
     pub history: Option<&'a History>,
+    /// What the writing may use, and what stops it. It takes the place of the picture's own.
+    pub budget: Budget,
 }
 
 /// What a file could not keep of the pattern that was saved in it. It prints as a warning.
@@ -79,27 +82,27 @@ impl Output {
     /// Writes a file of this kind, and says what it could not keep.
     ///
     /// # Errors
-    /// If this kind cannot hold the pattern, the budget of a picture runs out or is stopped, or
+    /// If this kind cannot hold the pattern, the budget runs out or is stopped, or
     /// the writing fails.
     pub fn write(
         self,
         pattern: &Pattern,
         options: &SaveOptions<'_>,
-        output: impl Write,
+        mut output: impl Write,
     ) -> Result<Option<Losses>, WriteError> {
-        if self.shows_history() && options.history.is_none() {
-            let alone = History::animated(pattern.clone(), &RunOptions::default());
-            let options = SaveOptions { history: Some(&alone), ..options.clone() };
-            return self.write(pattern, &options, output);
-        }
-        let history = || options.history.expect("it has just been supplied");
+        let budget = &options.budget;
+        let picture = PictureOptions { budget: budget.clone(), ..options.picture.clone() };
+        let history = || match options.history {
+            Some(history) => Cow::Borrowed(history),
+            None => Cow::Owned(History::animated(pattern.clone(), &RunOptions::default())),
+        };
         match self {
-            Self::Pattern(format) => write(pattern, format, output)?,
-            Self::Compressed(format) => write_gzip(pattern, format, output)?,
-            Self::Png => write_png(pattern, &options.picture, output)?,
+            Self::Pattern(format) => write_within(pattern, format, budget, &mut output)?,
+            Self::Compressed(format) => write_gzip_within(pattern, format, budget, &mut output)?,
+            Self::Png => write_png(pattern, &picture, output)?,
             Self::Csv => history().write_csv(output)?,
             Self::Svg => history().write_svg(output)?,
-            Self::Gif => history().write_gif(&options.picture, output)?,
+            Self::Gif => history().write_gif(&picture, output)?,
         }
         let (Self::Pattern(format) | Self::Compressed(format)) = self else { return Ok(None) };
         let losses = format.losses(pattern);

@@ -1,6 +1,6 @@
 //! Random starts.
 
-use plansza_host::format_size;
+use plansza_host::{Budget, format_size};
 use rand_core::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
@@ -18,6 +18,9 @@ pub enum SoupError {
     /// The soup would not fit the memory cap, which is given in bytes.
     #[error("a soup of that size needs more than the {} of memory that may be used", format_size(*.0))]
     TooLarge(u64),
+    /// The budget was stopped.
+    #[error("stopped before the end")]
+    Stopped,
 }
 
 /// A recipe for a random rectangle of Life, which gives the same cells on every system.
@@ -54,13 +57,21 @@ impl Soup {
     /// # Errors
     /// If the density is not from 0 to 1, or the soup would not fit the default memory cap.
     pub fn pattern(&self) -> Result<Pattern, SoupError> {
+        self.pattern_within(&Budget::default())
+    }
+
+    /// Like [`pattern`](Self::pattern), on a budget.
+    ///
+    /// # Errors
+    /// If the density is not from 0 to 1, or the budget is too small or is stopped.
+    pub fn pattern_within(&self, budget: &Budget) -> Result<Pattern, SoupError> {
         let Self { width, height, seed, density } = *self;
         if !(0.0..=1.0).contains(&density) {
             return Err(SoupError::Density(density));
         }
         let mut canvas = Canvas::new(1);
         let leaves = [width, height].map(|side| u64::from(side.div_ceil(LEAF as u32)));
-        let memory = plansza_host::default_memory();
+        let memory = budget.memory();
         // Whatever is done with the cells needs a second copy.
         if canvas.bytes_with(leaves[0] * leaves[1]) > memory / 2 {
             return Err(SoupError::TooLarge(memory));
@@ -78,13 +89,11 @@ impl Soup {
             })
         };
         for y in 0..height {
+            budget.check().or(Err(SoupError::Stopped))?;
+            budget.report(Some(f64::from(y) / f64::from(height)), format_args!("row {y}"));
             for x in (0..width).step_by(64) {
-                canvas.paste(
-                    x.into(),
-                    y.into(),
-                    0,
-                    &[word() & u64::MAX >> 64u32.saturating_sub(width - x)],
-                );
+                let on_the_board = u64::MAX >> 64u32.saturating_sub(width - x);
+                canvas.paste(x.into(), y.into(), 0, &[word() & on_the_board]);
             }
         }
         let mut pattern = Pattern::default();

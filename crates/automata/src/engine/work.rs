@@ -8,13 +8,18 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// One generation of Conway's Life on a block of 64 x 64 cells. Other kernels take a multiple,
 /// which is their [`effort`](crate::kernel::Stepper::effort).
-pub const BLOCK_GENERATION: f64 = 20.0;
+pub const BLOCK_GENERATION: f64 = 22.0;
+/// The same for as many cells of a grid, whose rows run across the lanes and are copied in and out.
+pub const GRID_GENERATION: f64 = 38.0;
 /// Gathering one plane of a tile from its neighbours, storing it, and waking its readers.
-pub const TILE_VISIT: f64 = 60.0;
-/// Working out a node of HashLife, which is mostly waiting for memory.
-pub const HASHED_NODE: f64 = 110.0;
+pub const TILE_VISIT: f64 = 40.0;
+/// Working out a node of HashLife while its tables fit the processor's cache, and once they do not.
+pub const CACHED_NODE: f64 = 130.0;
+pub const UNCACHED_NODE: f64 = 280.0;
+/// The nodes that fit the cache.
+pub const NODES_IN_CACHE: usize = 1 << 16;
 /// One lookup in the flat tiling of a circuit.
-pub const FLAT_LOOKUP: f64 = 6.0;
+pub const FLAT_LOOKUP: f64 = 12.0;
 /// Listing or marking one node, when HashLife's tables grow or are collected.
 pub const SWEPT_NODE: f64 = 10.0;
 /// Copying a leaf into an engine, out of one, or into another tree.

@@ -107,7 +107,7 @@ pub enum WriteError {
         ", which is limited to 1 GiB; save it as macrocell (.mc)"
     })]
     TooLarge(Format),
-    /// Writing needs more than the default memory cap, which is given in bytes.
+    /// Writing needs more than the memory cap, which is given in bytes.
     #[error("writing the pattern as {} needs more than the {} of memory that may be used", .0, format_size(*.1))]
     OutOfMemory(Format, u64),
     /// The format has only live and dead cells.

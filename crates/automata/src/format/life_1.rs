@@ -9,7 +9,7 @@ use super::lines::{Lines, after, tagged};
 use super::scan::scan;
 use super::text::read_row;
 use super::{Format, LARGEST_FILE, ReadError, WriteError, write_comments};
-use crate::{Bounds, Cell, Pattern, Point};
+use crate::{Bounds, Budget, Cell, Pattern, Point};
 
 pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
     let mut sheet = draft.sheet();
@@ -40,7 +40,7 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadErr
     Ok(())
 }
 
-pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
+pub fn write(pattern: &Pattern, budget: &Budget, out: &mut dyn Write) -> Result<(), WriteError> {
     const SHORTEST_LINE: u64 = 8;
     let area = pattern.extent();
     let fits = pattern.cells.population() < (LARGEST_FILE / SHORTEST_LINE).into();
@@ -49,7 +49,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
     let corner = corner.ok_or(WriteError::TooLarge(Format::Life106))?;
     writeln!(out, "#Life 1.06")?;
     write_comments(pattern, ["#D Name: ", "#D Author: ", "#D "], out)?;
-    scan(&pattern.cells, &area, Format::Life106, |run| {
+    scan(&pattern.cells, &area, Format::Life106, budget, |run| {
         (run.x..run.x + run.length)
             .try_for_each(|x| writeln!(out, "{} {}", corner.x + x as i64, corner.y + run.y as i64))
     })

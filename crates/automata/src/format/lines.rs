@@ -62,6 +62,8 @@ impl<'a> Lines<'a> {
         let memory = self.budget.memory();
         loop {
             self.budget.check().or(Err(ReadError::Stopped))?;
+            let mebibytes = (LARGEST_FILE + 1 - self.input.limit()) >> 20;
+            self.budget.report(None, format_args!("{mebibytes} MiB read"));
             let searched = bytes.len();
             self.exhausted =
                 self.input.by_ref().take(CHUNK).read_to_end(&mut bytes)? < CHUNK as usize;

@@ -14,7 +14,7 @@ use super::sheet::check_memory;
 use super::{Format, Problem, ReadError, WriteError, write_comments};
 use crate::cells::{EMPTY, Forest, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows, state_in};
 use crate::geometry::Point;
-use crate::{Bounds, Cells, Pattern};
+use crate::{Bounds, Budget, Cells, Pattern};
 
 const DEEPEST: u32 = 1024;
 const PICTURE_LEVEL: u32 = 3;
@@ -336,7 +336,7 @@ impl MacrocellWriter<'_> {
     }
 }
 
-pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
+pub fn write(pattern: &Pattern, budget: &Budget, out: &mut dyn Write) -> Result<(), WriteError> {
     let bounds = pattern.cells.bounds();
     let holds = |&level: &u32| {
         let Point { x, y } = corner(level);
@@ -346,7 +346,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
     let level =
         (LEAF_LEVEL..=DEEPEST).find(holds).ok_or(WriteError::TooLarge(Format::Macrocell))?;
     // The pattern and its copy, which is aligned as the format wants, come out of the same cap.
-    let memory = plansza_host::default_memory();
+    let memory = budget.memory();
     let room = memory.checked_sub(2 * pattern.memory());
     let room = room.ok_or(WriteError::OutOfMemory(Format::Macrocell, memory))? / BYTES_AN_ENTRY;
     let mut forest = Forest::new(corner(level), level, pattern.rule().planes());

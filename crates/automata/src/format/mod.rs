@@ -20,15 +20,13 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use num_bigint::BigUint;
+use plansza_host::files::LARGEST_FILE;
 use plansza_host::{Budget, NotText, printable};
 
 use self::draft::Draft;
 pub use self::error::{Loss, Problem, ReadError, ReadWarning, WriteError};
 use self::lines::Lines;
 use crate::{Edges, Pattern, Rule, Topology};
-
-/// The most that a pattern file may hold, after decompression.
-const LARGEST_FILE: u64 = 1 << 30;
 
 /// A kind of pattern file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +104,9 @@ impl Format {
 
     /// What a file of this format would not keep of `pattern`.
     pub fn losses(self, pattern: &Pattern) -> Vec<Loss> {
-        let (rule, extent) = (pattern.rule(), pattern.extent());
+        let rule = pattern.rule();
+        let extent = pattern.extent();
+        // The rule and the board that a reader of the file will assume.
         let (implied, keeps_position) = match self {
             Self::Rle | Self::Macrocell => return Vec::new(),
             Self::Framed => {
@@ -158,7 +158,7 @@ pub struct ReadOptions {
     pub topology: Option<Topology>,
     /// The memory cap in bytes, in place of the budget's.
     pub memory: Option<u64>,
-    /// What stops the reading, and its memory cap. The cells may take half of that.
+    /// What stops the reading and hears of its progress, and its memory cap. The cells may take half of that.
     pub budget: Budget,
 }
 
@@ -210,46 +210,72 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded, ReadError
 ///
 /// # Errors
 /// If the format cannot hold the pattern, or is one that we only read, or the writing fails.
-pub fn write(pattern: &Pattern, format: Format, output: impl Write) -> Result<(), WriteError> {
-    let mut output = io::BufWriter::with_capacity(1 << 16, Limited { output, room: LARGEST_FILE });
-    let written = match format {
-        Format::Rle => rle::write(pattern, &mut output),
-        Format::Macrocell => macrocell::write(pattern, &mut output),
-        Format::Framed => text::write_framed(pattern, &mut output),
-        Format::Plaintext | Format::Life106 if pattern.rule().states() > 2 => {
-            Err(WriteError::States(format))
-        }
-        Format::Plaintext => text::write_plaintext(pattern, &mut output),
-        Format::Life106 => life_1::write(pattern, &mut output),
-        Format::Life105 | Format::MCell | Format::Apgcode => Err(WriteError::ReadOnly(format)),
-    };
-    match written.and_then(|()| Ok(output.flush()?)) {
-        Err(_) if output.get_ref().room == 0 => Err(WriteError::TooLarge(format)),
-        outcome => outcome,
-    }
+pub fn write(pattern: &Pattern, format: Format, mut output: impl Write) -> Result<(), WriteError> {
+    write_within(pattern, format, &Budget::default(), &mut output)
 }
 
 /// Like [`write()`], compressed with gzip.
 ///
 /// # Errors
 /// As for [`write()`].
-pub fn write_gzip(pattern: &Pattern, format: Format, output: impl Write) -> Result<(), WriteError> {
+pub fn write_gzip(
+    pattern: &Pattern,
+    format: Format,
+    mut output: impl Write,
+) -> Result<(), WriteError> {
+    write_gzip_within(pattern, format, &Budget::default(), &mut output)
+}
+
+pub(crate) fn write_within(
+    pattern: &Pattern,
+    format: Format,
+    budget: &Budget,
+    output: &mut dyn Write,
+) -> Result<(), WriteError> {
+    let mut output = io::BufWriter::with_capacity(1 << 16, Limited { output, written: 0, budget });
+    let written = match format {
+        Format::Rle => rle::write(pattern, budget, &mut output),
+        Format::Macrocell => macrocell::write(pattern, budget, &mut output),
+        Format::Framed => text::write_framed(pattern, budget, &mut output),
+        Format::Plaintext | Format::Life106 if pattern.rule().states() > 2 => {
+            Err(WriteError::States(format))
+        }
+        Format::Plaintext => text::write_plaintext(pattern, budget, &mut output),
+        Format::Life106 => life_1::write(pattern, budget, &mut output),
+        Format::Life105 | Format::MCell | Format::Apgcode => Err(WriteError::ReadOnly(format)),
+    };
+    match written.and_then(|()| Ok(output.flush()?)) {
+        Err(_) if output.get_ref().written == LARGEST_FILE => Err(WriteError::TooLarge(format)),
+        outcome => outcome,
+    }
+}
+
+pub(crate) fn write_gzip_within(
+    pattern: &Pattern,
+    format: Format,
+    budget: &Budget,
+    output: &mut dyn Write,
+) -> Result<(), WriteError> {
     let mut encoder = GzEncoder::new(output, Compression::default());
-    write(pattern, format, &mut encoder)?;
+    write_within(pattern, format, budget, &mut encoder)?;
     Ok(encoder.try_finish()?)
 }
 
-/// Refuses to make a file that we would refuse to read.
-struct Limited<W> {
-    output: W,
-    room: u64,
+/// Refuses to make a file that we would refuse to read, or to go on once the budget is stopped.
+struct Limited<'a> {
+    output: &'a mut dyn Write,
+    written: u64,
+    budget: &'a Budget,
 }
 
-impl<W: Write> Write for Limited<W> {
+impl Write for Limited<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.output.write(&bytes[..bytes.len().min(self.room as usize)])?;
-        self.room -= written as u64;
-        Ok(written)
+        self.budget.check().map_err(io::Error::other)?;
+        let room = (LARGEST_FILE - self.written) as usize;
+        let taken = self.output.write(&bytes[..bytes.len().min(room)])?;
+        self.written += taken as u64;
+        self.budget.report(None, format_args!("{} MiB written", self.written >> 20));
+        Ok(taken)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -10,7 +10,7 @@ use super::runs::{LETTERS, Runs};
 use super::scan::scan;
 use super::{Format, ReadError, ReadWarning, WriteError, write_comments};
 use crate::geometry::Point;
-use crate::{Bounds, Pattern, Rule};
+use crate::{Bounds, Budget, Pattern, Rule};
 
 const LINE_LENGTH: usize = 70;
 /// Enough for 2^1024 and some more; a longer number is refused before it is parsed.
@@ -175,7 +175,7 @@ impl LineFiller<'_> {
     }
 }
 
-pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
+pub fn write(pattern: &Pattern, budget: &Budget, out: &mut dyn Write) -> Result<(), WriteError> {
     let rule = pattern.rule();
     let placed = pattern.frame.is_none() || pattern.generation != BigUint::ZERO;
     let area = pattern.cells.bounds().filter(|_| placed).unwrap_or_else(|| pattern.extent());
@@ -194,7 +194,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
     let mut lines = LineFiller { out, line: Vec::new() };
     // Just after the last run.
     let mut cursor = Point::<u64>::default();
-    scan(&pattern.cells, &area, Format::Rle, |run| {
+    scan(&pattern.cells, &area, Format::Rle, budget, |run| {
         lines.put(run.y - cursor.y, b"$")?;
         lines.put(run.x - if run.y == cursor.y { cursor.x } else { 0 }, &symbols[0])?;
         cursor = Point::new(run.x + run.length, run.y);

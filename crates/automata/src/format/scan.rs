@@ -4,7 +4,7 @@ use std::io;
 
 use super::{Format, LARGEST_FILE, WriteError};
 use crate::cells::{LEAF, PlacedLeaf, in_state, occupied, state_in};
-use crate::{Bounds, Cells};
+use crate::{Bounds, Budget, Cells};
 
 /// Neighbouring cells of one row, in one state that is not 0.
 #[derive(Clone, Copy)]
@@ -26,11 +26,12 @@ pub fn scan(
     cells: &Cells,
     area: &Bounds,
     format: Format,
+    budget: &Budget,
     mut visit: impl FnMut(Run) -> io::Result<()>,
 ) -> Result<(), WriteError> {
     // With fewer bytes than this for each leaf, a file would still be too slow to be of use.
     const BYTES_A_LEAF: u64 = 32;
-    let memory = plansza_host::default_memory();
+    let memory = budget.memory();
     let count = cells.occupied_leaves();
     if count > (LARGEST_FILE / BYTES_A_LEAF).into() {
         return Err(WriteError::TooLarge(format));

@@ -7,7 +7,7 @@ use super::lines::{Lines, character_at};
 use super::scan::scan;
 use super::sheet::Sheet;
 use super::{Format, LARGEST_FILE, ReadError, WriteError, write_comments};
-use crate::{Bounds, Cell, Pattern, Point, Topology};
+use crate::{Bounds, Budget, Cell, Pattern, Point, Topology};
 
 /// The dead cell, then the ways of writing a live one.
 pub const PLAINTEXT_CELLS: &str = ".Oo*Xx";
@@ -137,6 +137,7 @@ fn write_rows(
     format: Format,
     symbols: &[u8],
     side: &str,
+    budget: &Budget,
     out: &mut dyn Write,
 ) -> Result<(), WriteError> {
     let area = pattern.extent();
@@ -153,7 +154,7 @@ fn write_rows(
         written = y;
         io::Result::Ok(())
     };
-    scan(&pattern.cells, &area, format, |run| {
+    scan(&pattern.cells, &area, format, budget, |run| {
         write_up_to(run.y, &mut row)?;
         row[run.x as usize..][..run.length as usize]
             .fill(symbols[usize::from(run.state).min(symbols.len() - 1)]);
@@ -162,23 +163,31 @@ fn write_rows(
     Ok(write_up_to(height, &mut row)?)
 }
 
-pub fn write_plaintext(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
+pub fn write_plaintext(
+    pattern: &Pattern,
+    budget: &Budget,
+    out: &mut dyn Write,
+) -> Result<(), WriteError> {
     write_comments(pattern, ["!Name: ", "!Author: ", "!"], out)?;
     let Bounds { width, height, .. } = pattern.extent();
     if width.bits() == 0 || height.bits() == 0 {
         // A file without a cell, dead or alive, would be no pattern at all.
         return Ok(writeln!(out, ".")?);
     }
-    write_rows(pattern, Format::Plaintext, b".O", "", out)
+    write_rows(pattern, Format::Plaintext, b".O", "", budget, out)
 }
 
-pub fn write_framed(pattern: &Pattern, out: &mut dyn Write) -> Result<(), WriteError> {
+pub fn write_framed(
+    pattern: &Pattern,
+    budget: &Budget,
+    out: &mut dyn Write,
+) -> Result<(), WriteError> {
     let width = picture_size(&pattern.extent(), Format::Framed)?.x;
     let edge = |out: &mut dyn Write| {
         io::copy(&mut b"+".chain(io::repeat(b'-').take(width)).chain(&b"+\n"[..]), out)
     };
     edge(out)?;
-    write_rows(pattern, Format::Framed, pattern.rule().symbols().as_bytes(), "|", out)?;
+    write_rows(pattern, Format::Framed, pattern.rule().symbols().as_bytes(), "|", budget, out)?;
     edge(out)?;
     Ok(())
 }

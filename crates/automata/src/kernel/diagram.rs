@@ -68,7 +68,8 @@ impl Diagram {
             here.centre,
         ]);
         for (index, &Choice { by, set, clear }) in self.nodes.iter().enumerate() {
-            let (set, clear) = (values[usize::from(set)], values[usize::from(clear)]);
+            let set = values[usize::from(set)];
+            let clear = values[usize::from(clear)];
             values[FIRST_NODE + index] = values[usize::from(by)].select(set, clear);
         }
         values[usize::from(self.root)]

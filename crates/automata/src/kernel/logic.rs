@@ -173,7 +173,7 @@ impl General {
     pub fn effort(&self) -> f64 {
         const A_PLANE: f64 = 2.0;
         const COUNTING: f64 = 3.0;
-        const A_DECISION: f64 = 0.4;
+        const A_DECISION: f64 = 0.8;
         let trigger = match &self.trigger {
             Trigger::Counting(_) => COUNTING,
             Trigger::Diagram(diagram) => A_DECISION * diagram.decisions() as f64,

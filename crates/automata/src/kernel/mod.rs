@@ -171,9 +171,8 @@ impl Stepper {
     /// About how many times as long as Conway's Life a generation takes, as measured on soups.
     pub fn effort(&self) -> f64 {
         match &self.logic {
-            Logic::Conway => 1.0,
-            Logic::Wire => 1.5,
-            Logic::Counting(_) => 2.0,
+            Logic::Conway | Logic::Wire => 1.0,
+            Logic::Counting(_) => 3.5,
             Logic::General(kernel) => kernel.effort(),
         }
     }

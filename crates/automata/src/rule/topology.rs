@@ -67,7 +67,8 @@ impl Topology {
 
     /// The whole board, if it is bounded in both directions.
     pub fn bounds(&self) -> Option<Bounds> {
-        let (width, height) = (self.width()?, self.height()?);
+        let width = self.width()?;
+        let height = self.height()?;
         Some(Bounds::new(-i64::from(width / 2), -i64::from(height / 2), width, height))
     }
 

@@ -13,7 +13,8 @@ type Bytes = [u8; LEAF];
 
 /// Byte `i` of entry `n` is bit `i` of `n`.
 static SPREAD: [[u8; 8]; 256] = {
-    let (mut table, mut at) = ([[0; 8]; 256], 0);
+    let mut table = [[0; 8]; 256];
+    let mut at = 0;
     while at < 256 * 8 {
         table[at / 8][at % 8] = ((at / 8) >> (at % 8) & 1) as u8;
         at += 1;
@@ -116,7 +117,8 @@ fn shaded<const SIDE: usize, const N: usize>(rows: &[u32; SIDE]) -> [Pixel; N] {
         [even + (counts & even_fields(SIDE)), odd + (counts >> SIDE & even_fields(SIDE))]
     });
     let shades = &const {
-        let (mut shades, mut count) = ([pixel(0, 1); 257], 0);
+        let mut shades = [pixel(0, 1); 257];
+        let mut count = 0;
         while count <= SIDE * SIDE {
             shades[count] = pixel(count as u32, (SIDE * SIDE) as u32);
             count += 1;

@@ -151,7 +151,8 @@ mod tests {
     #[test]
     fn a_link_stays_a_link() {
         let folder = tempfile::tempdir().unwrap();
-        let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+        let file = folder.path().join("file");
+        let link = folder.path().join("link");
         std::os::unix::fs::symlink("file", &link).unwrap();
         for content in [b"one", b"two"] {
             replace_file(&link, |out| out.write_all(content)).unwrap();

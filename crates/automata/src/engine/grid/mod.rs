@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use plansza_host::{Pool, Slab};
 
 use self::pass::{Band, HALO, RowLayout, copy_bits};
-use super::work::{BLOCK_GENERATION, STEP, WorkMeter};
+use super::work::{GRID_GENERATION, STEP, WorkMeter};
 use super::{Engine, EngineKind, Halt, RunError, Setup, at_most};
 use crate::cells::{Canvas, Counted, LEAF, Rows};
 use crate::kernel::Stepper;
@@ -133,9 +133,8 @@ impl Grid {
                 });
             });
             let blocks = layout.blocks() * f64::from(generations);
-            meter.add(
-                STEP + blocks * BLOCK_GENERATION * stepper.effort() / sharing.threads() as f64,
-            );
+            meter
+                .add(STEP + blocks * GRID_GENERATION * stepper.effort() / sharing.threads() as f64);
         });
         std::mem::swap(board, spare);
     }

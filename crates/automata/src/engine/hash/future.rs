@@ -17,7 +17,9 @@ use super::leaves::Middle;
 use super::store::{Node, Store};
 use crate::cells::{EMPTY, LEAF, LEAF_LEVEL, NodeId, Rows};
 use crate::engine::Halt;
-use crate::engine::work::{BLOCK_GENERATION, HASHED_NODE, WorkMeter};
+use crate::engine::work::{
+    BLOCK_GENERATION, CACHED_NODE, NODES_IN_CACHE, UNCACHED_NODE, WorkMeter,
+};
 use crate::kernel::Stepper;
 
 /// The level of four leaves.
@@ -102,7 +104,8 @@ impl Future {
     pub fn update_meter(&mut self) {
         let nodes = (self.work - self.metered_work) as f64;
         let blocks = std::mem::take(&mut self.unmetered_blocks) as f64;
-        self.meter.add(nodes * HASHED_NODE + blocks * BLOCK_GENERATION * self.stepper.effort());
+        let a_node = if self.store.extent() < NODES_IN_CACHE { CACHED_NODE } else { UNCACHED_NODE };
+        self.meter.add(nodes * a_node + blocks * BLOCK_GENERATION * self.stepper.effort());
         self.metered_work = self.work;
     }
 

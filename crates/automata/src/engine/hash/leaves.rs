@@ -26,9 +26,14 @@ impl Sweep for Middle<'_> {
     #[inline(always)]
     fn run<V: Lanes, K: Kernel<P>, const P: usize>(self, kernel: &K) {
         let [nw, ne, sw, se] = self.leaves;
+
+        // Join the four leaves: each lane takes one row from a western and an eastern leaf.
         let mut block = [[V::splat(0); P]; 8];
         for plane in 0..kernel.planes() {
-            let (nw, ne, sw, se) = (&nw[plane], &ne[plane], &sw[plane], &se[plane]);
+            let nw = &nw[plane];
+            let ne = &ne[plane];
+            let sw = &sw[plane];
+            let se = &se[plane];
             for (index, row) in block.iter_mut().enumerate() {
                 let mut line = CacheLine::default();
                 for lane in 0..4 {
@@ -40,6 +45,8 @@ impl Sweep for Middle<'_> {
             }
         }
         advance_block(kernel, &mut block, self.generations);
+
+        // Keep rows and columns 16 to 47.
         for (plane, rows) in self.result[..kernel.planes()].iter_mut().enumerate() {
             for (index, row) in block.iter().enumerate() {
                 let CacheLine(middle) = row[plane].window(row[plane], 2).shift_down(16).line();

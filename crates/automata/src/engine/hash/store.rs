@@ -159,6 +159,11 @@ impl Store {
         ByKind { nodes: &self.node_index, leaves: &self.leaf_index }
     }
 
+    /// The most nodes that there have been at once.
+    pub fn extent(&self) -> usize {
+        self.node_index.extent()
+    }
+
     pub fn planes(&self) -> usize {
         self.planes
     }
