@@ -8,6 +8,7 @@
 
 mod action;
 mod document;
+mod job;
 mod kalah;
 mod notice;
 mod screen;

@@ -156,6 +156,9 @@ impl App {
         }
         self.run_errand(&context);
         self.settle_unsaved_work(&context);
+        for failure in crate::job::take_failures(&context) {
+            self.desk.tell(failure);
+        }
         self.desk.notices.show(ui);
         self.store_settings();
         self.entitle(&context);
