@@ -20,8 +20,8 @@ use crate::simulation::{EngineFlags, Size};
 use crate::terminal::interrupt_flag;
 
 /// How long to wait for a key while something moves, and while nothing does.
-const FRAME: Duration = Duration::from_millis(33);
-const DOZE: Duration = Duration::from_millis(250);
+const BUSY_WAIT: Duration = Duration::from_millis(33);
+const IDLE_WAIT: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 #[group(id = "watch")]
@@ -62,18 +62,22 @@ impl Flags {
     pub fn run(self, drawing: Drawing) -> Result<ExitCode> {
         ensure!(io::stdout().is_terminal(), "`watch` needs a terminal; `run` works without one");
         let speed = self.speed.unwrap_or(Speed::usual(&drawing.pattern));
-        let session = Session::new(drawing, self.engine.options(self.engine.limits()));
+        let signalled = interrupt_flag();
+        let budget = self.engine.limits().with_stop_flag(signalled.clone());
+        let session = Session::new(drawing, self.engine.options(budget));
         let mut viewer = Viewer::new(session, speed, self.output, !self.paused);
-        let (signalled, _restorer) = (interrupt_flag(), Restorer);
+        let _restorer = Restorer;
         let mut terminal = ratatui::try_init().context("cannot take over the terminal")?;
         // Reading from a terminal that has hung up never returns, so it is left to a thread.
         let (sender, events) = mpsc::channel();
         thread::spawn(move || while sender.send(event::read()).is_ok() {});
         while !viewer.has_quit() && !signalled.load(Ordering::Relaxed) {
             terminal.draw(|screen| viewer.draw(screen))?;
-            let first = events.recv_timeout(if viewer.is_busy() { FRAME } else { DOZE });
+            let first = events.recv_timeout(if viewer.is_busy() { BUSY_WAIT } else { IDLE_WAIT });
             for event in first.into_iter().chain(events.try_iter()) {
-                event?.as_key_press_event().into_iter().for_each(|key| viewer.press(key));
+                if let Some(key) = event?.as_key_press_event() {
+                    viewer.press(key);
+                }
             }
         }
         Ok(ExitCode::SUCCESS)

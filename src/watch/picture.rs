@@ -1,8 +1,7 @@
 //! Cells as characters, each of which is two pixels high.
 
-use plansza_automata::wireworld::{HEAD, TAIL};
-use plansza_automata::{Pixel, Snapshot};
-use plansza_live::{Camera, Shot};
+use plansza_automata::{Axis, Pixel, Point, Snapshot, StateRole};
+use plansza_live::{Camera, Projection};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Color;
@@ -14,66 +13,89 @@ pub struct Picture<'a> {
     pub coloured: bool,
 }
 
+/// One character of the terminal.
+struct Glyph {
+    character: char,
+    foreground: Color,
+    background: Color,
+}
+
 /// The pixels of an area of the terminal.
-pub fn size(area: Rect) -> [f64; 2] {
-    [area.width.into(), 2.0 * f64::from(area.height)]
+pub fn size(area: Rect) -> Point<f64> {
+    Point::new(area.width.into(), 2.0 * f64::from(area.height))
 }
 
 impl Picture<'_> {
+    fn role(&self, pixel: Pixel) -> StateRole {
+        self.snapshot.pattern().rule().role(pixel.state)
+    }
+
     /// Colours from the 256 that nearly every terminal has, which show on light and on dark.
     fn colour(&self, pixel: Pixel) -> Color {
-        Color::Indexed(match (self.snapshot.pattern().rule().is_wireworld(), pixel.state) {
-            (true, HEAD) => 196,
-            (true, TAIL) => 220,
-            (true, _) => 243,
-            (false, 1) if pixel.cover < 24 => 30,
-            (false, 1) if pixel.cover < 96 => 36,
-            (false, 1) => 43,
-            (false, _) => 26,
+        const RED: u8 = 196;
+        const YELLOW: u8 = 220;
+        const GREY: u8 = 243;
+        const BLUE: u8 = 26;
+        const DARK_TEAL: u8 = 30;
+        const TEAL: u8 = 36;
+        const BRIGHT_TEAL: u8 = 43;
+        if !self.coloured {
+            return Color::Reset;
+        }
+        Color::Indexed(match self.role(pixel) {
+            StateRole::Empty => return Color::Reset,
+            StateRole::Head => RED,
+            StateRole::Tail => YELLOW,
+            StateRole::Conductor => GREY,
+            // The more of a pixel's cells are alive, the brighter it is.
+            StateRole::Alive if pixel.cover < 24 => DARK_TEAL,
+            StateRole::Alive if pixel.cover < 96 => TEAL,
+            StateRole::Alive => BRIGHT_TEAL,
+            _ => BLUE,
         })
     }
 
-    fn character(&self, [top, bottom]: [Pixel; 2]) -> (char, Color, Color) {
-        let is_circuit = self.snapshot.pattern().rule().is_wireworld();
-        let shows =
-            |state: u8| is_circuit && !self.coloured && [top.state, bottom.state].contains(&state);
-        let (glyph, ink, paper) = match (top.state, bottom.state) {
-            (0, 0) => (' ', None, None),
-            _ if shows(HEAD) => ('@', None, None),
-            _ if shows(TAIL) => ('~', None, None),
-            (_, 0) => ('▀', Some(top), None),
-            (0, _) => ('▄', Some(bottom), None),
-            _ if !self.coloured || self.colour(top) == self.colour(bottom) => {
-                ('█', Some(top), None)
-            }
-            _ => ('▀', Some(top), Some(bottom)),
-        };
-        let colour = |pixel: Option<Pixel>| {
-            pixel.filter(|_| self.coloured).map_or(Color::Reset, |pixel| self.colour(pixel))
-        };
-        (glyph, colour(ink), colour(paper))
+    fn glyph(&self, top: Pixel, bottom: Pixel) -> Glyph {
+        let plain =
+            |character, foreground| Glyph { character, foreground, background: Color::Reset };
+        // Without colours, an electron is told from its wire by a sign of its own.
+        let needs_sign =
+            |role| !self.coloured && (self.role(top) == role || self.role(bottom) == role);
+        match (top.state, bottom.state) {
+            (0, 0) => plain(' ', Color::Reset),
+            _ if needs_sign(StateRole::Head) => plain('@', Color::Reset),
+            _ if needs_sign(StateRole::Tail) => plain('~', Color::Reset),
+            (0, _) => plain('▄', self.colour(bottom)),
+            (_, 0) => plain('▀', self.colour(top)),
+            _ if self.colour(top) == self.colour(bottom) => plain('█', self.colour(top)),
+            _ => Glyph { background: self.colour(bottom), ..plain('▀', self.colour(top)) },
+        }
     }
 }
 
 impl Widget for Picture<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let size = size(area);
-        let Shot { viewport, corner, scale } = self.camera.shot(size);
+        let Projection { viewport, corner, scale } = self.camera.project(size);
         let raster = self.snapshot.draw(&viewport);
-        let pixel = |x: u16, y: u32| {
-            let index = |axis: usize, at: f64| {
-                ((at + 0.5 - size[axis] / 2.0 - corner[axis]) / scale) as u32
-            };
-            let (x, y) = (
-                index(0, x.into()).min(raster.width - 1),
-                index(1, y.into()).min(raster.height - 1),
-            );
-            raster.pixels[(y * raster.width + x) as usize]
+        let last = Point::new(raster.width - 1, raster.height - 1);
+
+        // Each of our pixels shows the raster's pixel that lies under its middle.
+        let pixel_at = |place: Point<u32>| {
+            let index = Point::from_fn(|axis: Axis| {
+                let from_middle = f64::from(place[axis]) + 0.5 - size[axis] / 2.0;
+                (((from_middle - corner[axis]) / scale) as u32).min(last[axis])
+            });
+            raster.pixels[(index.y * raster.width + index.x) as usize]
         };
-        for place in area.positions() {
-            let (x, y) = (place.x - area.x, 2 * u32::from(place.y - area.y));
-            let (glyph, ink, paper) = self.character([pixel(x, y), pixel(x, y + 1)]);
-            buffer[place].set_char(glyph).set_fg(ink).set_bg(paper);
+        for position in area.positions() {
+            let top =
+                Point::new(u32::from(position.x - area.x), 2 * u32::from(position.y - area.y));
+            let glyph = self.glyph(pixel_at(top), pixel_at(top + Point::new(0, 1)));
+            buffer[position]
+                .set_char(glyph.character)
+                .set_fg(glyph.foreground)
+                .set_bg(glyph.background);
         }
     }
 }

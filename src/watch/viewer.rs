@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use plansza_host::printable;
+use plansza_automata::Point;
+use plansza_host::{Budget, printable};
 use plansza_live::{Camera, Command, Runner, Session, Speed, Status, short};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::{Constraint, Layout};
@@ -14,7 +15,7 @@ use super::picture::{self, Picture};
 const KEYS: &str = "space pause  . , step  [ ] speed  arrows pan  + - zoom  f fit  s save  q quit";
 const MORE_KEYS: &str = "  t follow  r reset";
 /// Cells are at most 2 to this power pixels wide.
-const CLOSEST: f64 = 2.0;
+const CLOSEST_ZOOM: f64 = 2.0;
 
 /// What the last line of the screen is for.
 enum Footer {
@@ -27,12 +28,14 @@ enum Footer {
 
 pub struct Viewer {
     runner: Runner,
+    /// For saving.
+    budget: Budget,
     speed: Speed,
     /// There is none until the next frame fits one to the pattern.
     camera: Option<Camera>,
     follows: bool,
     /// Of the picture, in pixels.
-    size: [f64; 2],
+    size: Point<f64>,
     output: Option<PathBuf>,
     footer: Footer,
     /// Whether the last frame drawn may not be the last one.
@@ -41,12 +44,22 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(session: Session, speed: Speed, output: Option<PathBuf>, playing: bool) -> Self {
+        let budget = session.budget().clone();
         let runner = Runner::new(session, speed, || ());
         if playing {
             runner.send(Command::Play);
         }
-        let (camera, footer) = (None, Footer::Keys);
-        Self { runner, speed, camera, follows: false, size: [0.0; 2], output, footer, busy: true }
+        Self {
+            runner,
+            budget,
+            speed,
+            camera: None,
+            follows: false,
+            size: Point::default(),
+            output,
+            footer: Footer::Keys,
+            busy: true,
+        }
     }
 
     pub fn has_quit(&self) -> bool {
@@ -58,11 +71,13 @@ impl Viewer {
     }
 
     pub fn press(&mut self, key: KeyEvent) {
-        let control = key.modifiers.contains(KeyModifiers::CONTROL);
+        let with_control = key.modifiers.contains(KeyModifiers::CONTROL);
         self.footer = match (std::mem::replace(&mut self.footer, Footer::Keys), key.code) {
             (Footer::Quit, _) => Footer::Quit,
-            (_, KeyCode::Char('c')) if control => Footer::Quit,
-            (Footer::Naming(_), KeyCode::Char('u')) if control => Footer::Naming(String::new()),
+            (_, KeyCode::Char('c')) if with_control => Footer::Quit,
+            (Footer::Naming(_), KeyCode::Char('u')) if with_control => {
+                Footer::Naming(String::new())
+            }
             (Footer::Naming(name), KeyCode::Char(letter)) => {
                 Footer::Naming(format!("{name}{letter}"))
             }
@@ -80,13 +95,14 @@ impl Viewer {
             (_, KeyCode::Char('q') | KeyCode::Esc) => Footer::Quit,
             (_, KeyCode::Char('s')) => self.offer_name(),
             (_, code) => {
-                self.steer(code);
+                self.control(code);
                 Footer::Keys
             }
         };
     }
 
-    fn steer(&mut self, code: KeyCode) {
+    /// Acts on a key that concerns the run or the view.
+    fn control(&mut self, code: KeyCode) {
         let command = match code {
             KeyCode::Char(' ') if self.runner.settled_status().is_running() => Command::Pause,
             KeyCode::Char(' ') => Command::Play,
@@ -106,16 +122,17 @@ impl Viewer {
 
     fn move_camera(&mut self, code: KeyCode) {
         let Some(camera) = &mut self.camera else { return };
-        let [across, down] = self.size.map(|side| (side / 16.0).ceil() * 2.0);
+        // An eighth of the picture, in whole characters.
+        let step = self.size.map(|side| (side / 16.0).ceil() * 2.0);
         match code {
-            KeyCode::Left | KeyCode::Char('h') => camera.pan([across, 0.0]),
-            KeyCode::Right | KeyCode::Char('l') => camera.pan([-across, 0.0]),
-            KeyCode::Up | KeyCode::Char('k') => camera.pan([0.0, down]),
-            KeyCode::Down | KeyCode::Char('j') => camera.pan([0.0, -down]),
+            KeyCode::Left | KeyCode::Char('h') => camera.pan(Point::new(step.x, 0.0)),
+            KeyCode::Right | KeyCode::Char('l') => camera.pan(Point::new(-step.x, 0.0)),
+            KeyCode::Up | KeyCode::Char('k') => camera.pan(Point::new(0.0, step.y)),
+            KeyCode::Down | KeyCode::Char('j') => camera.pan(Point::new(0.0, -step.y)),
             KeyCode::Char('+' | '=') => {
-                camera.zoom_at([0.0; 2], (camera.zoom() + 1.0).min(CLOSEST))
+                camera.zoom_at(Point::default(), (camera.zoom() + 1.0).min(CLOSEST_ZOOM))
             }
-            KeyCode::Char('-') => camera.zoom_at([0.0; 2], camera.zoom() - 1.0),
+            KeyCode::Char('-') => camera.zoom_at(Point::default(), camera.zoom() - 1.0),
             _ => return,
         }
         self.follows = false;
@@ -133,7 +150,7 @@ impl Viewer {
 
     fn save(&self, name: &str) -> Footer {
         let drawing = self.runner.settled_status().frame.drawing();
-        Footer::Message(match drawing.save(Path::new(name), self.speed.stride()) {
+        Footer::Message(match drawing.save(Path::new(name), self.speed.stride(), &self.budget) {
             Ok(None) => format!("saved {name}"),
             Ok(Some(loss)) => format!("saved {name}, but {loss}"),
             Err(failure) => format!("cannot save {name}: {failure}"),
@@ -150,7 +167,7 @@ impl Viewer {
         }
         self.size = picture::size(board);
         let in_sight = |camera: &Camera| {
-            let view = camera.shot(self.size).viewport.area();
+            let view = camera.project(self.size).viewport.area();
             status.frame.extent.as_ref().is_none_or(|extent| view.contains(extent))
         };
         let kept = self.camera.take().filter(|camera| !self.follows || in_sight(camera));
@@ -169,14 +186,13 @@ impl Viewer {
         let extent = status.frame.extent.as_ref();
         let mut camera =
             extent.map_or_else(Camera::default, |area| Camera::fitting(area, self.size));
-        camera.zoom_at([0.0; 2], camera.zoom().floor().min(1.0));
+        camera.zoom_at(Point::default(), camera.zoom().floor().min(1.0));
         camera
     }
 
     fn figures(&self, status: &Status, camera: &Camera) -> String {
         let frame = &status.frame;
-        let counted =
-            if frame.pattern().rule().is_wireworld() { "electrons" } else { "population" };
+        let counted = frame.pattern().rule().tally_name();
         format!(
             " {}  generation {}  {counted} {}  speed {}  {}{}",
             if status.is_running() { "running" } else { "paused " },
@@ -209,18 +225,11 @@ mod tests {
 
     use super::*;
 
-    fn is_at_rest(runner: &Runner) -> bool {
-        let status = runner.status();
-        runner.is_current(&status) && !status.is_running()
-    }
-
     /// Types `keys`, and gives the lines of the screen that are not blank.
     fn type_keys(viewer: &mut Viewer, keys: &str) -> Vec<String> {
         for key in keys.chars() {
             viewer.press(if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) }.into());
-            while !is_at_rest(&viewer.runner) {
-                std::thread::yield_now();
-            }
+            assert!(!viewer.runner.settled_status().is_running());
         }
         let mut terminal = Terminal::new(TestBackend::new(200, 12)).unwrap();
         let screen = terminal.draw(|screen| viewer.draw(screen)).unwrap().buffer;

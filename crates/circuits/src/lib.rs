@@ -59,3 +59,8 @@ type Spot = (i64, i64);
 fn around((x, y): Spot) -> [Spot; 9] {
     std::array::from_fn(|index| (x + index as i64 % 3 - 1, y + index as i64 / 3 - 1))
 }
+
+/// Whether patterns under `rule` are circuits.
+pub fn is_circuit_rule(rule: &plansza_automata::Rule) -> bool {
+    rule.is_wireworld()
+}

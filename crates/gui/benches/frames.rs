@@ -4,13 +4,12 @@
 //! whose path must be absolute.
 //! A frame is everything before OpenGL: layout, drawing and colouring the cells, and tessellation.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{Context, FullOutput, RawInput, Rect, ViewportCommand, pos2, vec2};
-use plansza_automata::{BigInt, Bounds, Pattern, Rule, RunOptions};
+use plansza_automata::{BigInt, Bounds, Budget, Pattern, Point, Rule, RunOptions};
 use plansza_gui::{App, Options};
 use plansza_live::{Camera, Command, Drawing, Runner, Session, Speed};
 
@@ -27,10 +26,14 @@ fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let torus = folder.path().join("torus-4096.mc");
     let board = Drawing::blank("B3/S23:T4096,4096".parse()?);
-    board.filled(&Bounds::new(-2048, -2048, 4096u32, 4096u32), 0.5, 1)?.save(&torus, 1)?;
+    board.filled(&Bounds::new(-2048, -2048, 4096u32, 4096u32), 0.5, 1)?.save(
+        &torus,
+        1,
+        &Budget::default(),
+    )?;
     let files = std::env::args_os().skip(1).filter(|word| word != "--bench").map(PathBuf::from);
     for file in [torus].into_iter().chain(files) {
-        let drawing = Drawing::read(File::open(&file)?, Rule::life())?.drawing;
+        let drawing = Drawing::load(&file, Rule::life(), &Budget::default())?.drawing;
         println!("{}", file.file_name().unwrap_or_default().display());
         let (frame, zoom) = slowest_frame(&file, &drawing);
         report("frame", frame, FRAME_TARGET, &format!("at the slowest zoom, {zoom}"));
@@ -86,14 +89,14 @@ fn slowest_frame(file: &Path, drawing: &Drawing) -> (Duration, String) {
     while !has_opened(frame(&mut app)) {}
 
     let (extent, mut slowest) = (drawing.pattern.extent(), (Duration::ZERO, String::new()));
-    let furthest = Camera::fitting(&extent, [1.0; 2]).zoom() as i32;
+    let furthest = Camera::fitting(&extent, Point::new(1.0, 1.0)).zoom() as i32;
     for area in [busiest_cell(&drawing.pattern), extent] {
-        let mut camera = Camera::fitting(&area, [1.0; 2]);
+        let mut camera = Camera::fitting(&area, Point::new(1.0, 1.0));
         for quarters in 4 * furthest..=4 * 6 {
-            camera.zoom_at([0.0; 2], f64::from(quarters) / 4.0);
+            camera.zoom_at(Point::default(), f64::from(quarters) / 4.0);
             let mut times: [_; FRAMES] = std::array::from_fn(|index| {
                 let mut panned = camera.clone();
-                panned.pan([70.0 * (index % 2) as f64, index as f64]);
+                panned.pan(Point::new(70.0 * (index % 2) as f64, index as f64));
                 app.look_through(panned);
                 let started = Instant::now();
                 let mut output = frame(&mut app);

@@ -1,4 +1,4 @@
-//! Work in the background. Nothing else in the window starts a thread.
+//! Work in the background.
 //!
 //! A [`Job`] is the window's end of the work, and a [`Reporter`] is the worker's. The worker gets a
 //! [`Budget`] that stops when the job is cancelled or dropped, and whose progress the job keeps.
@@ -137,6 +137,17 @@ impl<T> Job<T> {
     pub fn progress(&self) -> JobProgress {
         lock(&self.latest).progress.clone()
     }
+}
+
+/// The result of the job in `slot`, once it has one. The slot is emptied then, or if the job fails.
+pub fn finish<T>(slot: &mut Option<Job<T>>) -> Option<T> {
+    let result = match slot.as_ref()?.poll() {
+        JobStatus::Running => return None,
+        JobStatus::Ready(result) => Some(result),
+        JobStatus::Ended => None,
+    };
+    *slot = None;
+    result
 }
 
 impl<T> Drop for Job<T> {

@@ -2,18 +2,19 @@
 //!
 //! `shell` is the frame round the games: files, undo, unsaved work and help. Each game is a
 //! `Screen`: `workbench` serves Life and Wireworld, and `kalah` the third. They are built from
-//! `theme`, `action` and `widgets`, and leave all slow work to other threads.
+//! `theme`, `action` and `widgets`, and leave all slow work to a `job` or to a simulation's own
+//! thread. A screen knows nothing of the shell or of the other screens.
 //!
 //! This crate serves the `plansza` program alone. Its interface may change in any release.
 
 mod action;
-mod document;
+mod game;
 mod job;
 mod kalah;
 mod notice;
+mod progress;
 mod screen;
 mod shell;
-mod task;
 mod theme;
 mod widgets;
 mod workbench;
@@ -46,7 +47,7 @@ pub fn run(file: Option<PathBuf>) -> Result<(), WindowError> {
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([960.0, 560.0]);
     let native = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
-    let options = Options { file, state: shell::state_folder() };
+    let options = Options { file, state: plansza_host::files::state_folder() };
     let app: eframe::AppCreator<'_> =
         Box::new(|creation| Ok(Box::new(App::new(&creation.egui_ctx, options))));
     eframe::run_native("plansza", native, app).map_err(|error| match error {

@@ -15,8 +15,9 @@ use crate::widgets::icon;
 
 const DISMISS: Action = Action::new(Icon::X, "Dismiss");
 /// How long good news shows, in seconds. Anything else stays until it is dismissed.
-const GLANCE: f64 = 3.0;
-const MOST: usize = 3;
+const NEWS_SECONDS: f64 = 3.0;
+/// A further notice pushes the oldest out.
+const MOST_NOTICES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Tone {
@@ -95,15 +96,22 @@ fn show_excerpt(ui: &mut Ui, Place { line, excerpt, marked, .. }: &Place) {
     ui.add_space(4.0);
 }
 
-/// The notices on show, each with the time when it first was.
+struct ShownNotice {
+    notice: Notice,
+    /// When it was first drawn, on the window's clock.
+    since: Option<f64>,
+}
+
+/// The notices on show, the oldest first.
 #[derive(Default)]
-pub struct Notices(Vec<(Notice, Option<f64>)>);
+pub struct Notices(Vec<ShownNotice>);
 
 impl Notices {
+    /// Adds a notice, in place of an equal one and of any news.
     pub fn add(&mut self, notice: Notice) {
-        self.0.retain(|(old, _)| *old != notice && old.tone != Tone::News);
-        self.0.drain(..self.0.len().saturating_sub(MOST - 1));
-        self.0.push((notice, None));
+        self.0.retain(|old| old.notice != notice && old.notice.tone != Tone::News);
+        self.0.drain(..self.0.len().saturating_sub(MOST_NOTICES - 1));
+        self.0.push(ShownNotice { notice, since: None });
     }
 
     pub fn show(&mut self, ui: &Ui) {
@@ -113,13 +121,14 @@ impl Notices {
         let now = ui.input(|input| input.time);
         let corner = Area::new(Id::unique("notices")).anchor(Align2::LEFT_TOP, [67.0, 61.0]);
         corner.order(Order::Foreground).default_width(560.0).show(ui.ctx(), |ui| {
-            self.0.retain_mut(|(notice, since)| {
-                let left = *since.get_or_insert(now) + GLANCE - now;
-                let fades = notice.tone == Tone::News;
-                if fades {
-                    ui.ctx().request_repaint_after_secs(left.max(0.0) as f32);
+            self.0.retain_mut(|ShownNotice { notice, since }| {
+                let seconds_left = *since.get_or_insert(now) + NEWS_SECONDS - now;
+                let expires = notice.tone == Tone::News;
+                if expires {
+                    ui.ctx().request_repaint_after_secs(seconds_left.max(0.0) as f32);
                 }
-                !notice.show(ui) && (!fades || left > 0.0)
+                let is_dismissed = notice.show(ui);
+                !is_dismissed && (!expires || seconds_left > 0.0)
             });
         });
     }

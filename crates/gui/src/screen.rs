@@ -1,12 +1,12 @@
-//! What the window asks of a game's screen, and what a screen can ask back.
+//! What the window asks of a game's screen.
 
 use std::path::PathBuf;
 
 use eframe::egui::{Context, Ui};
+use plansza_host::Budget;
 
 use crate::action::Action;
-use crate::document::Document;
-use crate::notice::{Notice, Notices};
+use crate::notice::Notices;
 
 /// A kind of file to save as.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,33 +15,21 @@ pub struct FileKind {
     pub extension: &'static str,
 }
 
-/// Writes a file on another thread. What it returns on success is a warning, if there is one.
-pub type Writer = Box<dyn FnOnce() -> Result<Option<String>, String> + Send>;
+/// A warning if the file could not keep everything, or else why there is no file.
+pub type WriteOutcome = Result<Option<String>, String>;
 
-/// A screen's line to the window.
-#[derive(Default)]
-pub struct Desk {
-    pub(crate) notices: Notices,
-    pub(crate) replacement: Option<Document>,
-}
-
-impl Desk {
-    pub fn tell(&mut self, notice: Notice) {
-        self.notices.add(notice);
-    }
-
-    /// Has `document` loaded in place of the screen's, once any unsaved work has been asked about.
-    pub fn replace(&mut self, document: Document) {
-        self.replacement = Some(document);
-    }
-}
+/// Writes a file, as a background job.
+pub type Writer = Box<dyn FnOnce(&Budget) -> WriteOutcome + Send>;
 
 /// One game, filling the window below the top bar.
+///
+/// Each screen also has a `load` and a `take_replacement` for its own type of document. A screen
+/// never replaces its document by itself, because the shell has to ask about unsaved work first.
 pub trait Screen {
     /// Takes in what other threads have done. It is called every frame, in sight or not.
-    fn update(&mut self, context: &Context, desk: &mut Desk);
+    fn update(&mut self, context: &Context, notices: &mut Notices);
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk);
+    fn show(&mut self, ui: &mut Ui, notices: &mut Notices);
 
     /// What to call the document until it has a file.
     fn name(&self) -> String;
@@ -76,6 +64,6 @@ pub trait Screen {
     /// The actions to list in the help.
     fn actions(&self) -> Vec<Action>;
 
-    /// What the pointer does, and keys that have no action: a gesture and its effect each.
+    /// What the pointer does, and the keys that have no action, each with its effect.
     fn gestures(&self) -> &'static [(&'static str, &'static str)];
 }

@@ -132,8 +132,12 @@ fn restyle(style: &mut Style, colours: &Colours) {
     spacing.interact_size = vec2(CONTROL, CONTROL);
     spacing.window_margin = Margin::same(20);
     spacing.menu_margin = Margin::same(GAP as i8);
-    (spacing.icon_width, spacing.icon_width_inner, spacing.icon_spacing) = (17.0, 9.0, 7.0);
-    (spacing.slider_rail_height, spacing.combo_height, spacing.tooltip_width) = (4.0, 420.0, 320.0);
+    spacing.icon_width = 17.0;
+    spacing.icon_width_inner = 9.0;
+    spacing.icon_spacing = 7.0;
+    spacing.slider_rail_height = 4.0;
+    spacing.combo_height = 420.0;
+    spacing.tooltip_width = 320.0;
 
     let visuals = &mut style.visuals;
     let widget = |fill: Color32, outline: Color32| WidgetVisuals {
@@ -154,9 +158,12 @@ fn restyle(style: &mut Style, colours: &Colours) {
     visuals.selection.stroke = Stroke::new(1.0, colours.accent);
     visuals.weak_text_color = Some(colours.weak);
     visuals.hyperlink_color = colours.accent;
-    (visuals.warn_fg_color, visuals.error_fg_color) = (colours.warning, colours.error);
-    (visuals.panel_fill, visuals.window_fill) = (colours.panel, colours.panel);
-    (visuals.faint_bg_color, visuals.extreme_bg_color) = (colours.raised, colours.backdrop);
+    visuals.warn_fg_color = colours.warning;
+    visuals.error_fg_color = colours.error;
+    visuals.panel_fill = colours.panel;
+    visuals.window_fill = colours.panel;
+    visuals.faint_bg_color = colours.raised;
+    visuals.extreme_bg_color = colours.backdrop;
     visuals.window_stroke = Stroke::new(1.0, colours.line);
     visuals.window_corner_radius = (2 * ROUNDING).into();
     visuals.menu_corner_radius = (ROUNDING + 2).into();

@@ -69,7 +69,8 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &
     let frame = Frame::new().fill(Colours::of(ui).raised).corner_radius(8).inner_margin(2);
     frame.show(ui, |ui| {
         let spacing = ui.spacing_mut();
-        (spacing.item_spacing.x, spacing.interact_size.y) = (2.0, CONTROL - 4.0);
+        spacing.item_spacing.x = 2.0;
+        spacing.interact_size.y = CONTROL - 4.0;
         spacing.button_padding = vec2(4.0, 3.0);
         ui.columns(options.len(), |columns| {
             for (ui, &(option, name)) in columns.iter_mut().zip(options) {

@@ -5,14 +5,15 @@
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, ToPrimitive};
-use plansza_automata::{Bounds, Viewport};
+use plansza_automata::{Axis, Bounds, Point, Viewport};
 
-/// A cell's column and row.
-pub type Spot = [BigInt; 2];
+use crate::geometry::BigPoint;
 
 /// The binary places of the camera's position.
 const FRACTION: i32 = 20;
-const ZOOMS: (f64, f64) = (-1100.0, 6.5);
+/// Far enough out to show 2^1024 cells in a pixel.
+const FURTHEST_ZOOM: f64 = -1100.0;
+const CLOSEST_ZOOM: f64 = 6.5;
 /// A small pattern is not blown up to fill the screen: its cells stay 2 to this power wide.
 const CLOSEST_FIT: f64 = 3.9;
 /// Whatever is further off the screen is said to be this far, which every float holds exactly.
@@ -24,6 +25,7 @@ fn to_float(number: &BigInt, exponent: f64) -> f64 {
     (number >> excess).to_f64().unwrap_or(0.0) * (exponent + excess as f64).min(900.0).exp2()
 }
 
+/// `number` x 2^`exponent`, rounded.
 fn from_float(number: f64, exponent: f64) -> BigInt {
     let excess = (exponent - 64.0).floor().max(0.0);
     BigInt::from_f64((number * (exponent - excess).exp2()).round()).unwrap_or_default()
@@ -37,48 +39,50 @@ fn log2(length: &BigUint) -> f64 {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
-    centre: Spot,
+    /// In units of 2^-[`FRACTION`] cells.
+    centre: BigPoint,
     /// A cell is 2^`zoom` pixels wide.
     zoom: f64,
 }
 
 /// What to draw to fill a screen, and where to put it.
-pub struct Shot {
+#[derive(Debug)]
+pub struct Projection {
     pub viewport: Viewport,
     /// Where the viewport's top left corner is on the screen.
-    pub corner: [f64; 2],
+    pub corner: Point<f64>,
     /// The screen's pixels along one of the viewport's; at least 1.
     pub scale: f64,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { centre: Spot::default(), zoom: 12f64.log2() }
+        Self { centre: BigPoint::default(), zoom: 12f64.log2() }
     }
 }
 
 impl Camera {
     /// A view of all of `area`, with a margin, on a screen of `size`.
-    pub fn fitting(area: &Bounds, size: [f64; 2]) -> Self {
+    pub fn fitting(area: &Bounds, size: Point<f64>) -> Self {
         const FILLED: f64 = 0.88;
         let middle = |start: &BigInt, length: &BigUint| {
             (start * 2 + BigInt::from(length.clone())) << (FRACTION - 1)
         };
         let zoom = |pixels: f64, cells: &BigUint| (pixels.max(1.0) * FILLED).log2() - log2(cells);
-        let zoom = zoom(size[0], &area.width).min(zoom(size[1], &area.height));
+        let zoom = zoom(size.x, &area.width).min(zoom(size.y, &area.height));
         Self {
-            centre: [middle(&area.x, &area.width), middle(&area.y, &area.height)],
-            zoom: zoom.clamp(ZOOMS.0, CLOSEST_FIT),
+            centre: Point::new(middle(&area.x, &area.width), middle(&area.y, &area.height)),
+            zoom: zoom.clamp(FURTHEST_ZOOM, CLOSEST_FIT),
         }
     }
 
     /// A view that keeps up with `area`, if this one no longer does. It has room to spare, so that
     /// a pattern that pulses does not shake the picture.
-    pub fn following(&self, area: &Bounds, size: [f64; 2]) -> Option<Self> {
+    pub fn following(&self, area: &Bounds, size: Point<f64>) -> Option<Self> {
         const MARGIN: f64 = 0.94;
         const SPARE: f64 = 0.75;
         let roomy = Self::fitting(area, size.map(|side| side * SPARE));
-        let in_sight = self.shot(size.map(|side| side * MARGIN)).viewport.area().contains(area);
+        let in_sight = self.project(size.map(|side| side * MARGIN)).viewport.area().contains(area);
         (!in_sight || roomy.zoom > self.zoom + 1.5).then_some(roomy)
     }
 
@@ -101,27 +105,30 @@ impl Camera {
     }
 
     /// Moves the picture by some pixels.
-    pub fn pan(&mut self, by: [f64; 2]) {
-        for (centre, by) in self.centre.iter_mut().zip(by) {
-            *centre -= from_float(by, f64::from(FRACTION) - self.zoom);
+    pub fn pan(&mut self, by: Point<f64>) {
+        for axis in Axis::BOTH {
+            self.centre[axis] -= from_float(by[axis], f64::from(FRACTION) - self.zoom);
         }
     }
 
     /// Changes the zoom, keeping what is at `pivot` there.
-    pub fn zoom_at(&mut self, pivot: [f64; 2], zoom: f64) {
+    pub fn zoom_at(&mut self, pivot: Point<f64>, zoom: f64) {
         self.pan(pivot.map(|at| -at));
-        self.zoom = zoom.clamp(ZOOMS.0, ZOOMS.1);
+        self.zoom = zoom.clamp(FURTHEST_ZOOM, CLOSEST_ZOOM);
         self.pan(pivot);
     }
 
     /// Goes a `share` of the way to `goal`, as it looks on the screen. True once it is there.
     pub fn approach(&mut self, goal: &Self, share: f64) -> bool {
         const NEAR: f64 = 3000.0;
+        /// A difference of zoom that moves the edge of a screen by about a pixel.
+        const UNSEEN_ZOOM: f64 = 2e-3;
         // A goal that is far off the screen is jumped to, and then flies in.
-        let apart = [0, 1].map(|axis| self.pixels(&goal.centre[axis], axis).clamp(-NEAR, NEAR));
+        let apart = Point::from_fn(|axis| self.pixels(&goal.centre[axis], axis).clamp(-NEAR, NEAR));
         let zoom = goal.zoom + (self.zoom - goal.zoom) * (1.0 - share);
         self.centre.clone_from(&goal.centre);
-        let arrived = (zoom - goal.zoom).abs() < 2e-3 && apart.iter().all(|way| way.abs() < 0.5);
+        let is_within_a_pixel = apart.x.abs() < 0.5 && apart.y.abs() < 0.5;
+        let arrived = is_within_a_pixel && (zoom - goal.zoom).abs() < UNSEEN_ZOOM;
         self.zoom = if arrived { goal.zoom } else { zoom };
         if !arrived {
             self.pan(apart.map(|way| way * (1.0 - share)));
@@ -130,38 +137,41 @@ impl Camera {
     }
 
     /// The camera that shows cells where this one would show them moved by `by`.
-    pub fn for_moved(&self, by: &Spot) -> Self {
-        Self { centre: [0, 1].map(|axis| &self.centre[axis] - (&by[axis] << FRACTION)), ..*self }
+    pub fn for_moved(&self, by: &BigPoint) -> Self {
+        Self {
+            centre: Point::from_fn(|axis| &self.centre[axis] - (&by[axis] << FRACTION)),
+            ..*self
+        }
     }
 
-    pub fn cell_at(&self, place: [f64; 2]) -> Spot {
+    pub fn cell_at(&self, place: Point<f64>) -> BigPoint {
         let away = place.map(|at| from_float(at, f64::from(FRACTION) - self.zoom));
-        [0, 1].map(|axis| (&self.centre[axis] + &away[axis]) >> FRACTION)
+        Point::from_fn(|axis| (&self.centre[axis] + &away[axis]) >> FRACTION)
     }
 
     /// Where the top left corner of a cell is.
-    pub fn place(&self, cell: &Spot) -> [f64; 2] {
-        [0, 1].map(|axis| self.pixels(&(&cell[axis] << FRACTION), axis).clamp(-FAR, FAR))
+    pub fn place(&self, cell: &BigPoint) -> Point<f64> {
+        Point::from_fn(|axis| self.pixels(&(&cell[axis] << FRACTION), axis).clamp(-FAR, FAR))
     }
 
-    fn pixels(&self, position: &BigInt, axis: usize) -> f64 {
+    fn pixels(&self, position: &BigInt, axis: Axis) -> f64 {
         to_float(&(position - &self.centre[axis]), self.zoom - f64::from(FRACTION))
     }
 
     /// What covers a screen of `size`. Its pixels start at multiples of their own size, so that
     /// panning does not make them shimmer.
-    pub fn shot(&self, size: [f64; 2]) -> Shot {
+    pub fn project(&self, size: Point<f64>) -> Projection {
         let zoom = (-self.zoom).ceil().max(0.0);
         let scale = (self.zoom + zoom).exp2();
         let first = self.cell_at(size.map(|side| -side / 2.0));
         let first = first.map(|at| at >> (zoom as u32) << (zoom as u32));
         let corner = self.place(&first);
-        let [width, height] =
-            [0, 1].map(|axis| ((size[axis] / 2.0 - corner[axis]) / scale).ceil().max(1.0) as u32);
-        let [x, y] = first;
-        let mut viewport = Viewport::new(x, y, width, height);
+        let pixels = Point::from_fn(|axis| {
+            ((size[axis] / 2.0 - corner[axis]) / scale).ceil().max(1.0) as u32
+        });
+        let mut viewport = Viewport::new(first.x, first.y, pixels.x, pixels.y);
         viewport.zoom = zoom as u32;
-        Shot { viewport, corner, scale }
+        Projection { viewport, corner, scale }
     }
 }
 
@@ -169,7 +179,7 @@ impl Camera {
 mod tests {
     use super::*;
 
-    const SCREEN: [f64; 2] = [800.0, 600.0];
+    const SCREEN: Point<f64> = Point::new(800.0, 600.0);
 
     fn areas() -> [Bounds; 3] {
         let vast = BigUint::from(1u32) << 1023;
@@ -182,9 +192,9 @@ mod tests {
     }
 
     #[test]
-    fn a_fitted_area_is_all_in_the_shot() {
+    fn a_fitted_area_is_all_in_sight() {
         for area in areas() {
-            let Shot { viewport, scale, .. } = Camera::fitting(&area, SCREEN).shot(SCREEN);
+            let Projection { viewport, scale, .. } = Camera::fitting(&area, SCREEN).project(SCREEN);
             assert!(viewport.area().contains(&area));
             assert!(scale >= 1.0 && viewport.width <= 802 && viewport.height <= 602);
         }
@@ -193,7 +203,7 @@ mod tests {
     #[test]
     fn zooming_keeps_the_cell_under_the_pointer() {
         let mut camera = Camera::fitting(&areas()[1], SCREEN);
-        let pointer = [123.0, -45.0];
+        let pointer = Point::new(123.0, -45.0);
         let cell = camera.cell_at(pointer);
         for zoom in [6.0, 0.3, -40.0, -1000.0, 2.0] {
             camera.zoom_at(pointer, zoom);

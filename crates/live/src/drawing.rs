@@ -1,39 +1,26 @@
 //! One generation of a pattern or a circuit, and the ways to change it.
+//!
+//! Every change gives a new drawing and leaves the old one as it was, which is all that undo needs.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
-use plansza_automata::{BigInt, Bounds, Cells, Pattern, Rule, Soup};
+use plansza_automata::{Bounds, Cells, Pattern, Point, Rule, Soup};
 use plansza_circuits::{Circuit, Object};
 
-use crate::piece::point;
-use crate::schematic::{cells_of, edited, is_part};
-use crate::{Failure, Piece, Schematic, Spot, Stroke};
+use crate::geometry::BigPoint;
+use crate::schematic::{cells_of, is_part, places_of, wire_through};
+use crate::{Failure, Piece, Schematic, Stroke};
 
 /// Cells, and for a circuit the objects that they make.
-///
-/// The cells are the truth. The schematic has the right parts and wires, but after a run not the
-/// right electrons, so each edit first brings it up to date.
-#[derive(Clone)]
-pub struct Drawing {
-    pub pattern: Pattern,
-    pub schematic: Option<Arc<Schematic>>,
-}
-
-/// What to select.
 #[derive(Clone, Debug)]
-pub enum Pick {
-    Area(Bounds),
-    /// The part, wire or terminal there.
-    Object(Spot),
-}
-
-/// What is left when a piece has been lifted.
-pub(crate) enum Ground {
-    Cells(Box<Drawing>),
-    /// A circuit that still has the objects, so that each can go back to its own line.
-    Circuit(Box<Circuit>, Vec<Object>),
+pub struct Drawing {
+    /// The cells as they are now.
+    pub pattern: Pattern,
+    /// The circuit as it was at the last edit. Its parts and wires are those of `pattern`, but a
+    /// run moves the electrons on, so each edit first brings it up to date.
+    pub schematic: Option<Arc<Schematic>>,
 }
 
 impl From<Pattern> for Drawing {
@@ -48,20 +35,14 @@ impl From<Circuit> for Drawing {
     }
 }
 
-fn electrons(cells: &Cells) -> Cells {
-    cells.map_states(|state| if state == CONDUCTOR { EMPTY } else { state })
-}
-
-/// The cells of `cells` that lie where `mask` has one.
-fn on(cells: &Cells, mask: &Cells) -> Cells {
-    cells.without(&cells.without(mask))
-}
-
 impl Drawing {
-    /// No cells yet.
+    /// No cells yet. It is a circuit if a circuit file can hold the rule.
     pub fn blank(rule: Rule) -> Self {
         let pattern = Pattern::new(rule, Cells::default()).expect("no cells suit any rule");
-        Circuit::from_pattern(&pattern).map_or_else(|_| pattern.into(), Self::from)
+        match Circuit::from_pattern(&pattern) {
+            Ok(circuit) => circuit.into(),
+            Err(_) => pattern.into(),
+        }
     }
 
     /// The circuit file of this generation.
@@ -72,46 +53,58 @@ impl Drawing {
         })
     }
 
-    pub(crate) fn objects(&self) -> Vec<Object> {
-        self.schematic.iter().flat_map(|schematic| schematic.all()).cloned().collect()
-    }
-
-    fn current_schematic(&self) -> Result<Schematic, Failure> {
+    /// The schematic of this generation.
+    pub(crate) fn current_schematic(&self) -> Result<Schematic, Failure> {
         self.circuit().map(Schematic::new)
     }
 
+    /// With other cells. In a circuit, those that no object accounts for become single cells.
     pub(crate) fn with_cells(&self, cells: Cells) -> Result<Self, Failure> {
-        let drawing =
-            Self { pattern: self.pattern.with_cells(cells), schematic: self.schematic.clone() };
+        let pattern = self.pattern.with_cells(cells);
+        let drawing = Self { pattern, schematic: self.schematic.clone() };
         if self.schematic.is_some() { Ok(drawing.circuit()?.into()) } else { Ok(drawing) }
     }
 
+    /// With the cells of a stroke set to `state`.
     pub(crate) fn painted(&self, stroke: &Stroke, state: u8) -> Result<Self, Failure> {
         let cells = self.pattern.cells();
-        match (state, self.schematic.is_some()) {
-            (EMPTY, true) => Ok(self.current_schematic()?.erased(&stroke.points())?.into()),
-            (CONDUCTOR, true) => self.with_objects(vec![Object::wire(&stroke.points())]),
-            (EMPTY, false) => self.with_cells(cells.without(&stroke.cells(1))),
+        let is_circuit = self.schematic.is_some();
+        match state {
+            // In a circuit the eraser works on objects, and the pen draws a wire.
+            EMPTY if is_circuit => {
+                Ok(self.current_schematic()?.erased(&stroke.circuit_places())?.into())
+            }
+            CONDUCTOR if is_circuit => {
+                self.with_objects(vec![wire_through(&stroke.circuit_places())])
+            }
+            EMPTY => self.with_cells(cells.without(&stroke.cells(self.pattern.rule().pen()))),
             _ => self.with_cells(cells.under(&stroke.cells(state))),
         }
     }
 
-    /// Puts an electron where a stroke starts. It goes the way of the stroke, or else both ways;
-    /// but a click on a head makes it a tail, and one on a tail takes that away.
+    /// With an electron where a stroke starts.
     pub(crate) fn injected(&self, stroke: &Stroke) -> Result<Self, Failure> {
         let cells = self.pattern.cells();
-        let state = |[x, y]: &Spot| cells.state(x.clone(), y.clone());
-        let changes = match &stroke.spots().take(2).collect::<Vec<_>>()[..] {
-            [first, next] if state(first) != EMPTY && state(next) != EMPTY => {
-                vec![(first.clone(), TAIL), (next.clone(), HEAD)]
-            }
-            [first, ..] if state(first) != EMPTY => vec![(first.clone(), state(first) % 3 + 1)],
-            _ => return Err(Failure::new("an electron needs a wire; click on one")),
+        let state_at = |place: &BigPoint| cells.state(place.x.clone(), place.y.clone());
+        let single = |place: BigPoint, state: u8| Stroke::at(place).cells(state);
+        let mut on_wire = stroke.places().take_while(|place| state_at(place) != EMPTY);
+        let Some(first) = on_wire.next() else {
+            return Err(Failure::new("an electron needs a wire; click on one"));
         };
-        let paint = |cells: Cells, (spot, state)| cells.under(&Stroke::at(spot).cells(state));
-        self.with_cells(changes.into_iter().fold(cells.clone(), paint))
+        let electron = match on_wire.next() {
+            // A stroke along a wire gives the electron its direction.
+            Some(second) => single(first, TAIL).under(&single(second, HEAD)),
+            // A click moves one cell on to its next state.
+            None => match state_at(&first) {
+                CONDUCTOR => single(first, HEAD),
+                HEAD => single(first, TAIL),
+                _ => single(first, CONDUCTOR),
+            },
+        };
+        self.with_cells(cells.under(&electron))
     }
 
+    /// With a piece put down where it lies.
     pub(crate) fn with_piece(&self, piece: &Piece) -> Result<Self, Failure> {
         if piece.objects.is_empty() {
             self.with_cells(self.pattern.cells().under(piece.pattern().cells()))
@@ -120,49 +113,51 @@ impl Drawing {
         }
     }
 
-    /// Adds objects, with their clocks in step with those that have been running all along.
+    /// With more objects. A drawing of single cells becomes a circuit by this.
     pub(crate) fn with_objects(&self, objects: Vec<Object>) -> Result<Self, Failure> {
         let before = self.current_schematic()?;
         let after = Self::from(before.with(objects)?);
-        let clocks = after.parts_not_in(Some(&before));
-        after.with_cells(after.pattern.cells().under(&on(&clocks, after.pattern.cells())))
+
+        // A new part is laid out as at generation 0. Its clocks are set to the present generation,
+        // so that they are in step with those that have been running all along.
+        let cells = after.pattern.cells();
+        let new_parts = after.cells_of_parts_not_in(Some(&before));
+        after.with_cells(cells.under(&overlap(&new_parts, cells)))
     }
 
-    /// The cells, untouched by any signal, of the parts that `other` lacks.
-    fn parts_not_in(&self, other: Option<&Schematic>) -> Cells {
-        let outline = |part: &Object| part.cells().iter().map(|cell| (cell.x, cell.y)).collect();
-        let parts = |schematic: Option<&'_ Schematic>| -> Vec<Object> {
-            schematic
-                .iter()
-                .flat_map(|one| &one.objects)
-                .filter(|one| is_part(one))
-                .cloned()
-                .collect()
-        };
-        let known: HashSet<Vec<_>> = parts(other).iter().map(outline).collect();
-        cells_of(
-            parts(self.schematic.as_deref()).iter().filter(|part| !known.contains(&outline(part))),
-        )
+    /// The cells of the parts that `other` lacks, as they are now if no signal has entered them.
+    fn cells_of_parts_not_in(&self, other: Option<&Schematic>) -> Cells {
+        // Lines move in an edit, so a part is recognised by the places that it covers.
+        let footprint = |part: &Object| places_of(part).collect::<Vec<Point>>();
+        let known: HashSet<Vec<Point>> = parts_of(other).map(footprint).collect();
+        let own_parts = parts_of(self.schematic.as_deref());
+        cells_of(own_parts.filter(|part| !known.contains(&footprint(part))))
     }
 
+    /// With an input, a probe or a bus renamed.
     pub(crate) fn renamed(&self, old: &str, new: &str) -> Result<Self, Failure> {
-        Ok(self.circuit()?.renamed(old, new).map_err(|error| Failure::new(error.problem))?.into())
+        let circuit = self.circuit()?.renamed(old, new).map_err(Failure::without_place)?;
+        Ok(circuit.into())
     }
 
     /// With random cells in place of those in `area`.
     pub fn filled(&self, area: &Bounds, density: f64, seed: u64) -> Result<Self, Failure> {
-        let size = u32::try_from(&area.width).ok().zip(u32::try_from(&area.height).ok());
-        let (width, height) = size.ok_or_else(|| Failure::new("that area is too large to fill"))?;
+        let too_large = |_| Failure::new("that area is too large to fill");
+        let width = u32::try_from(&area.width).map_err(too_large)?;
+        let height = u32::try_from(&area.height).map_err(too_large)?;
         let mut soup = Soup::new(width, height);
-        (soup.density, soup.seed) = (density, seed);
+        soup.density = density;
+        soup.seed = seed;
         let random = soup.pattern()?.cells().clone().translated(area.x.clone(), area.y.clone());
+
         let cells = self.pattern.cells();
-        self.with_cells(cells.without(&cells.within(area)).under(&random))
+        let outside = cells.without(&cells.within(area));
+        self.with_cells(outside.under(&random))
     }
 
     /// Under another rule, without the cells whose states it lacks.
     pub(crate) fn with_rule(&self, rule: Rule) -> Result<Self, Failure> {
-        let kept = |state: u8| if u16::from(state) < rule.states() { state } else { 0 };
+        let kept = |state: u8| if u16::from(state) < rule.states() { state } else { EMPTY };
         let mut pattern = self.pattern.with_cells(self.pattern.cells().map_states(kept));
         pattern.set_rule(rule)?;
         Ok(pattern.into())
@@ -170,61 +165,41 @@ impl Drawing {
 
     /// These wires and parts, with the generation and the electrons that `origin` had.
     pub(crate) fn rewound(&self, origin: &Self) -> Result<Self, Failure> {
+        // First the circuit goes back to that generation with no electrons at all.
         let wires = self.pattern.cells().map_states(|_| CONDUCTOR);
-        let mut start = self.clone();
-        start.pattern.generation.clone_from(&origin.pattern.generation);
-        let start = start.with_cells(wires.clone())?;
-        let charged =
-            origin.pattern.cells().under(&start.parts_not_in(origin.schematic.as_deref()));
-        start.with_cells(wires.under(&on(&electrons(&charged), &wires)))
-    }
+        let mut earlier = self.clone();
+        earlier.pattern.generation.clone_from(&origin.pattern.generation);
+        let idle = earlier.with_cells(wires.clone())?;
 
-    /// Picks something up. `None` if there is no object there.
-    pub(crate) fn lift(&self, pick: &Pick) -> Result<Option<(Ground, Piece)>, Failure> {
-        let (rule, cells) = (self.pattern.rule(), self.pattern.cells());
-        let (circuit, objects) = match (pick, &self.schematic) {
-            (Pick::Object(_), None) => return Ok(None),
-            (Pick::Area(area), None) => {
-                let taken = cells.within(area);
-                let ground = Ground::Cells(self.with_cells(cells.without(&taken))?.into());
-                return Ok(Some((ground, Piece::new(rule, taken, area.clone(), Vec::new()))));
-            }
-            (Pick::Object(spot), Some(_)) => {
-                let schematic = self.current_schematic()?;
-                let Some(object) = schematic.object_at(spot) else { return Ok(None) };
-                let objects = schematic.with_riders(object);
-                (schematic.circuit, objects)
-            }
-            (Pick::Area(area), Some(_)) => {
-                let corner = [area.x.clone(), area.y.clone()];
-                let end = [
-                    &area.x + BigInt::from(area.width.clone()),
-                    &area.y + BigInt::from(area.height.clone()),
-                ];
-                let ((left, top), (right, bottom)) = (point(&corner), point(&end));
-                let inside = |(x, y)| (left..right).contains(&x) && (top..bottom).contains(&y);
-                self.current_schematic()?.cut_out(inside)?
-            }
-        };
-        let taken = on(cells, &cells_of(&objects));
-        let area = match pick {
-            Pick::Area(area) => Some(area.clone()),
-            Pick::Object(_) => taken.bounds(),
-        };
-        let piece = area.map(|area| Piece::new(rule, taken, area, objects.clone()));
-        Ok(piece.map(|piece| (Ground::Circuit(circuit.into(), objects), piece)))
+        // It gets the electrons of that time, and those of any clocks that were placed since.
+        let new_parts = idle.cells_of_parts_not_in(origin.schematic.as_deref());
+        let electrons = electrons_of(&origin.pattern.cells().under(&new_parts));
+
+        // An electron whose wire has been erased since is left out.
+        idle.with_cells(wires.under(&overlap(&electrons, &wires)))
     }
 }
 
-impl Ground {
-    /// The drawing with the piece put down, or with nothing in its place.
-    pub(crate) fn with(&self, piece: Option<&Piece>) -> Result<Drawing, Failure> {
-        match (self, piece) {
-            (Self::Cells(rest), None) => Ok(Drawing::clone(rest)),
-            (Self::Cells(rest), Some(piece)) => rest.with_piece(piece),
-            (Self::Circuit(circuit, lifted), _) => {
-                Ok(edited(circuit, lifted, piece.map_or(&[], |piece| &piece.objects))?.into())
-            }
-        }
+impl Piece {
+    /// All of a drawing, to be put into one under `rule`. `None` if it has no cells.
+    pub fn of(drawing: &Drawing, rule: &Rule) -> Option<Self> {
+        let objects = drawing.schematic.iter().flat_map(|schematic| schematic.all());
+        Self::for_rule(&drawing.pattern, objects.cloned().collect(), rule)
     }
+}
+
+fn parts_of(schematic: Option<&Schematic>) -> impl Iterator<Item = &Object> {
+    let objects = schematic.into_iter().flat_map(|schematic| &schematic.objects);
+    objects.filter(|object| is_part(object))
+}
+
+/// The heads and the tails alone.
+fn electrons_of(cells: &Cells) -> Cells {
+    cells.map_states(|state| if state == CONDUCTOR { EMPTY } else { state })
+}
+
+/// Those of `cells` that lie where `mask` has a cell too.
+pub(crate) fn overlap(cells: &Cells, mask: &Cells) -> Cells {
+    let outside_the_mask = cells.without(mask);
+    cells.without(&outside_the_mask)
 }

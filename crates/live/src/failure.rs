@@ -16,6 +16,11 @@ impl Failure {
     pub fn new(message: impl ToString) -> Self {
         Self { message: message.to_string(), place: None }
     }
+
+    /// For a failed edit, where the line at fault is one that the user has never seen.
+    pub(crate) fn without_place(error: ParseError) -> Self {
+        Self::new(error.problem)
+    }
 }
 
 impl From<ReadError> for Failure {

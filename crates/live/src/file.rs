@@ -4,8 +4,8 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use plansza_automata::{
-    Animation, Format, Loaded, Pattern, PictureOptions, ReadOptions, Rule, RunOptions, Universe,
-    WriteError, write, write_gzip, write_png,
+    Animation, Budget, Format, Loaded, Pattern, PictureOptions, ReadOptions, Rule, RunOptions,
+    Universe, WriteError, write, write_gzip, write_png,
 };
 use plansza_circuits::{Circuit, CircuitOptions};
 use plansza_host::{decode, format_size, memory_cap, replace_file};
@@ -82,7 +82,14 @@ pub struct Opened {
 
 impl Drawing {
     /// Reads a pattern or a circuit. A pattern that names no rule is taken to be of `rule`.
-    pub fn read(input: impl Read, rule: Rule) -> Result<Opened, Failure> {
+    pub fn load(name: &Path, _: Rule, _: &Budget) -> Result<Opened, Failure> {
+        let name = name.to_string_lossy();
+        let example = || plansza_circuits::Example::named(&name).map(|one| one.circuit().into());
+        let drawing = Pattern::classic(&name).map(Self::from).or_else(example);
+        Ok(Opened { drawing: drawing.ok_or(Failure::new("no such file"))?, warnings: Vec::new() })
+    }
+
+    pub fn read(input: impl Read, rule: Rule, _: &Budget) -> Result<Opened, Failure> {
         let mut options = ReadOptions::default();
         options.default_rule = rule;
         Ok(match Content::read(input, &options, &CircuitOptions::default())? {
@@ -98,7 +105,7 @@ impl Drawing {
 
     /// Writes the kind of file that `path` ends in, and says what that kind could not keep. A GIF
     /// shows the run from here on, `stride` generations to a frame.
-    pub fn save(&self, path: &Path, stride: u64) -> Result<Option<String>, Failure> {
+    pub fn save(&self, path: &Path, stride: u64, _: &Budget) -> Result<Option<String>, Failure> {
         let (pattern, picture) = (&self.pattern, PictureOptions::default());
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_circuit = pattern.rule().is_wireworld();

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use num_traits::ToPrimitive;
 use plansza_automata::BigUint;
 
 use crate::Frame;
@@ -11,7 +10,6 @@ use crate::Frame;
 const MEMORY: u64 = 256 << 20;
 const MOST_FRAMES: usize = 512;
 const MOST_MOMENTS: usize = 1000;
-const MOST_SAMPLES: usize = 1500;
 
 /// Drops every other item of the older two thirds, so that the far past is kept sparsely.
 fn thin<T>(items: &mut Vec<T>) {
@@ -39,26 +37,6 @@ impl Trail {
     pub fn back_to(&mut self, generation: &BigUint) -> Option<Arc<Frame>> {
         self.0.retain(|frame| frame.generation() <= generation);
         self.0.last().cloned()
-    }
-}
-
-/// Generation and population, for a plot.
-#[derive(Default)]
-pub(crate) struct Samples(pub Arc<Vec<[f64; 2]>>);
-
-impl Samples {
-    /// Adds a frame, in place of any that were as late.
-    pub fn record(&mut self, frame: &Frame) {
-        let sample = [frame.generation(), &frame.population]
-            .map(|number| number.to_f64().unwrap_or(f64::MAX).min(1e300));
-        let samples = Arc::make_mut(&mut self.0);
-        samples.truncate(samples.partition_point(|earlier| earlier[0] < sample[0]));
-        samples.push(sample);
-        if samples.len() > MOST_SAMPLES {
-            let first = samples.remove(0);
-            thin(samples);
-            samples.insert(0, first);
-        }
     }
 }
 

@@ -10,7 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use num_traits::ToPrimitive;
-use plansza_automata::BigUint;
+use plansza_automata::{BigUint, History};
 
 use crate::motor::{Leg, Motor};
 use crate::speed::Pacer;
@@ -57,8 +57,8 @@ pub struct Status {
     /// The generations a second lately, once that is known.
     pub rate: Option<f64>,
     pub selection: Option<Selection>,
-    /// Generation and population.
-    pub samples: Arc<Vec<[f64; 2]>>,
+    /// The counts of the run so far. It has at least one sample.
+    pub history: Arc<History>,
     pub can_go_back: bool,
     pub can_undo: bool,
     pub can_redo: bool,
@@ -73,7 +73,7 @@ impl Status {
             motion,
             rate,
             selection: session.selection().cloned(),
-            samples: Arc::clone(session.samples()),
+            history: Arc::clone(session.history()),
             can_go_back: session.first_generation() < session.frame().generation(),
             can_undo: session.can_undo(),
             can_redo: session.can_redo(),

@@ -3,29 +3,43 @@
 use std::collections::HashSet;
 
 use plansza_automata::wireworld::EMPTY;
-use plansza_automata::{Bounds, Cell, Cells};
+use plansza_automata::{Bounds, Cell, Cells, Point};
 use plansza_circuits::{Circuit, Object, ObjectKind, Warning};
 
-use crate::piece::point;
-use crate::{Failure, Spot};
+use crate::Failure;
+use crate::geometry::{BigPoint, saturated};
 
-type Point = (i64, i64);
-
+#[derive(Debug)]
 pub struct Schematic {
     pub circuit: Circuit,
     /// Wires, parts, inputs and probes.
     pub objects: Vec<Object>,
-    singles: Vec<Object>,
+    single_cells: Vec<Object>,
     /// Of timing and of accidental contact.
     pub warnings: Vec<Warning>,
 }
 
-fn points(object: &Object) -> impl Iterator<Item = Point> {
-    object.cells().iter().map(|cell| (cell.x, cell.y))
+/// Some of the objects of a circuit.
+pub(crate) struct ChosenObjects {
+    pub circuit: Circuit,
+    pub objects: Vec<Object>,
 }
 
-fn points_of<'a>(objects: impl IntoIterator<Item = &'a Object>) -> HashSet<Point> {
-    objects.into_iter().flat_map(points).collect()
+/// How well an object answers a click, the best first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Hit {
+    OnTerminal,
+    OnPart,
+    OnWire,
+    InsidePart,
+}
+
+pub(crate) fn places_of(object: &Object) -> impl Iterator<Item = Point> {
+    object.cells().iter().map(|cell| cell.place())
+}
+
+fn covered_by<'a>(objects: impl IntoIterator<Item = &'a Object>) -> HashSet<Point> {
+    objects.into_iter().flat_map(places_of).collect()
 }
 
 pub(crate) fn is_part(object: &Object) -> bool {
@@ -37,8 +51,12 @@ pub(crate) fn is_terminal(object: &Object) -> bool {
 }
 
 /// Wires and parts, which single cells and terminals lie on.
-fn is_carrier(object: &Object) -> bool {
+fn is_wire_or_part(object: &Object) -> bool {
     is_part(object) || object.kind() == ObjectKind::Wire
+}
+
+pub(crate) fn wire_through(places: &[Point]) -> Object {
+    Object::wire(&places.iter().map(|place| (place.x, place.y)).collect::<Vec<_>>())
 }
 
 /// The cells of some objects.
@@ -49,61 +67,58 @@ pub(crate) fn cells_of<'a>(objects: impl IntoIterator<Item = &'a Object>) -> Cel
 
 /// The smallest rectangle round an object.
 pub fn area_of(object: &Object) -> Option<Bounds> {
-    let span = |axis: fn(&Cell) -> i64| {
-        let places = || object.cells().iter().map(axis);
-        places().min().zip(places().max()).map(|(least, most)| (least, most.abs_diff(least) + 1))
-    };
-    let ((x, width), (y, height)) = span(|cell| cell.x).zip(span(|cell| cell.y))?;
-    Some(Bounds::new(x, y, width, height))
+    let columns = || object.cells().iter().map(|cell| cell.x);
+    let rows = || object.cells().iter().map(|cell| cell.y);
+    let first = Point::new(columns().min()?, rows().min()?);
+    let last = Point::new(columns().max()?, rows().max()?);
+    Some(Bounds::new(first.x, first.y, last.x.abs_diff(first.x) + 1, last.y.abs_diff(first.y) + 1))
 }
 
 /// Where an object is meant to be joined: a part's ports, or a wire's ends.
 fn joints(object: &Object) -> impl Iterator<Item = Point> {
-    let ports = object.inputs().iter().chain(object.outputs()).map(|port| (port.x, port.y));
+    let ports =
+        object.inputs().iter().chain(object.outputs()).map(|port| Point::new(port.x, port.y));
     let ends = [object.cells().first(), object.cells().last()].into_iter().flatten();
-    ports.chain(ends.filter(|_| object.kind() == ObjectKind::Wire).map(|cell| (cell.x, cell.y)))
+    ports.chain(ends.filter(|_| object.kind() == ObjectKind::Wire).map(|cell| cell.place()))
 }
 
-/// A wire in pieces, each wholly `inside` or wholly not.
-fn runs(wire: &Object, inside: impl Fn(Point) -> bool) -> Vec<(bool, Object)> {
-    let path: Vec<Point> = points(wire).collect();
-    let runs = path.chunk_by(|&a, &b| inside(a) == inside(b));
-    runs.map(|run| (inside(run[0]), Object::wire(run))).collect()
-}
-
-/// Fails without a place: the text at fault is one that the user has never seen.
-pub(crate) fn edited(
-    circuit: &Circuit,
-    removed: &[Object],
-    added: &[Object],
-) -> Result<Circuit, Failure> {
-    circuit.edited(removed, added).map_err(|error| Failure::new(error.problem))
+/// A wire cut into stretches, each of which is wholly `inside` or wholly not.
+fn stretches(wire: &Object, inside: impl Fn(Point) -> bool) -> Vec<Object> {
+    let path: Vec<Point> = places_of(wire).collect();
+    path.chunk_by(|&one, &next| inside(one) == inside(next)).map(wire_through).collect()
 }
 
 impl Schematic {
     pub fn new(circuit: Circuit) -> Self {
         let is_single = |object: &Object| object.kind() == ObjectKind::Cell;
-        let (singles, objects) = circuit.objects().into_iter().partition(is_single);
+        let (single_cells, objects) = circuit.objects().into_iter().partition(is_single);
         let warnings = [circuit.timing_warnings(), circuit.warnings()].concat();
-        Self { circuit, objects, singles, warnings }
+        Self { circuit, objects, single_cells, warnings }
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Object> {
-        self.objects.iter().chain(&self.singles)
+        self.objects.iter().chain(&self.single_cells)
     }
 
-    /// The terminal, part or wire at `spot`; failing those, a part that surrounds it.
-    pub fn object_at(&self, spot: &Spot) -> Option<&Object> {
-        let (x, y) = point(spot);
-        let cell = Bounds::new(x, y, 1u32, 1u32);
-        let surrounds = |part| area_of(part).is_some_and(|area| area.contains(&cell));
-        let rank = |object| match points(object).any(|at| at == (x, y)) {
-            true if is_terminal(object) => Some(0),
-            true => Some(if is_part(object) { 1 } else { 2 }),
-            false => (is_part(object) && surrounds(object)).then_some(3),
+    /// The terminal, part or wire at `place`; failing those, a part that surrounds it.
+    pub fn object_at(&self, place: &BigPoint) -> Option<&Object> {
+        let place = saturated(place);
+        let cell = Bounds::new(place.x, place.y, 1u32, 1u32);
+        let hit = |object: &Object| {
+            if !places_of(object).any(|own| own == place) {
+                let surrounds = is_part(object) && area_of(object)?.contains(&cell);
+                surrounds.then_some(Hit::InsidePart)
+            } else if is_terminal(object) {
+                Some(Hit::OnTerminal)
+            } else if is_part(object) {
+                Some(Hit::OnPart)
+            } else {
+                Some(Hit::OnWire)
+            }
         };
-        let ranked = self.objects.iter().rev().filter_map(|object| Some((rank(object)?, object)));
-        ranked.min_by_key(|candidate| candidate.0).map(|candidate| candidate.1)
+        // Among equals, the one on the last line lies on top.
+        let hits = self.objects.iter().rev().filter_map(|object| Some((hit(object)?, object)));
+        hits.min_by(|(one, _), (other, _)| one.cmp(other)).map(|(_, object)| object)
     }
 
     pub fn warnings_about(&self, object: &Object) -> impl Iterator<Item = &Warning> {
@@ -111,96 +126,104 @@ impl Schematic {
         self.warnings.iter().filter(move |warning| Some(warning.place.line) == line)
     }
 
-    /// The move `by`, or one a cell from it that joins a lone part to something here.
-    pub fn snap(&self, objects: &[Object], by: &Spot) -> Spot {
-        let ([part], (dx, dy)) = (objects, point(by)) else { return by.clone() };
-        let misses = self
-            .objects
-            .iter()
-            .flat_map(joints)
-            .flat_map(|(x, y)| joints(part).map(move |own| (x - own.0 - dx, y - own.1 - dy)));
-        let close = misses.filter(|miss| miss.0.abs() <= 1 && miss.1.abs() <= 1);
-        let (x, y) = close.min_by_key(|miss| miss.0.abs() + miss.1.abs()).unwrap_or_default();
-        [&by[0] + x, &by[1] + y]
+    /// The move `step`, or one a cell from it that joins a lone part to something here.
+    pub fn snap(&self, objects: &[Object], step: &BigPoint) -> BigPoint {
+        let [part] = objects else { return step.clone() };
+        let small_step = saturated(step);
+        let gaps_to = |joint: Point| joints(part).map(move |own| joint - own - small_step);
+        let gaps = self.objects.iter().flat_map(joints).flat_map(gaps_to);
+        let closable = gaps.filter(|gap| gap.x.abs() <= 1 && gap.y.abs() <= 1);
+        let smallest = closable.min_by_key(|gap| gap.x.abs() + gap.y.abs()).unwrap_or_default();
+        step.clone() + smallest.map(Into::into)
     }
 
-    /// `object`, and whatever lies on it and on nothing else.
-    pub(crate) fn with_riders(&self, object: &Object) -> Vec<Object> {
-        if !is_carrier(object) {
+    /// `object`, with the single cells and terminals that lie on it and on nothing else.
+    pub(crate) fn with_attachments(&self, object: &Object) -> Vec<Object> {
+        if !is_wire_or_part(object) {
             return vec![object.clone()];
         }
-        let others = self.objects.iter().filter(|other| is_carrier(other) && *other != object);
-        let own = &points_of([object]) - &points_of(others);
-        let rides =
-            |rider: &&Object| !is_carrier(rider) && points(rider).all(|at| own.contains(&at));
-        self.all().filter(rides).chain([object]).cloned().collect()
+        let others = self.objects.iter().filter(|other| is_wire_or_part(other) && *other != object);
+        let own = &covered_by([object]) - &covered_by(others);
+        let is_attached = |other: &&Object| {
+            !is_wire_or_part(other) && places_of(other).all(|place| own.contains(&place))
+        };
+        self.all().filter(is_attached).chain([object]).cloned().collect()
     }
 
     /// The circuit with its wires cut at the edge of a region, and the objects then inside it.
     pub(crate) fn cut_out(
         &self,
         inside: impl Fn(Point) -> bool + Copy,
-    ) -> Result<(Circuit, Vec<Object>), Failure> {
-        let (crossing, pieces) = self.cut_wires(inside);
-        let pieces: Vec<_> = pieces.into_iter().map(|piece| piece.1).collect();
-        let circuit = edited(&self.circuit, &crossing, &pieces)?;
-        let (mut taken, left): (Vec<_>, Vec<_>) =
-            circuit.objects().into_iter().partition(|object| points(object).all(inside));
+    ) -> Result<ChosenObjects, Failure> {
+        let crossing = self.wires_partly(inside);
+        let cut: Vec<Object> = crossing.iter().flat_map(|wire| stretches(wire, inside)).collect();
+        let circuit = self.edited(&crossing, &cut)?;
+        let (mut objects, others): (Vec<_>, Vec<_>) =
+            circuit.objects().into_iter().partition(|object| places_of(object).all(inside));
+
         // The electrons in a part that stays behind stay with it.
-        let staying = &points_of(&left) - &points_of(taken.iter().filter(|one| is_carrier(one)));
-        taken.retain(|object| {
-            object.kind() != ObjectKind::Cell || points(object).all(|at| !staying.contains(&at))
+        let leaving = covered_by(objects.iter().filter(|object| is_wire_or_part(object)));
+        let staying = &covered_by(&others) - &leaving;
+        objects.retain(|object| {
+            object.kind() != ObjectKind::Cell || places_of(object).all(|at| !staying.contains(&at))
         });
-        Ok((circuit, taken))
+        Ok(ChosenObjects { circuit, objects })
     }
 
-    /// The wires that are partly `inside`, and their pieces.
-    fn cut_wires(
-        &self,
-        inside: impl Fn(Point) -> bool + Copy,
-    ) -> (Vec<Object>, Vec<(bool, Object)>) {
+    /// The wires that are partly `inside` and partly not.
+    fn wires_partly(&self, inside: impl Fn(Point) -> bool + Copy) -> Vec<Object> {
         let wires = self.objects.iter().filter(|object| object.kind() == ObjectKind::Wire);
-        let crossing = wires.filter(|wire| points(wire).any(inside) && !points(wire).all(inside));
-        (
-            crossing.clone().cloned().collect(),
-            crossing.flat_map(|wire| runs(wire, inside)).collect(),
-        )
+        let crosses = |wire: &&Object| places_of(wire).any(inside) && !places_of(wire).all(inside);
+        wires.filter(crosses).cloned().collect()
     }
 
-    /// Rubs out some cells. A wire is cut there; anything else that is touched goes whole.
-    pub(crate) fn erased(&self, rubbed: &[Point]) -> Result<Circuit, Failure> {
-        let rubbed: HashSet<Point> = rubbed.iter().copied().collect();
-        let inside = |at: Point| rubbed.contains(&at);
-        let touched = self.all().filter(|object| points(object).any(inside));
+    /// Erases some cells. A wire is cut there; anything else that is touched goes whole.
+    pub(crate) fn erased(&self, places: &[Point]) -> Result<Circuit, Failure> {
+        let places: HashSet<Point> = places.iter().copied().collect();
+        let is_erased = |place: Point| places.contains(&place);
+        let touched = self.all().filter(|object| places_of(object).any(is_erased));
         let whole = |object: &Object| {
-            if is_part(object) { self.with_riders(object) } else { vec![object.clone()] }
+            if is_part(object) { self.with_attachments(object) } else { vec![object.clone()] }
         };
-        let removed: Vec<_> = touched.flat_map(whole).collect();
-        let outside = self.cut_wires(inside).1.into_iter().filter(|piece| !piece.0);
-        edited(&self.circuit, &removed, &outside.map(|piece| piece.1).collect::<Vec<_>>())
+        let removed: Vec<Object> = touched.flat_map(whole).collect();
+
+        let crossing = self.wires_partly(is_erased);
+        let cut = crossing.iter().flat_map(|wire| stretches(wire, is_erased));
+        let remains: Vec<Object> = cut.filter(|wire| !places_of(wire).any(is_erased)).collect();
+        self.edited(&removed, &remains)
     }
 
     /// Adds objects, in place of the single cells beneath them. A name that is taken is numbered.
     pub(crate) fn with(&self, objects: Vec<Object>) -> Result<Circuit, Failure> {
-        let (parts, wires) =
-            (points_of(objects.iter().filter(|one| is_part(one))), points_of(&objects));
-        let buried = self.singles.iter().filter(|single| {
-            let Cell { x, y, state } = single.cells()[0];
-            parts.contains(&(x, y)) || (state == EMPTY && wires.contains(&(x, y)))
-        });
-        let terminals = self.objects.iter().filter(|object| is_terminal(object));
-        let mut taken: HashSet<_> = terminals.map(|object| object.name().to_lowercase()).collect();
-        let name_freely = |object: Object| {
-            if !is_terminal(&object) {
-                return object;
-            }
-            let stem = object.name().trim_end_matches(|letter: char| letter.is_ascii_digit());
-            let mut names =
-                [object.name().to_owned()].into_iter().chain((1..).map(|n| format!("{stem}{n}")));
-            let free = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-            object.renamed(&free)
+        // Any single cell would spoil a part, but only a gap would spoil a wire.
+        let under_parts = covered_by(objects.iter().filter(|object| is_part(object)));
+        let under_any = covered_by(&objects);
+        let is_in_the_way = |cell: Cell| {
+            let covered = if cell.state == EMPTY { &under_any } else { &under_parts };
+            covered.contains(&cell.place())
         };
-        let added: Vec<_> = objects.into_iter().map(Object::detached).map(name_freely).collect();
-        edited(&self.circuit, &buried.cloned().collect::<Vec<_>>(), &added)
+        let covered = self.single_cells.iter().filter(|single| is_in_the_way(single.cells()[0]));
+        let removed: Vec<Object> = covered.cloned().collect();
+
+        let terminals = self.objects.iter().filter(|object| is_terminal(object));
+        let mut taken = terminals.map(|terminal| terminal.name().to_lowercase()).collect();
+        let added = objects.into_iter().map(|object| freely_named(object.detached(), &mut taken));
+        self.edited(&removed, &added.collect::<Vec<_>>())
     }
+
+    fn edited(&self, removed: &[Object], added: &[Object]) -> Result<Circuit, Failure> {
+        self.circuit.edited(removed, added).map_err(Failure::without_place)
+    }
+}
+
+/// A terminal under a name that is not yet among those `taken`, which are in lower case.
+fn freely_named(object: Object, taken: &mut HashSet<String>) -> Object {
+    if !is_terminal(&object) {
+        return object;
+    }
+    let stem = object.name().trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let numbered = (1..).map(|number| format!("{stem}{number}"));
+    let mut names = std::iter::once(object.name().to_owned()).chain(numbered);
+    let free = names.find(|name| taken.insert(name.to_lowercase())).expect("numbers never end");
+    object.renamed(&free)
 }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use plansza_automata::{BigUint, Bounds, Rule, RunOptions};
+use plansza_automata::{BigUint, Bounds, Budget, History, Rule, RunOptions, Sample};
 use plansza_circuits::Object;
 
-use crate::drawing::Ground;
-use crate::history::{Moment, Moments, Samples, Trail};
+use crate::history::{Moment, Moments, Trail};
 use crate::motor::{Leg, Motor};
-use crate::{Drawing, Failure, Frame, Pick, Piece, Signals, Spot, Stroke, grouped};
+use crate::selection::{Background, Selection};
+use crate::{BigPoint, Drawing, Failure, Frame, Pick, Piece, Signals, Stroke, grouped};
 
 #[derive(Clone)]
 pub enum Edit {
@@ -18,7 +18,7 @@ pub enum Edit {
     /// An electron.
     Inject(Stroke),
     /// A piece, moved by so much.
-    Place(Arc<Piece>, Spot),
+    Place(Arc<Piece>, BigPoint),
     Add(Object),
     /// An input or a probe.
     Rename {
@@ -34,17 +34,10 @@ pub enum Edit {
     },
     // The others act on the selection.
     Delete,
-    Move(Spot),
+    Move(BigPoint),
     Turn,
     Mirror,
     Flip,
-}
-
-#[derive(Clone)]
-pub struct Selection {
-    pub area: Bounds,
-    /// What is in it, unless that has been running since it was picked up.
-    pub piece: Option<Arc<Piece>>,
 }
 
 pub struct Session {
@@ -52,12 +45,12 @@ pub struct Session {
     moment: Moment,
     moments: Moments,
     trail: Trail,
-    samples: Samples,
+    history: Arc<History>,
     /// An engine that stands at the present frame.
     motor: Option<Motor>,
     selection: Option<Selection>,
     /// What lies beneath the selection's piece, which is why moving it harms nothing on the way.
-    ground: Option<Ground>,
+    background: Option<Background>,
     edits: u64,
 }
 
@@ -66,17 +59,17 @@ impl Session {
         options.live = true;
         let signals = Signals::default().carried_to(&drawing);
         let now = Arc::new(Frame::new(drawing, signals, 0));
-        let mut samples = Samples::default();
-        samples.record(&now);
+        let mut history = Arc::new(History::new(now.pattern().rule()));
+        record(&mut history, &now);
         Self {
             options,
             moment: Moment { start: Arc::clone(&now), origin: Arc::clone(&now), now },
             moments: Moments::default(),
             trail: Trail::default(),
-            samples,
+            history,
             motor: None,
             selection: None,
-            ground: None,
+            background: None,
             edits: 0,
         }
     }
@@ -85,12 +78,17 @@ impl Session {
         &self.moment.now
     }
 
+    /// What its run may use.
+    pub fn budget(&self) -> &Budget {
+        &self.options.budget
+    }
+
     pub fn selection(&self) -> Option<&Selection> {
         self.selection.as_ref()
     }
 
-    pub(crate) fn samples(&self) -> &Arc<Vec<[f64; 2]>> {
-        &self.samples.0
+    pub(crate) fn history(&self) -> &Arc<History> {
+        &self.history
     }
 
     pub fn can_undo(&self) -> bool {
@@ -130,7 +128,7 @@ impl Session {
     /// Makes `frame` the present, without having run to it.
     fn jump(&mut self, frame: Arc<Frame>) {
         self.motor = None;
-        self.samples.record(&frame);
+        record(&mut self.history, &frame);
         self.moment.now = frame;
     }
 
@@ -145,9 +143,12 @@ impl Session {
     }
 
     pub fn select(&mut self, pick: &Pick) -> Result<(), Failure> {
-        let (ground, piece) = self.frame().drawing().lift(pick)?.unzip();
-        self.ground = ground;
-        self.hold_piece(piece);
+        let lifted = pick.lift_from(&self.frame().drawing())?;
+        self.deselect();
+        if let Some(lifted) = lifted {
+            self.selection = Some(lifted.piece.into());
+            self.background = Some(lifted.background);
+        }
         Ok(())
     }
 
@@ -156,13 +157,7 @@ impl Session {
     }
 
     pub fn deselect(&mut self) {
-        (self.selection, self.ground) = (None, None);
-    }
-
-    fn hold_piece(&mut self, piece: Option<Piece>) {
-        let select =
-            |piece: Piece| Selection { area: piece.area.clone(), piece: Some(piece.into()) };
-        self.selection = piece.map(select);
+        (self.selection, self.background) = (None, None);
     }
 
     /// Lets go of the selection's piece, whose cells are about to change. In a circuit the selection
@@ -170,7 +165,8 @@ impl Session {
     fn drop_piece(&mut self) {
         let is_area = self.frame().schematic.is_none();
         let area = self.selection.take().filter(|_| is_area).map(|selection| selection.area);
-        (self.selection, self.ground) = (area.map(|area| Selection { area, piece: None }), None);
+        (self.selection, self.background) =
+            (area.map(|area| Selection { area, piece: None }), None);
     }
 
     /// Picks up what is in the selection, if that has not been done.
@@ -206,10 +202,10 @@ impl Session {
     fn rearrange(&mut self, change: impl FnOnce(&Piece) -> Option<Piece>) -> Result<(), Failure> {
         self.grasp()?;
         let piece = self.selection.as_ref().and_then(|selection| selection.piece.as_deref());
-        let Some((piece, ground)) = piece.zip(self.ground.as_ref()) else { return Ok(()) };
+        let Some((piece, background)) = piece.zip(self.background.as_ref()) else { return Ok(()) };
         let piece = change(piece);
-        self.commit(ground.with(piece.as_ref())?);
-        self.hold_piece(piece);
+        self.commit(background.under(piece.as_ref())?);
+        self.selection = piece.map(Selection::from);
         Ok(())
     }
 
@@ -277,7 +273,7 @@ impl Session {
                 self.moments.remember(&self.moment);
             }
             self.drop_piece();
-            self.samples.record(&frame);
+            record(&mut self.history, &frame);
             self.trail.push(Arc::clone(&frame));
             self.moment.now = frame;
         }
@@ -289,4 +285,13 @@ impl Session {
         self.rewind_for(generation)?;
         self.run(&Leg { goal: generation, patience: Duration::MAX, blurred, halt: &|| false })
     }
+}
+
+/// Adds the count of `frame` to `history`, in place of any that were as late.
+fn record(history: &mut Arc<History>, frame: &Frame) {
+    /// More than a plot has pixels across.
+    const MOST_SAMPLES: usize = 1500;
+    let history = Arc::make_mut(history);
+    history.add(Sample::new(frame.generation().clone(), frame.population.clone()));
+    history.thin(MOST_SAMPLES);
 }

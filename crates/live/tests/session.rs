@@ -18,8 +18,8 @@ fn circuit(text: &str) -> Session {
     Session::new(text.parse::<Circuit>().unwrap().into(), RunOptions::default())
 }
 
-fn spot(x: i64, y: i64) -> Spot {
-    [x.into(), y.into()]
+fn spot(x: i64, y: i64) -> BigPoint {
+    BigPoint::new(x.into(), y.into())
 }
 
 fn stroke(points: &[(i64, i64)]) -> Stroke {

@@ -30,8 +30,8 @@ use table::Table;
 use thinkers::{Adviser, Opponent};
 
 use crate::action::Action;
-use crate::document::Document;
-use crate::screen::{Desk, FileKind, Screen, Writer};
+use crate::notice::Notices;
+use crate::screen::{FileKind, Screen, Writer};
 
 /// A newcomer's first opponent: it punishes blunders, and can be beaten.
 const FIRST_OPPONENT: Level = Level::Easy;
@@ -71,6 +71,8 @@ pub struct KalahScreen {
     reviewer: Option<Reviewer>,
     link: Option<Link>,
     setup: Setup,
+    /// A game that the user has set up, and the shell has yet to load.
+    replacement: Option<Opening>,
     preferences: Preferences,
     /// The move that the list was last scrolled to, and how many rows it had room for.
     listed: (usize, usize),
@@ -94,6 +96,7 @@ impl KalahScreen {
             reviewer: None,
             link: None,
             setup: Setup::default(),
+            replacement: None,
             preferences: Preferences {
                 thinking_time: Duration::from_secs(1),
                 pace: Pace::Normal,
@@ -105,6 +108,11 @@ impl KalahScreen {
             last_shown: None,
             is_in_sight: false,
         }
+    }
+
+    /// The document that the user has asked for in place of this one, if any.
+    pub fn take_replacement(&mut self) -> Option<Opening> {
+        self.replacement.take()
     }
 
     pub fn load(&mut self, Opening { record, plan, thinking_time }: Opening) {
@@ -201,8 +209,8 @@ impl KalahScreen {
 }
 
 impl Screen for KalahScreen {
-    fn update(&mut self, _: &Context, desk: &mut Desk) {
-        self.link.take_if(|link| !link.update(&mut self.table, desk));
+    fn update(&mut self, _: &Context, notices: &mut Notices) {
+        self.link.take_if(|link| !link.update(&mut self.table, notices));
         if !std::mem::take(&mut self.is_in_sight) {
             // Out of sight, a game at this table stands still.
             self.last_shown = None;
@@ -215,14 +223,14 @@ impl Screen for KalahScreen {
         }
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn show(&mut self, ui: &mut Ui, _: &mut Notices) {
         self.is_in_sight = true;
         self.pass_time(ui);
         self.let_computer_move(ui.ctx());
         self.consult(ui.ctx());
         self.show_panels(ui);
         if let Some(opening) = self.setup.show(ui.ctx()) {
-            desk.replace(Document::Kalah(Box::new(opening)));
+            self.replacement = Some(opening);
         }
         if !self.board.stage.rests_at(self.table.in_view()) {
             ui.ctx().request_repaint();
@@ -263,7 +271,7 @@ impl Screen for KalahScreen {
 
     fn writer(&mut self, path: PathBuf) -> Writer {
         let record = self.table.record().clone();
-        Box::new(move || record.save(&path).map(|()| None).map_err(|error| error.to_string()))
+        Box::new(move |_| record.save(&path).map(|()| None).map_err(|error| error.to_string()))
     }
 
     fn actions(&self) -> Vec<Action> {

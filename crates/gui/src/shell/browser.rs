@@ -1,15 +1,15 @@
-//! Our own file chooser.
+//! Our own file chooser, for where the desktop has none.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{
     Align, Button, ComboBox, Context, Frame, Label, Layout, RichText, ScrollArea, Ui,
 };
 use lucide_icons::Icon;
+use plansza_host::files::{self, FileInfo};
 use plansza_host::{format_size, printable};
 
-use super::chooser::{Answer, Request, has_kind};
+use super::request::{FileChoice, FileRequest, has_kind};
 use crate::action::Action;
 use crate::theme::{CONTROL, Colours};
 use crate::widgets::{dialog, dialog_buttons, entered, field, icon, select_all};
@@ -20,31 +20,39 @@ const OPEN: Action = Action::new(Icon::FolderOpen, "Open");
 const SAVE: Action = Action::new(Icon::Save, "Save");
 const REPLACE: Action = Action::new(Icon::Save, "Replace");
 
-struct Entry {
-    path: PathBuf,
+/// A file or a folder in the list.
+#[derive(Clone)]
+struct ListedFile {
+    /// Safe to show.
     name: String,
-    /// A folder has none.
-    size: Option<u64>,
+    info: FileInfo,
 }
 
 pub struct Browser {
-    request: Request,
-    entries: Vec<Entry>,
+    /// Its folder is the one on show.
+    request: FileRequest,
+    /// The folders first.
+    listed: Vec<ListedFile>,
+    /// What has been typed.
     name: String,
-    kind: usize,
+    kind_index: usize,
     problem: Option<String>,
     /// A file that the user has been told exists.
     replacing: Option<PathBuf>,
     wants_focus: bool,
 }
 
+fn is_folder(path: &Path) -> bool {
+    files::info(path).is_some_and(|found| found.is_folder)
+}
+
 impl Browser {
-    pub fn new(request: Request) -> Self {
+    pub fn new(request: FileRequest) -> Self {
         let mut browser = Self {
-            name: request.saving.as_ref().map(|saving| saving.0.clone()).unwrap_or_default(),
+            name: request.saving.as_ref().map(|saving| saving.name.clone()).unwrap_or_default(),
             request,
-            entries: Vec::new(),
-            kind: 0,
+            listed: Vec::new(),
+            kind_index: 0,
             problem: None,
             replacing: None,
             wants_focus: true,
@@ -54,56 +62,63 @@ impl Browser {
     }
 
     /// A browser that starts by asking whether to replace `path`.
-    pub fn confirming(request: Request, path: PathBuf) -> Self {
+    pub fn confirming(request: FileRequest, path: PathBuf) -> Self {
         Self { name: path.display().to_string(), replacing: Some(path), ..Self::new(request) }
     }
 
+    fn clear_messages(&mut self) {
+        self.problem = None;
+        self.replacing = None;
+    }
+
     fn enter(&mut self, folder: &Path) {
-        let listing = match fs::read_dir(folder) {
-            Ok(listing) => listing,
+        let found = match files::list(folder) {
+            Ok(found) => found,
             Err(error) => return self.problem = Some(format!("{}: {error}", folder.display())),
         };
-        let entry = |entry: fs::DirEntry| {
-            let (path, name) = (entry.path(), printable(&entry.file_name().to_string_lossy()));
-            let facts = fs::metadata(&path).ok().filter(|_| !name.starts_with('.'))?;
-            Some(Entry { path, name, size: (!facts.is_dir()).then_some(facts.len()) })
+        let listed = |info: FileInfo| {
+            let name = printable(&info.path.file_name()?.to_string_lossy());
+            (!files::is_hidden(&info.path)).then_some(ListedFile { name, info })
         };
-        self.entries = listing.flatten().filter_map(entry).collect();
-        self.entries.sort_by_cached_key(|entry| (entry.size.is_some(), entry.name.to_lowercase()));
-        self.request.folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-        (self.problem, self.replacing) = (None, None);
+        self.listed = found.into_iter().filter_map(listed).collect();
+        self.listed.sort_by_cached_key(|file| (!file.info.is_folder, file.name.to_lowercase()));
+        self.request.folder = files::real_path(folder).unwrap_or_else(|| folder.to_owned());
+        self.clear_messages();
     }
 
     /// Acts on the typed name, which may be a whole path.
-    fn submit(&mut self) -> Answer {
+    fn submit(&mut self) -> FileChoice {
         let name = self.name.trim();
         let typed = match name.strip_prefix("~/").zip(std::env::home_dir()) {
             Some((rest, home)) => home.join(rest),
             None => self.request.folder.join(name),
         };
-        let (path, saving) =
-            (self.request.complete(&typed, self.kind), self.request.saving.is_some());
+        let path = self.request.complete(&typed, self.kind_index);
+        let is_saving = self.request.saving.is_some();
+        let exists = files::info(&path).is_some();
         self.wants_focus = true;
-        if typed.is_dir() {
+        if is_folder(&typed) {
             self.name.clear();
             self.enter(&typed);
-        } else if !saving && !path.exists() {
+        } else if !is_saving && !exists {
             self.problem = Some(format!("There is no file {}.", path.display()));
-        } else if saving && !path.parent().is_some_and(Path::is_dir) {
+        } else if is_saving && !path.parent().is_some_and(is_folder) {
             self.problem = Some(format!("There is no folder for {}.", path.display()));
-        } else if saving && path.exists() && self.replacing.as_ref() != Some(&path) {
-            (self.problem, self.replacing) = (None, Some(path));
+        } else if is_saving && exists && self.replacing.as_ref() != Some(&path) {
+            self.problem = None;
+            self.replacing = Some(path);
         } else {
-            return Answer::Chosen(path);
+            return FileChoice::Chosen(path);
         }
-        Answer::Waiting
+        FileChoice::Waiting
     }
 
-    pub fn show(&mut self, context: &Context) -> Answer {
-        let (mut submitted, mut cancelled) = (false, false);
+    pub fn show(&mut self, context: &Context) -> FileChoice {
+        let mut submitted = false;
+        let mut cancelled = false;
         let open = dialog(context, self.request.title, 600.0, |ui| {
             ui.horizontal(|ui| self.show_place(ui));
-            submitted = self.show_entries(ui);
+            submitted = self.show_list(ui);
             submitted |= ui.horizontal(|ui| self.show_name(ui)).inner;
             if let Some(problem) = &self.problem {
                 ui.colored_label(Colours::of(ui).error, printable(problem));
@@ -122,11 +137,11 @@ impl Browser {
             });
         });
         if cancelled || !open {
-            Answer::Cancelled
+            FileChoice::Cancelled
         } else if submitted {
             self.submit()
         } else {
-            Answer::Waiting
+            FileChoice::Waiting
         }
     }
 
@@ -141,26 +156,31 @@ impl Browser {
     }
 
     /// True on a double click on a file.
-    fn show_entries(&mut self, ui: &mut Ui) -> bool {
+    fn show_list(&mut self, ui: &mut Ui) -> bool {
         let height = (ui.ctx().content_rect().height() - 340.0).clamp(120.0, 360.0);
-        let kinds = self.request.saving.as_ref().map(|saving| saving.1);
-        let mut picked = None;
+        let kinds = self.request.kinds();
+        let mut clicked = None;
+        let mut is_double_click = false;
         let rows = |ui: &mut Ui, rows: std::ops::Range<usize>| {
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-                if self.entries.is_empty() {
+                if self.listed.is_empty() {
                     ui.add_sized(
                         [ui.available_width(), height - 8.0],
                         Label::new(RichText::new("This folder is empty").weak()),
                     );
                 }
-                for Entry { path, name, size } in &self.entries[rows] {
-                    let sign = icon(if size.is_some() { Icon::File } else { Icon::Folder });
-                    let button = Button::selectable(*name == self.name, (sign, name));
-                    let button = button.shortcut_text(size.map(format_size).unwrap_or_default());
-                    let fits = size.is_none() || kinds.is_none_or(|kinds| has_kind(path, kinds));
+                for file in &self.listed[rows] {
+                    let ListedFile { name, info } = file;
+                    let sign = icon(if info.is_folder { Icon::Folder } else { Icon::File });
+                    let size = (!info.is_folder).then(|| format_size(info.bytes));
+                    let button = Button::selectable(*name == self.name, (sign, name))
+                        .shortcut_text(size.unwrap_or_default());
+                    let fits =
+                        info.is_folder || kinds.is_none_or(|kinds| has_kind(&info.path, kinds));
                     let row = ui.add_enabled(fits, button.truncate()).accessible_name(name);
                     if row.clicked() {
-                        picked = Some((path.clone(), name.clone(), row.double_clicked()));
+                        clicked = Some(file.clone());
+                        is_double_click = row.double_clicked();
                     }
                 }
             });
@@ -170,37 +190,37 @@ impl Browser {
             ui.spacing_mut().item_spacing.y = 0.0;
             let area = ScrollArea::vertical().id_salt(&self.request.folder).auto_shrink(false);
             let area = area.max_height(height).min_scrolled_height(height);
-            area.show_rows(ui, CONTROL, self.entries.len(), rows);
+            area.show_rows(ui, CONTROL, self.listed.len(), rows);
         });
-        match picked {
-            Some((path, ..)) if path.is_dir() => self.enter(&path),
-            Some((_, name, twice)) => {
-                (self.name, self.replacing) = (name, None);
-                return twice;
-            }
-            None => {}
+        let Some(file) = clicked else { return false };
+        if file.info.is_folder {
+            self.enter(&file.info.path);
+            return false;
         }
-        false
+        self.name = file.name;
+        self.replacing = None;
+        is_double_click
     }
 
     /// True when Enter is pressed.
     fn show_name(&mut self, ui: &mut Ui) -> bool {
         const KIND_WIDTH: f32 = 190.0;
         ui.label("Name");
-        let kinds = self.request.saving.as_ref().map(|saving| saving.1);
+        let kinds = self.request.kinds();
         let width = ui.available_width() - kinds.map_or(0.0, |_| KIND_WIDTH + 8.0);
         let name = field(ui, "File name", &mut self.name, width);
         if std::mem::take(&mut self.wants_focus) {
             select_all(&name, &self.name);
         }
         if name.changed() {
-            (self.problem, self.replacing) = (None, None);
+            self.clear_messages();
         }
         if let Some(kinds) = kinds {
             let label =
                 |index: usize| format!("{} (.{})", kinds[index].name, kinds[index].extension);
             let menu = ComboBox::from_id_salt("kind").width(KIND_WIDTH);
-            menu.show_index(ui, &mut self.kind, kinds.len(), label).accessible_name("Kind of file");
+            menu.show_index(ui, &mut self.kind_index, kinds.len(), label)
+                .accessible_name("Kind of file");
         }
         entered(&name)
     }

@@ -1,102 +1,93 @@
 //! Asking for a file: through the desktop's dialog, or through our own where there is none.
+//!
+//! We promise a way to choose a file on every desktop. rfd cannot keep that promise alone, because
+//! with no portal it answers just as if the user had cancelled. No crate that draws a dialog in
+//! egui supports our version of it (egui-file-dialog needs 0.36, and egui_file 0.37). So we look
+//! for a portal before we ask, and keep a small [`Browser`] for where there is none.
 
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
 use eframe::egui::Context;
+use plansza_host::{Budget, files};
+use rfd::AsyncFileDialog;
 
 use super::browser::Browser;
-use crate::screen::FileKind;
-use crate::task::Task;
+use super::request::{FileChoice, FileRequest, SaveRequest};
+use crate::job::{Job, JobStatus};
+use crate::notice::{Notice, Notices};
 
-/// A desktop without a dialog answers as if the user had cancelled, but sooner than anyone could.
-const TOO_QUICK: Duration = Duration::from_millis(400);
-
-#[derive(Clone)]
-pub struct Request {
-    pub title: &'static str,
-    pub folder: PathBuf,
-    /// The name to suggest and the kinds to offer, if the file is to be written.
-    pub saving: Option<(String, &'static [FileKind])>,
-}
-
-impl Request {
-    /// `path`, with the extension of `kind` unless it has one of those on offer.
-    pub fn complete(&self, path: &Path, kind: usize) -> PathBuf {
-        match self.saving {
-            Some((_, kinds)) if !has_kind(path, kinds) => {
-                path.with_added_extension(kinds[kind].extension)
-            }
-            _ => path.to_owned(),
-        }
-    }
-}
-
-/// Whether `path` ends in one of `kinds`, perhaps compressed.
-pub fn has_kind(path: &Path, kinds: &[FileKind]) -> bool {
-    let name = path.to_string_lossy().to_lowercase();
-    let compressed = plansza_automata::Format::of_path(path).is_some_and(|(_, gzip)| gzip);
-    let name = name.strip_suffix(".gz").filter(|_| compressed).unwrap_or(&name);
-    name.rsplit_once('.').is_some_and(|(_, end)| kinds.iter().any(|kind| kind.extension == end))
-}
-
-pub enum Answer {
-    Waiting,
-    Cancelled,
-    Chosen(PathBuf),
-}
+/// On the other systems the dialog is part of the system itself.
+const NEEDS_PORTAL: bool = cfg!(not(any(windows, target_os = "macos")));
 
 pub enum Chooser {
-    Desktop { request: Request, asked: Instant, task: Option<Task<Option<PathBuf>>> },
+    Desktop { request: FileRequest, dialog: Job<Option<PathBuf>> },
     Own(Browser),
 }
 
 impl Chooser {
-    pub fn new(context: &Context, request: Request, own: bool) -> Self {
-        if own {
+    pub fn new(context: &Context, request: FileRequest, prefers_own: bool) -> Self {
+        if prefers_own || (NEEDS_PORTAL && !has_portal()) {
             return Self::Own(Browser::new(request));
         }
-        let dialog =
-            rfd::AsyncFileDialog::new().set_title(request.title).set_directory(&request.folder);
-        let task = match &request.saving {
+        let mut dialog =
+            AsyncFileDialog::new().set_title(request.title).set_directory(&request.folder);
+        let dialog = match &request.saving {
             None => wait_for(context, dialog.pick_file()),
-            Some((name, kinds)) => {
-                let dialog = dialog.set_file_name(format!("{name}.{}", kinds[0].extension));
-                let offer = |dialog: rfd::AsyncFileDialog, kind: &FileKind| {
-                    dialog.add_filter(kind.name, &[kind.extension])
-                };
-                wait_for(context, kinds.iter().fold(dialog, offer).save_file())
+            Some(SaveRequest { name, kinds }) => {
+                dialog = dialog.set_file_name(format!("{name}.{}", kinds[0].extension));
+                for kind in *kinds {
+                    dialog = dialog.add_filter(kind.name, &[kind.extension]);
+                }
+                wait_for(context, dialog.save_file())
             }
         };
-        Self::Desktop { request, asked: Instant::now(), task: Some(task) }
+        Self::Desktop { request, dialog }
     }
 
-    pub fn show(&mut self, context: &Context) -> Answer {
-        match self {
+    pub fn show(&mut self, context: &Context, notices: &mut Notices) -> FileChoice {
+        let (request, dialog) = match self {
             Self::Own(browser) => return browser.show(context),
-            Self::Desktop { request, asked, task } => match Task::finish(task) {
-                None => {}
-                Some(None) if asked.elapsed() > TOO_QUICK => return Answer::Cancelled,
-                Some(None) => *self = Self::Own(Browser::new(request.clone())),
-                Some(Some(typed)) => match request.complete(&typed, 0) {
-                    // The desktop asked before replacing the name as typed, but not this one.
-                    path if path != typed && path.exists() => {
-                        *self = Self::Own(Browser::confirming(request.clone(), path));
-                    }
-                    path => return Answer::Chosen(path),
-                },
-            },
-        }
-        if let Self::Own(_) = self {
-            context.request_repaint();
-        }
-        Answer::Waiting
+            Self::Desktop { request, dialog } => (request, dialog),
+        };
+        let browser = match dialog.poll() {
+            JobStatus::Running => return FileChoice::Waiting,
+            JobStatus::Ended => Browser::new(request.clone()),
+            JobStatus::Ready(None) => {
+                // A portal that is installed but broken also ends here.
+                if NEEDS_PORTAL {
+                    let text = "No file was chosen. Appearance has a built-in file chooser.";
+                    notices.add(Notice::news(text));
+                }
+                return FileChoice::Cancelled;
+            }
+            JobStatus::Ready(Some(typed)) => {
+                let path = request.complete(&typed, 0);
+                if path == typed || files::info(&path).is_none() {
+                    return FileChoice::Chosen(path);
+                }
+                // The desktop asked before replacing the name as typed, but not this one.
+                Browser::confirming(request.clone(), path)
+            }
+        };
+        *self = Self::Own(browser);
+        context.request_repaint();
+        FileChoice::Waiting
     }
+}
+
+/// Whether this is a desktop session in which D-Bus can start the portal.
+fn has_portal() -> bool {
+    const SERVICE: &str = "dbus-1/services/org.freedesktop.portal.Desktop.service";
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    let folders = variable("XDG_DATA_DIRS").unwrap_or("/usr/local/share:/usr/share".into());
+    let has_service = |folder: PathBuf| files::info(&folder.join(SERVICE)).is_some();
+    variable("XDG_CURRENT_DESKTOP").is_some() && std::env::split_paths(&folders).any(has_service)
 }
 
 fn wait_for(
     context: &Context,
     dialog: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
-) -> Task<Option<PathBuf>> {
-    Task::spawn(context, || pollster::block_on(dialog).map(PathBuf::from))
+) -> Job<Option<PathBuf>> {
+    let wait = |_: &Budget| pollster::block_on(dialog).map(PathBuf::from);
+    Job::start(context, "The file dialog", Budget::default(), wait)
 }

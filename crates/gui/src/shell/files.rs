@@ -3,32 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Context;
+use plansza_host::{Budget, files};
 use plansza_live::Failure;
 
 use super::App;
-use super::chooser::{Answer, Chooser, Request, has_kind};
-use super::unsaved::Intent;
-use crate::document::{Document, Game};
+use super::chooser::Chooser;
+use super::document::{Document, OpenedDocument};
+use super::operation::{FileOperation, Intent, Purpose, SavedRevision};
+use super::request::{FileChoice, FileRequest, SaveRequest, has_kind};
+use crate::game::Game;
+use crate::job::Job;
+use crate::job::JobStatus;
 use crate::notice::Notice;
-use crate::screen::FileKind;
-use crate::task::Task;
-
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Open,
-    Save(Game),
-    Export(Game, &'static FileKind),
-}
-
-type Reading = Task<Result<(Document, Vec<String>), Failure>>;
-type Writing = Task<Result<Option<String>, String>>;
-
-pub enum Errand {
-    Choosing(Purpose, Box<Chooser>),
-    Reading(PathBuf, Option<Reading>),
-    /// With the game and the revision that it saves, unless it is an export.
-    Writing(PathBuf, Option<(Game, u64)>, Option<Writing>),
-}
+use crate::screen::WriteOutcome;
 
 fn file_name(path: &Path) -> std::path::Display<'_> {
     path.file_name().map_or(path, Path::new).display()
@@ -39,103 +26,140 @@ impl App {
     pub(super) fn save(&mut self, context: &Context, game: Game) {
         let kinds = self.screen(game).file_kinds();
         match self.tabs[game as usize].path.clone().filter(|path| has_kind(path, kinds)) {
-            Some(path) => self.pursue(context, Purpose::Save(game), path),
-            None => self.choose(context, Purpose::Save(game)),
+            Some(path) => self.use_file(context, Purpose::Save(game), path),
+            None => self.choose_file(context, Purpose::Save(game)),
         }
     }
 
-    pub(super) fn choose(&mut self, context: &Context, purpose: Purpose) {
-        let (title, game, kinds) = match purpose {
-            Purpose::Open => ("Open", self.game, None),
-            Purpose::Save(game) => ("Save as", game, Some(self.screen(game).file_kinds())),
-            Purpose::Export(game, kind) => ("Export", game, Some(std::slice::from_ref(kind))),
-        };
-        let path = self.tabs[game as usize].path.clone();
-        let stem = path.as_deref().and_then(Path::file_stem).map(|stem| stem.to_string_lossy());
-        let name = stem.map_or_else(|| self.screen(game).name(), Into::into);
-        let near = path.iter().chain(&self.settings.recent).filter_map(|path| path.parent());
-        let folder = near.map(Path::to_owned).find(|folder| folder.is_dir());
-        let request = Request {
-            title,
-            folder: folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default(),
-            saving: kinds.map(|kinds| (name.replace(['/', '\\', ':'], "-"), kinds)),
-        };
-        let chooser = Chooser::new(context, request, self.settings.own_chooser);
-        self.errand = Some(Errand::Choosing(purpose, Box::new(chooser)));
-    }
-
-    pub(super) fn pursue(&mut self, context: &Context, purpose: Purpose, path: PathBuf) {
-        let (Purpose::Save(game) | Purpose::Export(game, _)) = purpose else {
-            let (file, showing) = (path.clone(), self.game);
-            let task = Task::spawn(context, move || Document::open(&file, showing));
-            return self.errand = Some(Errand::Reading(path, Some(task)));
-        };
-        let screen = self.screen(game);
-        let saves = matches!(purpose, Purpose::Save(_)).then(|| (game, screen.revision()));
-        let task = Task::spawn(context, screen.writer(path.clone()));
-        self.errand = Some(Errand::Writing(path, saves, Some(task)));
-    }
-
-    pub(super) fn run_errand(&mut self, context: &Context) {
-        match self.errand.take() {
-            None => {
-                let dropped = context.input(|input| input.raw.dropped_files.last().cloned());
-                dropped.inspect(|file| self.pursue(context, Purpose::Open, file.path().to_owned()));
+    pub(super) fn choose_file(&mut self, context: &Context, purpose: Purpose) {
+        let request = match purpose {
+            Purpose::Open => {
+                FileRequest { title: "Open", folder: self.usual_folder(self.game), saving: None }
             }
-            Some(Errand::Choosing(purpose, mut chooser)) => match chooser.show(context) {
-                Answer::Waiting => self.errand = Some(Errand::Choosing(purpose, chooser)),
-                Answer::Cancelled => self.intent = None,
-                Answer::Chosen(path) => self.pursue(context, purpose, path),
-            },
-            Some(Errand::Reading(path, mut task)) => match Task::finish(&mut task) {
-                None => self.errand = Some(Errand::Reading(path, task)),
-                Some(outcome) => self.take_read(path, outcome),
-            },
-            Some(Errand::Writing(path, saves, mut task)) => match Task::finish(&mut task) {
-                None => self.errand = Some(Errand::Writing(path, saves, task)),
-                Some(outcome) => {
-                    self.take_written(path, saves, outcome);
-                    context.request_repaint();
+            Purpose::Save(game) => {
+                let kinds = self.screen(game).file_kinds();
+                let saving = Some(SaveRequest { name: self.usual_name(game), kinds });
+                FileRequest { title: "Save as", folder: self.usual_folder(game), saving }
+            }
+            Purpose::Export(game, kind) => {
+                let kinds = std::slice::from_ref(kind);
+                let saving = Some(SaveRequest { name: self.usual_name(game), kinds });
+                FileRequest { title: "Export", folder: self.usual_folder(game), saving }
+            }
+        };
+        let chooser = Box::new(Chooser::new(context, request, self.settings.own_chooser));
+        self.operation = Some(FileOperation::Choosing { purpose, chooser });
+    }
+
+    /// The folder of the game's document, or else of a recent file, or else the current one.
+    fn usual_folder(&self, game: Game) -> PathBuf {
+        let known_files = self.tabs[game as usize].path.iter().chain(&self.settings.recent);
+        let mut folders = known_files.filter_map(|path| files::info(path.parent()?));
+        let folder = folders.find(|found| found.is_folder).map(|found| found.path);
+        folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+    }
+
+    /// A name for a file of the game's document, without an extension.
+    fn usual_name(&mut self, game: Game) -> String {
+        let stem = self.tabs[game as usize].path.as_deref().and_then(Path::file_stem);
+        let stem = stem.map(|stem| stem.to_string_lossy().into_owned());
+        stem.unwrap_or_else(|| self.screen(game).name()).replace(['/', '\\', ':'], "-")
+    }
+
+    /// Starts reading or writing `path`.
+    pub(super) fn use_file(&mut self, context: &Context, purpose: Purpose, path: PathBuf) {
+        self.operation = Some(match purpose {
+            Purpose::Open => {
+                let file = path.clone();
+                let showing = self.game;
+                let open = move |budget: &Budget| Document::open(&file, showing, budget);
+                let job = Job::start(context, "Opening", Budget::default(), open);
+                FileOperation::Reading { path, job }
+            }
+            Purpose::Save(game) | Purpose::Export(game, _) => {
+                let screen = self.screen(game);
+                let saves = matches!(purpose, Purpose::Save(_))
+                    .then(|| SavedRevision { game, revision: screen.revision() });
+                let write = screen.writer(path.clone());
+                let job = Job::start(context, "Saving", Budget::default(), write);
+                FileOperation::Writing { path, saves, job }
+            }
+        });
+    }
+
+    /// Moves the present operation on by a frame. With none, a dropped file is opened.
+    pub(super) fn continue_operation(&mut self, context: &Context) {
+        let Some(mut operation) = self.operation.take() else {
+            if let Some(file) = context.input(|input| input.raw.dropped_files.last().cloned()) {
+                self.use_file(context, Purpose::Open, file.path().to_owned());
+            }
+            return;
+        };
+        match &mut operation {
+            FileOperation::Choosing { purpose, chooser } => {
+                match chooser.show(context, &mut self.notices) {
+                    FileChoice::Waiting => self.operation = Some(operation),
+                    FileChoice::Cancelled => self.intent = None,
+                    FileChoice::Chosen(path) => self.use_file(context, *purpose, path),
                 }
+            }
+            // Reading changes nothing, so a cancelled one need not be waited for.
+            FileOperation::Reading { job, .. } if job.is_cancelled() => context.request_repaint(),
+            FileOperation::Reading { path, job } => match job.poll() {
+                JobStatus::Running => self.operation = Some(operation),
+                JobStatus::Ready(outcome) => self.finish_reading(path, outcome),
+                JobStatus::Ended => context.request_repaint(),
             },
+            FileOperation::Writing { path, saves, job } => {
+                match job.poll() {
+                    JobStatus::Running => return self.operation = Some(operation),
+                    JobStatus::Ready(Err(_)) if job.is_cancelled() => {
+                        self.notices
+                            .add(Notice::news(format!("{} was not saved", file_name(path))));
+                        self.intent = None;
+                    }
+                    JobStatus::Ready(outcome) => self.finish_writing(path, *saves, outcome),
+                    JobStatus::Ended => self.intent = None,
+                }
+                context.request_repaint();
+            }
         }
     }
 
-    fn take_read(&mut self, path: PathBuf, outcome: Result<(Document, Vec<String>), Failure>) {
+    fn finish_reading(&mut self, path: &Path, outcome: Result<OpenedDocument, Failure>) {
         match outcome {
-            Ok((document, warnings)) => {
+            Ok(OpenedDocument { document, warnings }) => {
                 for warning in warnings {
-                    self.desk.tell(Notice::warning(format!("{}: {warning}", file_name(&path))));
+                    self.notices.add(Notice::warning(format!("{}: {warning}", file_name(path))));
                 }
-                let file = Some(path).filter(|path| path.is_file());
-                file.iter().for_each(|path| self.settings.remember(path));
-                self.intent = Some(Intent::Load(document, file));
+                // Something built in, or a pipe, is no place to save to.
+                let path = files::info(path).filter(|found| found.is_file).map(|found| found.path);
+                if let Some(path) = &path {
+                    self.settings.remember(path);
+                }
+                self.intent = Some(Intent::Load { document, path });
             }
             Err(failure) => {
-                let text = format!("Cannot open {}: {failure}", file_name(&path));
-                self.desk.tell(Notice::error(text).at(failure.place));
+                let text = format!("Cannot open {}: {failure}", file_name(path));
+                self.notices.add(Notice::error(text).at(failure.place));
             }
         }
     }
 
     /// A file that lost something does not count as the saved document.
-    fn take_written(
-        &mut self,
-        path: PathBuf,
-        saves: Option<(Game, u64)>,
-        outcome: Result<Option<String>, String>,
-    ) {
-        let name = file_name(&path);
-        self.desk.tell(match &outcome {
+    fn finish_writing(&mut self, path: &Path, saves: Option<SavedRevision>, outcome: WriteOutcome) {
+        let name = file_name(path);
+        self.notices.add(match &outcome {
             Ok(None) => Notice::news(format!("Saved {name}")),
             Ok(Some(loss)) => Notice::warning(format!("Saved {name}, but {loss}")),
             Err(cause) => Notice::error(format!("Cannot save {name}: {cause}")),
         });
         match saves {
-            Some((game, revision)) if outcome == Ok(None) => {
-                self.settings.remember(&path);
+            Some(SavedRevision { game, revision }) if outcome == Ok(None) => {
+                self.settings.remember(path);
                 let tab = &mut self.tabs[game as usize];
-                (tab.path, tab.saved) = (Some(path), Some(revision));
+                tab.path = Some(path.to_owned());
+                tab.saved = Some(revision);
             }
             _ => self.intent = None,
         }

@@ -19,7 +19,8 @@ pub fn show(context: &Context, screen: &dyn Screen) -> bool {
         let height = context.content_rect().height() - 200.0;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             let spacing = ui.spacing_mut();
-            (spacing.item_spacing, spacing.interact_size.y) = ([32.0, 3.0].into(), 20.0);
+            spacing.item_spacing = [32.0, 3.0].into();
+            spacing.interact_size.y = 20.0;
             in_columns(ui, COLUMNS, &actions, show_action);
             ui.add_space(10.0);
             heading(ui, "On the board");

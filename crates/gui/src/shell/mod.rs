@@ -1,11 +1,15 @@
 //! The frame round the games.
 
+mod backup;
 mod browser;
 mod chooser;
+mod document;
 mod files;
 mod help;
 mod logo;
+mod operation;
 mod recovery;
+mod request;
 mod settings;
 mod top_bar;
 mod typeahead;
@@ -17,21 +21,22 @@ use eframe::egui::{Context, RawInput, Ui, ViewportCommand};
 use plansza_host::printable;
 use plansza_live::Camera;
 
-use self::files::{Errand, Purpose};
+use self::backup::Backup;
+use self::document::Document;
 pub use self::logo::icon;
+use self::operation::{FileOperation, Intent, Purpose};
 use self::recovery::Recovery;
-use self::settings::Settings;
-pub use self::settings::state_folder;
+use self::settings::{Settings, SettingsFile};
 use self::typeahead::Typeahead;
-use self::unsaved::{Backup, Intent};
-use crate::document::{Document, Game};
+use crate::game::Game;
+use crate::job;
 use crate::kalah::KalahScreen;
-use crate::notice::Notice;
-use crate::screen::{Desk, Screen};
+use crate::notice::{Notice, Notices};
+use crate::screen::Screen;
 use crate::workbench::Workbench;
 
 /// How to start the window.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Options {
     /// A file to open, or the name of a built-in pattern or circuit.
     pub file: Option<PathBuf>,
@@ -48,20 +53,33 @@ struct Tab {
     backup: Backup,
 }
 
-/// All that is in the window.
-pub struct App {
-    game: Game,
+struct Screens {
     life: Workbench,
     wireworld: Workbench,
     kalah: KalahScreen,
-    tabs: [Tab; 3],
-    desk: Desk,
+}
+
+impl Screens {
+    fn of(&mut self, game: Game) -> &mut dyn Screen {
+        match game {
+            Game::Life => &mut self.life,
+            Game::Wireworld => &mut self.wireworld,
+            Game::Kalah => &mut self.kalah,
+        }
+    }
+}
+
+/// All that is in the window.
+pub struct App {
+    /// The game in sight.
+    game: Game,
+    screens: Screens,
+    tabs: [Tab; Game::ALL.len()],
+    notices: Notices,
     settings: Settings,
-    /// Where the settings go, and what is there.
-    stored: Option<(PathBuf, Settings)>,
+    settings_file: Option<SettingsFile>,
     recovery: Option<Recovery>,
-    /// The file being chosen, read or written.
-    errand: Option<Errand>,
+    operation: Option<FileOperation>,
     /// What is waiting for unsaved work to be settled.
     intent: Option<Intent>,
     closing: bool,
@@ -74,23 +92,24 @@ impl App {
     /// Sets up the theme, and starts on any file and any work that a crash has left.
     pub fn new(context: &Context, Options { file, state }: Options) -> Self {
         crate::theme::install(context);
-        let mut desk = Desk::default();
+        let mut notices = Notices::default();
         // Settings that cannot be read are not written over.
-        let stored = state.clone().and_then(|folder| {
-            let read = Settings::read(&folder).map_err(|cause| desk.tell(Notice::warning(cause)));
-            Some((folder, read.ok()?))
+        let settings_file = state.as_deref().and_then(|folder| {
+            SettingsFile::read(folder).map_err(|cause| notices.add(Notice::warning(cause))).ok()
         });
         let mut app = Self {
             game: Game::Life,
-            life: Workbench::life(context),
-            wireworld: Workbench::wireworld(context),
-            kalah: KalahScreen::new(context),
+            screens: Screens {
+                life: Workbench::life(context),
+                wireworld: Workbench::wireworld(context),
+                kalah: KalahScreen::new(context),
+            },
             tabs: Default::default(),
-            desk,
-            settings: stored.as_ref().map(|stored| stored.1.clone()).unwrap_or_default(),
-            stored,
+            notices,
+            settings: settings_file.as_ref().map(|file| file.stored().clone()).unwrap_or_default(),
+            settings_file,
             recovery: state.as_deref().and_then(Recovery::claim),
-            errand: None,
+            operation: None,
             intent: None,
             closing: false,
             helping: false,
@@ -103,18 +122,13 @@ impl App {
         context.set_theme(app.settings.theme);
         app.recover();
         if let Some(path) = file {
-            app.pursue(context, Purpose::Open, path);
+            app.use_file(context, Purpose::Open, path);
         }
         app
     }
 
     fn screen(&mut self, game: Game) -> &mut dyn Screen {
-        self.screen_and_desk(game).0
-    }
-
-    fn screen_and_desk(&mut self, game: Game) -> (&mut dyn Screen, &mut Desk) {
-        let screens: [&mut dyn Screen; 3] = [&mut self.life, &mut self.wireworld, &mut self.kalah];
-        (screens.into_iter().nth(game as usize).expect("each game has a screen"), &mut self.desk)
+        self.screens.of(game)
     }
 
     fn is_unsaved(&mut self, game: Game) -> bool {
@@ -127,64 +141,74 @@ impl App {
         printable(&file.unwrap_or_else(|| self.screen(game).name()))
     }
 
+    /// The document that any screen has been asked to show in place of its own.
+    fn take_replacement(&mut self) -> Option<Document> {
+        let Screens { life, wireworld, kalah } = &mut self.screens;
+        let cells = life.take_replacement().or_else(|| wireworld.take_replacement());
+        cells.map(Document::from).or_else(|| kalah.take_replacement().map(Document::from))
+    }
+
+    /// Puts a document on its game's screen, and brings that into sight.
     fn load(&mut self, document: Document, path: Option<PathBuf>) {
         self.game = document.game();
         match document {
-            Document::Cells(opening) if self.game == Game::Life => self.life.load(*opening),
-            Document::Cells(opening) => self.wireworld.load(*opening),
-            Document::Kalah(opening) => self.kalah.load(*opening),
+            Document::Cells(opening) if self.game == Game::Life => self.screens.life.load(*opening),
+            Document::Cells(opening) => self.screens.wireworld.load(*opening),
+            Document::Kalah(opening) => self.screens.kalah.load(*opening),
         }
-        let saved = Some(self.screen(self.game).revision());
         let tab = &mut self.tabs[self.game as usize];
-        (tab.path, tab.saved) = (path, saved);
+        tab.path = path;
+        tab.saved = Some(self.screens.of(self.game).revision());
         tab.backup.outdate();
     }
 
     /// Draws one frame, and acts on what the user did.
     pub fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
+
+        // Every screen takes in what other threads have done, but only one is drawn.
         for game in Game::ALL {
-            let (screen, desk) = self.screen_and_desk(game);
-            screen.update(&context, desk);
+            self.screens.of(game).update(&context, &mut self.notices);
         }
         self.show_top_bar(ui);
-        let game = self.game;
-        let (screen, desk) = self.screen_and_desk(game);
-        ui.push_id(game.name(), |ui| screen.show(ui, desk));
+        let screen = self.screens.of(self.game);
+        ui.push_id(self.game.name(), |ui| screen.show(ui, &mut self.notices));
+
+        // Dialogs and notices lie over it.
         if self.helping {
-            self.helping = help::show(&context, self.screen(game));
+            self.helping = help::show(&context, screen);
         }
-        self.run_errand(&context);
+        self.continue_operation(&context);
         self.settle_unsaved_work(&context);
-        for failure in crate::job::take_failures(&context) {
-            self.desk.tell(failure);
+        for game in Game::ALL {
+            self.back_up(&context, game);
         }
-        self.desk.notices.show(ui);
+        for failure in job::take_failures(&context) {
+            self.notices.add(failure);
+        }
+        self.notices.show(ui);
+
         self.store_settings();
-        self.entitle(&context);
+        self.update_title(&context);
     }
 
     /// Puts the camera of both boards in a given place, for the benchmark.
     pub fn look_through(&mut self, camera: Camera) {
-        self.life.canvas.look_through(camera.clone());
-        self.wireworld.canvas.look_through(camera);
+        self.screens.life.canvas.look_through(camera.clone());
+        self.screens.wireworld.canvas.look_through(camera);
     }
 
+    /// Writes the settings if they have changed. After one failure it stops trying.
     fn store_settings(&mut self) {
-        if let Some((folder, stored)) =
-            self.stored.as_mut().filter(|stored| stored.1 != self.settings)
+        if let Some(file) = &mut self.settings_file
+            && let Err(cause) = file.store(&self.settings)
         {
-            stored.clone_from(&self.settings);
-            if let Err(error) = self.settings.write(folder) {
-                let place = folder.display();
-                self.desk
-                    .tell(Notice::warning(format!("Settings cannot be kept in {place}: {error}")));
-                self.stored = None;
-            }
+            self.notices.add(Notice::warning(cause));
+            self.settings_file = None;
         }
     }
 
-    fn entitle(&mut self, context: &Context) {
+    fn update_title(&mut self, context: &Context) {
         let mark = if self.is_unsaved(self.game) { "*" } else { "" };
         let title = format!("{}{mark} - plansza", self.document_name(self.game));
         if title != self.title {
@@ -194,13 +218,19 @@ impl App {
     }
 }
 
+impl std::fmt::Debug for App {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("App").field("game", &self.game).finish_non_exhaustive()
+    }
+}
+
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }
 
     fn raw_input_hook(&mut self, context: &Context, input: &mut RawInput) {
-        if self.typeahead.ration(&mut input.events) {
+        if self.typeahead.release_one_stroke(&mut input.events) {
             context.request_repaint();
         }
     }

@@ -3,15 +3,17 @@
 //! Each window locks a numbered folder, keeps its copies there, and empties it when it closes. So a
 //! folder that has copies and no lock was left by a crash, and the next window takes it over.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-const LOCK: &str = ".lock";
+use plansza_host::files::{self, FolderLock};
+
+use crate::game::Game;
+
 const MOST_WINDOWS: u32 = 16;
 
 pub struct Recovery {
     folder: PathBuf,
-    _lock: File,
+    _lock: FolderLock,
 }
 
 impl Recovery {
@@ -20,9 +22,7 @@ impl Recovery {
         let folders = || (1..=MOST_WINDOWS).map(|n| state.join("unsaved").join(n.to_string()));
         let left = folders().filter(|folder| !copies_in(folder).is_empty());
         left.chain(folders()).find_map(|folder| {
-            fs::create_dir_all(&folder).ok()?;
-            let lock = File::create(folder.join(LOCK)).ok()?;
-            lock.try_lock().ok()?;
+            let lock = FolderLock::take(&folder).ok()?;
             Some(Self { folder, _lock: lock })
         })
     }
@@ -31,16 +31,18 @@ impl Recovery {
         copies_in(&self.folder)
     }
 
-    pub fn path(&self, game: &str, extension: &str) -> PathBuf {
-        self.folder.join(game).with_extension(extension)
+    pub fn path(&self, game: Game, extension: &str) -> PathBuf {
+        self.folder.join(file_stem(game)).with_extension(extension)
     }
 
     /// Removes a game's copies, except `kept`.
-    pub fn discard(&self, game: &str, kept: Option<&Path>) {
+    pub fn discard(&self, game: Game, kept: Option<&Path>) {
         for copy in self.copies() {
-            if copy.file_stem().is_some_and(|stem| stem == game) && Some(&*copy) != kept {
+            if copy.file_stem().is_some_and(|stem| *stem == *file_stem(game))
+                && Some(&*copy) != kept
+            {
                 // A copy that stays is offered once more, which loses nothing.
-                let _ = fs::remove_file(copy);
+                let _ = files::remove(&copy);
             }
         }
     }
@@ -49,13 +51,16 @@ impl Recovery {
     pub fn set_aside(&self, copy: &Path) -> PathBuf {
         let name = copy.file_name().unwrap_or_default().to_string_lossy();
         let mut places = (1..).map(|n| self.folder.with_file_name(format!("unread-{n}-{name}")));
-        let free = places.find(|place| !place.exists());
-        free.filter(|place| fs::rename(copy, place).is_ok()).unwrap_or_else(|| copy.to_owned())
+        let free = places.find(|place| files::info(place).is_none());
+        free.filter(|place| files::rename(copy, place).is_ok()).unwrap_or_else(|| copy.to_owned())
     }
 }
 
+fn file_stem(game: Game) -> String {
+    game.name().to_lowercase()
+}
+
 fn copies_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    visible.map(|entry| entry.path()).collect()
+    let paths = files::list(folder).unwrap_or_default().into_iter().map(|found| found.path);
+    paths.filter(|path| !files::is_hidden(path)).collect()
 }

@@ -1,24 +1,14 @@
 //! What the window remembers from one start to the next.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::ThemePreference;
-use etcetera::BaseStrategy;
+use plansza_host::files;
 use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
 const FILE: &str = "settings.json";
 const MOST_RECENT: usize = 10;
-
-/// Where settings and unsaved work are kept: `PLANSZA_STATE`, or the system's folder for that.
-pub fn state_folder() -> Option<PathBuf> {
-    let chosen = std::env::var_os("PLANSZA_STATE").filter(|folder| !folder.is_empty());
-    chosen.map(PathBuf::from).or_else(|| {
-        let system = etcetera::choose_base_strategy().ok()?;
-        Some(system.state_dir().unwrap_or_else(|| system.data_dir()).join("plansza"))
-    })
-}
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -56,34 +46,64 @@ impl Default for Settings {
     }
 }
 
-impl Settings {
-    /// The stored settings, or the defaults if there are none.
+/// The file of the settings, and what it holds.
+pub struct SettingsFile {
+    folder: PathBuf,
+    stored: Settings,
+}
+
+impl SettingsFile {
+    /// Reads the settings in `folder`. A missing file counts as holding the defaults.
     pub fn read(folder: &Path) -> Result<Self, String> {
+        let path = folder.join(FILE);
+        let stored = match files::read(&path) {
+            Ok(bytes) => Settings::parse(&plansza_host::decode(bytes))
+                .map_err(|cause| format!("{} is left unused: {cause}", path.display()))?,
+            Err(_) => Settings::default(),
+        };
+        Ok(Self { folder: folder.to_owned(), stored })
+    }
+
+    pub fn stored(&self) -> &Settings {
+        &self.stored
+    }
+
+    /// Writes `settings`, unless the file holds them already.
+    pub fn store(&mut self, settings: &Settings) -> Result<(), String> {
+        if self.stored == *settings {
+            return Ok(());
+        }
+        self.stored.clone_from(settings);
+        let place = self.folder.display();
+        self.write().map_err(|error| format!("Settings cannot be kept in {place}: {error}"))
+    }
+
+    fn write(&self) -> std::io::Result<()> {
+        files::create_folder(&self.folder)?;
+        files::replace_file(&self.folder.join(FILE), |out| {
+            serde_json::to_writer_pretty(&mut *out, &self.stored)?;
+            writeln!(out)
+        })
+    }
+}
+
+impl Settings {
+    fn parse(text: &str) -> Result<Self, String> {
+        /// The one key that every version has.
         #[derive(Deserialize)]
         struct Versioned {
             version: u32,
         }
-        let path = folder.join(FILE);
-        let Ok(text) = fs::read(&path).map(plansza_host::decode) else {
-            return Ok(Self::default());
-        };
-        let fault = |cause: String| format!("{} is left unused: {cause}", path.display());
-        match serde_json::from_str(&text) {
+        plansza_host::NotText::check(text).map_err(|cause| cause.to_string())?;
+        match serde_json::from_str(text) {
             Ok(Versioned { version }) if version > VERSION => {
-                Err(fault(format!("it is of version {version}, which needs a newer plansza")))
+                Err(format!("it is of version {version}, which needs a newer plansza"))
             }
-            _ => serde_json::from_str(&text).map_err(|error| fault(error.to_string())),
+            _ => serde_json::from_str(text).map_err(|error| error.to_string()),
         }
     }
 
-    pub fn write(&self, folder: &Path) -> std::io::Result<()> {
-        fs::create_dir_all(folder)?;
-        plansza_host::replace_file(&folder.join(FILE), |out| {
-            serde_json::to_writer_pretty(&mut *out, self)?;
-            writeln!(out)
-        })
-    }
-
+    /// Puts `path` first among the recent files.
     pub fn remember(&mut self, path: &Path) {
         // JSON cannot hold a name that is not Unicode.
         let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some())

@@ -5,11 +5,12 @@ use eframe::egui::{Button, Key, Label, Modifiers, Panel, Popup, RichText, Ui, ve
 use lucide_icons::Icon;
 use plansza_host::printable;
 
-use super::files::{Errand, Purpose};
+use super::operation::{FileOperation, Purpose};
 use super::settings::Theme;
 use super::{App, logo};
 use crate::action::Action;
-use crate::document::Game;
+use crate::game::Game;
+use crate::progress::show_progress;
 use crate::theme::{CONTROL, GAP, strong};
 use crate::widgets::{bar, choice, from_the_right, heading, icon};
 
@@ -72,12 +73,14 @@ impl App {
     }
 
     fn show_file_buttons(&mut self, ui: &mut Ui) {
-        let (context, game, free) = (ui.ctx().clone(), self.game, self.errand.is_none());
+        let context = ui.ctx().clone();
+        let game = self.game;
+        let is_idle = self.operation.is_none();
         if NEW.icon_button(ui, true) {
             self.screen(game).start_new();
         }
-        if OPEN.icon_button(ui, free) {
-            self.choose(&context, Purpose::Open);
+        if OPEN.icon_button(ui, is_idle) {
+            self.choose_file(&context, Purpose::Open);
         }
         Popup::menu(&RECENT.opener(ui)).show(|ui| {
             if self.settings.recent.is_empty() {
@@ -85,25 +88,25 @@ impl App {
             }
             for path in self.settings.recent.clone() {
                 let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
-                let entry = ui.add_enabled(free, Button::new((icon(Icon::File), &name)));
+                let entry = ui.add_enabled(is_idle, Button::new((icon(Icon::File), &name)));
                 let entry = entry.accessible_name(format!("Open {name}"));
                 if entry.on_hover_text(printable(&path.to_string_lossy())).clicked() {
-                    self.pursue(&context, Purpose::Open, path);
+                    self.use_file(&context, Purpose::Open, path);
                 }
             }
         });
-        if SAVE.icon_button(ui, free) {
+        if SAVE.icon_button(ui, is_idle) {
             self.save(&context, game);
         }
-        if SAVE_AS.icon_button(ui, free) {
-            self.choose(&context, Purpose::Save(game));
+        if SAVE_AS.icon_button(ui, is_idle) {
+            self.choose_file(&context, Purpose::Save(game));
         }
         let pictures = self.screen(game).export_kinds();
         if !pictures.is_empty() {
             Popup::menu(&EXPORT.opener(ui)).show(|ui| {
                 for kind in pictures {
-                    if ui.add_enabled(free, Button::new(kind.name)).clicked() {
-                        self.choose(&context, Purpose::Export(game, kind));
+                    if ui.add_enabled(is_idle, Button::new(kind.name)).clicked() {
+                        self.choose_file(&context, Purpose::Export(game, kind));
                     }
                 }
             });
@@ -124,15 +127,16 @@ impl App {
 
     fn show_document_name(&mut self, ui: &mut Ui) {
         let name = self.document_name(self.game);
-        let work = match self.errand {
-            Some(Errand::Reading(..)) => Some("Opening…"),
-            Some(Errand::Writing(..)) => Some("Saving…"),
-            _ => self.is_unsaved(self.game).then_some("Unsaved"),
-        };
-        if let Some(work) = work {
-            ui.weak(work);
-            ui.allocate_space(vec2(GAP, CONTROL));
+        let is_unsaved = self.is_unsaved(self.game);
+        match &self.operation {
+            Some(FileOperation::Reading { job, .. }) => show_progress(ui, "Opening…", job),
+            Some(FileOperation::Writing { job, .. }) => show_progress(ui, "Saving…", job),
+            _ if is_unsaved => {
+                ui.weak("Unsaved");
+            }
+            _ => {}
         }
+        ui.allocate_space(vec2(GAP, CONTROL));
         ui.add(Label::new(name).truncate());
     }
 }

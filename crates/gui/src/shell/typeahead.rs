@@ -9,7 +9,7 @@ pub struct Typeahead(Vec<Event>);
 
 impl Typeahead {
     /// Leaves in `events` what this frame should see. True if more is waiting.
-    pub fn ration(&mut self, events: &mut Vec<Event>) -> bool {
+    pub fn release_one_stroke(&mut self, events: &mut Vec<Event>) -> bool {
         self.0.append(events);
         let is_press = |event: &Event| matches!(event, Event::Key { pressed: true, .. });
         // A key that is held down repeats with no release between, and may well count once.
@@ -36,11 +36,13 @@ mod tests {
             repeat: false,
             modifiers: Modifiers::NONE,
         };
-        let (a, b) = (Key::A, Key::B);
+        let a = Key::A;
+        let b = Key::B;
         let typed = [(a, true), (a, false), (a, true), (a, false), (b, true), (b, true)].map(event);
-        let (mut typeahead, mut events) = (Typeahead::default(), typed.to_vec());
+        let mut typeahead = Typeahead::default();
+        let mut events = typed.to_vec();
         for (frame, expected) in typed.chunks(2).enumerate() {
-            assert_eq!(typeahead.ration(&mut events), frame < 2);
+            assert_eq!(typeahead.release_one_stroke(&mut events), frame < 2);
             assert_eq!(std::mem::take(&mut events), expected);
         }
     }

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use eframe::egui::{Context, Event, Key, Modifiers, Ui, ViewportCommand};
 use lucide_icons::Icon;
-use plansza_automata::{Format, Rule};
+use plansza_automata::{Budget, Format, Rule};
 use plansza_live::{Drawing, Edit, Failure, Piece};
 
 use super::{Hand, Link};
 use crate::action::{Action, has_keyboard};
-use crate::notice::Notice;
-use crate::screen::Desk;
-use crate::task::Task;
+use crate::job::{self, Job};
+use crate::notice::{Notice, Notices};
 
 const COPY: Action = Action::new(Icon::Copy, "Copy").keys(Modifiers::COMMAND, Key::C);
 const CUT: Action = Action::new(Icon::Scissors, "Cut").keys(Modifiers::COMMAND, Key::X);
@@ -29,8 +28,8 @@ type Copied = (Arc<Piece>, String);
 pub struct Clipboard {
     /// RLE holds no parts, so the piece is kept for as long as the system has its text.
     copied: Option<Copied>,
-    copying: Option<Task<Result<Copied, Failure>>>,
-    pasting: Option<Task<Result<Piece, Failure>>>,
+    copying: Option<Job<Result<Copied, Failure>>>,
+    pasting: Option<Job<Result<Piece, Failure>>>,
 }
 
 /// The events of the system's own clipboard keys, unless they are meant for a text field.
@@ -46,8 +45,8 @@ impl Clipboard {
         let copy = COPY.icon_button(ui, piece.is_some()) || events.contains(&Event::Copy);
         let cut = CUT.icon_button(ui, piece.is_some()) || events.contains(&Event::Cut);
         if let Some(piece) = piece.filter(|_| copy || cut) {
-            self.copying =
-                Some(Task::spawn(ui.ctx(), || text_of(&piece).map(|text| (piece, text))));
+            let copy = |_: &Budget| text_of(&piece).map(|text| (piece, text));
+            self.copying = Some(Job::start(ui.ctx(), "Copying", Budget::default(), copy));
             if cut {
                 link.edit(Edit::Delete);
             }
@@ -62,26 +61,30 @@ impl Clipboard {
             let Event::Paste(text) = event else { continue };
             let own = self.copied.as_ref().filter(|copied| copied.1.lines().eq(text.lines()));
             let (own, rule) = (own.map(|copied| Arc::clone(&copied.0)), *link.rule());
-            self.pasting = Some(Task::spawn(ui.ctx(), move || {
-                own.map_or_else(|| piece_of(&text, &rule), |piece| Ok(Piece::clone(&piece)))
-            }));
+            self.pasting =
+                Some(Job::start(ui.ctx(), "Pasting", Budget::default(), move |budget| {
+                    own.map_or_else(
+                        || piece_of(&text, &rule, budget),
+                        |piece| Ok(Piece::clone(&piece)),
+                    )
+                }));
         }
     }
 
-    pub fn update(&mut self, context: &Context, hand: &mut Hand, desk: &mut Desk) {
-        match Task::finish(&mut self.copying) {
+    pub fn update(&mut self, context: &Context, hand: &mut Hand, notices: &mut Notices) {
+        match job::finish(&mut self.copying) {
             Some(Ok(copied)) => {
                 context.copy_text(copied.1.clone());
-                desk.tell(Notice::news("Copied"));
+                notices.add(Notice::news("Copied"));
                 self.copied = Some(copied);
             }
-            Some(Err(failure)) => desk.tell(Notice::error(format!("Cannot copy: {failure}"))),
+            Some(Err(failure)) => notices.add(Notice::error(format!("Cannot copy: {failure}"))),
             None => {}
         }
-        match Task::finish(&mut self.pasting) {
+        match job::finish(&mut self.pasting) {
             Some(Ok(piece)) => hand.take(piece, "clipboard", false),
             Some(Err(failure)) => {
-                desk.tell(Notice::error(format!("Cannot paste: {failure}")).at(failure.place));
+                notices.add(Notice::error(format!("Cannot paste: {failure}")).at(failure.place));
             }
             None => {}
         }
@@ -96,7 +99,8 @@ fn text_of(piece: &Piece) -> Result<String, Failure> {
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
-fn piece_of(text: &str, rule: &Rule) -> Result<Piece, Failure> {
-    let opened = Drawing::read(text.as_bytes(), rule.on(plansza_automata::Topology::PLANE))?;
+fn piece_of(text: &str, rule: &Rule, budget: &Budget) -> Result<Piece, Failure> {
+    let opened =
+        Drawing::read(text.as_bytes(), rule.on(plansza_automata::Topology::PLANE), budget)?;
     Piece::of(&opened.drawing, rule).ok_or_else(|| Failure::new("the pattern has no cells"))
 }

@@ -6,6 +6,7 @@
 mod canvas;
 mod card;
 mod clipboard;
+mod hand;
 mod life;
 mod link;
 mod new_board;
@@ -22,15 +23,15 @@ use plansza_live::{Command, Drawing, Session};
 
 use self::canvas::Canvas;
 use self::clipboard::Clipboard;
+use self::hand::Hand;
 use self::life::LifePanel;
 use self::link::Link;
 use self::new_board::NewBoard;
-use self::tools::Hand;
 use self::transport::Transport;
 use self::wireworld::CircuitPanel;
 use crate::action::Action;
-use crate::notice::Notice;
-use crate::screen::{Desk, FileKind, Screen, Writer};
+use crate::notice::{Notice, Notices};
+use crate::screen::{FileKind, Screen, Writer};
 
 const RLE: FileKind = FileKind { name: "RLE", extension: "rle" };
 const MACROCELL: FileKind = FileKind { name: "Macrocell", extension: "mc" };
@@ -63,9 +64,14 @@ impl Opening {
         Self { session, name: name.to_owned(), playing: false }
     }
 
-    /// One with no electrons of its own has its first input fed, so that there is something to see.
     pub fn example(example: Example) -> Self {
-        let mut opening = Self::new(example.circuit().into(), example.name);
+        Self::demonstration(example.circuit().into(), example.name)
+    }
+
+    /// Something built in. A circuit with no electrons of its own has its first input fed, so that
+    /// there is something to see.
+    pub fn demonstration(drawing: Drawing, name: &str) -> Self {
+        let mut opening = Self::new(drawing, name);
         let frame = opening.session.frame().clone();
         if let Some(input) = frame.signals.list.first().filter(|_| frame.population.bits() == 0) {
             opening.session.hold(&input.name, true);
@@ -83,7 +89,7 @@ impl Opening {
 }
 
 enum Sidebar {
-    Life(LifePanel),
+    Life(Box<LifePanel>),
     Wireworld(CircuitPanel),
 }
 
@@ -96,13 +102,15 @@ pub struct Workbench {
     transport: Transport,
     sidebar: Sidebar,
     new_board: NewBoard,
+    /// A drawing that the user has asked for, and the shell has yet to load.
+    replacement: Option<Opening>,
 }
 
 impl Workbench {
     pub fn life(context: &Context) -> Self {
         const FIRST: &str = "gosper-glider-gun";
         let gun = Pattern::classic(FIRST).expect("it is built in");
-        Self::new(context, Opening::new(gun.into(), FIRST), Sidebar::Life(LifePanel::default()))
+        Self::new(context, Opening::new(gun.into(), FIRST), Sidebar::Life(Box::default()))
     }
 
     pub fn wireworld(context: &Context) -> Self {
@@ -120,7 +128,13 @@ impl Workbench {
             transport: Transport::default(),
             sidebar,
             new_board: NewBoard::default(),
+            replacement: None,
         }
+    }
+
+    /// The document that the user has asked for in place of this one, if any.
+    pub fn take_replacement(&mut self) -> Option<Opening> {
+        self.replacement.take()
     }
 
     pub fn load(&mut self, Opening { session, name, playing }: Opening) {
@@ -138,23 +152,23 @@ impl Workbench {
 }
 
 impl Screen for Workbench {
-    fn update(&mut self, context: &Context, desk: &mut Desk) {
-        self.link.refresh().for_each(|failure| desk.tell(Notice::error(failure)));
-        self.clipboard.update(context, &mut self.hand, desk);
+    fn update(&mut self, context: &Context, notices: &mut Notices) {
+        self.link.refresh().for_each(|failure| notices.add(Notice::error(failure)));
+        self.clipboard.update(context, &mut self.hand, notices);
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn show(&mut self, ui: &mut Ui, notices: &mut Notices) {
         let Self { link, canvas, hand, clipboard, .. } = self;
         link.watch();
-        self.transport.show(ui, link, desk);
+        self.transport.show(ui, link, notices);
         tools::show_rail(ui, link, hand, clipboard);
         match &mut self.sidebar {
-            Sidebar::Life(panel) => panel.show(ui, link, hand, canvas, desk),
-            Sidebar::Wireworld(panel) => panel.show(ui, link, hand, canvas, desk),
+            Sidebar::Life(panel) => panel.show(ui, link, hand, canvas, &mut self.replacement),
+            Sidebar::Wireworld(panel) => panel.show(ui, link, hand, canvas, &mut self.replacement),
         }
-        let board = canvas.show(ui, link, hand, desk);
+        let board = canvas.show(ui, link, hand, notices);
         tools::show_piece_bar(ui, board, link, hand, clipboard);
-        self.new_board.show(ui.ctx(), link.rule(), desk);
+        self.new_board.show(ui.ctx(), link.rule(), &mut self.replacement, notices);
     }
 
     fn name(&self) -> String {
@@ -198,8 +212,11 @@ impl Screen for Workbench {
     }
 
     fn writer(&mut self, path: PathBuf) -> Writer {
-        let (frame, stride) = (self.link.promise_frame(), self.link.speed().stride());
-        Box::new(move || frame().drawing().save(&path, stride).map_err(|failure| failure.message))
+        let frame = self.link.promise_frame();
+        let stride = self.link.speed().stride();
+        Box::new(move |budget| {
+            frame().drawing().save(&path, stride, budget).map_err(|failure| failure.message)
+        })
     }
 
     fn actions(&self) -> Vec<Action> {

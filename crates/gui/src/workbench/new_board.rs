@@ -2,15 +2,14 @@
 
 use eframe::egui::{Context, DragValue, Key, Ui};
 use lucide_icons::Icon;
-use plansza_automata::{Bounds, Neighbourhood, Rule, Topology};
+use plansza_automata::{Bounds, Budget, Neighbourhood, Rule, Topology};
 use plansza_live::{Drawing, Failure};
 
 use super::Opening;
 use super::life::Chance;
 use crate::action::Action;
-use crate::notice::Notice;
-use crate::screen::Desk;
-use crate::task::Task;
+use crate::job::{self, Job};
+use crate::notice::{Notice, Notices};
 use crate::widgets::{choice, dialog, dialog_buttons, heading};
 
 const CREATE: Action = Action::new(Icon::Check, "Create").key(Key::Enter);
@@ -22,7 +21,7 @@ pub struct NewBoard {
     neighbourhood: Neighbourhood,
     random: bool,
     chance: Chance,
-    making: Option<Task<Result<Opening, Failure>>>,
+    making: Option<Job<Result<Opening, Failure>>>,
 }
 
 impl Default for NewBoard {
@@ -45,10 +44,16 @@ impl NewBoard {
     }
 
     /// A new board of Life keeps the present `rule`.
-    pub fn show(&mut self, context: &Context, rule: &Rule, desk: &mut Desk) {
-        match Task::finish(&mut self.making) {
-            Some(Ok(opening)) => desk.replace(opening.into()),
-            Some(Err(failure)) => desk.tell(Notice::error(failure)),
+    pub fn show(
+        &mut self,
+        context: &Context,
+        rule: &Rule,
+        replacement: &mut Option<Opening>,
+        notices: &mut Notices,
+    ) {
+        match job::finish(&mut self.making) {
+            Some(Ok(opening)) => *replacement = Some(opening),
+            Some(Err(failure)) => notices.add(Notice::error(failure)),
             None => {}
         }
         if !self.open {
@@ -65,7 +70,8 @@ impl NewBoard {
         });
         self.open = open && !create && !cancel;
         if create {
-            self.making = Some(Task::spawn(context, self.recipe(rule)));
+            self.making =
+                Some(Job::start(context, "Making a board", Budget::default(), self.recipe(rule)));
         }
     }
 
@@ -92,13 +98,13 @@ impl NewBoard {
         });
     }
 
-    fn recipe(&mut self, rule: &Rule) -> impl FnOnce() -> Result<Opening, Failure> + use<> {
+    fn recipe(&mut self, rule: &Rule) -> impl FnOnce(&Budget) -> Result<Opening, Failure> + use<> {
         let side = self.side;
         let rule = if rule.is_wireworld() { Rule::wireworld(self.neighbourhood) } else { *rule };
         let rule = rule.on(if self.torus { Topology::torus(side, side) } else { Topology::PLANE });
         let corner = -i64::from(side / 2);
         let fill = self.random.then(|| self.chance.draw());
-        move || {
+        move |_| {
             let mut drawing = Drawing::blank(rule);
             if let Some((density, seed)) = fill {
                 drawing =

@@ -8,8 +8,7 @@ use plansza_live::{Command, Motion, Speed, grouped, short};
 
 use super::Link;
 use crate::action::Action;
-use crate::notice::Notice;
-use crate::screen::Desk;
+use crate::notice::{Notice, Notices};
 use crate::theme::{Colours, GAP};
 use crate::widgets::{bar, entered, field, figure, from_the_right};
 
@@ -36,20 +35,20 @@ impl Default for Transport {
 }
 
 impl Transport {
-    pub fn show(&mut self, ui: &mut Ui, link: &mut Link, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, link: &mut Link, notices: &mut Notices) {
         bar(ui, Panel::bottom("transport"), |ui| {
             ui.spacing_mut().item_spacing.x = GAP / 2.0;
             show_buttons(ui, link);
             ui.separator();
             show_speed(ui, link);
             ui.separator();
-            self.show_count(ui, link, desk);
+            self.show_count(ui, link, notices);
             from_the_right(ui, |ui| show_figures(ui, link));
             show_progress(ui, link);
         });
     }
 
-    fn show_count(&mut self, ui: &mut Ui, link: &Link, desk: &mut Desk) {
+    fn show_count(&mut self, ui: &mut Ui, link: &Link, notices: &mut Notices) {
         let typed = field(ui, "Generations", &mut self.count, 96.0);
         let typed = typed.on_hover_text("A number of generations, such as 500, 1e9 or 2^40");
         let run = RUN.icon_button(ui, true) || entered(&typed);
@@ -57,7 +56,7 @@ impl Transport {
             match plansza_host::parse_count(&self.count) {
                 Ok(count) if run => drop(link.send(Command::Advance(count))),
                 Ok(count) => drop(link.send(Command::GoTo(count))),
-                Err(error) => desk.tell(Notice::error(error)),
+                Err(error) => notices.add(Notice::error(error)),
             }
         }
     }

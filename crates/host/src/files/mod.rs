@@ -7,6 +7,8 @@ mod folder;
 mod input;
 mod mapped;
 mod replace;
+mod state;
+mod tree;
 
 use std::fs;
 use std::io::{self, Read};
@@ -16,6 +18,8 @@ pub use self::folder::{FileInfo, cache_folder, create_folder, info, list};
 pub use self::input::{Input, LARGEST_FILE, OpenError};
 pub use self::mapped::MappedFile;
 pub use self::replace::replace_file;
+pub use self::state::{FolderLock, state_folder};
+pub use self::tree::{is_hidden, list_all_below, real_path};
 
 /// Opens a file for reading.
 ///

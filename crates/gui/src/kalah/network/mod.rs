@@ -19,8 +19,7 @@ use plansza_kalah::{Game, Move, Position, Record, Seat};
 
 use super::job::Job;
 use super::table::Table;
-use crate::notice::Notice;
-use crate::screen::Desk;
+use crate::notice::{Notice, Notices};
 
 /// What each seat has for its next move, as far as the referee has said.
 type Clocks = [Option<TimeControl>; 2];
@@ -86,7 +85,7 @@ impl Link {
     }
 
     /// Brings the table up to date. False once the connection has closed.
-    pub fn update(&mut self, table: &mut Table, desk: &mut Desk) -> bool {
+    pub fn update(&mut self, table: &mut Table, notices: &mut Notices) -> bool {
         while let Some(news) = self.job.news() {
             match news {
                 News::Listening(address) => {
@@ -102,9 +101,9 @@ impl Link {
                 News::Turn(position, reply) => self.turn = Some((position, reply)),
                 News::Missed => {
                     self.turn = None;
-                    desk.tell(Notice::news("Your time for that move is up."));
+                    notices.add(Notice::news("Your time for that move is up."));
                 }
-                News::Notice(notice) => desk.tell(notice),
+                News::Notice(notice) => notices.add(notice),
                 News::Closed => return false,
             }
         }

@@ -7,16 +7,15 @@ use eframe::egui::{
     vec2,
 };
 use num_bigint::BigInt;
-use plansza_automata::Bounds;
 use plansza_automata::wireworld::{CONDUCTOR, EMPTY};
+use plansza_automata::{Bounds, Point};
 use plansza_circuits::Object;
-use plansza_live::{Command, Edit, Pick, Piece, Spot, Stroke};
+use plansza_live::{BigPoint, Command, Edit, Pick, Piece, Stroke};
 
 use super::{Lens, Scheme, View};
 use crate::action::has_keyboard;
-use crate::notice::Notice;
-use crate::screen::Desk;
-use crate::workbench::tools::{Held, Tool};
+use crate::notice::{Notice, Notices};
+use crate::workbench::hand::{Held, Tool};
 use crate::workbench::{Hand, Link};
 
 /// The points that an arrow key pans by.
@@ -30,13 +29,13 @@ enum Gesture {
     /// In the state that it paints.
     Stroke(Stroke, u8),
     Marquee {
-        from: Spot,
-        to: Spot,
+        from: BigPoint,
+        to: BigPoint,
     },
     /// Of the selection, which shows once the command `after` has picked it.
     Carry {
-        from: Spot,
-        to: Spot,
+        from: BigPoint,
+        to: BigPoint,
         after: u64,
     },
 }
@@ -46,25 +45,25 @@ pub struct Pointer {
     gesture: Option<(PointerButton, Gesture)>,
     /// A stroke that stays in sight until its edit has been made.
     sent: Option<(u64, Stroke, u8)>,
-    cell: Option<Spot>,
+    cell: Option<BigPoint>,
 }
 
-fn difference(to: &Spot, from: &Spot) -> Spot {
-    [&to[0] - &from[0], &to[1] - &from[1]]
+fn difference(to: &BigPoint, from: &BigPoint) -> BigPoint {
+    to.clone() - from.clone()
 }
 
 /// The rectangle with these two corner cells.
-fn spanning(a: &Spot, b: &Spot) -> Bounds {
-    let cell = |[x, y]: &Spot| Bounds::new(x.clone(), y.clone(), 1u32, 1u32);
+fn spanning(a: &BigPoint, b: &BigPoint) -> Bounds {
+    let cell = |Point { x, y }: &BigPoint| Bounds::new(x.clone(), y.clone(), 1u32, 1u32);
     cell(a).union(&cell(b))
 }
 
-fn state_at(link: &Link, [x, y]: &Spot) -> u8 {
+fn state_at(link: &Link, Point { x, y }: &BigPoint) -> u8 {
     link.frame().pattern().cells().state(x.clone(), y.clone())
 }
 
 /// How far to move a piece in hand so that it is at `spot`, with its ports on any that are close.
-fn offset_for(piece: &Piece, spot: &Spot, link: &Link) -> Spot {
+fn offset_for(piece: &Piece, spot: &BigPoint, link: &Link) -> BigPoint {
     let by = difference(spot, &piece.middle());
     link.frame()
         .schematic
@@ -72,7 +71,7 @@ fn offset_for(piece: &Piece, spot: &Spot, link: &Link) -> Spot {
         .map_or(by.clone(), |schematic| schematic.snap(&piece.objects, &by))
 }
 
-fn is_selected(link: &Link, spot: &Spot) -> bool {
+fn is_selected(link: &Link, spot: &BigPoint) -> bool {
     let selection = link.status.selection.as_ref();
     selection.is_some_and(|selection| selection.area.contains(&spanning(spot, spot)))
 }
@@ -83,7 +82,7 @@ impl Pointer {
     }
 
     /// The cell under the pointer.
-    pub fn cell(&self) -> Option<&Spot> {
+    pub fn cell(&self) -> Option<&BigPoint> {
         self.cell.as_ref()
     }
 
@@ -95,7 +94,7 @@ impl Pointer {
     }
 
     /// The piece that moves with the pointer, and how far it is from where it lies.
-    pub fn carried(&self, link: &Link, hand: &Hand) -> Option<(Arc<Piece>, Spot)> {
+    pub fn carried(&self, link: &Link, hand: &Hand) -> Option<(Arc<Piece>, BigPoint)> {
         match (&self.gesture, &hand.held) {
             (Some((_, Gesture::Carry { from, to, after })), _)
                 if link.has_done(*after) && from != to =>
@@ -117,7 +116,7 @@ impl Pointer {
         view: &mut View,
         link: &Link,
         hand: &mut Hand,
-        desk: &mut Desk,
+        notices: &mut Notices,
     ) {
         let context = ui.ctx();
         let is_ours = |point: Pos2| {
@@ -128,7 +127,7 @@ impl Pointer {
             match event {
                 Event::PointerButton { pos, button, pressed: true, .. } if is_ours(pos) => {
                     let gesture = match button {
-                        PointerButton::Primary => begin(pos, view, link, hand, desk),
+                        PointerButton::Primary => begin(pos, view, link, hand, notices),
                         _ => Some(Gesture::Pan { last: pos, has_moved: false }),
                     };
                     self.gesture = gesture.map(|gesture| (button, gesture));
@@ -211,7 +210,7 @@ impl Pointer {
         };
         for (stroke, state) in self.sent.iter().map(|sent| (&sent.1, sent.2)).chain(drawing) {
             let colour = if state == EMPTY { scheme.board() } else { scheme.cell(state) };
-            for spot in stroke.spots() {
+            for spot in stroke.places() {
                 lens.painter.rect_filled(lens.cell(&spot), 0.0, colour);
             }
         }
@@ -229,7 +228,7 @@ fn begin(
     view: &View,
     link: &Link,
     hand: &mut Hand,
-    desk: &mut Desk,
+    notices: &mut Notices,
 ) -> Option<Gesture> {
     let spot = view.cell_at(point);
     if let Some(Held { piece, .. }) = &hand.held {
@@ -242,11 +241,11 @@ fn begin(
         Tool::Select => return Some(begin_selecting(spot, link)),
         Tool::Pan => return Some(Gesture::Pan { last: point, has_moved: false }),
         _ if !view.is_close() => {
-            desk.tell(Notice::news("Zoom in to work on single cells"));
+            notices.add(Notice::news("Zoom in to work on single cells"));
             return Some(Gesture::Pan { last: point, has_moved: false });
         }
         Tool::Probe | Tool::Input => {
-            let [x, y] = [&spot[0], &spot[1]].map(|at| i64::try_from(at).unwrap_or(i64::MAX));
+            let [x, y] = [&spot.x, &spot.y].map(|at| i64::try_from(at).unwrap_or(i64::MAX));
             let terminal = if hand.tool == Tool::Probe {
                 Object::probe("out", x, y)
             } else {
@@ -263,7 +262,7 @@ fn begin(
     Some(Gesture::Stroke(Stroke::at(spot), state))
 }
 
-fn begin_selecting(spot: Spot, link: &Link) -> Gesture {
+fn begin_selecting(spot: BigPoint, link: &Link) -> Gesture {
     let schematic = link.frame().schematic.as_ref();
     let (from, to) = (spot.clone(), spot.clone());
     if is_selected(link, &spot) {
@@ -285,7 +284,7 @@ fn press_arrow(key: Key, modifiers: Modifiers, view: &mut View, link: &Link) {
     };
     let way = way.map(|way| way * if modifiers.shift { 8 } else { 1 });
     if link.piece().is_some() {
-        link.edit(Edit::Move(way.map(BigInt::from)));
+        link.edit(Edit::Move(Point::new(way[0], way[1]).map(BigInt::from)));
     } else {
         view.pan(vec2(way[0].into(), way[1].into()) * -ARROW_PAN);
     }

@@ -4,8 +4,8 @@ use std::any::Any;
 use std::sync::Arc;
 
 use eframe::egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, pos2};
-use plansza_automata::{Raster, Snapshot, Viewport};
-use plansza_live::Shot;
+use plansza_automata::{Point, Raster, Snapshot, Viewport};
+use plansza_live::Projection;
 
 use super::{Lens, Scheme};
 
@@ -37,13 +37,11 @@ impl Layer {
         snapshot: &Snapshot,
         scheme: Scheme,
     ) {
-        let Shot { viewport, corner, scale } = lens.camera.shot(lens.size());
+        let Projection { viewport, corner, scale } = lens.camera.project(lens.size());
         let sharp = scale >= SHARP_FROM || scale.fract() == 0.0;
         let filter = if sharp { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
-        let end = [
-            corner[0] + scale * f64::from(viewport.width),
-            corner[1] + scale * f64::from(viewport.height),
-        ];
+        let end = corner
+            + Point::new(viewport.width, viewport.height).map(|side| scale * f64::from(side));
         let subject = Subject { owner: Arc::clone(owner) as _, viewport, scheme, filter };
         let is_same = |old: &Subject| {
             Arc::ptr_eq(&old.owner, &subject.owner)

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 use plansza_automata::Bounds;
 use plansza_circuits::{Object, ObjectKind};
 use plansza_host::printable;
-use plansza_live::{Schematic, Spot, area_of};
+use plansza_live::{BigPoint, Schematic, area_of};
 
 use super::{Lens, Scheme};
 use crate::theme::{Colours, icons, strong};
@@ -116,7 +116,7 @@ impl Marks {
     }
 
     /// Gives the object under the pointer a tooltip, if it is a part or is suspect.
-    pub fn explain(&self, board: &Response, spot: Option<&Spot>) {
+    pub fn explain(&self, board: &Response, spot: Option<&BigPoint>) {
         let Some((schematic, spot)) = self.schematic.as_ref().zip(spot) else { return };
         let Some(object) = schematic.object_at(spot) else { return };
         let warnings: Vec<_> = schematic.warnings_about(object).collect();
@@ -161,7 +161,7 @@ pub fn paint_ports(lens: &Lens, scheme: Scheme, objects: &[Object], named: bool)
         for (ports, fill) in [(object.inputs(), scheme.board()), (object.outputs(), colours.accent)]
         {
             for port in ports {
-                let middle = lens.cell(&[port.x.into(), port.y.into()]).center();
+                let middle = lens.cell(&BigPoint::new(port.x.into(), port.y.into())).center();
                 lens.painter.circle(middle, radius, fill, Stroke::new(1.5, colours.accent));
                 if named && objects.len() == 1 {
                     let above = middle - vec2(0.0, lens.scale() / 2.0 + 5.0);

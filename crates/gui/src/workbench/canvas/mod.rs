@@ -19,7 +19,7 @@ pub use self::scheme::Scheme;
 use self::view::{Lens, View};
 use super::{Hand, Link};
 use crate::action::Action;
-use crate::screen::Desk;
+use crate::notice::Notices;
 use crate::theme::GAP;
 use crate::widgets::floating;
 
@@ -69,13 +69,19 @@ impl Canvas {
     }
 
     /// Fills what is left of the window, and says where that is.
-    pub fn show(&mut self, ui: &mut Ui, link: &Link, hand: &mut Hand, desk: &mut Desk) -> Rect {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        link: &Link,
+        hand: &mut Hand,
+        notices: &mut Notices,
+    ) -> Rect {
         let panel = CentralPanel::no_frame().show(ui, |ui| {
             let (board, response) =
                 ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
             response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Board"));
             self.view.update(ui, &response, link.frame().extent.as_ref());
-            self.pointer.update(ui, &response, &mut self.view, link, hand, desk);
+            self.pointer.update(ui, &response, &mut self.view, link, hand, notices);
             let (lens, scheme) = (self.view.lens(ui, board), self.scheme(ui, link.rule()));
             self.paint(&lens, scheme, link, hand);
             if self.pointer.is_idle() && hand.held.is_none() {
@@ -119,7 +125,7 @@ impl Canvas {
             let place = self
                 .pointer
                 .cell()
-                .map(|[x, y]| format!("{x}, {y}   "))
+                .map(|cell| format!("{}, {}   ", cell.x, cell.y))
                 .filter(|text| text.len() < 32);
             ui.weak(place.unwrap_or_default() + &self.view.ratio());
             ui.add_space(GAP);

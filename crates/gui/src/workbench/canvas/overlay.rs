@@ -4,7 +4,7 @@ use eframe::egui::emath::GuiRounding;
 use eframe::egui::{Mesh, Rect, Stroke, StrokeKind, Vec2};
 use num_bigint::BigInt;
 use plansza_automata::{Bounds, Rule};
-use plansza_live::Shot;
+use plansza_live::Projection;
 
 use super::{Lens, Scheme};
 
@@ -41,7 +41,7 @@ pub fn paint_grid(lens: &Lens, scheme: Scheme, rule: &Rule) {
     if strength <= 0.0 {
         return;
     }
-    let Shot { viewport, corner, scale } = lens.camera.shot(lens.size());
+    let Projection { viewport, corner, scale } = lens.camera.project(lens.size());
     let (place, density) = (board(lens, rule), lens.painter.pixels_per_point());
     let mut meshes = [Mesh::default(), Mesh::default()];
     for (axis, first, count) in

@@ -1,8 +1,8 @@
 //! The camera as the user moves it, and the window's points as cells.
 
 use eframe::egui::{Painter, Pos2, Rect, Response, Ui, Vec2};
-use plansza_automata::{BigInt, Bounds};
-use plansza_live::{Camera, Spot};
+use plansza_automata::{BigInt, Bounds, Point};
+use plansza_live::{BigPoint, Camera};
 
 /// The seconds in which the camera covers all but 1/e of its way.
 const GLIDE: f64 = 0.07;
@@ -18,25 +18,26 @@ pub struct View {
     screen: Option<(Rect, f32)>,
 }
 
-fn pixels(points: Vec2, density: f32) -> [f64; 2] {
-    [points.x, points.y].map(|length| f64::from(length * density))
+fn pixels(points: Vec2, density: f32) -> Point<f64> {
+    Point::new(points.x, points.y).map(|length| f64::from(length * density))
 }
 
 impl View {
-    fn size(&self) -> [f64; 2] {
-        self.screen.map_or([1.0; 2], |(board, density)| pixels(board.size(), density))
+    fn size(&self) -> Point<f64> {
+        self.screen.map_or(Point::new(1.0, 1.0), |(board, density)| pixels(board.size(), density))
     }
 
-    fn offset(&self, point: Pos2) -> [f64; 2] {
-        self.screen.map_or([0.0; 2], |(board, density)| pixels(point - board.center(), density))
+    fn offset(&self, point: Pos2) -> Point<f64> {
+        self.screen
+            .map_or(Point::default(), |(board, density)| pixels(point - board.center(), density))
     }
 
-    pub fn cell_at(&self, point: Pos2) -> Spot {
+    pub fn cell_at(&self, point: Pos2) -> BigPoint {
         self.camera.cell_at(self.offset(point))
     }
 
     pub fn visible(&self) -> Bounds {
-        self.camera.shot(self.size()).viewport.area()
+        self.camera.project(self.size()).viewport.area()
     }
 
     pub fn ratio(&self) -> String {
@@ -59,7 +60,7 @@ impl View {
     /// To the next whole power of two, which is the sharpest.
     pub fn zoom_by(&mut self, doublings: f64) {
         let mut goal = self.goal.take().unwrap_or_else(|| self.camera.clone());
-        goal.zoom_at([0.0; 2], (goal.zoom() + doublings).round());
+        goal.zoom_at(Point::default(), (goal.zoom() + doublings).round());
         (self.goal, self.follows) = (Some(goal), false);
     }
 
@@ -115,12 +116,12 @@ pub struct Lens {
 
 impl Lens {
     /// The lens that shows things moved by `by`.
-    pub fn for_moved(&self, by: &Spot) -> Self {
+    pub fn for_moved(&self, by: &BigPoint) -> Self {
         Self { camera: self.camera.for_moved(by), board: self.board, painter: self.painter.clone() }
     }
 
     /// The board's size in pixels.
-    pub fn size(&self) -> [f64; 2] {
+    pub fn size(&self) -> Point<f64> {
         pixels(self.board.size(), self.painter.pixels_per_point())
     }
 
@@ -130,16 +131,16 @@ impl Lens {
     }
 
     /// The point that is so many pixels from the middle.
-    pub fn point(&self, [x, y]: [f64; 2]) -> Pos2 {
+    pub fn point(&self, Point { x, y }: Point<f64>) -> Pos2 {
         self.board.center() + Vec2::new(x as f32, y as f32) / self.painter.pixels_per_point()
     }
 
-    pub fn cell(&self, spot: &Spot) -> Rect {
+    pub fn cell(&self, spot: &BigPoint) -> Rect {
         Rect::from_min_size(self.point(self.camera.place(spot)), Vec2::splat(self.scale()))
     }
 
     pub fn area(&self, Bounds { x, y, width, height }: &Bounds) -> Rect {
-        let end = [x + BigInt::from(width.clone()), y + BigInt::from(height.clone())];
-        Rect::from_min_max(self.cell(&[x.clone(), y.clone()]).min, self.cell(&end).min)
+        let end = Point::new(x + BigInt::from(width.clone()), y + BigInt::from(height.clone()));
+        Rect::from_min_max(self.cell(&Point::new(x.clone(), y.clone())).min, self.cell(&end).min)
     }
 }

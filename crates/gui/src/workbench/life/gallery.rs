@@ -6,7 +6,6 @@ use plansza_automata::{CLASSICS, Classic};
 use plansza_live::Piece;
 
 use crate::action::Action;
-use crate::screen::Desk;
 use crate::workbench::canvas::Scheme;
 use crate::workbench::card::{Card, grid};
 use crate::workbench::{Hand, Link, Opening};
@@ -26,7 +25,14 @@ impl Default for Gallery {
 }
 
 impl Gallery {
-    pub fn show(&self, ui: &mut Ui, link: &Link, hand: &mut Hand, scheme: Scheme, desk: &mut Desk) {
+    pub fn show(
+        &self,
+        ui: &mut Ui,
+        link: &Link,
+        hand: &mut Hand,
+        scheme: Scheme,
+        replacement: &mut Option<Opening>,
+    ) {
         grid(ui, &self.0, |ui, (classic, card)| {
             let shown = card.show(ui, 76.0, scheme, hand.holds(classic.name)).on_hover_ui(|ui| {
                 ui.label(classic.summary);
@@ -42,7 +48,7 @@ impl Gallery {
                 let piece = Piece::of(&classic.pattern().into(), link.rule());
                 piece.into_iter().for_each(|piece| hand.take(piece, classic.name, true));
             } else if shown.clicked() {
-                desk.replace(Opening::new(classic.pattern().into(), classic.name).playing().into());
+                *replacement = Some(Opening::new(classic.pattern().into(), classic.name).playing());
             }
         });
     }

@@ -2,12 +2,13 @@
 
 use eframe::egui::{Key, Label, RichText, Ui};
 use lucide_icons::Icon;
-use plansza_automata::{IdentifyOptions, Identity, Pattern, RunError, identify};
+use plansza_automata::{Budget, IdentifyOptions, Identity, Pattern, RunError, identify};
 use plansza_host::printable;
 use plansza_live::grouped;
 
 use crate::action::Action;
-use crate::task::Task;
+use crate::job::{self, Job};
+use crate::progress::show_progress;
 use crate::theme::{Colours, strong};
 use crate::widgets::{from_the_right, heading};
 use crate::workbench::Link;
@@ -18,25 +19,32 @@ const MOST_LINES: usize = 200;
 
 #[derive(Default)]
 pub struct IdentityPage {
-    task: Option<Task<Result<Identity, RunError>>>,
+    job: Option<Job<Result<Identity, RunError>>>,
     found: Option<Result<Identity, RunError>>,
 }
 
 impl IdentityPage {
     pub fn show(&mut self, ui: &mut Ui, link: &Link) {
-        self.found = Task::finish(&mut self.task).or(self.found.take());
+        self.found = job::finish(&mut self.job).or(self.found.take());
         let (piece, frame) = (link.piece().cloned(), link.frame().clone());
-        if if piece.is_some() { SELECTION } else { EVERYTHING }.button(ui, self.task.is_none()) {
+        if if piece.is_some() { SELECTION } else { EVERYTHING }.button(ui, self.job.is_none()) {
             self.found = None;
-            self.task = Some(Task::spawn(ui.ctx(), move || {
-                let pattern = piece.as_ref().map_or(frame.pattern(), |piece| piece.pattern());
-                identify(pattern, &IdentifyOptions::default())
-            }));
+            self.job =
+                Some(Job::start(ui.ctx(), "Identifying", Budget::default(), move |budget| {
+                    let pattern = piece.as_ref().map_or(frame.pattern(), |piece| piece.pattern());
+                    let mut options = IdentifyOptions::default();
+                    options.run.budget = budget.clone();
+                    identify(pattern, &options)
+                }));
         }
+        if let Some(job) = &self.job {
+            ui.horizontal(|ui| show_progress(ui, "Looking…", job));
+        }
+        self.job.take_if(|job| job.is_cancelled());
         match &self.found {
             Some(Ok(identity)) => show_identity(ui, identity),
             Some(Err(error)) => drop(ui.colored_label(Colours::of(ui).error, error.to_string())),
-            None if self.task.is_some() => drop(ui.weak("Looking…")),
+            None if self.job.is_some() => {}
             None => {
                 drop(ui.weak("Finds its period and speed, or when it settles and what it leaves."))
             }

@@ -11,8 +11,7 @@ use self::board::BoardPage;
 pub use self::board::Chance;
 use self::gallery::Gallery;
 use self::identity::IdentityPage;
-use super::{Canvas, Hand, Link};
-use crate::screen::Desk;
+use super::{Canvas, Hand, Link, Opening};
 use crate::widgets::{choice, sidebar};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -42,7 +41,7 @@ impl LifePanel {
         link: &Link,
         hand: &mut Hand,
         canvas: &Canvas,
-        desk: &mut Desk,
+        replacement: &mut Option<Opening>,
     ) {
         sidebar(ui, "life", |ui| {
             let pages = [
@@ -54,13 +53,17 @@ impl LifePanel {
             let frame = Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
             let height = (ui.available_height() * 0.25).clamp(120.0, 220.0);
             Panel::bottom("plot").resizable(false).exact_size(height).frame(frame).show(ui, |ui| {
-                plot::show(ui, &link.status.samples);
+                plot::show(ui, &link.status.history);
             });
             ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| {
                 match self.page {
-                    Page::Patterns => {
-                        self.gallery.show(ui, link, hand, canvas.scheme(ui, link.rule()), desk)
-                    }
+                    Page::Patterns => self.gallery.show(
+                        ui,
+                        link,
+                        hand,
+                        canvas.scheme(ui, link.rule()),
+                        replacement,
+                    ),
                     Page::Board => self.board.show(ui, link, canvas),
                     Page::About => self.identity.show(ui, link),
                 }

@@ -1,8 +1,8 @@
 //! The population over the run.
 
 use eframe::egui::{Align2, FontId, Mesh, Pos2, Sense, Shape, Stroke, Ui, pos2, remap};
-use num_traits::FromPrimitive;
-use plansza_automata::BigUint;
+use num_traits::{FromPrimitive, ToPrimitive};
+use plansza_automata::{BigUint, History, Sample};
 use plansza_live::short;
 
 use crate::theme::Colours;
@@ -15,8 +15,10 @@ fn text(number: f64) -> String {
     short(&BigUint::from_f64(number).unwrap_or_default(), 7)
 }
 
-/// `samples` are generation and population, in order.
-pub fn show(ui: &mut Ui, samples: &[[f64; 2]]) {
+pub fn show(ui: &mut Ui, history: &History) {
+    let real = |number: &BigUint| number.to_f64().unwrap_or(f64::MAX).min(1e300);
+    let real_pair = |sample: &Sample| [real(&sample.generation), real(&sample.count)];
+    let samples: Vec<[f64; 2]> = history.samples().iter().map(real_pair).collect();
     let [first, middle, last] =
         [0, samples.len() / 2, samples.len() - 1].map(|index| samples[index][0]);
     let logarithmic = samples.len() > 8 && last - first > LOPSIDED * (middle - first);

@@ -14,7 +14,6 @@ use self::waves::Waves;
 use super::canvas::Scheme;
 use super::card::{Card, grid};
 use super::{Canvas, Hand, Link, Opening};
-use crate::screen::Desk;
 use crate::theme::Colours;
 use crate::widgets::{choice, icon, sidebar};
 
@@ -42,7 +41,7 @@ impl CircuitPanel {
         link: &Link,
         hand: &mut Hand,
         canvas: &mut Canvas,
-        desk: &mut Desk,
+        replacement: &mut Option<Opening>,
     ) {
         let scheme = canvas.scheme(ui, link.rule());
         sidebar(ui, "circuit", |ui| {
@@ -59,7 +58,7 @@ impl CircuitPanel {
             ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| {
                 match self.page {
                     Page::Parts => self.palette.show(ui, hand, scheme),
-                    Page::Examples => self.show_examples(ui, scheme, desk),
+                    Page::Examples => self.show_examples(ui, scheme, replacement),
                     Page::Checks => show_checks(ui, link, canvas),
                 }
             });
@@ -67,7 +66,7 @@ impl CircuitPanel {
         self.waves.show(ui, link);
     }
 
-    fn show_examples(&mut self, ui: &mut Ui, scheme: Scheme, desk: &mut Desk) {
+    fn show_examples(&mut self, ui: &mut Ui, scheme: Scheme, replacement: &mut Option<Opening>) {
         if self.examples.is_empty() {
             let card = |&example: &Example| {
                 (example, Card::new(example.name, example.circuit().pattern().cells()))
@@ -76,7 +75,7 @@ impl CircuitPanel {
         }
         grid(ui, &self.examples, |ui, (example, card)| {
             if card.show(ui, 76.0, scheme, false).on_hover_text(example.summary).clicked() {
-                desk.replace(Opening::example(*example).playing().into());
+                *replacement = Some(Opening::example(*example).playing());
             }
         });
     }
