@@ -52,9 +52,11 @@ fn report(what: &str, time: Duration, target: Duration, remark: &str) {
 fn busiest_cell(pattern: &Pattern) -> Bounds {
     let mut area = pattern.extent();
     while area.width > 1u32.into() || area.height > 1u32.into() {
-        let (width, height) = ((&area.width + 1u32) / 2u32, (&area.height + 1u32) / 2u32);
+        let width = (&area.width + 1u32) / 2u32;
+        let height = (&area.height + 1u32) / 2u32;
         let quarter = |index: u8| {
-            let (x, y) = (BigInt::from(&width * (index % 2)), BigInt::from(&height * (index / 2)));
+            let x = BigInt::from(&width * (index % 2));
+            let y = BigInt::from(&height * (index / 2));
             Bounds::new(&area.x + x, &area.y + y, width.clone(), height.clone())
         };
         let fullest =
@@ -88,7 +90,8 @@ fn slowest_frame(file: &Path, drawing: &Drawing) -> (Duration, String) {
     };
     while !has_opened(frame(&mut app)) {}
 
-    let (extent, mut slowest) = (drawing.pattern.extent(), (Duration::ZERO, String::new()));
+    let extent = drawing.pattern.extent();
+    let mut slowest = (Duration::ZERO, String::new());
     let furthest = Camera::fitting(&extent, Point::new(1.0, 1.0)).zoom() as i32;
     for area in [busiest_cell(&drawing.pattern), extent] {
         let mut camera = Camera::fitting(&area, Point::new(1.0, 1.0));
@@ -122,7 +125,8 @@ fn slowest_pause(drawing: &Drawing) -> (Duration, String) {
             runner.send(Command::Play);
             let running = if speed == Speed::EXPONENTIAL { 2000 } else { 500 };
             std::thread::sleep(Duration::from_millis(running + 37 * round));
-            let (started, asked) = (Instant::now(), runner.send(Command::Pause));
+            let started = Instant::now();
+            let asked = runner.send(Command::Pause);
             while runner.status().done < asked {
                 wakes.recv().expect("the run is alive");
             }

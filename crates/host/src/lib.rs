@@ -38,7 +38,7 @@ pub use clock::Instant;
 pub use files::replace_file;
 pub use machine::{cores, prefetch};
 pub use memory::{default_memory, memory_cap};
-pub use number::{grouped, share, short};
+pub use number::{grouped, logarithmic_share, share, short};
 pub use quantity::{QuantityError, format_size, parse_count, parse_duration, parse_size};
 pub use slab::Slab;
 pub use text::{NotText, Place, decode, printable, suggest};

@@ -1,5 +1,7 @@
 //! Numbers as people read them.
 
+use std::f64::consts::LN_2;
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -37,6 +39,15 @@ pub fn share(part: &BigUint, whole: &BigUint) -> f64 {
     leading_digits(part) / leading_digits(whole).max(1.0)
 }
 
+/// Like [`share`], on a logarithmic scale that starts at 0: `ln(1 + part) / ln(1 + whole)`.
+pub fn logarithmic_share(part: &BigUint, whole: &BigUint) -> f64 {
+    let logarithm = |number: &BigUint| {
+        let excess = number.bits().saturating_sub(64);
+        (number >> excess).to_f64().unwrap_or(0.0).ln_1p() + excess as f64 * LN_2
+    };
+    logarithm(part) / logarithm(whole).max(LN_2)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -51,6 +62,7 @@ mod tests {
     fn a_share_of_a_vast_number_is_still_right() {
         let whole = BigUint::from(1u32) << 1024;
         assert_eq!(share(&(&whole >> 2), &whole), 0.25);
+        assert!((logarithmic_share(&(&whole >> 512), &whole) - 0.5).abs() < 1e-9);
     }
 
     #[test]

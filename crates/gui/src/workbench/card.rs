@@ -37,7 +37,8 @@ impl Card {
         if !ui.is_rect_visible(place) {
             return response;
         }
-        let (colours, painter) = (Colours::of(ui), ui.painter_at(place));
+        let colours = Colours::of(ui);
+        let painter = ui.painter_at(place);
         let picture = place.with_max_y(place.bottom() - CAPTION).shrink(3.0);
         let lit = chosen || response.contains_pointer() || response.has_focus();
         painter.rect_filled(place, 8.0, if chosen { colours.accent_wash } else { colours.raised });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Context, Event, Key, Modifiers, Ui, ViewportCommand};
 use lucide_icons::Icon;
-use plansza_automata::{Budget, Format, Rule};
+use plansza_automata::{Budget, Format, Output, Rule, SaveOptions, Topology};
 use plansza_live::{Drawing, Edit, Failure, Piece};
 
 use super::{Hand, Link};
@@ -22,7 +22,10 @@ pub const ACTIONS: [Action; 3] = [COPY, CUT, PASTE];
 const MOST_IN_RLE: u32 = 20_000_000;
 
 /// A piece, and its text.
-type Copied = (Arc<Piece>, String);
+struct Copied {
+    piece: Arc<Piece>,
+    text: String,
+}
 
 #[derive(Default)]
 pub struct Clipboard {
@@ -41,11 +44,12 @@ fn events(ui: &Ui) -> Vec<Event> {
 
 impl Clipboard {
     pub fn show_copy(&mut self, ui: &mut Ui, link: &Link) {
-        let (events, piece) = (events(ui), link.piece().cloned());
+        let events = events(ui);
+        let piece = link.piece().cloned();
         let copy = COPY.icon_button(ui, piece.is_some()) || events.contains(&Event::Copy);
         let cut = CUT.icon_button(ui, piece.is_some()) || events.contains(&Event::Cut);
         if let Some(piece) = piece.filter(|_| copy || cut) {
-            let copy = |_: &Budget| text_of(&piece).map(|text| (piece, text));
+            let copy = |budget: &Budget| Ok(Copied { text: text_of(&piece, budget)?, piece });
             self.copying = Some(Job::start(ui.ctx(), "Copying", Budget::default(), copy));
             if cut {
                 link.edit(Edit::Delete);
@@ -59,22 +63,22 @@ impl Clipboard {
         }
         for event in events(ui) {
             let Event::Paste(text) = event else { continue };
-            let own = self.copied.as_ref().filter(|copied| copied.1.lines().eq(text.lines()));
-            let (own, rule) = (own.map(|copied| Arc::clone(&copied.0)), *link.rule());
-            self.pasting =
-                Some(Job::start(ui.ctx(), "Pasting", Budget::default(), move |budget| {
-                    own.map_or_else(
-                        || piece_of(&text, &rule, budget),
-                        |piece| Ok(Piece::clone(&piece)),
-                    )
-                }));
+            // The system may have changed the line ends of what we copied.
+            let own = self.copied.as_ref().filter(|copied| copied.text.lines().eq(text.lines()));
+            let own = own.map(|copied| Arc::clone(&copied.piece));
+            let rule = *link.rule();
+            let paste = move |budget: &Budget| match own {
+                Some(piece) => Ok(Piece::clone(&piece)),
+                None => piece_of(&text, &rule, budget),
+            };
+            self.pasting = Some(Job::start(ui.ctx(), "Pasting", Budget::default(), paste));
         }
     }
 
     pub fn update(&mut self, context: &Context, hand: &mut Hand, notices: &mut Notices) {
         match job::finish(&mut self.copying) {
             Some(Ok(copied)) => {
-                context.copy_text(copied.1.clone());
+                context.copy_text(copied.text.clone());
                 notices.add(Notice::news("Copied"));
                 self.copied = Some(copied);
             }
@@ -91,16 +95,17 @@ impl Clipboard {
     }
 }
 
-fn text_of(piece: &Piece) -> Result<String, Failure> {
+fn text_of(piece: &Piece, budget: &Budget) -> Result<String, Failure> {
     let is_small = piece.pattern().cells().population() <= MOST_IN_RLE.into();
     let mut text = Vec::new();
     let format = if is_small { Format::Rle } else { Format::Macrocell };
-    plansza_automata::write(piece.pattern(), format, &mut text)?;
+    let mut options = SaveOptions::default();
+    options.budget = budget.clone();
+    Output::Pattern(format).write(piece.pattern(), &options, &mut text)?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
 fn piece_of(text: &str, rule: &Rule, budget: &Budget) -> Result<Piece, Failure> {
-    let opened =
-        Drawing::read(text.as_bytes(), rule.on(plansza_automata::Topology::PLANE), budget)?;
+    let opened = Drawing::read(text.as_bytes(), rule.on(Topology::PLANE), budget)?;
     Piece::of(&opened.drawing, rule).ok_or_else(|| Failure::new("the pattern has no cells"))
 }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use eframe::egui::Key;
 use lucide_icons::Icon;
-use plansza_automata::Rule;
 use plansza_live::Piece;
 
 use crate::action::Action;
@@ -23,10 +22,11 @@ pub enum Tool {
 }
 
 impl Tool {
-    pub fn for_rule(rule: &Rule) -> &'static [Self] {
-        use Tool::*;
-        const ALL: &[Tool] = &[Pan, Select, Draw, Line, Erase, Electron, Probe, Input];
-        if rule.is_wireworld() { ALL } else { &ALL[..5] }
+    /// The tools for Life, or with `for_circuits` those for Wireworld.
+    pub fn all(for_circuits: bool) -> impl Iterator<Item = Self> {
+        let common = [Self::Pan, Self::Select, Self::Draw, Self::Line, Self::Erase];
+        let circuit_tools = [Self::Electron, Self::Probe, Self::Input];
+        common.into_iter().chain(circuit_tools.into_iter().filter(move |_| for_circuits))
     }
 
     pub fn action(self) -> Action {
@@ -62,6 +62,12 @@ pub struct Hand {
 impl Hand {
     pub fn take(&mut self, piece: Piece, name: &str, lasting: bool) {
         self.held = Some(Held { piece: Arc::new(piece), name: name.to_owned(), lasting });
+    }
+
+    /// Takes up a tool, in place of any piece.
+    pub fn choose(&mut self, tool: Tool) {
+        self.tool = tool;
+        self.held = None;
     }
 
     pub fn holds(&self, name: &str) -> bool {

@@ -7,6 +7,11 @@ use eframe::egui::Context;
 use plansza_automata::Rule;
 use plansza_live::{Command, Edit, Failure, Frame, Piece, Runner, Session, Speed, Status};
 
+/// Whether drawings of `rule` are circuits, and so belong on the Wireworld screen.
+pub fn is_circuit(rule: &Rule) -> bool {
+    rule.is_wireworld()
+}
+
 pub struct Link {
     context: Context,
     runner: Runner,
@@ -21,7 +26,8 @@ impl Link {
     pub fn new(context: &Context, session: Session) -> Self {
         let speed = Speed::usual(session.frame().pattern());
         let watched = Arc::new(AtomicBool::new(true));
-        let (window, in_sight) = (context.clone(), Arc::clone(&watched));
+        let window = context.clone();
+        let in_sight = Arc::clone(&watched);
         let runner = Runner::new(session, speed, move || {
             if in_sight.load(Ordering::SeqCst) {
                 window.request_repaint();
@@ -83,6 +89,11 @@ impl Link {
 
     pub fn rule(&self) -> &Rule {
         self.frame().pattern().rule()
+    }
+
+    /// Whether the drawing is a circuit, with the tools and the files of one.
+    pub fn is_circuit(&self) -> bool {
+        is_circuit(self.rule())
     }
 
     /// What is selected, while it holds still.

@@ -143,7 +143,7 @@ impl Workbench {
             self.link.send(Command::Play);
         }
         self.name = name;
-        self.canvas.start_over(playing && !self.link.rule().is_wireworld());
+        self.canvas.start_over(playing && !self.link.is_circuit());
         self.hand.empty();
         if let Sidebar::Life(panel) = &mut self.sidebar {
             panel.start_over();
@@ -200,7 +200,7 @@ impl Screen for Workbench {
     }
 
     fn file_kinds(&self) -> &'static [FileKind] {
-        if self.link.rule().is_wireworld() { CIRCUIT_KINDS } else { LIFE_KINDS }
+        if self.link.is_circuit() { CIRCUIT_KINDS } else { LIFE_KINDS }
     }
 
     fn safest_kind(&self) -> FileKind {
@@ -220,7 +220,7 @@ impl Screen for Workbench {
     }
 
     fn actions(&self) -> Vec<Action> {
-        let tools = tools::actions(self.link.rule());
+        let tools = tools::actions(&self.link);
         [&transport::ACTIONS[..], &canvas::ACTIONS, &tools].concat()
     }
 

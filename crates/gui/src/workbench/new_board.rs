@@ -6,7 +6,8 @@ use plansza_automata::{Bounds, Budget, Neighbourhood, Rule, Topology};
 use plansza_live::{Drawing, Failure};
 
 use super::Opening;
-use super::life::Chance;
+use super::life::{Chance, Filling};
+use super::link::is_circuit;
 use crate::action::Action;
 use crate::job::{self, Job};
 use crate::notice::{Notice, Notices};
@@ -59,8 +60,9 @@ impl NewBoard {
         if !self.open {
             return;
         }
-        let (mut create, mut cancel) = (false, false);
-        let title = if rule.is_wireworld() { "New circuit" } else { "New board" };
+        let mut create = false;
+        let mut cancel = false;
+        let title = if is_circuit(rule) { "New circuit" } else { "New board" };
         let open = dialog(context, title, 340.0, |ui| {
             self.show_choices(ui, rule);
             dialog_buttons(ui, |ui| {
@@ -78,7 +80,7 @@ impl NewBoard {
     fn show_choices(&mut self, ui: &mut Ui, rule: &Rule) {
         heading(ui, "Shape");
         choice(ui, &mut self.torus, &[(false, "Unbounded plane"), (true, "N × N torus")]);
-        if rule.is_wireworld() {
+        if is_circuit(rule) {
             heading(ui, "Neighbours");
             let kinds = [
                 (Neighbourhood::Moore, "Moore (8)"),
@@ -98,15 +100,16 @@ impl NewBoard {
         });
     }
 
+    /// The work of making the board that has been chosen.
     fn recipe(&mut self, rule: &Rule) -> impl FnOnce(&Budget) -> Result<Opening, Failure> + use<> {
         let side = self.side;
-        let rule = if rule.is_wireworld() { Rule::wireworld(self.neighbourhood) } else { *rule };
+        let rule = if is_circuit(rule) { Rule::wireworld(self.neighbourhood) } else { *rule };
         let rule = rule.on(if self.torus { Topology::torus(side, side) } else { Topology::PLANE });
         let corner = -i64::from(side / 2);
-        let fill = self.random.then(|| self.chance.draw());
+        let fill = self.random.then(|| self.chance.next_filling());
         move |_| {
             let mut drawing = Drawing::blank(rule);
-            if let Some((density, seed)) = fill {
+            if let Some(Filling { density, seed }) = fill {
                 drawing =
                     drawing.filled(&Bounds::new(corner, corner, side, side), density, seed)?;
             }

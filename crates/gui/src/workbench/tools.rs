@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use eframe::egui::{Align2, Frame, Key, Modifiers, Panel, Rect, Ui, vec2};
 use lucide_icons::Icon;
-use plansza_automata::Rule;
 use plansza_live::{Command, Edit, Piece, short};
 
 use super::hand::{Hand, Tool};
@@ -22,8 +21,8 @@ const DELETE: Action = Action::new(Icon::Trash2, "Delete").key(Key::Delete);
 const DELETE_TOO: Action = DELETE.key(Key::Backspace);
 const LET_GO: Action = Action::new(Icon::X, "Let go").key(Key::Escape);
 
-pub fn actions(rule: &Rule) -> Vec<Action> {
-    let tools = Tool::for_rule(rule).iter().map(|tool| tool.action());
+pub fn actions(link: &Link) -> Vec<Action> {
+    let tools = Tool::all(link.is_circuit()).map(Tool::action);
     tools.chain([SELECT_ALL, TURN, MIRROR, FLIP, DELETE]).chain(clipboard::ACTIONS).collect()
 }
 
@@ -32,14 +31,14 @@ pub fn show_rail(ui: &mut Ui, link: &Link, hand: &mut Hand, clipboard: &mut Clip
     Panel::left("tools").resizable(false).exact_size(55.0).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = GAP / 2.0;
         ui.spacing_mut().button_padding.y = GAP;
-        for &tool in Tool::for_rule(link.rule()) {
+        for tool in Tool::all(link.is_circuit()) {
             if tool.action().toggle(ui, hand.tool == tool && hand.held.is_none()) {
-                (hand.tool, hand.held) = (tool, None);
+                hand.choose(tool);
             }
         }
         ui.separator();
         if SELECT_ALL.icon_button(ui, true) {
-            (hand.tool, hand.held) = (Tool::Select, None);
+            hand.choose(Tool::Select);
             link.send(Command::SelectAll);
         }
         clipboard.show_paste(ui, link);
@@ -61,18 +60,9 @@ pub fn show_piece_bar(
         ui.add_space(GAP);
         ui.weak(caption(link, hand));
         ui.add_space(GAP);
-        let changes = [
-            (TURN, Edit::Turn, Piece::turned as fn(&Piece) -> Piece),
-            (MIRROR, Edit::Mirror, Piece::mirrored),
-            (FLIP, Edit::Flip, Piece::flipped),
-        ];
-        for (action, edit, change) in changes {
-            match (action.icon_button(ui, true), &mut hand.held) {
-                (false, _) => {}
-                (true, Some(held)) => held.piece = Arc::new(change(&held.piece)),
-                (true, None) => drop(link.edit(edit)),
-            }
-        }
+        show_transform(ui, link, hand, TURN, Edit::Turn, Piece::turned);
+        show_transform(ui, link, hand, MIRROR, Edit::Mirror, Piece::mirrored);
+        show_transform(ui, link, hand, FLIP, Edit::Flip, Piece::flipped);
         if hand.held.is_none() {
             ui.separator();
             clipboard.show_copy(ui, link);
@@ -85,6 +75,25 @@ pub fn show_piece_bar(
             link.send(Command::Deselect);
         }
     });
+}
+
+/// A button that makes `change` to the piece in hand, or else `edit` to the selection.
+fn show_transform(
+    ui: &mut Ui,
+    link: &Link,
+    hand: &mut Hand,
+    action: Action,
+    edit: Edit,
+    change: fn(&Piece) -> Piece,
+) {
+    if !action.icon_button(ui, true) {
+        return;
+    }
+    if let Some(held) = &mut hand.held {
+        held.piece = Arc::new(change(&held.piece));
+    } else {
+        link.edit(edit);
+    }
 }
 
 fn caption(link: &Link, hand: &Hand) -> String {

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Key, Modifiers, Panel, Slider, Ui};
 use lucide_icons::Icon;
-use num_traits::{FromPrimitive, ToPrimitive};
+use num_traits::FromPrimitive;
 use plansza_automata::BigUint;
 use plansza_live::{Command, Motion, Speed, grouped, short};
 
@@ -52,10 +52,12 @@ impl Transport {
         let typed = field(ui, "Generations", &mut self.count, 96.0);
         let typed = typed.on_hover_text("A number of generations, such as 500, 1e9 or 2^40");
         let run = RUN.icon_button(ui, true) || entered(&typed);
-        if run | GO_TO.icon_button(ui, true) {
+        let go_to = GO_TO.icon_button(ui, true);
+        if run || go_to {
             match plansza_host::parse_count(&self.count) {
-                Ok(count) if run => drop(link.send(Command::Advance(count))),
-                Ok(count) => drop(link.send(Command::GoTo(count))),
+                Ok(count) => {
+                    link.send(if run { Command::Advance(count) } else { Command::GoTo(count) });
+                }
                 Err(error) => notices.add(Notice::error(error)),
             }
         }
@@ -63,7 +65,8 @@ impl Transport {
 }
 
 fn show_buttons(ui: &mut Ui, link: &Link) {
-    let (running, begun) = (link.status.is_running(), link.status.can_go_back);
+    let running = link.status.is_running();
+    let begun = link.status.can_go_back;
     let commands = [
         RESET.icon_button(ui, begun).then_some(Command::Reset),
         BACK.icon_button(ui, begun).then_some(Command::Back),
@@ -98,7 +101,8 @@ fn show_speed(ui: &mut Ui, link: &mut Link) {
 
 /// From the right.
 fn show_figures(ui: &mut Ui, link: &Link) {
-    let (frame, width) = (link.frame(), ((ui.available_width() - 3.0 * GAP) / 3.0).min(160.0));
+    let frame = link.frame();
+    let width = ((ui.available_width() - 3.0 * GAP) / 3.0).min(160.0);
     let digits = (width / 12.5) as usize;
     let asked = (link.speed() != Speed::EXPONENTIAL && link.status.motion == Motion::Playing)
         .then(|| f64::from(link.speed().level()).exp2());
@@ -109,8 +113,11 @@ fn show_figures(ui: &mut Ui, link: &Link) {
         None => link.speed().to_string(),
     };
     figure(ui, "Speed", &speed, width).on_hover_text("Generations a second");
-    let counted = if link.rule().is_wireworld() { "Electrons" } else { "Population" };
-    for (name, number) in [(counted, &frame.population), ("Generation", frame.generation())] {
+    let mut counted = link.rule().tally_name().to_owned();
+    counted[..1].make_ascii_uppercase();
+    for (name, number) in
+        [(counted.as_str(), &frame.population), ("Generation", frame.generation())]
+    {
         figure(ui, name, &short(number, digits), width).on_hover_text(grouped(number));
     }
 }
@@ -119,7 +126,7 @@ fn show_figures(ui: &mut Ui, link: &Link) {
 fn show_progress(ui: &Ui, link: &Link) {
     let Motion::Going { from, to } = &link.status.motion else { return };
     let done = link.frame().generation().max(from) - from;
-    let share = (done * 1000u32 / (to - from).max(1u32.into())).to_f32().unwrap_or(0.0) / 1000.0;
+    let share = plansza_host::share(&done, &(to - from)) as f32;
     let mut line = ui.clip_rect();
     line.set_width(line.width() * share.max(0.01));
     line.set_height(3.0);

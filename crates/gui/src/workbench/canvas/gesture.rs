@@ -7,12 +7,11 @@ use eframe::egui::{
     vec2,
 };
 use num_bigint::BigInt;
-use plansza_automata::wireworld::{CONDUCTOR, EMPTY};
-use plansza_automata::{Bounds, Point};
+use plansza_automata::{Bounds, Point, StateRole};
 use plansza_circuits::Object;
 use plansza_live::{BigPoint, Command, Edit, Pick, Piece, Stroke};
 
-use super::{Lens, Scheme, View};
+use super::{CellPainter, Scheme, View};
 use crate::action::has_keyboard;
 use crate::notice::{Notice, Notices};
 use crate::workbench::hand::{Held, Tool};
@@ -20,14 +19,17 @@ use crate::workbench::{Hand, Link};
 
 /// The points that an arrow key pans by.
 const ARROW_PAN: f32 = 80.0;
+/// With Shift, an arrow key goes this many times as far.
+const SHIFTED_STEP: i8 = 8;
+/// The state that the eraser leaves, in every rule.
+const EMPTY: u8 = 0;
 
 enum Gesture {
     Pan {
         last: Pos2,
         has_moved: bool,
     },
-    /// In the state that it paints.
-    Stroke(Stroke, u8),
+    Stroke(Painting),
     Marquee {
         from: BigPoint,
         to: BigPoint,
@@ -40,11 +42,35 @@ enum Gesture {
     },
 }
 
+/// A stroke, and the state that it paints.
+struct Painting {
+    stroke: Stroke,
+    state: u8,
+}
+
+/// A gesture under way, and the button whose release ends it.
+struct Drag {
+    button: PointerButton,
+    gesture: Gesture,
+}
+
+/// A finished stroke, which stays in sight until its command has been carried out.
+struct SentPainting {
+    command: u64,
+    painting: Painting,
+}
+
+/// A piece that moves with the pointer.
+pub struct Carried {
+    pub piece: Arc<Piece>,
+    /// How far it is from where it lies.
+    pub by: BigPoint,
+}
+
 #[derive(Default)]
 pub struct Pointer {
-    gesture: Option<(PointerButton, Gesture)>,
-    /// A stroke that stays in sight until its edit has been made.
-    sent: Option<(u64, Stroke, u8)>,
+    drag: Option<Drag>,
+    sent: Option<SentPainting>,
     cell: Option<BigPoint>,
 }
 
@@ -78,7 +104,11 @@ fn is_selected(link: &Link, spot: &BigPoint) -> bool {
 
 impl Pointer {
     pub fn is_idle(&self) -> bool {
-        self.gesture.is_none()
+        self.drag.is_none()
+    }
+
+    fn gesture(&self) -> Option<&Gesture> {
+        self.drag.as_ref().map(|drag| &drag.gesture)
     }
 
     /// The cell under the pointer.
@@ -87,25 +117,22 @@ impl Pointer {
     }
 
     pub fn marquee(&self) -> Option<Bounds> {
-        match &self.gesture {
-            Some((_, Gesture::Marquee { from, to })) if from != to => Some(spanning(from, to)),
+        match self.gesture()? {
+            Gesture::Marquee { from, to } if from != to => Some(spanning(from, to)),
             _ => None,
         }
     }
 
-    /// The piece that moves with the pointer, and how far it is from where it lies.
-    pub fn carried(&self, link: &Link, hand: &Hand) -> Option<(Arc<Piece>, BigPoint)> {
-        match (&self.gesture, &hand.held) {
-            (Some((_, Gesture::Carry { from, to, after })), _)
-                if link.has_done(*after) && from != to =>
-            {
-                Some((Arc::clone(link.piece()?), difference(to, from)))
-            }
-            (_, Some(Held { piece, .. })) => {
-                Some((Arc::clone(piece), offset_for(piece, self.cell()?, link)))
-            }
-            _ => None,
+    /// The selection while it is dragged, or else the piece in hand.
+    pub fn carried(&self, link: &Link, hand: &Hand) -> Option<Carried> {
+        if let Some(Gesture::Carry { from, to, after }) = self.gesture()
+            && link.has_done(*after)
+            && from != to
+        {
+            return Some(Carried { piece: Arc::clone(link.piece()?), by: difference(to, from) });
         }
+        let piece = Arc::clone(&hand.held.as_ref()?.piece);
+        Some(Carried { by: offset_for(&piece, self.cell()?, link), piece })
     }
 
     /// Goes through the events one by one, so that a quick stroke keeps its bends.
@@ -130,14 +157,13 @@ impl Pointer {
                         PointerButton::Primary => begin(pos, view, link, hand, notices),
                         _ => Some(Gesture::Pan { last: pos, has_moved: false }),
                     };
-                    self.gesture = gesture.map(|gesture| (button, gesture));
+                    self.drag = gesture.map(|gesture| Drag { button, gesture });
                 }
                 Event::PointerMoved(point) => self.drag(point, view, link, hand.tool),
                 Event::PointerButton { pos, button, pressed: false, .. } => {
                     self.drag(pos, view, link, hand.tool);
-                    if let Some((_, gesture)) = self.gesture.take_if(|gesture| gesture.0 == button)
-                    {
-                        self.finish(gesture, button, link, hand);
+                    if let Some(drag) = self.drag.take_if(|drag| drag.button == button) {
+                        self.finish(drag, link, hand);
                     }
                 }
                 Event::Key { key, pressed: true, modifiers, .. } if has_keyboard(ui) => {
@@ -146,32 +172,38 @@ impl Pointer {
                 _ => {}
             }
         }
-        self.sent.take_if(|sent| link.has_done(sent.0));
+        self.sent.take_if(|sent| link.has_done(sent.command));
         let point = context.pointer_hover_pos().filter(|&point| is_ours(point) || !self.is_idle());
         self.cell = point.map(|point| view.cell_at(point));
         if let Some(spot) = &self.cell {
-            context.set_cursor_icon(match (&self.gesture, hand.tool) {
-                (Some((_, Gesture::Pan { .. } | Gesture::Carry { .. })), _) => CursorIcon::Grabbing,
-                _ if hand.held.is_some() => CursorIcon::Crosshair,
-                (None, Tool::Select) if is_selected(link, spot) => CursorIcon::Move,
-                (_, Tool::Select) => CursorIcon::Default,
-                (_, tool) if tool == Tool::Pan || !view.is_close() => CursorIcon::Grab,
-                _ => CursorIcon::Crosshair,
-            });
+            context.set_cursor_icon(self.cursor_over(spot, view, link, hand));
+        }
+    }
+
+    /// The cursor that shows what a press would do, or what the drag is doing.
+    fn cursor_over(&self, spot: &BigPoint, view: &View, link: &Link, hand: &Hand) -> CursorIcon {
+        match (self.gesture(), hand.tool) {
+            (Some(Gesture::Pan { .. } | Gesture::Carry { .. }), _) => CursorIcon::Grabbing,
+            _ if hand.held.is_some() => CursorIcon::Crosshair,
+            (None, Tool::Select) if is_selected(link, spot) => CursorIcon::Move,
+            (_, Tool::Select) => CursorIcon::Default,
+            (_, tool) if tool == Tool::Pan || !view.is_close() => CursorIcon::Grab,
+            _ => CursorIcon::Crosshair,
         }
     }
 
     fn drag(&mut self, point: Pos2, view: &mut View, link: &Link, tool: Tool) {
-        let Some((_, gesture)) = &mut self.gesture else { return };
+        let Some(Drag { gesture, .. }) = &mut self.drag else { return };
         let spot = view.cell_at(point);
         match gesture {
             Gesture::Pan { last, .. } if *last == point => {}
             Gesture::Pan { last, has_moved } => {
                 view.pan(point - *last);
-                (*last, *has_moved) = (point, true);
+                *last = point;
+                *has_moved = true;
             }
-            Gesture::Stroke(stroke, _) => match tool {
-                Tool::Line if link.rule().is_wireworld() => stroke.wire_to(&spot),
+            Gesture::Stroke(Painting { stroke, .. }) => match tool {
+                Tool::Line if link.is_circuit() => stroke.wire_to(&spot),
                 Tool::Line | Tool::Electron => stroke.rule_to(&spot),
                 _ => stroke.extend_to(&spot),
             },
@@ -179,18 +211,19 @@ impl Pointer {
         }
     }
 
-    fn finish(&mut self, gesture: Gesture, button: PointerButton, link: &Link, hand: &mut Hand) {
+    fn finish(&mut self, Drag { button, gesture }: Drag, link: &Link, hand: &mut Hand) {
         let command = match gesture {
             Gesture::Pan { has_moved: false, .. } if button == PointerButton::Secondary => {
                 return hand.empty();
             }
             Gesture::Pan { .. } => return,
-            Gesture::Stroke(stroke, _) if hand.tool == Tool::Electron => {
+            Gesture::Stroke(Painting { stroke, .. }) if hand.tool == Tool::Electron => {
                 Command::Edit(Edit::Inject(stroke))
             }
-            Gesture::Stroke(stroke, state) => {
-                return self.sent =
-                    Some((link.edit(Edit::Paint(stroke.clone(), state)), stroke, state));
+            Gesture::Stroke(painting) => {
+                let command = link.edit(Edit::Paint(painting.stroke.clone(), painting.state));
+                self.sent = Some(SentPainting { command, painting });
+                return;
             }
             Gesture::Marquee { from, to } if from == to => Command::Deselect,
             Gesture::Marquee { from, to } => Command::Select(Pick::Area(spanning(&from, &to))),
@@ -201,23 +234,22 @@ impl Pointer {
     }
 
     /// The stroke so far, and the cell that a tool would touch.
-    pub fn paint(&self, lens: &Lens, scheme: Scheme, hand: &Hand) {
-        let drawing = match &self.gesture {
-            Some((_, Gesture::Stroke(stroke, state))) if hand.tool != Tool::Electron => {
-                Some((stroke, *state))
-            }
+    pub fn paint(&self, painter: &CellPainter, scheme: Scheme, hand: &Hand) {
+        let under_way = match self.gesture() {
+            Some(Gesture::Stroke(painting)) if hand.tool != Tool::Electron => Some(painting),
             _ => None,
         };
-        for (stroke, state) in self.sent.iter().map(|sent| (&sent.1, sent.2)).chain(drawing) {
+        let sent = self.sent.iter().map(|sent| &sent.painting);
+        for &Painting { ref stroke, state } in sent.chain(under_way) {
             let colour = if state == EMPTY { scheme.board() } else { scheme.cell(state) };
             for spot in stroke.places() {
-                lens.painter.rect_filled(lens.cell(&spot), 0.0, colour);
+                painter.screen.rect_filled(painter.cell(&spot), 0.0, colour);
             }
         }
         let touches_cells = hand.held.is_none() && !matches!(hand.tool, Tool::Pan | Tool::Select);
-        if let Some(spot) = self.cell().filter(|_| touches_cells && lens.scale() >= 4.0) {
+        if let Some(spot) = self.cell().filter(|_| touches_cells && painter.scale() >= 4.0) {
             let edge = egui::Stroke::new(1.5, scheme.colours().accent);
-            lens.painter.rect_stroke(lens.cell(spot), 1.0, edge, StrokeKind::Middle);
+            painter.screen.rect_stroke(painter.cell(spot), 1.0, edge, StrokeKind::Middle);
         }
     }
 }
@@ -236,7 +268,7 @@ fn begin(
         hand.held.take_if(|held| !held.lasting);
         return None;
     }
-    let pen = if link.rule().is_wireworld() { CONDUCTOR } else { 1 };
+    let pen = link.rule().pen();
     let state = match hand.tool {
         Tool::Select => return Some(begin_selecting(spot, link)),
         Tool::Pan => return Some(Gesture::Pan { last: point, has_moved: false }),
@@ -256,15 +288,16 @@ fn begin(
         }
         Tool::Erase => EMPTY,
         // A stroke that starts on a live cell rubs out.
-        Tool::Draw if pen == 1 && state_at(link, &spot) == 1 => EMPTY,
+        Tool::Draw if link.rule().role(state_at(link, &spot)) == StateRole::Alive => EMPTY,
         Tool::Draw | Tool::Line | Tool::Electron => pen,
     };
-    Some(Gesture::Stroke(Stroke::at(spot), state))
+    Some(Gesture::Stroke(Painting { stroke: Stroke::at(spot), state }))
 }
 
 fn begin_selecting(spot: BigPoint, link: &Link) -> Gesture {
     let schematic = link.frame().schematic.as_ref();
-    let (from, to) = (spot.clone(), spot.clone());
+    let from = spot.clone();
+    let to = spot.clone();
     if is_selected(link, &spot) {
         Gesture::Carry { from, to, after: link.send(Command::Pause) }
     } else if schematic.is_some_and(|schematic| schematic.object_at(&spot).is_some()) {
@@ -275,17 +308,17 @@ fn begin_selecting(spot: BigPoint, link: &Link) -> Gesture {
 }
 
 fn press_arrow(key: Key, modifiers: Modifiers, view: &mut View, link: &Link) {
-    let way: [i8; 2] = match key {
-        Key::ArrowLeft => [-1, 0],
-        Key::ArrowRight => [1, 0],
-        Key::ArrowUp => [0, -1],
-        Key::ArrowDown => [0, 1],
+    let length = if modifiers.shift { SHIFTED_STEP } else { 1 };
+    let step = match key {
+        Key::ArrowLeft => Point::new(-length, 0),
+        Key::ArrowRight => Point::new(length, 0),
+        Key::ArrowUp => Point::new(0, -length),
+        Key::ArrowDown => Point::new(0, length),
         _ => return,
     };
-    let way = way.map(|way| way * if modifiers.shift { 8 } else { 1 });
     if link.piece().is_some() {
-        link.edit(Edit::Move(Point::new(way[0], way[1]).map(BigInt::from)));
+        link.edit(Edit::Move(step.map(BigInt::from)));
     } else {
-        view.pan(vec2(way[0].into(), way[1].into()) * -ARROW_PAN);
+        view.pan(vec2(step.x.into(), step.y.into()) * -ARROW_PAN);
     }
 }

@@ -7,7 +7,7 @@ use eframe::egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, pos
 use plansza_automata::{Point, Raster, Snapshot, Viewport};
 use plansza_live::Projection;
 
-use super::{Lens, Scheme};
+use super::{CellPainter, Scheme};
 
 /// Below this many pixels to a texel, sharp texels would come out visibly uneven.
 const SHARP_FROM: f64 = 2.5;
@@ -25,19 +25,25 @@ struct Subject {
 pub struct Layer {
     subject: Option<Subject>,
     texture: Option<TextureHandle>,
-    colours: Option<(Scheme, Box<[Color32; 1 << 16]>)>,
+    colours: Option<ColourTable>,
+}
+
+/// A scheme's [`table`](Scheme::table), kept while the scheme stays the same.
+struct ColourTable {
+    scheme: Scheme,
+    by_pixel: Box<[Color32; 1 << 16]>,
 }
 
 impl Layer {
     /// Paints `snapshot`, which is the one that `owner` has for `scheme`.
     pub fn paint(
         &mut self,
-        lens: &Lens,
+        painter: &CellPainter,
         owner: &Arc<impl Any>,
         snapshot: &Snapshot,
         scheme: Scheme,
     ) {
-        let Projection { viewport, corner, scale } = lens.camera.project(lens.size());
+        let Projection { viewport, corner, scale } = painter.camera.project(painter.size());
         let sharp = scale >= SHARP_FROM || scale.fract() == 0.0;
         let filter = if sharp { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
         let end = corner
@@ -45,28 +51,32 @@ impl Layer {
         let subject = Subject { owner: Arc::clone(owner) as _, viewport, scheme, filter };
         let is_same = |old: &Subject| {
             Arc::ptr_eq(&old.owner, &subject.owner)
-                && (&old.viewport, old.scheme, old.filter) == (&subject.viewport, scheme, filter)
+                && old.viewport == subject.viewport
+                && old.scheme == scheme
+                && old.filter == filter
         };
         if !self.subject.as_ref().is_some_and(is_same) {
             let image = self.colour(&snapshot.draw(&subject.viewport), scheme);
             match &mut self.texture {
                 Some(texture) => texture.set(image, filter),
                 None => {
-                    self.texture = Some(lens.painter.ctx().load_texture("cells", image, filter))
+                    self.texture = Some(painter.screen.ctx().load_texture("cells", image, filter))
                 }
             }
             self.subject = Some(subject);
         }
         if let Some(texture) = &self.texture {
-            let place = Rect::from_min_max(lens.point(corner), lens.point(end));
+            let place = Rect::from_min_max(painter.point(corner), painter.point(end));
             let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-            lens.painter.image(texture.id(), place, whole, Color32::WHITE);
+            painter.screen.image(texture.id(), place, whole, Color32::WHITE);
         }
     }
 
     fn colour(&mut self, raster: &Raster, scheme: Scheme) -> ColorImage {
-        self.colours.take_if(|known| known.0 != scheme);
-        let (_, colours) = self.colours.get_or_insert_with(|| (scheme, scheme.table()));
+        self.colours.take_if(|known| known.scheme != scheme);
+        let known =
+            self.colours.get_or_insert_with(|| ColourTable { scheme, by_pixel: scheme.table() });
+        let colours = &*known.by_pixel;
         let index =
             |pixel: &plansza_automata::Pixel| u16::from_le_bytes([pixel.state, pixel.cover]);
         let pixels = raster.pixels.iter().map(|pixel| colours[usize::from(index(pixel))]);

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Response, Stroke, StrokeKind, Ui, vec2};
+use eframe::egui::{Align2, FontId, Pos2, Rect, Response, Stroke, StrokeKind, Ui, vec2};
 use lucide_icons::Icon;
 use plansza_automata::Bounds;
 use plansza_circuits::{Object, ObjectKind};
 use plansza_host::printable;
 use plansza_live::{BigPoint, Schematic, area_of};
 
-use super::{Lens, Scheme};
+use super::{CellPainter, Scheme};
 use crate::theme::{Colours, icons, strong};
 
 /// Names and ports show from this many points to a cell.
@@ -23,13 +23,20 @@ struct Mark {
     is_suspect: bool,
 }
 
+/// An object that is in sight, and where its mark lies in the window.
+struct SeenObject<'a> {
+    object: &'a Object,
+    is_suspect: bool,
+    place: Rect,
+}
+
 #[derive(Default)]
-pub struct Marks {
+pub struct PartMarks {
     schematic: Option<Arc<Schematic>>,
     marks: Vec<Mark>,
 }
 
-impl Marks {
+impl PartMarks {
     pub fn refresh(&mut self, schematic: Option<&Arc<Schematic>>) {
         if self.schematic.as_ref().map(Arc::as_ptr) == schematic.map(Arc::as_ptr) {
             return;
@@ -48,77 +55,53 @@ impl Marks {
                 Some(Mark { index, area, is_suspect })
             })
         });
-        (self.marks, self.schematic) = (marks.collect(), schematic.cloned());
+        self.marks = marks.collect();
+        self.schematic = schematic.cloned();
     }
 
-    fn in_sight<'a>(
-        &'a self,
-        lens: &'a Lens,
-    ) -> impl Iterator<Item = (&'a Object, &'a Mark, Rect)> {
+    fn in_sight<'a>(&'a self, painter: &'a CellPainter) -> impl Iterator<Item = SeenObject<'a>> {
+        /// A name can reach this many points beyond its object.
+        const REACH: f32 = 64.0;
         let objects = self.schematic.as_ref().map_or(&[][..], |schematic| &schematic.objects);
-        let placed =
-            self.marks.iter().map(|mark| (&objects[mark.index], mark, lens.area(&mark.area)));
-        placed.filter(|(.., place)| place.intersects(lens.board.expand(64.0)))
+        let placed = self.marks.iter().map(|mark| SeenObject {
+            object: &objects[mark.index],
+            is_suspect: mark.is_suspect,
+            place: painter.area(&mark.area),
+        });
+        placed.filter(|seen| seen.place.intersects(painter.board.expand(REACH)))
     }
 
     /// The plates that parts stand on.
-    pub fn paint_under(&self, lens: &Lens, scheme: Scheme) {
-        for (object, mark, place) in self.in_sight(lens) {
+    pub fn paint_under(&self, painter: &CellPainter, scheme: Scheme) {
+        for SeenObject { object, is_suspect, place } in self.in_sight(painter) {
             if matches!(object.kind(), ObjectKind::Part(_) | ObjectKind::Defined) {
                 let Colours { warning, weak, .. } = *scheme.colours();
-                let tint = if mark.is_suspect { warning } else { weak };
-                lens.painter.rect_filled(plate(lens, place), 5.0, tint.gamma_multiply(0.1));
+                let tint = if is_suspect { warning } else { weak };
+                painter.screen.rect_filled(plate(painter, place), 5.0, tint.gamma_multiply(0.1));
             }
         }
     }
 
-    pub fn paint_over(&self, lens: &Lens, scheme: Scheme) {
+    pub fn paint_over(&self, painter: &CellPainter, scheme: Scheme) {
         let colours = scheme.colours();
-        for (object, mark, place) in self.in_sight(lens) {
-            let (plate, name) = (plate(lens, place), printable(object.name()));
+        for SeenObject { object, is_suspect, place } in self.in_sight(painter) {
             match object.kind() {
                 ObjectKind::Input | ObjectKind::Probe => {
-                    paint_terminal(lens, colours, object, place)
+                    paint_terminal(painter, colours, object, place)
                 }
                 ObjectKind::Wire => {}
-                _ => {
-                    let edge = Stroke::new(1.0, colours.weak.gamma_multiply(0.35));
-                    lens.painter.rect_stroke(plate, 5.0, edge, StrokeKind::Inside);
-                    if lens.scale() >= NAMES_FROM {
-                        let corner = plate.left_top() + vec2(3.0, -3.0);
-                        lens.painter.text(
-                            corner,
-                            Align2::LEFT_BOTTOM,
-                            name,
-                            strong(11.0),
-                            colours.weak,
-                        );
-                    }
-                    if lens.scale() >= PORTS_FROM {
-                        paint_ports(lens, scheme, std::slice::from_ref(object), false);
-                    }
-                }
+                _ => paint_part(painter, scheme, object, plate(painter, place)),
             }
-            if mark.is_suspect {
-                let (edge, sign) =
-                    (Stroke::new(1.5, colours.warning), Icon::TriangleAlert.unicode());
-                lens.painter.rect_stroke(plate, 5.0, edge, StrokeKind::Inside);
-                lens.painter.circle_filled(plate.right_top(), 11.0, colours.warning);
-                lens.painter.text(
-                    plate.right_top(),
-                    Align2::CENTER_CENTER,
-                    sign,
-                    icons(13.0),
-                    scheme.board(),
-                );
+            if is_suspect {
+                paint_warning(painter, scheme, plate(painter, place));
             }
         }
     }
 
     /// Gives the object under the pointer a tooltip, if it is a part or is suspect.
-    pub fn explain(&self, board: &Response, spot: Option<&BigPoint>) {
-        let Some((schematic, spot)) = self.schematic.as_ref().zip(spot) else { return };
-        let Some(object) = schematic.object_at(spot) else { return };
+    pub fn explain(&self, board: &Response, cell: Option<&BigPoint>) {
+        let Some((schematic, cell)) = self.schematic.as_ref().zip(cell) else { return };
+        let Some(object) = schematic.object_at(cell) else { return };
         let warnings: Vec<_> = schematic.warnings_about(object).collect();
         let summary = match object.kind() {
             ObjectKind::Part(part) => part.data_sheet(&Default::default()).summary,
@@ -138,49 +121,68 @@ impl Marks {
     }
 }
 
-fn plate(lens: &Lens, cells: Rect) -> Rect {
-    cells.expand((lens.scale() / 2.0).clamp(1.5, 8.0))
+fn plate(painter: &CellPainter, cells: Rect) -> Rect {
+    cells.expand((painter.scale() / 2.0).clamp(1.5, 8.0))
 }
 
-fn paint_terminal(lens: &Lens, colours: &Colours, terminal: &Object, place: Rect) {
+/// The edge of a part's plate, and from close enough its name and its ports.
+fn paint_part(painter: &CellPainter, scheme: Scheme, part: &Object, plate: Rect) {
+    let ink = scheme.colours().weak;
+    let edge = Stroke::new(1.0, ink.gamma_multiply(0.35));
+    painter.screen.rect_stroke(plate, 5.0, edge, StrokeKind::Inside);
+    if painter.scale() >= NAMES_FROM {
+        let corner = plate.left_top() + vec2(3.0, -3.0);
+        painter.screen.text(corner, Align2::LEFT_BOTTOM, printable(part.name()), strong(11.0), ink);
+    }
+    if painter.scale() >= PORTS_FROM {
+        paint_ports(painter, scheme, std::slice::from_ref(part), false);
+    }
+}
+
+/// A frame round a plate, with a warning sign on its corner.
+fn paint_warning(painter: &CellPainter, scheme: Scheme, plate: Rect) {
+    let ink = scheme.colours().warning;
+    let corner = plate.right_top();
+    let sign = Icon::TriangleAlert.unicode();
+    painter.screen.rect_stroke(plate, 5.0, Stroke::new(1.5, ink), StrokeKind::Inside);
+    painter.screen.circle_filled(corner, 11.0, ink);
+    painter.screen.text(corner, Align2::CENTER_CENTER, sign, icons(13.0), scheme.board());
+}
+
+fn paint_terminal(painter: &CellPainter, colours: &Colours, terminal: &Object, place: Rect) {
     let radius = (place.width() * 0.8).clamp(4.0, 30.0);
-    lens.painter.circle_stroke(place.center(), radius, Stroke::new(1.5, colours.accent));
+    painter.screen.circle_stroke(place.center(), radius, Stroke::new(1.5, colours.accent));
     let (side, anchor) = match terminal.kind() {
         ObjectKind::Input => (-1.0, Align2::RIGHT_BOTTOM),
         _ => (1.0, Align2::LEFT_BOTTOM),
     };
     let corner = place.center() + vec2(side, -1.0) * (radius * 0.7 + 3.0);
-    tag(lens, corner, anchor, terminal.name(), [colours.accent, colours.accent_wash]);
+    tag(painter, corner, anchor, terminal.name(), colours);
 }
 
 /// Inputs are rings and outputs are dots.
-pub fn paint_ports(lens: &Lens, scheme: Scheme, objects: &[Object], named: bool) {
+pub fn paint_ports(painter: &CellPainter, scheme: Scheme, objects: &[Object], named: bool) {
     let colours = scheme.colours();
-    let radius = (lens.scale() * 0.3).clamp(2.5, 6.0);
+    let radius = (painter.scale() * 0.3).clamp(2.5, 6.0);
     for object in objects {
         for (ports, fill) in [(object.inputs(), scheme.board()), (object.outputs(), colours.accent)]
         {
             for port in ports {
-                let middle = lens.cell(&BigPoint::new(port.x.into(), port.y.into())).center();
-                lens.painter.circle(middle, radius, fill, Stroke::new(1.5, colours.accent));
+                let middle = painter.cell(&BigPoint::new(port.x.into(), port.y.into())).center();
+                painter.screen.circle(middle, radius, fill, Stroke::new(1.5, colours.accent));
                 if named && objects.len() == 1 {
-                    let above = middle - vec2(0.0, lens.scale() / 2.0 + 5.0);
-                    tag(
-                        lens,
-                        above,
-                        Align2::CENTER_BOTTOM,
-                        port.name,
-                        [colours.accent, colours.accent_wash],
-                    );
+                    let above = middle - vec2(0.0, painter.scale() / 2.0 + 5.0);
+                    tag(painter, above, Align2::CENTER_BOTTOM, port.name, colours);
                 }
             }
         }
     }
 }
 
-fn tag(lens: &Lens, at: Pos2, anchor: Align2, text: &str, [ink, paper]: [Color32; 2]) {
-    let text = lens.painter.layout_no_wrap(printable(text), FontId::proportional(11.5), ink);
+fn tag(painter: &CellPainter, at: Pos2, anchor: Align2, text: &str, colours: &Colours) {
+    let ink = colours.accent;
+    let text = painter.screen.layout_no_wrap(printable(text), FontId::proportional(11.5), ink);
     let place = anchor.anchor_size(at, text.size() + vec2(10.0, 3.0));
-    lens.painter.rect_filled(place, 4.0, paper);
-    lens.painter.galley(place.min + vec2(5.0, 1.5), text, ink);
+    painter.screen.rect_filled(place, 4.0, colours.accent_wash);
+    painter.screen.galley(place.min + vec2(5.0, 1.5), text, ink);
 }

@@ -12,11 +12,12 @@ use lucide_icons::Icon;
 use plansza_automata::{Bounds, Rule};
 use plansza_live::Camera;
 
-use self::gesture::Pointer;
+use self::gesture::{Carried, Pointer};
 use self::layer::Layer;
-use self::marks::Marks;
+use self::marks::PartMarks;
 pub use self::scheme::Scheme;
-use self::view::{Lens, View};
+use self::view::{CellPainter, View};
+use super::link::is_circuit;
 use super::{Hand, Link};
 use crate::action::Action;
 use crate::notice::Notices;
@@ -38,19 +39,20 @@ pub struct Canvas {
     cells: Layer,
     /// The piece in hand, or the selection while it is dragged.
     ghost: Layer,
-    marks: Marks,
+    marks: PartMarks,
     /// Whether a circuit is in the classic colours, if the user has said; else the theme decides.
     classic: Option<bool>,
 }
 
 impl Canvas {
     pub fn start_over(&mut self, following: bool) {
-        (self.view, self.pointer) = Default::default();
+        self.view = View::default();
+        self.pointer = Pointer::default();
         self.view.follows = following;
     }
 
     pub fn scheme(&self, ui: &Ui, rule: &Rule) -> Scheme {
-        let chosen = self.classic.filter(|_| rule.is_wireworld()).map(|classic| !classic);
+        let chosen = self.classic.filter(|_| is_circuit(rule)).map(|classic| !classic);
         Scheme::new(rule, chosen.unwrap_or(ui.visuals().dark_mode))
     }
 
@@ -82,8 +84,9 @@ impl Canvas {
             response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Board"));
             self.view.update(ui, &response, link.frame().extent.as_ref());
             self.pointer.update(ui, &response, &mut self.view, link, hand, notices);
-            let (lens, scheme) = (self.view.lens(ui, board), self.scheme(ui, link.rule()));
-            self.paint(&lens, scheme, link, hand);
+            let painter = self.view.painter(ui, board);
+            let scheme = self.scheme(ui, link.rule());
+            self.paint(&painter, scheme, link, hand);
             if self.pointer.is_idle() && hand.held.is_none() {
                 self.marks.explain(&response, self.pointer.cell());
             }
@@ -93,30 +96,34 @@ impl Canvas {
         panel.inner
     }
 
-    fn paint(&mut self, lens: &Lens, scheme: Scheme, link: &Link, hand: &Hand) {
+    fn paint(&mut self, painter: &CellPainter, scheme: Scheme, link: &Link, hand: &Hand) {
         let frame = link.frame();
         self.marks.refresh(frame.schematic.as_ref());
-        overlay::paint_board(lens, scheme, link.rule());
-        self.marks.paint_under(lens, scheme);
+
+        // From the bottom up: the board, the plates of parts, the cells, the grid, names and ports.
+        overlay::paint_board(painter, scheme, link.rule());
+        self.marks.paint_under(painter, scheme);
         match frame.exposure.as_ref().filter(|_| link.status.is_running()) {
-            Some(exposure) => self.cells.paint(lens, frame, exposure, scheme.blurred()),
-            None => self.cells.paint(lens, frame, &frame.snapshot, scheme),
+            Some(exposure) => self.cells.paint(painter, frame, exposure, scheme.blurred()),
+            None => self.cells.paint(painter, frame, &frame.snapshot, scheme),
         }
-        overlay::paint_grid(lens, scheme, link.rule());
-        self.marks.paint_over(lens, scheme);
+        overlay::paint_grid(painter, scheme, link.rule());
+        self.marks.paint_over(painter, scheme);
+
+        // Over those, what is being moved, selected or drawn.
         let carried = self.pointer.carried(link, hand);
-        if let Some((piece, by)) = &carried {
-            let lens = lens.for_moved(by);
-            overlay::paint_outline(&lens, scheme, &piece.area);
-            self.ghost.paint(&lens, piece, &piece.snapshot, scheme.ghostly());
-            marks::paint_ports(&lens, scheme, &piece.objects, true);
+        if let Some(Carried { piece, by }) = &carried {
+            let painter = painter.for_moved(by);
+            overlay::paint_outline(&painter, scheme, &piece.area);
+            self.ghost.paint(&painter, piece, &piece.snapshot, scheme.ghostly());
+            marks::paint_ports(&painter, scheme, &piece.objects, true);
         }
         let lifted = carried.is_some() && hand.held.is_none();
         let selected = link.status.selection.as_ref().map(|selection| selection.area.clone());
         if let Some(area) = self.pointer.marquee().or(selected.filter(|_| !lifted)) {
-            overlay::paint_outline(lens, scheme, &area);
+            overlay::paint_outline(painter, scheme, &area);
         }
-        self.pointer.paint(lens, scheme, hand);
+        self.pointer.paint(painter, scheme, hand);
     }
 
     fn show_controls(&mut self, ui: &Ui, board: Rect, link: &Link) {
@@ -139,7 +146,7 @@ impl Canvas {
             }
             self.view.follows ^= FOLLOW.toggle(ui, self.view.follows);
             let is_classic = !self.scheme(ui, link.rule()).is_dark();
-            if link.rule().is_wireworld() && CLASSIC.toggle(ui, is_classic) {
+            if link.is_circuit() && CLASSIC.toggle(ui, is_classic) {
                 self.classic = Some(!is_classic);
             }
         });

@@ -1,8 +1,7 @@
 //! The colours of cells.
 
 use eframe::egui::Color32;
-use plansza_automata::wireworld::{CONDUCTOR, HEAD, TAIL};
-use plansza_automata::{Neighbourhood, Palette, Rule};
+use plansza_automata::{Palette, Rule, StateRole};
 
 use crate::theme::{Colours, rgb};
 
@@ -17,8 +16,7 @@ enum Style {
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Scheme {
-    is_circuit: bool,
-    states: u16,
+    rule: Rule,
     /// A circuit that is not dark is in the classic colours.
     dark: bool,
     style: Style,
@@ -26,7 +24,7 @@ pub struct Scheme {
 
 impl Scheme {
     pub fn new(rule: &Rule, dark: bool) -> Self {
-        Self { is_circuit: rule.is_wireworld(), states: rule.states(), dark, style: Style::Plain }
+        Self { rule: *rule, dark, style: Style::Plain }
     }
 
     pub fn blurred(self) -> Self {
@@ -55,37 +53,41 @@ impl Scheme {
         if self.dark { rgb(0x080a0d) } else { self.colours().backdrop }
     }
 
-    /// Between cells; and between every tenth, where it is stronger.
-    pub fn grid(self) -> [Color32; 2] {
-        if self.dark { [0x1a1f27, 0x252c37] } else { [0xf0eee9, 0xdfdcd4] }.map(rgb)
+    /// The lines between cells.
+    pub fn minor_grid(self) -> Color32 {
+        rgb(if self.dark { 0x1a1f27 } else { 0xf0eee9 })
+    }
+
+    /// Every tenth of them.
+    pub fn major_grid(self) -> Color32 {
+        rgb(if self.dark { 0x252c37 } else { 0xdfdcd4 })
     }
 
     pub fn cell(self, state: u8) -> Color32 {
         let pick = |dark: u32, light: u32| rgb(if self.dark { dark } else { light });
-        match (self.style, self.is_circuit, state) {
-            (_, _, 0) => Color32::TRANSPARENT,
-            (Style::Ghostly, ..) => pick(0xf0c987, 0x0d7d6a).gamma_multiply(0.8),
-            (Style::Blurred, true, HEAD | TAIL) => pick(0x6db8e6, 0xd8431f),
-            (_, true, _) if !self.dark => {
-                let [red, green, blue] =
-                    Palette::of(&Rule::wireworld(Neighbourhood::Moore)).state(state);
-                Color32::from_rgb(red, green, blue)
+        let usual = || {
+            let [red, green, blue] = Palette::of(&self.rule).state(state);
+            Color32::from_rgb(red, green, blue)
+        };
+        match (self.style, self.rule.role(state)) {
+            (_, StateRole::Empty) => Color32::TRANSPARENT,
+            (Style::Ghostly, _) => pick(0xf0c987, 0x0d7d6a).gamma_multiply(0.8),
+            (Style::Blurred, StateRole::Head | StateRole::Tail) => pick(0x6db8e6, 0xd8431f),
+            (_, StateRole::Alive) => pick(0x7fe0c9, 0x1d3a3f),
+            (_, StateRole::Dying { age }) => {
+                pick(0x4a7fe0, 0x4285f4).gamma_multiply(0.85 - 0.7 * age)
             }
-            (_, true, CONDUCTOR) => rgb(0x8f6636),
-            (_, true, HEAD) => rgb(0xe4f6ff),
-            (_, true, _) => rgb(0x3d9bef),
-            (_, false, 1) => pick(0x7fe0c9, 0x1d3a3f),
-            (_, false, dying) => {
-                let age = f32::from(dying - 2) / f32::from(self.states.max(3) - 2);
-                pick(0x4a7fe0, 0x4285f4).gamma_multiply(0.85 - 0.7 * age.min(1.0))
-            }
+            (_, StateRole::Conductor) if self.dark => rgb(0x8f6636),
+            (_, StateRole::Head) if self.dark => rgb(0xe4f6ff),
+            (_, StateRole::Tail) if self.dark => rgb(0x3d9bef),
+            _ => usual(),
         }
     }
 
     /// The colour of each pixel, by its cover times 256 plus its state.
     pub fn table(self) -> Box<[Color32; 1 << 16]> {
         let mut table = vec![Color32::TRANSPARENT; 1 << 16];
-        for state in (1..=u8::MAX).take(usize::from(self.states) - 1) {
+        for state in (1..=u8::MAX).take(usize::from(self.rule.states()) - 1) {
             let colour = self.cell(state);
             for cover in 0..=u8::MAX {
                 let index = u16::from_le_bytes([state, cover]);

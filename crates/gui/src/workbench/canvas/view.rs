@@ -14,8 +14,16 @@ pub struct View {
     pub camera: Camera,
     goal: Option<Camera>,
     pub follows: bool,
-    /// Where the board was last, and the pixels to a point. Before that the camera is unaimed.
-    screen: Option<(Rect, f32)>,
+    /// Until the board has first been shown, the camera is not aimed.
+    shown: Option<Shown>,
+}
+
+/// Where the board was last shown.
+#[derive(Clone, Copy)]
+struct Shown {
+    board: Rect,
+    /// The pixels to a point.
+    density: f32,
 }
 
 fn pixels(points: Vec2, density: f32) -> Point<f64> {
@@ -24,12 +32,14 @@ fn pixels(points: Vec2, density: f32) -> Point<f64> {
 
 impl View {
     fn size(&self) -> Point<f64> {
-        self.screen.map_or(Point::new(1.0, 1.0), |(board, density)| pixels(board.size(), density))
+        self.shown
+            .map_or(Point::new(1.0, 1.0), |Shown { board, density }| pixels(board.size(), density))
     }
 
     fn offset(&self, point: Pos2) -> Point<f64> {
-        self.screen
-            .map_or(Point::default(), |(board, density)| pixels(point - board.center(), density))
+        self.shown.map_or(Point::default(), |Shown { board, density }| {
+            pixels(point - board.center(), density)
+        })
     }
 
     pub fn cell_at(&self, point: Pos2) -> BigPoint {
@@ -61,27 +71,34 @@ impl View {
     pub fn zoom_by(&mut self, doublings: f64) {
         let mut goal = self.goal.take().unwrap_or_else(|| self.camera.clone());
         goal.zoom_at(Point::default(), (goal.zoom() + doublings).round());
-        (self.goal, self.follows) = (Some(goal), false);
+        self.goal = Some(goal);
+        self.follows = false;
     }
 
     pub fn pan(&mut self, by: Vec2) {
-        self.camera.pan(pixels(by, self.screen.map_or(1.0, |screen| screen.1)));
-        (self.goal, self.follows) = (None, false);
+        self.camera.pan(pixels(by, self.shown.map_or(1.0, |shown| shown.density)));
+        self.goal = None;
+        self.follows = false;
     }
 
     /// Takes in the wheel, and moves the camera on toward its goal.
     pub fn update(&mut self, ui: &Ui, board: &Response, extent: Option<&Bounds>) {
         let density = ui.pixels_per_point();
-        match self.screen.replace((board.rect, density)) {
+        match self.shown.replace(Shown { board: board.rect, density }) {
             None => self.camera = self.fitting(extent),
             // A panel that comes or goes below the board moves no cell from under the pointer.
-            Some((old, _)) if old != board.rect && old.width() == board.rect.width() => {
+            Some(Shown { board: old, .. })
+                if old != board.rect && old.width() == board.rect.width() =>
+            {
                 self.camera.pan(pixels(old.center() - board.rect.center(), density));
             }
             Some(_) => {}
         }
+
+        // The wheel and a pinch zoom round the pointer. Scrolling sideways pans.
         if let Some(pointer) = board.hover_pos() {
-            let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
+            let scroll = ui.input(|input| input.smooth_scroll_delta);
+            let pinch = ui.input(|input| input.zoom_delta());
             let doublings = f64::from(scroll.y) / WHEEL + f64::from(pinch.log2());
             if doublings != 0.0 || scroll.x != 0.0 {
                 // From very far out, a notch has to cover more.
@@ -90,6 +107,8 @@ impl View {
                 self.pan(Vec2::new(scroll.x, 0.0));
             }
         }
+
+        // Following sets a new goal only when the pattern has left the old one.
         if let Some(extent) = extent.filter(|_| self.follows) {
             let aim = self.goal.as_ref().unwrap_or(&self.camera);
             self.goal = aim.following(extent, self.size()).or(self.goal.take());
@@ -102,41 +121,42 @@ impl View {
         }
     }
 
-    pub fn lens(&self, ui: &Ui, board: Rect) -> Lens {
-        Lens { camera: self.camera.clone(), board, painter: ui.painter_at(board) }
+    pub fn painter(&self, ui: &Ui, board: Rect) -> CellPainter {
+        CellPainter { camera: self.camera.clone(), board, screen: ui.painter_at(board) }
     }
 }
 
 /// Something to paint with, in cells.
-pub struct Lens {
+pub struct CellPainter {
     pub camera: Camera,
     pub board: Rect,
-    pub painter: Painter,
+    /// For what is placed in points and not in cells.
+    pub screen: Painter,
 }
 
-impl Lens {
-    /// The lens that shows things moved by `by`.
+impl CellPainter {
+    /// The painter that shows things moved by `by`.
     pub fn for_moved(&self, by: &BigPoint) -> Self {
-        Self { camera: self.camera.for_moved(by), board: self.board, painter: self.painter.clone() }
+        Self { camera: self.camera.for_moved(by), board: self.board, screen: self.screen.clone() }
     }
 
     /// The board's size in pixels.
     pub fn size(&self) -> Point<f64> {
-        pixels(self.board.size(), self.painter.pixels_per_point())
+        pixels(self.board.size(), self.screen.pixels_per_point())
     }
 
     /// The points along a cell.
     pub fn scale(&self) -> f32 {
-        self.camera.scale() as f32 / self.painter.pixels_per_point()
+        self.camera.scale() as f32 / self.screen.pixels_per_point()
     }
 
     /// The point that is so many pixels from the middle.
     pub fn point(&self, Point { x, y }: Point<f64>) -> Pos2 {
-        self.board.center() + Vec2::new(x as f32, y as f32) / self.painter.pixels_per_point()
+        self.board.center() + Vec2::new(x as f32, y as f32) / self.screen.pixels_per_point()
     }
 
-    pub fn cell(&self, spot: &BigPoint) -> Rect {
-        Rect::from_min_size(self.point(self.camera.place(spot)), Vec2::splat(self.scale()))
+    pub fn cell(&self, cell: &BigPoint) -> Rect {
+        Rect::from_min_size(self.point(self.camera.place(cell)), Vec2::splat(self.scale()))
     }
 
     pub fn area(&self, Bounds { x, y, width, height }: &Bounds) -> Rect {

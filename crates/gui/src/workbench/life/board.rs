@@ -2,12 +2,13 @@
 
 use eframe::egui::{Button, DragValue, Slider, Ui};
 use lucide_icons::Icon;
-use plansza_automata::{Bounds, Rule};
+use plansza_automata::{BigInt, BigUint, Bounds, Rule};
 use plansza_live::Edit;
 
 use crate::action::Action;
 use crate::theme::{Colours, GAP};
 use crate::widgets::{entered, field, heading};
+use crate::workbench::link::is_circuit;
 use crate::workbench::{Canvas, Link};
 
 const FILL: Action = Action::new(Icon::Dices, "Fill at random");
@@ -29,7 +30,14 @@ const RULES: [(&str, &str); 10] = [
 /// The most cells along a side of what is filled merely for being in sight.
 const WIDEST_FILL: u32 = 4096;
 
-/// How to fill at random.
+/// One random filling.
+pub struct Filling {
+    /// The chance that a cell is alive.
+    pub density: f64,
+    pub seed: u64,
+}
+
+/// The user's choice of how to fill at random.
 pub struct Chance {
     percent: u8,
     seed: u64,
@@ -56,11 +64,11 @@ impl Chance {
         });
     }
 
-    /// The density and the seed. The next seed is another.
-    pub fn draw(&mut self) -> (f64, u64) {
+    /// Takes the next filling. The one after has another seed.
+    pub fn next_filling(&mut self) -> Filling {
         let seed = self.seed;
         self.seed = seed.wrapping_add(1);
-        (f64::from(self.percent) / 100.0, seed)
+        Filling { density: f64::from(self.percent) / 100.0, seed }
     }
 }
 
@@ -79,13 +87,14 @@ impl BoardPage {
         heading(ui, "Rule");
         let present = *link.rule();
         if self.shown.replace(present) != Some(present) {
-            (self.typed, self.problem) = (present.to_string(), None);
+            self.typed = present.to_string();
+            self.problem = None;
         }
         let typed = field(ui, "Rule", &mut self.typed, ui.available_width())
             .on_hover_text("Such as B36/S23, B2-a/S12 or 345/2/4; add :T64,64 for a torus");
         if entered(&typed) {
             self.problem = match self.typed.parse::<Rule>() {
-                Ok(rule) if rule.is_wireworld() => Some("Wireworld has a tab of its own".into()),
+                Ok(rule) if is_circuit(&rule) => Some("Wireworld has a tab of its own".into()),
                 Ok(rule) => {
                     link.edit(Edit::Rule(rule));
                     None
@@ -120,7 +129,7 @@ impl BoardPage {
         };
         ui.horizontal(|ui| {
             if FILL.button(ui, true) {
-                let (density, seed) = self.chance.draw();
+                let Filling { density, seed } = self.chance.next_filling();
                 link.edit(Edit::Fill { area, density, seed });
             }
             ui.weak(name);
@@ -128,10 +137,13 @@ impl BoardPage {
     }
 }
 
+/// Three quarters of `view` each way, or less if that is too much to fill.
 fn middle_of(view: &Bounds) -> Bounds {
-    let part = |length: &plansza_automata::BigUint| (length * 3u32 / 4u32).min(WIDEST_FILL.into());
-    let (width, height) = (part(&view.width), part(&view.height));
-    let margin = |whole, part| plansza_automata::BigInt::from((whole - part) / 2u32);
-    let (x, y) = (&view.x + margin(&view.width, &width), &view.y + margin(&view.height, &height));
+    let part = |length: &BigUint| (length * 3u32 / 4u32).min(WIDEST_FILL.into());
+    let width = part(&view.width);
+    let height = part(&view.height);
+    let margin = |whole, part| BigInt::from((whole - part) / 2u32);
+    let x = &view.x + margin(&view.width, &width);
+    let y = &view.y + margin(&view.height, &height);
     Bounds::new(x, y, width, height)
 }

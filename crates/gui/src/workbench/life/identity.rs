@@ -26,30 +26,41 @@ pub struct IdentityPage {
 impl IdentityPage {
     pub fn show(&mut self, ui: &mut Ui, link: &Link) {
         self.found = job::finish(&mut self.job).or(self.found.take());
-        let (piece, frame) = (link.piece().cloned(), link.frame().clone());
-        if if piece.is_some() { SELECTION } else { EVERYTHING }.button(ui, self.job.is_none()) {
+        let action = if link.piece().is_some() { SELECTION } else { EVERYTHING };
+        if action.button(ui, self.job.is_none()) {
             self.found = None;
-            self.job =
-                Some(Job::start(ui.ctx(), "Identifying", Budget::default(), move |budget| {
-                    let pattern = piece.as_ref().map_or(frame.pattern(), |piece| piece.pattern());
-                    let mut options = IdentifyOptions::default();
-                    options.run.budget = budget.clone();
-                    identify(pattern, &options)
-                }));
+            self.job = Some(start_identifying(ui, link));
         }
         if let Some(job) = &self.job {
             ui.horizontal(|ui| show_progress(ui, "Looking…", job));
+        } else if let Some(found) = &self.found {
+            show_finding(ui, found);
+        } else {
+            ui.weak("Finds its period and speed, or when it settles and what it leaves.");
         }
         self.job.take_if(|job| job.is_cancelled());
-        match &self.found {
-            Some(Ok(identity)) => show_identity(ui, identity),
-            Some(Err(error)) => drop(ui.colored_label(Colours::of(ui).error, error.to_string())),
-            None if self.job.is_some() => {}
-            None => {
-                drop(ui.weak("Finds its period and speed, or when it settles and what it leaves."))
-            }
+        show_comments(ui, link.frame().pattern());
+    }
+}
+
+/// Of the selection, or else of everything.
+fn start_identifying(ui: &Ui, link: &Link) -> Job<Result<Identity, RunError>> {
+    let piece = link.piece().cloned();
+    let frame = link.frame().clone();
+    Job::start(ui.ctx(), "Identifying", Budget::default(), move |budget| {
+        let pattern = piece.as_ref().map_or(frame.pattern(), |piece| piece.pattern());
+        let mut options = IdentifyOptions::default();
+        options.run.budget = budget.clone();
+        identify(pattern, &options)
+    })
+}
+
+fn show_finding(ui: &mut Ui, found: &Result<Identity, RunError>) {
+    match found {
+        Ok(identity) => show_identity(ui, identity),
+        Err(error) => {
+            ui.colored_label(Colours::of(ui).error, error.to_string());
         }
-        show_story(ui, link.frame().pattern());
     }
 }
 
@@ -71,7 +82,8 @@ fn show_identity(ui: &mut Ui, identity: &Identity) {
             verdict(ui, &format!("Settles in {} generations", grouped(after)));
             ui.label(format!("with {} cells and period {}", grouped(population), grouped(period)));
             ui.scope(|ui| {
-                (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 18.0);
+                ui.spacing_mut().item_spacing.y = 2.0;
+                ui.spacing_mut().interact_size.y = 18.0;
                 for (object, count) in census.iter().take(MOST_LINES) {
                     ui.horizontal(|ui| {
                         ui.weak(object.name.map_or_else(|| object.to_string(), str::to_owned));
@@ -84,7 +96,7 @@ fn show_identity(ui: &mut Ui, identity: &Identity) {
     }
 }
 
-fn show_story(ui: &mut Ui, pattern: &Pattern) {
+fn show_comments(ui: &mut Ui, pattern: &Pattern) {
     let mut lines = pattern.name.iter().chain(&pattern.author).chain(&pattern.comments).peekable();
     if lines.peek().is_some() {
         heading(ui, "About this pattern");

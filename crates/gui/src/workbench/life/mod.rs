@@ -8,14 +8,14 @@ mod plot;
 use eframe::egui::{Frame, Margin, Panel, ScrollArea, Ui};
 
 use self::board::BoardPage;
-pub use self::board::Chance;
+pub use self::board::{Chance, Filling};
 use self::gallery::Gallery;
 use self::identity::IdentityPage;
 use super::{Canvas, Hand, Link, Opening};
 use crate::widgets::{choice, sidebar};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Page {
+enum LifePage {
     #[default]
     Patterns,
     Board,
@@ -24,7 +24,7 @@ enum Page {
 
 #[derive(Default)]
 pub struct LifePanel {
-    page: Page,
+    page: LifePage,
     gallery: Gallery,
     board: BoardPage,
     identity: IdentityPage,
@@ -45,9 +45,9 @@ impl LifePanel {
     ) {
         sidebar(ui, "life", |ui| {
             let pages = [
-                (Page::Patterns, "Patterns"),
-                (Page::Board, "Rule & fill"),
-                (Page::About, "Identify"),
+                (LifePage::Patterns, "Patterns"),
+                (LifePage::Board, "Rule & fill"),
+                (LifePage::About, "Identify"),
             ];
             choice(ui, &mut self.page, &pages);
             let frame = Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
@@ -57,15 +57,15 @@ impl LifePanel {
             });
             ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| {
                 match self.page {
-                    Page::Patterns => self.gallery.show(
+                    LifePage::Patterns => self.gallery.show(
                         ui,
                         link,
                         hand,
                         canvas.scheme(ui, link.rule()),
                         replacement,
                     ),
-                    Page::Board => self.board.show(ui, link, canvas),
-                    Page::About => self.identity.show(ui, link),
+                    LifePage::Board => self.board.show(ui, link, canvas),
+                    LifePage::About => self.identity.show(ui, link),
                 }
             });
         });

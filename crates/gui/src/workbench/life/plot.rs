@@ -1,69 +1,119 @@
 //! The population over the run.
 
-use eframe::egui::{Align2, FontId, Mesh, Pos2, Sense, Shape, Stroke, Ui, pos2, remap};
-use num_traits::{FromPrimitive, ToPrimitive};
-use plansza_automata::{BigUint, History, Sample};
-use plansza_live::short;
+use eframe::egui::{RichText, Sense, Ui, UiBuilder, vec2};
+use egui_plot::{Line, Plot, PlotPoint, Points};
+use plansza_automata::{BigUint, History, Point, Sample};
+use plansza_host::{logarithmic_share, share, short};
 
 use crate::theme::Colours;
-use crate::widgets::heading;
+use crate::widgets::{from_the_right, heading};
 
 /// A run whose samples are this much denser at its start than at its end gets logarithmic axes.
-const LOPSIDED: f64 = 1000.0;
+const LOPSIDED: u32 = 1000;
+/// Fewer samples than this are never called lopsided.
+const LEAST_LOPSIDED: usize = 9;
+/// The height of the lines of text above and below the plot.
+const CAPTION: f32 = 16.0;
+/// A number with more digits gets an exponent.
+const DIGITS: usize = 7;
 
-fn text(number: f64) -> String {
-    short(&BigUint::from_f64(number).unwrap_or_default(), 7)
+/// Puts samples in the unit square. Their own numbers can be far beyond what a float holds.
+struct Scale<'a> {
+    first: &'a BigUint,
+    span: BigUint,
+    peak: &'a BigUint,
+    is_logarithmic: bool,
+}
+
+impl<'a> Scale<'a> {
+    /// `None` if there are too few samples for a line.
+    fn of(samples: &'a [Sample]) -> Option<Self> {
+        let [first, .., last] = samples else { return None };
+        let span = &last.generation - &first.generation;
+        let first_half = &samples[samples.len() / 2].generation - &first.generation;
+        Some(Self {
+            first: &first.generation,
+            peak: samples.iter().map(|sample| &sample.count).max()?,
+            is_logarithmic: samples.len() >= LEAST_LOPSIDED && span > first_half * LOPSIDED,
+            span,
+        })
+    }
+
+    fn place(&self, sample: &Sample) -> Point<f64> {
+        let share = if self.is_logarithmic { logarithmic_share } else { share };
+        Point::new(
+            share(&(&sample.generation - self.first), &self.span),
+            share(&sample.count, self.peak),
+        )
+    }
 }
 
 pub fn show(ui: &mut Ui, history: &History) {
-    let real = |number: &BigUint| number.to_f64().unwrap_or(f64::MAX).min(1e300);
-    let real_pair = |sample: &Sample| [real(&sample.generation), real(&sample.count)];
-    let samples: Vec<[f64; 2]> = history.samples().iter().map(real_pair).collect();
-    let [first, middle, last] =
-        [0, samples.len() / 2, samples.len() - 1].map(|index| samples[index][0]);
-    let logarithmic = samples.len() > 8 && last - first > LOPSIDED * (middle - first);
-    heading(ui, if logarithmic { "Population (log-log)" } else { "Population" });
-    let (place, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-    let (colours, painter) = (Colours::of(ui), ui.painter_at(place));
-    let label = |at: Pos2, anchor, text: &str| {
-        painter.text(at, anchor, text, FontId::proportional(11.0), colours.weak)
-    };
-    if samples.len() < 2 {
-        label(place.center(), Align2::CENTER_CENTER, "Play to see it change");
+    let samples = history.samples();
+    let scale = Scale::of(samples);
+    let is_logarithmic = scale.as_ref().is_some_and(|scale| scale.is_logarithmic);
+    heading(ui, if is_logarithmic { "Population (log-log)" } else { "Population" });
+    let Some(scale) = scale else {
+        ui.centered_and_justified(|ui| ui.label(small("Play to see it change")));
         return;
-    }
-    let chart = place.with_min_y(place.top() + 16.0).with_max_y(place.bottom() - 16.0);
-    let peak = samples.iter().map(|sample| sample[1]).fold(1.0, f64::max);
-    let share = |part: f64, whole: f64| if logarithmic { part.ln_1p() / whole.ln_1p() } else { part / whole } as f32;
-    let point = |&[generation, population]: &[f64; 2]| {
-        let x = remap(share(generation - first, last - first), 0.0..=1.0, chart.x_range());
-        pos2(x, chart.bottom() - chart.height() * share(population, peak))
     };
-    let mut points: Vec<Pos2> = samples.iter().map(point).collect();
-    points.dedup_by(|later, earlier| later.x - earlier.x < 0.75);
-    let mut fill = Mesh::default();
-    for (index, point) in (0..).zip(&points) {
-        fill.colored_vertex(*point, colours.accent.gamma_multiply(0.18));
-        fill.colored_vertex(pos2(point.x, chart.bottom()), colours.accent.gamma_multiply(0.18));
-        if index > 0 {
-            fill.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
-            fill.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
+
+    // The caption tells of the sample under the pointer, so it is filled in after the plot.
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.spacing_mut().interact_size.y = CAPTION;
+    let (_, caption_place) = ui.allocate_space(vec2(ui.available_width(), CAPTION));
+    let caption = match show_curve(ui, samples, &scale) {
+        Some(Sample { generation, count, .. }) => {
+            format!("{} at generation {}", short(count, DIGITS), short(generation, DIGITS))
         }
-    }
-    painter.add(fill);
-    painter.hline(chart.x_range(), chart.bottom(), Stroke::new(1.0, colours.line));
-    let segment = |pair: &[Pos2; 2]| Shape::line_segment(*pair, Stroke::new(1.3, colours.accent));
-    painter.extend(points.array_windows().map(segment));
-    label(place.left_bottom(), Align2::LEFT_BOTTOM, &text(first));
-    label(place.right_bottom(), Align2::RIGHT_BOTTOM, &text(last));
-    let pointed =
-        response.hover_pos().and_then(|at| samples.iter().find(|sample| point(sample).x >= at.x));
-    let caption = match pointed {
-        Some(sample) => {
-            painter.circle_filled(point(sample), 3.0, colours.accent);
-            format!("{} at generation {}", text(sample[1]), text(sample[0]))
-        }
-        None => format!("peak {}", text(peak)),
+        None => format!("peak {}", short(scale.peak, DIGITS)),
     };
-    label(place.left_top(), Align2::LEFT_TOP, &caption);
+    ui.horizontal(|ui| {
+        ui.label(small(short(scale.first, DIGITS)));
+        from_the_right(ui, |ui| {
+            ui.label(small(short(&(scale.first + &scale.span), DIGITS)));
+        });
+    });
+    ui.new_child(UiBuilder::new().max_rect(caption_place)).label(small(caption));
+}
+
+/// Returns the sample under the pointer.
+fn show_curve<'a>(ui: &mut Ui, samples: &'a [Sample], scale: &Scale<'_>) -> Option<&'a Sample> {
+    let accent = Colours::of(ui).accent;
+    let places: Vec<PlotPoint> = samples
+        .iter()
+        .map(|sample| scale.place(sample))
+        .map(|place| PlotPoint::new(place.x, place.y))
+        .collect();
+
+    // Samples that fall within a point of each other would only thicken the line.
+    let mut spaced = places.clone();
+    let least_step = f64::from(ui.available_width().recip());
+    spaced.dedup_by(|later, earlier| later.x - earlier.x < least_step);
+
+    let plot = Plot::new("population")
+        .height(ui.available_height() - CAPTION)
+        .min_size(vec2(0.0, 0.0))
+        .default_x_bounds(0.0, 1.0)
+        .default_y_bounds(0.0, 1.02)
+        .sense(Sense::hover())
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .show_axes(false)
+        .show_grid(false)
+        .show_background(false)
+        .show_x(false)
+        .show_y(false);
+    let shown = plot.show(ui, |plot| {
+        plot.line(Line::new("", &spaced[..]).color(accent).width(1.3).fill(0.0).fill_alpha(0.18));
+        let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered())?;
+        let index = places.iter().position(|place| place.x >= pointer.x)?;
+        plot.points(Points::new("", &places[index..=index]).color(accent).radius(3.0));
+        Some(&samples[index])
+    });
+    shown.inner
+}
+
+fn small(text: impl Into<String>) -> RichText {
+    RichText::new(text).size(11.0).weak()
 }

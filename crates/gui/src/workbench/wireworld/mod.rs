@@ -9,7 +9,7 @@ use plansza_circuits::{EXAMPLES, Example};
 use plansza_host::printable;
 use plansza_live::area_of;
 
-use self::palette::Palette;
+use self::palette::PartPalette;
 use self::waves::Waves;
 use super::canvas::Scheme;
 use super::card::{Card, grid};
@@ -18,7 +18,7 @@ use crate::theme::Colours;
 use crate::widgets::{choice, icon, sidebar};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Page {
+enum CircuitPage {
     #[default]
     Parts,
     Examples,
@@ -27,8 +27,8 @@ enum Page {
 
 #[derive(Default)]
 pub struct CircuitPanel {
-    page: Page,
-    palette: Palette,
+    page: CircuitPage,
+    palette: PartPalette,
     /// Made when first shown.
     examples: Vec<(Example, Card)>,
     waves: Waves,
@@ -49,17 +49,20 @@ impl CircuitPanel {
                 0 => "Checks".to_owned(),
                 count => format!("Checks ({count})"),
             };
-            let pages =
-                [(Page::Parts, "Parts"), (Page::Examples, "Examples"), (Page::Checks, &checks)];
+            let pages = [
+                (CircuitPage::Parts, "Parts"),
+                (CircuitPage::Examples, "Examples"),
+                (CircuitPage::Checks, &checks),
+            ];
             choice(ui, &mut self.page, &pages);
-            if self.page == Page::Parts {
+            if self.page == CircuitPage::Parts {
                 self.palette.show_options(ui, hand);
             }
             ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| {
                 match self.page {
-                    Page::Parts => self.palette.show(ui, hand, scheme),
-                    Page::Examples => self.show_examples(ui, scheme, replacement),
-                    Page::Checks => show_checks(ui, link, canvas),
+                    CircuitPage::Parts => self.palette.show(ui, hand, scheme),
+                    CircuitPage::Examples => self.show_examples(ui, scheme, replacement),
+                    CircuitPage::Checks => show_checks(ui, link, canvas),
                 }
             });
         });

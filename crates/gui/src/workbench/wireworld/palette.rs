@@ -8,16 +8,18 @@ use crate::workbench::Hand;
 use crate::workbench::canvas::Scheme;
 use crate::workbench::card::{Card, grid};
 
+/// The limits of a clock's period, of which the longest holds for a delay too.
+const SHORTEST_CLOCK: u32 = 3;
 const LONGEST: u32 = 10_000;
 
-pub struct Palette {
+pub struct PartPalette {
     cards: Vec<(Part, Card)>,
     /// The part that was last taken, in the size that it was given.
     part: Part,
     phase: i64,
 }
 
-impl Default for Palette {
+impl Default for PartPalette {
     fn default() -> Self {
         let cells = |part: Part| part.cells(&Placement::default()).into_iter().collect();
         let cards = Part::all().map(|part| (part, Card::new(part.name(), &cells(part))));
@@ -25,7 +27,7 @@ impl Default for Palette {
     }
 }
 
-impl Palette {
+impl PartPalette {
     pub fn show(&mut self, ui: &mut Ui, hand: &mut Hand, scheme: Scheme) {
         let mut taken = None;
         grid(ui, &self.cards, |ui, (part, card)| {
@@ -39,7 +41,8 @@ impl Palette {
         match taken {
             Some(part) if hand.holds(part.name()) => hand.empty(),
             Some(part) => {
-                (self.part, self.phase) = (part, 0);
+                self.part = part;
+                self.phase = 0;
                 self.give(hand);
             }
             None => {}
@@ -55,32 +58,23 @@ impl Palette {
         }
         let before = (self.part, self.phase);
         let frame = Frame::new().inner_margin(Margin { top: 8, ..Margin::ZERO });
-        Panel::bottom("part options").resizable(false).exact_size(40.0).frame(frame).show(
-            ui,
-            |ui| {
-                ui.horizontal(|ui| {
-                    let (size, last_phase) = match &mut self.part {
-                        Part::Clock(period) => {
-                            (Some(("Period", 3, &mut *period)), sheet.minimum_period - 1)
-                        }
-                        Part::Delay(extra) => (Some(("Extra ticks", 0, extra)), 0),
-                        _ => (None, PERIOD - 1),
-                    };
-                    if let Some((name, least, size)) = size {
-                        ui.label(name);
-                        ui.add(DragValue::new(size).range(least..=LONGEST).speed(0.2))
-                            .accessible_name(name);
-                    }
-                    if sheet.clocked {
-                        ui.label("Phase");
-                        let phase =
-                            DragValue::new(&mut self.phase).range(0..=last_phase).speed(0.1);
-                        ui.add(phase)
-                            .on_hover_text("The generation at which it fires, or takes its input");
-                    }
-                });
-            },
-        );
+        let panel = Panel::bottom("part options").resizable(false).exact_size(40.0).frame(frame);
+        panel.show(ui, |ui| {
+            ui.horizontal(|ui| {
+                match &mut self.part {
+                    Part::Clock(period) => show_size(ui, "Period", period, SHORTEST_CLOCK),
+                    Part::Delay(extra) => show_size(ui, "Extra ticks", extra, 0),
+                    _ => {}
+                }
+                if sheet.clocked {
+                    let is_clock = matches!(self.part, Part::Clock(_));
+                    let phases = if is_clock { sheet.minimum_period } else { PERIOD };
+                    ui.label("Phase");
+                    ui.add(DragValue::new(&mut self.phase).range(0..=phases - 1).speed(0.1))
+                        .on_hover_text("The generation at which it fires, or takes its input");
+                }
+            });
+        });
         if (self.part, self.phase) != before {
             self.give(hand);
         }
@@ -91,4 +85,9 @@ impl Palette {
         placement.phase = self.phase;
         hand.take(Piece::of_object(Object::part(self.part, &placement)), self.part.name(), true);
     }
+}
+
+fn show_size(ui: &mut Ui, name: &str, size: &mut u32, least: u32) {
+    ui.label(name);
+    ui.add(DragValue::new(size).range(least..=LONGEST).speed(0.2)).accessible_name(name);
 }

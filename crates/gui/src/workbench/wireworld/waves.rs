@@ -1,8 +1,8 @@
 //! The inputs and probes of a circuit, as live waveforms.
 
 use eframe::egui::{
-    Align2, Button, FontId, Frame, Label, Margin, Panel, Rect, ScrollArea, Sense, Stroke, Ui, pos2,
-    vec2,
+    Align2, Button, FontId, Frame, Label, Margin, Panel, Rangef, Rect, ScrollArea, Sense, Stroke,
+    Ui, pos2, vec2,
 };
 use lucide_icons::Icon;
 use plansza_automata::BigUint;
@@ -21,20 +21,26 @@ const LEAST_TICK: u32 = 20;
 
 #[derive(Default)]
 pub struct Waves {
-    /// A signal's name, and the one being typed for it.
-    renaming: Option<(String, String)>,
+    renaming: Option<Renaming>,
+}
+
+/// A signal's name, and the one being typed for it.
+struct Renaming {
+    old: String,
+    new: String,
 }
 
 /// Where the generations lie along a strip. The present one is at its right end.
-struct Axis {
+struct Timeline {
     strip: Rect,
 }
 
-impl Axis {
-    fn span_of(&self, age: u32) -> (f32, f32) {
+impl Timeline {
+    /// The stretch of the generation that is `age` before the present one.
+    fn span_of(&self, age: u32) -> Rangef {
         let pitch = self.strip.width() / Signals::SPAN as f32;
         let right = self.strip.right() - pitch * age as f32;
-        (right - pitch, right)
+        Rangef::new(right - pitch, right)
     }
 }
 
@@ -45,6 +51,8 @@ impl Waves {
         else {
             return;
         };
+
+        // The ticks of the ruler, each by its age.
         let period = schematic.circuit.period();
         let tick = LEAST_TICK.next_multiple_of(period);
         let first = u32::try_from(frame.generation() % tick).unwrap_or(0);
@@ -54,7 +62,8 @@ impl Waves {
         let panel = Panel::bottom("waves").resizable(false).frame(style);
         panel.exact_size(wanted.min(ui.available_height() * 0.36)).show(ui, |ui| {
             let spacing = ui.spacing_mut();
-            (spacing.item_spacing, spacing.button_padding) = (vec2(4.0, 0.0), vec2(5.0, 1.0));
+            spacing.item_spacing = vec2(4.0, 0.0);
+            spacing.button_padding = vec2(5.0, 1.0);
             spacing.interact_size.y = ROW - 2.0;
             show_ruler(ui, frame.generation(), &ticks);
             let signals = &frame.signals.list;
@@ -69,7 +78,7 @@ impl Waves {
                             self.show_name(ui, signal, link);
                         });
                         let strip = row.response.rect.with_min_x(row.response.rect.left() + NAMES);
-                        paint_wave(ui, &Axis { strip }, signal, frame.signals.known, &ticks);
+                        paint_wave(ui, &Timeline { strip }, signal, frame.signals.known, &ticks);
                     }
                 },
             );
@@ -88,7 +97,8 @@ impl Waves {
         } else {
             ui.add_sized([24.0, ROW - 4.0], Label::new(sign.weak()));
         }
-        let Some((old, new)) = self.renaming.as_mut().filter(|renaming| renaming.0 == signal.name)
+        let Some(Renaming { old, new }) =
+            self.renaming.as_mut().filter(|renaming| renaming.old == signal.name)
         else {
             let button = Button::new(&name).frame_when_inactive(false).truncate();
             let button = ui.allocate_ui(vec2(NAMES - 36.0, ROW), |ui| ui.add(button)).inner;
@@ -98,7 +108,8 @@ impl Waves {
                 .on_hover_text("Rename")
                 .clicked()
             {
-                self.renaming = Some((signal.name.clone(), signal.name.clone()));
+                self.renaming =
+                    Some(Renaming { old: signal.name.clone(), new: signal.name.clone() });
             }
             return;
         };
@@ -116,33 +127,35 @@ impl Waves {
 
 fn show_ruler(ui: &mut Ui, generation: &BigUint, ticks: &[u32]) {
     let (place, _) = ui.allocate_exact_size(vec2(ui.available_width(), RULER), Sense::hover());
-    let (axis, weak) =
-        (Axis { strip: place.with_min_x(place.left() + NAMES) }, Colours::of(ui).weak);
+    let timeline = Timeline { strip: place.with_min_x(place.left() + NAMES) };
+    let weak = Colours::of(ui).weak;
     let write = |at, anchor, text: String| {
         ui.painter().text(at, anchor, text, FontId::proportional(10.5), weak)
     };
     write(place.left_top(), Align2::LEFT_TOP, "Generation".to_owned());
     for &age in ticks.iter().filter(|&&age| *generation >= age.into()) {
-        let at = pos2(axis.span_of(age).0, place.top());
+        let at = pos2(timeline.span_of(age).min, place.top());
         write(at, Align2::RIGHT_TOP, short(&(generation - age), 9));
     }
 }
 
-fn paint_wave(ui: &Ui, axis: &Axis, signal: &Signal, known: u32, ticks: &[u32]) {
-    let (colours, painter, strip) = (Colours::of(ui), ui.painter(), axis.strip);
+fn paint_wave(ui: &Ui, timeline: &Timeline, signal: &Signal, known: u32, ticks: &[u32]) {
+    let colours = Colours::of(ui);
+    let painter = ui.painter();
+    let strip = timeline.strip;
     let ink = if signal.is_input { colours.weak } else { colours.accent };
-    let (high, low) = (strip.top() + 5.0, strip.bottom() - 5.0);
+    let high = strip.top() + 5.0;
+    let low = strip.bottom() - 5.0;
     painter.hline(strip.x_range(), low, Stroke::new(1.0, colours.line));
     for &age in ticks {
-        painter.vline(axis.span_of(age).0, strip.y_range(), Stroke::new(1.0, colours.line));
+        painter.vline(timeline.span_of(age).min, strip.y_range(), Stroke::new(1.0, colours.line));
     }
     painter.hline(
-        axis.span_of(known.saturating_sub(1)).0..=strip.right(),
+        timeline.span_of(known.saturating_sub(1)).min..=strip.right(),
         low,
         Stroke::new(1.0, ink),
     );
     for age in (0..known).filter(|age| signal.heads >> age & 1 == 1) {
-        let (left, right) = axis.span_of(age);
-        painter.rect_filled(Rect::from_x_y_ranges(left..=right, high..=low), 1.0, ink);
+        painter.rect_filled(Rect::from_x_y_ranges(timeline.span_of(age), high..=low), 1.0, ink);
     }
 }
