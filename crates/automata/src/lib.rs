@@ -68,3 +68,8 @@ pub use soup::{Soup, SoupError};
 pub use summary::{StateCount, Summary};
 pub use universe::{Progress, RunOptions, Universe};
 pub use view::{Pixel, Raster, Snapshot, Viewport};
+
+/// Has `cargo test` run the example in the project's README.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
