@@ -5,8 +5,10 @@
 
 mod folder;
 mod input;
+mod locked;
 mod mapped;
 mod replace;
+mod writing;
 
 use std::fs;
 use std::io::{self, Read};
@@ -14,8 +16,10 @@ use std::path::Path;
 
 pub use self::folder::{FileInfo, cache_folder, create_folder, info, list};
 pub use self::input::{Input, LARGEST_FILE, OpenError};
+pub use self::locked::LockedFile;
 pub use self::mapped::MappedFile;
 pub use self::replace::replace_file;
+pub use self::writing::{create, raise_open_limit, replace_unsynced, write_new};
 
 /// Opens a file for reading.
 ///
