@@ -3,15 +3,17 @@
 mod sandbox;
 
 use std::io::{BufRead, BufReader, Write};
-use std::net::TcpStream;
-use std::process::{Child, Output, Stdio};
-use std::time::{Duration, Instant};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command, Output, Stdio};
+
 use std::{env, fs, thread};
 
 use plansza_kalah::{Ending, Position, Record};
 use serde_json::Value;
 
 const PLANSZA: &str = env!("CARGO_BIN_EXE_plansza");
+/// A variable with the address of a test that wants to hear of each start of [`faulty_client`].
+const ANNOUNCE_TO: &str = "ANNOUNCE_TO";
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/arena");
 
 /// A sandbox for commands that run side by side, or take another command as one argument.
@@ -23,10 +25,14 @@ impl Sandbox {
     }
 
     /// `flags` is split at blanks, and each of `whole` is one further argument.
-    fn start(&self, flags: &str, whole: &[&str]) -> Child {
+    fn command(&self, flags: &str, whole: &[&str]) -> Command {
         let mut command = self.0.command(&flags.split_whitespace().collect::<Vec<_>>().join(" "));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command.args(whole).spawn().unwrap()
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).args(whole);
+        command
+    }
+
+    fn start(&self, flags: &str, whole: &[&str]) -> Child {
+        self.command(flags, whole).spawn().unwrap()
     }
 
     fn run(&self, flags: &str, whole: &[&str]) -> Output {
@@ -71,14 +77,6 @@ fn errors(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into_owned()
 }
 
-fn wait_until(condition: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(30), "it never happened");
-        thread::sleep(Duration::from_millis(5));
-    }
-}
-
 fn column<'a>(rows: &'a Value, key: &str) -> Vec<&'a Value> {
     rows.as_array().unwrap().iter().map(|row| &row[key]).collect()
 }
@@ -98,6 +96,9 @@ fn faulty_client() {
     else {
         return;
     };
+    if let Ok(test) = env::var(ANNOUNCE_TO) {
+        TcpStream::connect(test).unwrap();
+    }
     let mut server =
         TcpStream::connect(format!("127.0.0.1:{}", env::var("KGP_PORT").unwrap())).unwrap();
     let mut last = None;
@@ -106,7 +107,9 @@ fn faulty_client() {
             [_, "kgp", ..] => "set info:name Faulty\nmode freeplay\n".to_owned(),
             [id, "ping"] if fault != "no-pong" => format!("@{id} pong\n"),
             [_, "error", ..] if fault == "fragile" => return,
-            ["goodbye"] if fault == "lingers" => return thread::sleep(Duration::from_secs(600)),
+            ["goodbye"] if fault == "lingers" => loop {
+                thread::park();
+            },
             [id, "state", board] => {
                 let pit = board.parse::<Position>().unwrap().legal_pits().next().unwrap();
                 match fault.as_str() {
@@ -136,7 +139,8 @@ fn a_server_and_two_clients_play_as_three_processes() {
     let engine = sandbox.start(&format!("join {address} --time 10ms --json"), &[]);
     let typed = format!("hint\nnine\n{}", "1\n2\n3\n4\n5\n6\n".repeat(100));
     let human = sandbox.feed(&format!("join {address} --player human --name Ada"), &typed);
-    let (result, engine) = (next(), engine.wait_with_output().unwrap());
+    let result = next();
+    let engine = engine.wait_with_output().unwrap();
     assert!(server.wait().unwrap().success() && engine.status.success() && human.status.success());
 
     assert_eq!(result["reason"], "finished");
@@ -161,7 +165,8 @@ fn printed_in_manual(command: &str) -> Vec<&'static str> {
 
 #[test]
 fn the_manuals_three_terminals_play_a_game() {
-    let (sandbox, serve) = (Sandbox::new(), printed_in_manual("serve")[0]);
+    let sandbox = Sandbox::new();
+    let serve = printed_in_manual("serve")[0];
     let mut server = sandbox.start(&format!("{serve} --listen 0"), &[]);
     let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
     let advice = lines.find(|line| line.starts_with("To play")).unwrap();
@@ -266,10 +271,16 @@ fn an_engine_that_outstays_goodbye_does_not_hold_up_the_tournament() {
 
 #[test]
 fn a_killed_tournament_resumes_with_every_game_once() {
-    let (sandbox, flags) = (Sandbox::new(), "tournament random --games 40 --time 20s -j 3 -o out");
+    let sandbox = Sandbox::new();
+    let flags = "tournament random --games 40 --time 20s -j 3 -o out";
     let engine = faulty("none");
-    let mut first_run = sandbox.start(flags, &[&engine]);
-    wait_until(|| sandbox.read("out/journal.jsonl").lines().count() > 4);
+    let starts = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = starts.local_addr().unwrap().to_string();
+    let mut first_run =
+        sandbox.command(flags, &[&engine]).env(ANNOUNCE_TO, address).spawn().unwrap();
+    // Three games run at once, so the seventh starts only when four are in the journal.
+    assert_eq!(starts.incoming().take(7).flatten().count(), 7);
+    assert!(sandbox.read("out/journal.jsonl").lines().count() > 4);
     first_run.kill().unwrap();
     first_run.wait().unwrap();
     let journal = sandbox.read("out/journal.jsonl");
@@ -288,7 +299,8 @@ fn a_killed_tournament_resumes_with_every_game_once() {
 
 #[test]
 fn a_journal_of_version_1_is_resumed_and_a_newer_one_refused() {
-    let (sandbox, file) = (Sandbox::new(), format!("{FIXTURES}/tournament-1.toml"));
+    let sandbox = Sandbox::new();
+    let file = format!("{FIXTURES}/tournament-1.toml");
     let journal = fs::read_to_string(format!("{FIXTURES}/journal-1.jsonl")).unwrap();
     sandbox.write("out/journal.jsonl", &journal);
     assert_eq!(sandbox.json("tournament -o out", &[&file])["played"], 4);
@@ -307,9 +319,12 @@ fn an_sprt_ends_a_one_sided_match_early() {
 
 #[test]
 fn wrong_tournaments_are_refused_with_their_cause() {
-    let (sandbox, agent) = (Sandbox::new(), format!("manchester:'{PLANSZA}' kalah agent"));
+    let sandbox = Sandbox::new();
+    let agent = format!("manchester:'{PLANSZA}' kalah agent");
     sandbox.write("class.toml", "games = 4\r\ntme = \"1s\"\r\n");
     assert!(sandbox.refusal("tournament class.toml", &[]).contains("class.toml:2:1"));
+    sandbox.write("wide.toml", "g\0a\0m\0e\0s\0");
+    assert!(sandbox.refusal("tournament wide.toml", &[]).contains("UTF-16"));
     assert!(sandbox.refusal("tournament easy", &[]).contains("two entrants or a tournament file"));
     assert!(sandbox.refusal("tournament easy ./missing", &[]).contains("no program `./missing`"));
     assert!(sandbox.refusal("tournament easy hard --games 3", &[]).contains("in pairs"));
@@ -357,7 +372,8 @@ fn the_check_names_each_fault_of_a_kgp_client() {
 /// Agents written as shell scripts.
 #[cfg(unix)]
 mod scripts {
-    use std::process::Command;
+    use std::sync::mpsc;
+    use std::time::Duration;
 
     use super::*;
 
@@ -433,10 +449,10 @@ mod scripts {
         for is_killed in [false, true] {
             let sandbox = Sandbox::new();
             let pipe = sandbox.0.path("pipe");
-            assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-            let script = agent(
-                "mkdir once || exit; sleep 600 >pipe & while ! test -e go; do sleep 0.1; done; echo bye",
-            );
+            let mut make_pipes = Command::new("mkfifo");
+            assert!(make_pipes.arg(&pipe).arg(sandbox.0.path("go")).status().unwrap().success());
+            // Nobody waits for this `sleep`: it is the grandchild that has to be killed.
+            let script = agent("mkdir once || exit; sleep 600 >pipe & cat go; echo bye");
             let flags = "tournament --games 2 --time 1h -o out";
             let mut tournament = sandbox.start(flags, &[&script, "random"]);
             let mut pipe = fs::File::open(pipe).unwrap();
@@ -447,8 +463,9 @@ mod scripts {
                 sandbox.write("go", "");
             }
             assert_eq!(tournament.wait().unwrap().success(), !is_killed);
-            let reader = thread::spawn(move || std::io::copy(&mut pipe, &mut std::io::sink()));
-            wait_until(|| reader.is_finished());
+            let (report, closed) = mpsc::channel();
+            thread::spawn(move || report.send(std::io::copy(&mut pipe, &mut std::io::sink())));
+            assert!(closed.recv_timeout(Duration::from_secs(30)).is_ok(), "the grandchild lives");
         }
     }
 }

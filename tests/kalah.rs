@@ -16,6 +16,7 @@ fn sandbox() -> Sandbox {
 fn perft_counts_and_solve_proves() {
     let sandbox = sandbox();
     assert_eq!(sandbox.json("perft --depth 6")["nodes"], 23233);
+    assert_eq!(sandbox.json("perft --depth 6 --threads 3 --memory 1M")["nodes"], 23233);
     let solved = sandbox.json("solve --pits 4 --seeds 3 --capture empty --all");
     assert_eq!((&solved["value"], &solved["exact"]), (&json!(8), &json!(true)));
     assert_eq!(solved["best"], solved["line"][0]);
@@ -38,7 +39,8 @@ fn an_interrupted_solve_gives_bounds_and_the_status_of_ctrl_c() {
     let mut solve = sandbox.command("solve --seeds 5 --threads 1 --memory 64M");
     let child = solve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     // A table in the cache shows that the search has begun.
-    while sandbox.json("tables")["tables"] == json!([]) {}
+    let mut listings = std::iter::repeat_with(|| sandbox.json("tables"));
+    assert!(listings.any(|listing| listing["tables"] != json!([])));
     let signal = format!("kill -INT {}", child.id());
     assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
     let output = child.wait_with_output().unwrap();
@@ -116,7 +118,8 @@ fn a_review_names_the_mistake() {
 
 #[test]
 fn a_tree_comes_in_three_forms() {
-    let (sandbox, tree) = (sandbox(), "analyze --position <3,5,4,0,0,1,1,1,1> --time 1h --tree 2");
+    let sandbox = sandbox();
+    let tree = "analyze --position <3,5,4,0,0,1,1,1,1> --time 1h --tree 2";
     assert_says(&sandbox.run(tree, "", 0), &["5:4 (+1)", "South 3  6:7 (-1)  value -1, game over"]);
     assert_says(
         &sandbox.run(&format!("{tree} --dot"), "", 0),
@@ -154,8 +157,30 @@ fn bad_input_is_refused_with_its_place_and_spoils_no_file() {
 }
 
 #[test]
+fn a_record_in_utf_16_without_its_mark_is_refused_by_name() {
+    let sandbox = sandbox();
+    let wide: String = sandbox.read("game.kalah").chars().flat_map(|one| [one, '\0']).collect();
+    sandbox.write("wide.kalah", &wide);
+    assert_says(&sandbox.run("review wide.kalah", "", 1), &["wide.kalah", "UTF-16"]);
+}
+
+#[test]
+fn moves_positions_and_records_read_back_from_their_json() {
+    use plansza_kalah::{Move, Position, Record};
+
+    let moves: Vec<Move> = serde_json::from_value(json!([3, "swap"])).unwrap();
+    assert_eq!(json!(moves), json!([3, "swap"]));
+    assert!(serde_json::from_value::<Move>(json!(0)).is_err());
+    let record: Record = sandbox().read("game.kalah").parse().unwrap();
+    assert_eq!(serde_json::from_value::<Record>(json!(record)).unwrap(), record);
+    let position = record.game().position();
+    assert_eq!(serde_json::from_value::<Position>(json!(position)).unwrap(), position);
+}
+
+#[test]
 fn the_commands_of_the_manual_run() {
-    let (sandbox, page) = (Sandbox::under("kalah"), include_str!("../docs/kalah.md"));
+    let sandbox = Sandbox::under("kalah");
+    let page = include_str!("../docs/kalah.md");
     let run = |line: &str| {
         let arguments = line.split(" #").next().unwrap().trim();
         let hurry = if arguments.starts_with("solve") { "" } else { " --time 20ms" };

@@ -4,7 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use plansza_arena::{AgentError, AgentOptions, run_agent};
-use plansza_host::{parse_duration, parse_size};
+use plansza_host::{Budget, parse_duration, parse_size};
 use plansza_kalah::{Cache, ComputerOptions, Level};
 
 /// Play one game for a referee of the Manchester protocol, on standard input and output
@@ -42,18 +42,22 @@ pub struct ComputerFlags {
 }
 
 impl ComputerFlags {
+    /// The limits alone. Many clients may share a machine, so each takes little by default.
+    pub fn budget(&self) -> Budget {
+        let memory = self.memory.unwrap_or(ComputerOptions::default().memory);
+        Budget::default().with_threads(usize::from(self.threads)).with_memory(memory)
+    }
+
     pub fn options(&self) -> ComputerOptions {
-        let mut options = ComputerOptions::default().with_seed(self.seed);
-        options.threads = self.threads.into();
+        let mut options = ComputerOptions::from(&self.budget()).with_seed(self.seed);
         options.cache = Cache::default_folder();
-        options.memory = self.memory.unwrap_or(options.memory);
         options
     }
 }
 
 impl Agent {
     pub fn run(self) -> anyhow::Result<()> {
-        let mut options = AgentOptions::default();
+        let mut options = AgentOptions::from(self.computer.budget());
         options.level = self.player;
         options.time = self.time;
         options.computer = self.computer.options();

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use anstyle::AnsiColor;
 use plansza_arena::{CheckOptions, EngineCommand, Finding, Protocol, Verdict, check};
-use plansza_host::parse_duration;
-use serde_json::json;
+use plansza_host::{Budget, parse_duration};
 
-use super::audience::Audience;
-use crate::terminal::{INTERRUPTED, interrupt_flag, say};
+use super::interruptible;
+use super::output::EventOutput;
+use crate::terminal::{INTERRUPTED, say};
 
 /// Tell what an engine gets wrong in its protocol
 ///
@@ -51,39 +51,41 @@ impl Check {
         };
         command.protocol = self.protocol.unwrap_or(command.protocol);
         command.port = self.port;
-        let mut options = CheckOptions::default();
+        let mut options = CheckOptions::from(interruptible(Budget::default()));
         options.time = self.time;
         options.startup = self.startup;
 
-        let (stop, mut audience) = (interrupt_flag(), Audience::default());
-        let verdict =
-            check(&command, &options, &stop, |finding| audience.hear(self.show(finding)))?;
-        audience.outcome()?;
-        let (summary, status) = match verdict {
-            Some(Verdict::Pass) => ("The engine is ready to play.", ExitCode::SUCCESS),
-            Some(Verdict::Warning) => ("The engine can play, with warnings.", ExitCode::SUCCESS),
-            Some(_) => ("The engine will lose games until this is mended.", ExitCode::FAILURE),
-            None => ("The check was interrupted.", INTERRUPTED.into()),
+        let stop = options.budget.stop_flag();
+        let mut output = EventOutput::new(&options.budget);
+        let verdict = check(&command, &options, stop, |finding| output.note(self.show(finding)))?;
+        output.outcome()?;
+        let summary = match verdict {
+            Some(Verdict::Pass) => "The engine is ready to play.",
+            Some(Verdict::Warning) => "The engine can play, with warnings.",
+            Some(_) => "The engine will lose games until this is mended.",
+            None => "The check was interrupted.",
         };
         if !self.json {
             say!("\n{summary}")?;
         }
-        Ok(status)
+        Ok(match verdict {
+            Some(Verdict::Pass | Verdict::Warning) => ExitCode::SUCCESS,
+            Some(_) => ExitCode::FAILURE,
+            None => INTERRUPTED.into(),
+        })
     }
 
     fn show(&self, finding: &Finding) -> io::Result<()> {
-        let Finding { subject, verdict, explanation, .. } = finding;
-        let (word, colour) = match verdict {
-            Verdict::Pass => ("ok", AnsiColor::Green),
-            Verdict::Warning => ("warning", AnsiColor::Yellow),
-            _ => ("failed", AnsiColor::Red),
-        };
         if self.json {
-            return say!(
-                "{}",
-                json!({ "subject": subject, "verdict": word, "explanation": explanation })
-            );
+            return say!("{}", serde_json::to_string(finding)?);
         }
+        let Finding { subject, verdict, explanation, .. } = finding;
+        let colour = match verdict {
+            Verdict::Pass => AnsiColor::Green,
+            Verdict::Warning => AnsiColor::Yellow,
+            _ => AnsiColor::Red,
+        };
+        let word = verdict.name();
         let style = colour.on_default().bold();
         say!("{style}{word:>7}{style:#}  {subject}")?;
         wrapped(explanation).iter().try_for_each(|line| say!("{:9}{line}", ""))

@@ -1,20 +1,20 @@
 //! `plansza kalah join`.
 
 use std::io;
-use std::sync::Arc;
+
 use std::time::Duration;
 
-use plansza_arena::{Address, ClientEvent, JoinOptions, join};
+use plansza_arena::{Address, ClientEvent, JoinOptions, JoinedGame, join};
 use plansza_host::parse_duration;
 use plansza_kalah::{Game, Player, Side};
 
 use super::agent::ComputerFlags;
-use super::audience::Audience;
-use super::parse_games;
+use super::output::EventOutput;
 use super::prompt::Prompt;
+use super::{interruptible, parse_games};
 use crate::kalah::drawing::draw_board;
-use crate::kalah::json::result_json;
-use crate::terminal::{interrupt_flag, say, warn};
+
+use crate::terminal::{say, warn};
 
 /// Play on a server of the Kalah Game Protocol
 ///
@@ -48,7 +48,7 @@ pub struct Join {
 
 impl Join {
     pub fn run(self) -> anyhow::Result<()> {
-        let mut options = JoinOptions::default();
+        let mut options = JoinOptions::from(interruptible(self.computer.budget()));
         options.name = self.name.clone().unwrap_or_else(|| self.player.to_string());
         options.token = std::env::var("KGP_TOKEN").ok().filter(|token| !token.is_empty());
         options.level = self.player.level();
@@ -57,26 +57,27 @@ impl Join {
         options.time = self.time;
         options.games = self.games.map(u64::from);
 
-        let stop = interrupt_flag();
-        let prompt = options.level.is_none().then(|| Prompt::start(Arc::clone(&stop)));
-        let mut console = Console { flags: &self, prompt, is_followed: false };
-        let mut audience = Audience::default();
-        let played =
-            join(&self.address, &options, &stop, |event| audience.hear(console.show(event)));
+        let budget = &options.budget;
+        let prompt = options.level.is_none().then(|| Prompt::start(budget.clone()));
+        let mut console = ClientConsole { flags: &self, prompt, is_followed: false };
+        let mut output = EventOutput::new(budget);
+        let played = join(&self.address, &options, budget.stop_flag(), |event| {
+            output.note(console.show(event))
+        });
         console.close_turn()?;
         played?;
-        Ok(audience.outcome()?)
+        Ok(output.outcome()?)
     }
 }
 
-struct Console<'a> {
+struct ClientConsole<'a> {
     flags: &'a Join,
     prompt: Option<Prompt>,
     /// Whether the server tells every move, as ours does.
     is_followed: bool,
 }
 
-impl Console<'_> {
+impl ClientConsole<'_> {
     fn show(&mut self, event: ClientEvent<'_>) -> io::Result<()> {
         match event {
             ClientEvent::Complaint(why) => {
@@ -84,9 +85,7 @@ impl Console<'_> {
                 Ok(())
             }
             ClientEvent::Ended { record, seat, .. } if self.flags.json => {
-                let mut line = result_json(record);
-                line["side"] = record.game().side_of(seat).name().into();
-                say!("{line}")
+                say!("{}", serde_json::to_string(&JoinedGame::new(record, seat))?)
             }
             _ if self.flags.json => Ok(()),
             ClientEvent::Connected => {

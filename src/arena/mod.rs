@@ -1,9 +1,9 @@
 //! The `plansza kalah` commands that involve other programs.
 
 mod agent;
-mod audience;
 mod check;
 mod join;
+mod output;
 mod prompt;
 mod serve;
 mod tournament;
@@ -11,13 +11,17 @@ mod typed_game;
 
 use std::process::ExitCode;
 
+use plansza_host::Budget;
+
+use crate::terminal::interrupt_flag;
+
 /// The referee, its clients, and tournaments.
 #[derive(clap::Subcommand)]
 pub enum Command {
     Serve(serve::Serve),
     Join(join::Join),
     Agent(agent::Agent),
-    Tournament(tournament::Flags),
+    Tournament(tournament::TournamentFlags),
     Check(check::Check),
 }
 
@@ -32,6 +36,11 @@ impl Command {
         }
         .map(|()| ExitCode::SUCCESS)
     }
+}
+
+/// A budget that Ctrl-C stops. It shows no bar, which would break up the events that are printed.
+fn interruptible(limits: Budget) -> Budget {
+    limits.with_stop_flag(interrupt_flag())
 }
 
 /// Reads a number of games, in any spelling of a count.

@@ -6,17 +6,18 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::ensure;
-use plansza_arena::{OnTimeout, Server, ServerEvent, ServerOptions, TimeControl, listen_address};
+use plansza_arena::{
+    OnTimeout, RefereedGame, Server, ServerEvent, ServerOptions, TimeControl, listen_address,
+};
 use plansza_host::{parse_duration, printable};
 use plansza_kalah::{Record, Seat, Side};
-use serde_json::json;
 
-use super::audience::Audience;
-use super::parse_games;
+use super::output::EventOutput;
+use super::{interruptible, parse_games};
 use crate::kalah::drawing::draw_board;
 use crate::kalah::flags::GameFlags;
-use crate::kalah::json::result_json;
-use crate::terminal::{interrupt_flag, say, warn};
+
+use crate::terminal::{BudgetFlags, say, warn};
 
 /// Referee games between clients of the Kalah Game Protocol
 ///
@@ -60,12 +61,15 @@ pub struct Serve {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    limits: BudgetFlags,
+    #[command(flatten)]
     game: GameFlags,
 }
 
 impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
-        let mut options = ServerOptions::default();
+        let budget = interruptible(self.limits.budget());
+        let mut options = ServerOptions::from(budget.clone());
         options.listen = self.listen;
         options.websocket = self.websocket;
         options.game = self.game.game();
@@ -74,34 +78,34 @@ impl Serve {
         options.seed = self.seed;
         options.games = self.games.map(u64::from);
         options.records = Some(self.records.clone());
-        let (time, stop) = (options.time, interrupt_flag());
+        let time = options.time;
         let server = Server::bind(options)?;
 
-        let websocket = server.websocket_address().map(|address| format!("ws://{address}/socket"));
+        let addresses = server.addresses();
         if self.json {
-            say!("{}", json!({ "listening": server.address(), "websocket": websocket }))?;
+            say!("{}", serde_json::to_string(&addresses)?)?;
         } else {
-            let also = websocket.map(|url| format!(" and {url}")).unwrap_or_default();
+            let also = addresses.websocket.map(|url| format!(" and {url}")).unwrap_or_default();
             say!("Listening on {}{also}, with {time}.", server.address())?;
             say!("To play: plansza kalah join {} --player human", server.address())?;
         }
 
-        let mut console = Console { flags: &self, running: 0, unsaved: 0 };
-        let mut audience = Audience::default();
-        server.run(&stop, |event| audience.hear(console.show(event)));
-        audience.outcome()?;
+        let mut console = ServerConsole { flags: &self, running: 0, unsaved: 0 };
+        let mut output = EventOutput::new(&budget);
+        server.run(budget.stop_flag(), |event| output.note(console.show(event)));
+        output.outcome()?;
         ensure!(console.unsaved == 0, "the records of {} games were not saved", console.unsaved);
         Ok(())
     }
 }
 
-struct Console<'a> {
+struct ServerConsole<'a> {
     flags: &'a Serve,
     running: usize,
     unsaved: u64,
 }
 
-impl Console<'_> {
+impl ServerConsole<'_> {
     fn show(&mut self, event: ServerEvent) -> io::Result<()> {
         match event {
             ServerEvent::Ended { game, record, detail, file, .. } => {
@@ -111,7 +115,7 @@ impl Console<'_> {
                     warn(format!("cannot save the record of game {game}: {cause}"));
                     None
                 });
-                self.show_result(game, &record, detail, file.map(|file| file.display().to_string()))
+                self.show_result(&record, RefereedGame::new(game, &record, detail, file.as_deref()))
             }
             _ if self.flags.json || self.flags.quiet => Ok(()),
             ServerEvent::Joined { name, peer, .. } => say!("{name} joins from {peer}."),
@@ -152,24 +156,11 @@ impl Console<'_> {
         say!("{}\n", draw_board(record.game(), Side::South))
     }
 
-    fn show_result(
-        &self,
-        game: u64,
-        record: &Record,
-        detail: Option<String>,
-        file: Option<String>,
-    ) -> io::Result<()> {
+    fn show_result(&self, record: &Record, result: RefereedGame) -> io::Result<()> {
         if self.flags.json {
-            let mut line = result_json(record);
-            line["game"] = game.into();
-            for side in Side::BOTH {
-                line[format!("{}_name", side.name())] =
-                    record.name(record.game().seat_of(side)).into();
-            }
-            line["detail"] = detail.into();
-            line["record"] = file.into();
-            return say!("{line}");
+            return say!("{}", serde_json::to_string(&result)?);
         }
+        let RefereedGame { game, detail, record: file, .. } = result;
         let detail = detail.map(|detail| format!(" ({detail}.)")).unwrap_or_default();
         let file = file.map(|file| format!(" Saved as {}", printable(&file))).unwrap_or_default();
         say!("Game {game}: {}{detail}{file}", record.summary())

@@ -1,25 +1,22 @@
 //! `plansza kalah tournament`.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow};
 use plansza_arena::{
     Entrant, Format, OnTimeout, Results, Sprt, TimeControl, Tournament, TournamentError,
-    TournamentEvent,
+    TournamentEvent, TournamentLoadError,
 };
-use plansza_host::{decode, parse_duration, printable};
+use plansza_host::{Budget, parse_duration, printable};
 use plansza_kalah::Cache;
 
-use super::parse_games;
 use super::typed_game::TypedGame;
-use crate::terminal::{INTERRUPTED, Located, interrupt_flag, progress_bar, say, warn};
+use super::{interruptible, parse_games};
+use crate::terminal::{BudgetFlags, INTERRUPTED, Located, progress_bar, say, warn};
 
-/// Far more than the file of the largest class.
-const LARGEST_FILE: u64 = 1 << 20;
+const BAR_STEPS: u64 = 1000;
 /// A broken engine forfeits every game in the same way, so only the first few are told.
 const FORFEITS_TOLD: u32 = 3;
 
@@ -37,7 +34,7 @@ Examples:
   plansza kalah tournament engine \"manchester:java -jar MyAgent.jar\"
   plansza kalah tournament ./new ./old --games 10000 --sprt 0,10
   plansza kalah tournament class.toml --concurrency 4")]
-pub struct Flags {
+pub struct TournamentFlags {
     /// Two or more entrants, or one TOML file
     #[arg(required = true, value_name = "ENTRANT")]
     entrants: Vec<String>,
@@ -69,7 +66,7 @@ pub struct Flags {
     #[arg(short = 'j', long, value_name = "N")]
     concurrency: Option<usize>,
     /// Stop once the first of two entrants is shown to be stronger by ELO1, or by only ELO0
-    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", value_parser = parse_sprt)]
+    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]")]
     #[arg(allow_hyphen_values = true)]
     sprt: Option<Sprt>,
     /// The folder for games, logs and reports [default: one in kalah-tournaments]
@@ -85,21 +82,12 @@ pub struct Flags {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     #[command(flatten)]
+    limits: BudgetFlags,
+    #[command(flatten)]
     game: TypedGame,
 }
 
-fn parse_sprt(text: &str) -> anyhow::Result<Sprt> {
-    let numbers: Option<Vec<f64>> = text.split(',').map(|word| word.trim().parse().ok()).collect();
-    Ok(match numbers.as_deref() {
-        Some(&[elo0, elo1]) => {
-            Sprt::new(elo0, elo1, Sprt::USUAL_ERROR_RATE, Sprt::USUAL_ERROR_RATE)?
-        }
-        Some(&[elo0, elo1, alpha, beta]) => Sprt::new(elo0, elo1, alpha, beta)?,
-        _ => bail!("expected two or four numbers, such as 0,10 or 0,10,0.05,0.05"),
-    })
-}
-
-impl Flags {
+impl TournamentFlags {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let tournament = self.tournament()?;
         tournament.validate()?;
@@ -108,26 +96,24 @@ impl Flags {
         if self.fresh {
             Tournament::discard(&folder)?;
         }
-        let results = play(&tournament, &folder).map_err(|error| match error {
-            TournamentError::Different(..) => {
-                anyhow::anyhow!(
-                    "{error}; choose another --output, or discard its games with --fresh"
-                )
-            }
-            error => error.into(),
-        })?;
+        let results =
+            play(&tournament, &folder, self.limits.budget()).map_err(|error| match error {
+                TournamentError::Different(..) => {
+                    anyhow!("{error}; choose another --output, or discard its games with --fresh")
+                }
+                error => error.into(),
+            })?;
 
         if self.json || self.csv {
-            say!(
-                "{}",
-                if self.json { results.json() } else { results.standings_csv() }.trim_end()
-            )?;
+            let report = if self.json { results.json() } else { results.standings_csv() };
+            say!("{}", report.trim_end())?;
         } else {
             let page = printable(&folder.join("index.html").to_string_lossy());
             say!("{}Replay the games in {page}", results.text())?;
         }
         if !results.is_complete() {
-            let (played, total) = (results.games().len(), tournament.total_games());
+            let played = results.games().len();
+            let total = tournament.total_games();
             warn(format!("stopped after {played} of {total} games; the same command plays on"));
             return Ok(INTERRUPTED.into());
         }
@@ -165,31 +151,36 @@ impl Flags {
 }
 
 fn read(path: &Path) -> anyhow::Result<Tournament> {
-    let (file, mut bytes) = (path.display().to_string(), Vec::new());
-    File::open(path)
-        .and_then(|opened| opened.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("give two entrants or a tournament file; cannot read {file}"))?;
-    ensure!(bytes.len() as u64 <= LARGEST_FILE, "{file} is over the 1 MiB of a tournament file");
-    Tournament::from_toml(&decode(bytes), path.parent().unwrap_or(Path::new("")))
-        .map_err(|error| Located { file, place: error.place, message: error.message }.into())
+    let file = path.display().to_string();
+    Tournament::load(path).map_err(|error| match error {
+        TournamentLoadError::Text(error) => {
+            Located { file, place: error.place, message: error.message }.into()
+        }
+        TournamentLoadError::TooLarge => anyhow!("{file} is over the 1 MiB of a tournament file"),
+        error => anyhow!(error)
+            .context(format!("give two entrants or a tournament file; cannot read {file}")),
+    })
 }
 
-fn play(tournament: &Tournament, folder: &Path) -> Result<Results, TournamentError> {
-    let bar = progress_bar(tournament.total_games());
-    let show = |results: &Results| {
-        let (score, name) = (results.score(0), printable(&tournament.entrants[0].name));
-        let llr = results.llr().map(|llr| format!(", LLR {llr:.2}")).unwrap_or_default();
-        bar.set_position(results.games().len() as u64);
-        bar.set_message(format!("{name}: +{} ={} -{}{llr}", score.wins, score.draws, score.losses));
-    };
-    tournament.run(folder, &interrupt_flag(), |event| match event {
+/// Plays under a bar of its own, which ticks between games and makes way for warnings.
+fn play(
+    tournament: &Tournament,
+    folder: &Path,
+    limits: Budget,
+) -> Result<Results, TournamentError> {
+    let bar = progress_bar(BAR_STEPS);
+    let shown = bar.clone();
+    let budget = interruptible(limits).with_progress(move |done| {
+        shown.set_position((done.share.unwrap_or_default() * BAR_STEPS as f64) as u64);
+        shown.set_message(done.detail.to_string());
+    });
+    tournament.run_within(folder, &budget, |event| match event {
         TournamentEvent::Began(results) => {
             if let kept @ 1.. = results.games().len() {
                 let folder = folder.display();
                 warn(format!("keeping the {kept} games played in {folder}; --fresh discards them"));
             }
             bar.enable_steady_tick(Duration::from_secs(1));
-            show(results);
         }
         TournamentEvent::Finished { game, results, .. } => {
             if let Some((detail, winner)) = game.detail.as_ref().zip(game.winner())
@@ -197,7 +188,6 @@ fn play(tournament: &Tournament, folder: &Path) -> Result<Results, TournamentErr
             {
                 bar.suspend(|| warn(format!("game {}: {detail}", game.number)));
             }
-            show(results);
         }
         _ => {}
     })

@@ -17,7 +17,9 @@ impl TypedGame {
     /// `game` as the typed flags change it, if there are any.
     pub fn over(&self, game: &Game) -> Option<Game> {
         let typed = |name: &str| self.typed.iter().any(|flag| flag == name);
-        let (start, rules, mut flags) = (game.start(), game.rules(), self.flags.clone());
+        let start = game.start();
+        let rules = game.rules();
+        let mut flags = self.flags.clone();
         match (typed("pits"), typed("seeds")) {
             (false, false) => flags.position = flags.position.or(Some(start)),
             (false, true) => flags.pits = start.pits() as u16,

@@ -6,9 +6,9 @@ use clap::value_parser;
 use plansza_host::parse_duration;
 use plansza_kalah::{Engine, Limits, Scope};
 
-use super::flags::{EngineFlags, StudyFlags};
-use super::{findings, tree};
-use crate::terminal::{interrupt_flag, say};
+use super::analysis::print_analysis;
+use super::flags::{SearchFlags, StudyFlags};
+use crate::terminal::{say, supervise};
 
 /// Show what every move is worth, and the decision tree
 ///
@@ -38,32 +38,36 @@ pub struct Analyze {
     #[command(flatten)]
     study: StudyFlags,
     #[command(flatten)]
-    engine: EngineFlags,
+    engine: SearchFlags,
 }
 
 impl Analyze {
     pub fn run(self) -> anyhow::Result<()> {
-        let (game, scope) = (self.study.game()?, Scope::EveryMove);
+        let game = self.study.game()?;
         let limits = self.depth.map_or(Limits::time(self.time), Limits::depth);
-        let limits = limits.with_stop(interrupt_flag());
         let mut engine = Engine::new(self.engine.options());
-        let (analysis, branches) = match self.tree {
-            Some(depth) => engine.tree(&game, depth, &limits)?,
-            None => (findings::search(&mut engine, &game, scope, &limits), Vec::new()),
+        let Some(depth) = self.tree else {
+            let analysis = supervise(&self.engine.budget(), |budget| {
+                engine.analyze(&game, Scope::EveryMove, &limits.with_budget(budget))
+            });
+            if self.json {
+                say!("{}", serde_json::to_string(&analysis)?)?;
+            } else {
+                print_analysis(&game, &analysis)?;
+            }
+            return Ok(());
         };
+
+        let tree = supervise(&self.engine.budget(), |budget| {
+            engine.decision_tree(&game, depth, &limits.with_budget(budget))
+        })?;
         if self.dot {
-            say!("{}", tree::graphviz(&game, &branches))?;
+            say!("{}", tree.graphviz())?;
         } else if self.json {
-            let mut object = findings::analysis_json(&analysis, scope);
-            if self.tree.is_some() {
-                object["tree"] = tree::json(&game, &branches);
-            }
-            say!("{object}")?;
+            say!("{}", serde_json::to_string(&tree)?)?;
         } else {
-            findings::print(&game, &analysis, scope)?;
-            if self.tree.is_some() {
-                say!("\n{}", tree::text(&game, &branches))?;
-            }
+            print_analysis(&game, &tree.analysis)?;
+            say!("\n{tree}")?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::value_parser;
-use plansza_host::{cores, memory_cap, parse_size};
+use plansza_host::{Budget, parse_size};
 use plansza_kalah::{Cache, Capture, EngineOptions, Game, Move, Position, Rules};
 
 use super::record_file;
@@ -72,7 +72,7 @@ impl StudyFlags {
 /// What the engine may use.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
-pub struct EngineFlags {
+pub struct SearchFlags {
     /// Threads that search [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -81,19 +81,24 @@ pub struct EngineFlags {
     memory: Option<u64>,
 }
 
-impl EngineFlags {
+impl SearchFlags {
+    /// The limits alone, to which `supervise` adds Ctrl-C and the progress bar.
+    pub fn budget(&self) -> Budget {
+        Budget::default().with_threads(self.threads.map(usize::from)).with_memory(self.memory)
+    }
+
+    /// An engine's options with all of that budget, and the usual cache.
     pub fn options(&self) -> EngineOptions {
-        let mut options = EngineOptions::default();
-        options.threads = self.threads.map_or_else(cores, usize::from);
-        options.memory = memory_cap(self.memory);
+        let mut options = EngineOptions::from(&self.budget());
         options.cache = Cache::default_folder();
         options
     }
 }
 
 fn parse_memory(text: &str) -> Result<u64, String> {
+    const SMALLEST: u64 = 1 << 20;
     match parse_size(text).map_err(|error| error.to_string())? {
-        ..0x10_0000 => Err("the engine needs at least 1M".to_owned()),
+        ..SMALLEST => Err("the engine needs at least 1M".to_owned()),
         bytes => Ok(bytes),
     }
 }

@@ -1,23 +1,20 @@
 //! `plansza kalah`: one module for each command, and the pieces that they share.
 
+mod analysis;
 mod analyze;
 pub mod drawing;
-pub mod entry;
-mod findings;
 pub mod flags;
-pub mod json;
 mod perft;
 mod play;
 mod record_file;
 mod review;
 mod solve;
 mod tables;
-mod tree;
+pub mod typed_line;
 
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
 
-use crate::terminal::{INTERRUPTED, interrupt_flag, warn};
+use crate::terminal::{INTERRUPTED, warn, was_interrupted};
 
 /// The commands that need no network.
 #[derive(clap::Subcommand)]
@@ -25,7 +22,7 @@ pub enum Command {
     Play(play::Play),
     Solve(solve::Solve),
     Analyze(analyze::Analyze),
-    Review(review::Review),
+    Review(review::ReviewFlags),
     Perft(perft::Perft),
     Tables(tables::Tables),
 }
@@ -40,7 +37,7 @@ impl Command {
             Self::Perft(command) => command.run(),
             Self::Tables(command) => command.run(),
         };
-        if !interrupt_flag().load(Ordering::Relaxed) {
+        if !was_interrupted() {
             return outcome.map(|()| ExitCode::SUCCESS);
         }
         // What was reached has been printed, and the error only says how far that is.

@@ -1,12 +1,10 @@
 //! `plansza kalah perft`.
 
-use std::time::Instant;
-
 use clap::value_parser;
-use serde_json::json;
+use plansza_kalah::perft_within;
 
 use super::flags::StudyFlags;
-use crate::terminal::say;
+use crate::terminal::{BudgetFlags, say, supervise};
 
 /// Count the sequences of moves of one length, to compare rules with another program
 #[derive(clap::Args)]
@@ -19,18 +17,20 @@ pub struct Perft {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    limits: BudgetFlags,
+    #[command(flatten)]
     study: StudyFlags,
 }
 
 impl Perft {
     pub fn run(self) -> anyhow::Result<()> {
-        let (game, started) = (self.study.game()?, Instant::now());
-        let nodes = plansza_kalah::perft(&game, self.depth);
+        let game = self.study.game()?;
+        let count =
+            supervise(&self.limits.budget(), |budget| perft_within(&game, self.depth, &budget))?;
         if self.json {
-            let seconds = started.elapsed().as_secs_f64();
-            say!("{}", json!({ "nodes": nodes, "depth": self.depth, "seconds": seconds }))?;
+            say!("{}", serde_json::to_string(&count)?)?;
         } else {
-            say!("{nodes}")?;
+            say!("{}", count.nodes)?;
         }
         Ok(())
     }

@@ -1,6 +1,5 @@
 //! `plansza kalah play`.
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -8,14 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use plansza_host::parse_duration;
 use plansza_kalah::{
-    Computer, ComputerOptions, Ending, Engine, EngineOptions, Fault, Level, Limits, Move, Note,
-    Player, Record, Scope, Seat, Side,
+    Cache, Computer, ComputerOptions, Engine, EngineOptions, Level, Limits, Match, Move, Player,
+    Scope, Seat, Side,
 };
 
 use super::drawing::{colour, draw_board};
-use super::entry::{Entry, choices, parse_entry};
-use super::flags::{EngineFlags, GameFlags};
-use super::json::result_json;
+use super::flags::{GameFlags, SearchFlags};
+use super::typed_line::{TypedLine, choices, parse_typed_line};
+
 use super::record_file;
 use crate::terminal::say;
 
@@ -60,147 +59,148 @@ pub struct Play {
     #[command(flatten)]
     game: GameFlags,
     #[command(flatten)]
-    engine: EngineFlags,
+    engine: SearchFlags,
 }
 
 impl Play {
     pub fn run(self) -> anyhow::Result<()> {
-        let (record, players) = self.set_up()?;
-        let has_human = players.contains(&Player::Human);
-        let mut options = self.engine.options();
-        // Each seat may think: a computer for its moves, or the adviser for a human's hints.
-        options.memory /= 2;
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-        let mut table = Table {
-            record,
+        let game = self.set_up()?;
+
+        // Each seat may think: a computer for its moves, or an engine for a human's hints.
+        let whole = self.engine.budget();
+        let each = whole.clone().with_memory(whole.memory() / 2);
+        let mut engine = EngineOptions::from(&each);
+        engine.cache = Cache::default_folder();
+        let mut computer = ComputerOptions::from(&each).with_fresh_seed();
+        computer.seed = self.seed.unwrap_or(computer.seed);
+        computer.cache.clone_from(&engine.cache);
+
+        let mut console = ConsoleMatch {
             file: self.record.or(self.resume),
-            computers: Seat::BOTH.map(|seat| {
-                players[seat as usize].level().map(|level| computer(level, seed, seat, &options))
-            }),
-            adviser: Engine::new(options),
+            computers: Seat::BOTH.map(|seat| game.computer(seat, &computer)),
+            hint_engine: Engine::new(engine),
             limits: Limits::time(self.time),
-            out: match (self.json, has_human) {
+            out: match (self.json, game.has_human()) {
                 (false, _) => Box::new(anstream::stdout()),
                 (true, true) => Box::new(anstream::stderr()),
                 (true, false) => Box::new(io::sink()),
             },
+            game,
         };
-        table.play()?;
+        console.play()?;
         if self.json {
-            say!("{}", result_json(&table.record))?;
+            say!("{}", serde_json::to_string(&console.game.record().outcome())?)?;
         }
         Ok(())
     }
 
-    /// The record to play on, and the player of each seat.
-    fn set_up(&self) -> anyhow::Result<(Record, [Player; 2])> {
-        let mut record = Record::new(self.game.game(), ["human", "engine"]);
+    /// A new match or a resumed one, with the players that the flags name.
+    fn set_up(&self) -> anyhow::Result<Match> {
+        let usual_players = [Player::Human, Player::Computer(Level::Perfect)];
+        let mut game = Match::between(self.game.game(), usual_players);
         if let Some(path) = &self.resume {
             ensure!(path.as_os_str() != "-", "a game is resumed from a file, not standard input");
-            record = record_file::read(path)?;
-            let ended = record.ending() != Ending::Unfinished;
-            ensure!(!ended, "the game in {} is over. {}", path.display(), record.summary());
+            game = Match::new(record_file::read(path)?);
+            let summary = game.record().summary();
+            ensure!(!game.has_ended(), "the game in {} is over. {summary}", path.display());
         }
-        let players = Seat::BOTH.map(|seat| match [self.south, self.north][seat as usize] {
-            Some(player) => {
-                record.rename(seat, &player.to_string());
-                player
-            }
-            None => Player::named(record.name(seat)),
-        });
-        Ok((record, players))
+        if let Some(player) = self.south {
+            game.set_player(Seat::First, player);
+        }
+        if let Some(player) = self.north {
+            game.set_player(Seat::Second, player);
+        }
+        Ok(game)
     }
 }
 
-fn computer(level: Level, seed: u64, seat: Seat, engine: &EngineOptions) -> Computer {
-    let seed = seed.wrapping_mul(2).wrapping_add(seat as u64);
-    let mut options = ComputerOptions::default().with_seed(seed);
-    (options.threads, options.memory) = (engine.threads, engine.memory);
-    options.cache.clone_from(&engine.cache);
-    Computer::new(level, options)
-}
-
-/// A game in the console, and everyone at it.
-struct Table {
-    record: Record,
+/// A match that is shown in the console, and saved after every change.
+struct ConsoleMatch {
+    game: Match,
     file: Option<PathBuf>,
     /// By seat; none for a human.
     computers: [Option<Computer>; 2],
-    adviser: Engine,
+    hint_engine: Engine,
     limits: Limits,
     out: Box<dyn Write>,
 }
 
-/// How a turn ended.
-enum Outcome {
-    Moved(Move),
-    /// The record was changed in another way.
-    Changed,
-    Left,
+/// What the player to move has decided.
+enum TurnChoice {
+    Play(Move),
+    Undo,
+    Resign,
+    Leave,
 }
 
-impl Table {
+impl ConsoleMatch {
     fn play(&mut self) -> anyhow::Result<()> {
         self.save()?;
-        let watching = self.computers.iter().all(Option::is_some);
-        if !watching {
+        if self.game.has_human() {
             writeln!(self.out, "Type a pit number to sow it, or hint, undo, help or quit.")?;
         }
-        while self.record.ending() == Ending::Unfinished {
-            let (seat, started) = (self.record.game().seat_to_move(), Instant::now());
-            if watching || self.is_human(seat) {
+        while let Some(player) = self.game.awaited() {
+            let started = Instant::now();
+            if player == Player::Human || !self.game.has_human() {
                 self.draw()?;
             }
-            let outcome = match &mut self.computers[seat as usize] {
-                Some(computer) => computer
-                    .choose(self.record.game(), &self.limits)
-                    .map_or(Outcome::Left, Outcome::Moved),
-                None => self.ask(seat)?,
-            };
-            match outcome {
-                Outcome::Moved(choice) => {
-                    let played = self.record.play(choice, Note::timed(started.elapsed()))?;
+            match self.choose()? {
+                TurnChoice::Play(choice) => {
+                    let played = self.game.play(choice, Some(started.elapsed()))?;
                     writeln!(self.out, "{played}")?;
                 }
-                Outcome::Changed => {}
-                Outcome::Left => break,
+                TurnChoice::Undo => {
+                    for played in self.game.undo() {
+                        writeln!(
+                            self.out,
+                            "Took back {}'s {}.",
+                            played.side,
+                            played.choice.name()
+                        )?;
+                    }
+                }
+                TurnChoice::Resign => self.game.resign(),
+                TurnChoice::Leave => break,
             }
             self.save()?;
         }
-        if self.record.game().is_over() {
+
+        if self.game.game().is_over() {
             self.draw()?;
         }
-        writeln!(self.out, "{}", self.record.summary())?;
+        writeln!(self.out, "{}", self.game.record().summary())?;
         if let Some(file) = &self.file {
-            let unfinished = self.record.ending() == Ending::Unfinished;
-            let next = if unfinished { "play --resume" } else { "review" };
+            let next = if self.game.has_ended() { "review" } else { "play --resume" };
             writeln!(self.out, "Saved. Next: plansza kalah {next} {}", file.display())?;
         }
         Ok(())
     }
 
-    fn is_human(&self, seat: Seat) -> bool {
-        self.computers[seat as usize].is_none()
-    }
-
     fn save(&self) -> anyhow::Result<()> {
-        self.file.as_ref().map_or(Ok(()), |file| record_file::write(&self.record, file))
+        self.file.as_ref().map_or(Ok(()), |file| record_file::write(self.game.record(), file))
     }
 
     /// Draws the board with a lone human's row at the bottom.
     fn draw(&mut self) -> io::Result<()> {
-        let game = self.record.game();
-        let near = match Side::BOTH.map(|side| self.is_human(game.seat_of(side))) {
-            [false, true] => Side::North,
-            _ => Side::South,
-        };
+        let game = self.game.game();
+        let near = self.game.lone_human().map_or(Side::South, |seat| game.side_of(seat));
         writeln!(self.out, "\n{}\n", draw_board(game, near))
     }
 
-    /// Talks to the human whose turn it is, until they do something.
-    fn ask(&mut self, seat: Seat) -> io::Result<Outcome> {
+    fn choose(&mut self) -> io::Result<TurnChoice> {
+        let game = self.game.game();
+        match &mut self.computers[game.seat_to_move() as usize] {
+            Some(computer) => {
+                Ok(computer.choose(game, &self.limits).map_or(TurnChoice::Leave, TurnChoice::Play))
+            }
+            None => self.ask(),
+        }
+    }
+
+    /// Talks to the human whose turn it is, until they decide something.
+    fn ask(&mut self) -> io::Result<TurnChoice> {
         loop {
-            let game = self.record.game();
+            let game = self.game.game();
             let side = game.to_move();
             write!(self.out, "{0}{side}{0:#} to move ({1}): ", colour(side), choices(game))?;
             self.out.flush()?;
@@ -208,40 +208,24 @@ impl Table {
             if line.is_none() || !io::stdin().is_terminal() {
                 writeln!(self.out)?;
             }
-            match line.map_or(Ok(Entry::Quit), |line| parse_entry(&line, game)) {
-                Ok(Entry::Move(choice)) => return Ok(Outcome::Moved(choice)),
-                Ok(Entry::Quit) => return Ok(Outcome::Left),
-                Ok(Entry::Resign) => {
-                    self.record.forfeit(seat, Fault::Resignation);
-                    return Ok(Outcome::Changed);
-                }
-                Ok(Entry::Undo) if self.undo()? => return Ok(Outcome::Changed),
-                Ok(Entry::Undo) => writeln!(self.out, "You have no move to take back.")?,
-                Ok(Entry::Hint) => self.hint()?,
-                Ok(Entry::Help) => writeln!(self.out, "{HELP}")?,
+            match line.map_or(Ok(TypedLine::Quit), |line| parse_typed_line(&line, game)) {
+                Ok(TypedLine::Move(choice)) => return Ok(TurnChoice::Play(choice)),
+                Ok(TypedLine::Quit) => return Ok(TurnChoice::Leave),
+                Ok(TypedLine::Resign) => return Ok(TurnChoice::Resign),
+                Ok(TypedLine::Undo) if self.game.can_undo() => return Ok(TurnChoice::Undo),
+                Ok(TypedLine::Undo) => writeln!(self.out, "You have no move to take back.")?,
+                Ok(TypedLine::Hint) => self.hint()?,
+                Ok(TypedLine::Help) => writeln!(self.out, "{HELP}")?,
                 Err(explanation) => writeln!(self.out, "Try again: {explanation}.")?,
             }
         }
     }
 
-    /// Takes back the last human move and all that followed it, if there was one.
-    fn undo(&mut self) -> io::Result<bool> {
-        let history = self.record.game().history();
-        let Some(last) = history.iter().rposition(|played| self.is_human(played.seat)) else {
-            return Ok(false);
-        };
-        while self.record.game().history().len() > last
-            && let Some(played) = self.record.undo()
-        {
-            writeln!(self.out, "Took back {}'s {}.", played.side, played.choice.name())?;
-        }
-        Ok(true)
-    }
-
     fn hint(&mut self) -> io::Result<()> {
-        let analysis = self.adviser.analyze(self.record.game(), Scope::Play, &self.limits);
+        let analysis = self.hint_engine.analyze(self.game.game(), Scope::Play, &self.limits);
         let Some(best) = analysis.best() else { return Ok(()) };
-        let (best, value) = (best.choice.name(), analysis.value);
+        let best = best.choice.name();
+        let value = analysis.value;
         let certainty = if value.exact().is_some() { "with perfect play" } else { "by estimate" };
         writeln!(self.out, "Hint: {best}, for a final store difference of {value} {certainty}.")
     }
@@ -250,7 +234,8 @@ impl Table {
 /// The start of the next line of standard input, or none at its end.
 fn read_line() -> io::Result<Option<String>> {
     const LONGEST: u64 = 1024;
-    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    let mut input = io::stdin().lock();
+    let mut line = Vec::new();
     if input.by_ref().take(LONGEST).read_until(b'\n', &mut line)? == 0 {
         return Ok(None);
     }

@@ -1,7 +1,5 @@
 //! Game records on disk.
 
-use std::fs::File;
-use std::io;
 use std::path::Path;
 
 use anyhow::Context;
@@ -12,11 +10,7 @@ use crate::terminal::Located;
 /// Reads a record from a file, or from standard input if the path is `-`.
 pub fn read(path: &Path) -> anyhow::Result<Record> {
     let file = path.display().to_string();
-    let loaded = match file.as_str() {
-        "-" => Record::load(io::stdin()),
-        _ => File::open(path).map_err(LoadError::Io).and_then(Record::load),
-    };
-    match loaded {
+    match Record::open(path) {
         Err(LoadError::Text(RecordError { place, message, .. })) => {
             Err(Located { file, place, message }.into())
         }

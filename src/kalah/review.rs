@@ -6,13 +6,12 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use plansza_host::parse_duration;
-use plansza_kalah::{Engine, Limits, Record, Seat, Verdict};
-use serde_json::json;
+use plansza_kalah::{Engine, Limits, Record, Review, Seat, Verdict};
 
-use super::flags::EngineFlags;
-use super::json::{move_json, value_json};
+use super::flags::SearchFlags;
+
 use super::record_file;
-use crate::terminal::{interrupt_flag, progress_bar, say};
+use crate::terminal::{say, supervise};
 
 /// Go over a recorded game: what each move gave away, and where the game was decided
 ///
@@ -22,7 +21,7 @@ use crate::terminal::{interrupt_flag, progress_bar, say};
 #[command(after_help = "Examples:
   plansza kalah play --record game.kalah
   plansza kalah review game.kalah")]
-pub struct Review {
+pub struct ReviewFlags {
     /// The record of the game, or - for standard input
     record: PathBuf,
     /// The most time for each position
@@ -32,25 +31,22 @@ pub struct Review {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    engine: EngineFlags,
+    engine: SearchFlags,
 }
 
-impl Review {
+impl ReviewFlags {
     pub fn run(self) -> anyhow::Result<()> {
         let record = record_file::read(&self.record)?;
-        let moves = record.game().history().len();
-        let limits = Limits::time(self.time).with_stop(interrupt_flag());
         let mut engine = Engine::new(self.engine.options());
-        let bar = progress_bar(moves as u64).with_message("reviewing from the last move back");
-        let review = engine.review(record.game(), &limits, |_| bar.inc(1));
-        drop(bar);
-
-        let first = moves - review.verdicts.len() + 1;
+        let review = supervise(&self.engine.budget(), |budget| {
+            engine.review(record.game(), &Limits::time(self.time).with_budget(budget), |_| {})
+        });
         if self.json {
-            say!("{}", review_json(&review, first))?;
+            say!("{}", serde_json::to_string(&review)?)?;
         } else {
-            print(&record, &review, first)?;
+            print(&record, &review)?;
         }
+        let first = review.unreviewed + 1;
         ensure!(first == 1, "interrupted: the moves before move {first} were not reviewed");
         Ok(())
     }
@@ -64,8 +60,8 @@ fn amount(given_away: f32, exact: bool) -> String {
     }
 }
 
-/// `first` is the number of the first move that was reviewed.
-fn print(record: &Record, review: &plansza_kalah::Review, first: usize) -> io::Result<()> {
+fn print(record: &Record, review: &Review) -> io::Result<()> {
+    let first = review.unreviewed + 1;
     say!("Move  Side    Pit   Before    After  Gave away    Better")?;
     for (number, verdict) in (first..).zip(&review.verdicts) {
         let Verdict { played, before, after, .. } = verdict;
@@ -79,14 +75,13 @@ fn print(record: &Record, review: &plansza_kalah::Review, first: usize) -> io::R
     }
 
     say!("\n{}", record.summary())?;
-    for (seat, ordinal) in Seat::BOTH.into_iter().zip(["first", "second"]) {
-        let mut theirs = review.verdicts.iter().filter(|verdict| verdict.played.seat == seat);
-        let given_away = amount(review.given_away(seat), theirs.all(Verdict::is_exact));
+    for seat in Seat::BOTH {
+        let given_away = amount(review.given_away(seat), review.is_exact(seat));
         let name = match record.name(seat) {
             "" => String::new(),
             name => format!(" ({name})"),
         };
-        say!("The {ordinal} player{name} gave away {given_away}.")?;
+        say!("The {} player{name} gave away {given_away}.", seat.name())?;
     }
     let Some(index) = review.deciding_move() else {
         return say!("No move that was reviewed changed the result.");
@@ -99,25 +94,4 @@ fn print(record: &Record, review: &plansza_kalah::Review, first: usize) -> io::R
         played.choice.name(),
         best.name(),
     )
-}
-
-fn review_json(review: &plansza_kalah::Review, first: usize) -> serde_json::Value {
-    let verdict = |(number, verdict): (usize, &Verdict)| {
-        json!({
-            "number": number,
-            "side": verdict.played.side.name(),
-            "move": move_json(verdict.played.choice),
-            "before": value_json(verdict.before),
-            "after": value_json(verdict.after),
-            "exact": verdict.is_exact(),
-            "given_away": verdict.given_away(),
-            "better": verdict.better().map(move_json),
-        })
-    };
-    let [by_first, by_second] = Seat::BOTH.map(|seat| review.given_away(seat));
-    json!({
-        "moves": (first..).zip(&review.verdicts).map(verdict).collect::<Vec<_>>(),
-        "given_away": { "first": by_first, "second": by_second },
-        "decided": review.deciding_move().map(|index| first + index),
-    })
 }

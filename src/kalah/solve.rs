@@ -6,9 +6,9 @@ use anyhow::ensure;
 use plansza_host::parse_duration;
 use plansza_kalah::{Engine, Limits, Scope};
 
-use super::findings;
-use super::flags::{EngineFlags, StudyFlags};
-use crate::terminal::{interrupt_flag, say};
+use super::analysis::print_analysis;
+use super::flags::{SearchFlags, StudyFlags};
+use crate::terminal::{say, supervise};
 
 /// Prove the exact value of a game, with a best move and a line of perfect play
 ///
@@ -34,28 +34,29 @@ pub struct Solve {
     #[command(flatten)]
     study: StudyFlags,
     #[command(flatten)]
-    engine: EngineFlags,
+    engine: SearchFlags,
 }
 
 impl Solve {
     pub fn run(self) -> anyhow::Result<()> {
         let game = self.study.game()?;
         let scope = if self.all { Scope::EveryMove } else { Scope::BestMove };
-        let mut limits = Limits::default().with_stop(interrupt_flag());
+        let mut limits = Limits::default();
         limits.time = self.time;
         let mut options = self.engine.options();
         options.tables = !self.no_tables;
         // The engine outlives the printing, so that the answer does not wait for the cache.
         let mut engine = Engine::new(options);
-        let analysis = findings::search(&mut engine, &game, scope, &limits);
+        let analysis = supervise(&self.engine.budget(), |budget| {
+            engine.analyze(&game, scope, &limits.with_budget(budget))
+        });
         if self.json {
-            say!("{}", findings::analysis_json(&analysis, scope))?;
+            say!("{}", serde_json::to_string(&analysis)?)?;
         } else {
-            findings::print(&game, &analysis, scope)?;
+            print_analysis(&game, &analysis)?;
         }
-        let moves = analysis.moves.iter().filter(|_| self.all).map(|option| option.value);
         ensure!(
-            moves.chain([analysis.value]).all(|value| value.exact().is_some()),
+            analysis.is_proven(),
             "the search stopped before its proof was complete; the bounds given are proven"
         );
         Ok(())

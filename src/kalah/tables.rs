@@ -1,13 +1,14 @@
 //! `plansza kalah tables`.
 
+use std::io;
+
 use anyhow::Context;
 use clap::value_parser;
 use plansza_host::format_size;
-use plansza_kalah::{Cache, CachedTable, Capture, Limits, Position};
-use serde_json::json;
+use plansza_kalah::{Cache, CacheListing, CachedTable, Capture, Limits, Position};
 
-use super::flags::EngineFlags;
-use crate::terminal::{interrupt_flag, progress_bar, say};
+use super::flags::SearchFlags;
+use crate::terminal::{say, supervise};
 
 /// List, build or clear the cached endgame tables
 ///
@@ -20,14 +21,14 @@ use crate::terminal::{interrupt_flag, progress_bar, say};
   plansza kalah tables clear")]
 pub struct Tables {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<TableCommand>,
     /// List the tables as one line of JSON
     #[arg(long, global = true)]
     json: bool,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum TableCommand {
     /// Show the tables, checking every file (the default)
     #[command(after_help = "Examples:\n  plansza kalah tables list --json")]
     List,
@@ -45,7 +46,7 @@ enum Action {
         #[arg(long, value_name = "RULE", default_value_t)]
         capture: Capture,
         #[command(flatten)]
-        engine: EngineFlags,
+        engine: SearchFlags,
     },
     /// Delete every table
     #[command(after_help = "Examples:\n  plansza kalah tables clear")]
@@ -56,57 +57,45 @@ impl Tables {
     pub fn run(self) -> anyhow::Result<()> {
         let folder =
             Cache::default_folder().context("there is no cache folder; set PLANSZA_CACHE")?;
-        let (cache, folder) = (Cache::new(&folder), folder.display().to_string());
-        match self.action.unwrap_or(Action::List) {
-            Action::List => {}
-            Action::Build { pits, seeds, capture, engine } => {
-                let (bar, limits) =
-                    (progress_bar(1), Limits::default().with_stop(interrupt_flag()));
-                let progress = |done, all| {
-                    bar.set_length(all);
-                    bar.set_position(done);
-                };
-                let built =
-                    cache.build(pits.into(), capture, seeds, &engine.options(), &limits, progress);
-                built.with_context(|| format!("cannot build the table in {folder}"))?;
-            }
-            Action::Clear => {
-                let freed = cache.clear().with_context(|| format!("cannot clear {folder}"))?;
-                if !self.json {
-                    return Ok(say!("Freed {} in {folder}.", format_size(freed))?);
-                }
+        let cache = Cache::new(&folder);
+        let folder = folder.display().to_string();
+        if let Some(TableCommand::Build { pits, seeds, capture, engine }) = &self.action {
+            let built = supervise(&engine.budget(), |budget| {
+                let limits = Limits::from(budget);
+                cache.build((*pits).into(), *capture, *seeds, &engine.options(), &limits, |_, _| {})
+            });
+            built.with_context(|| format!("cannot build the table in {folder}"))?;
+        } else if let Some(TableCommand::Clear) = self.action {
+            let freed = cache.clear().with_context(|| format!("cannot clear {folder}"))?;
+            if !self.json {
+                return Ok(say!("Freed {} in {folder}.", format_size(freed))?);
             }
         }
 
-        let tables = cache.tables().with_context(|| format!("cannot read {folder}"))?;
+        let listing = cache.listing().with_context(|| format!("cannot read {folder}"))?;
         if self.json {
-            let tables: Vec<_> = tables.iter().map(table_json).collect();
-            return Ok(say!(
-                "{}",
-                json!({ "folder": folder, "limit": Cache::LIMIT, "tables": tables })
-            )?);
-        }
-        let used = format_size(tables.iter().map(|table| table.bytes).sum());
-        say!(
-            "{used} of tables in {folder}; searches fill it up to {}.",
-            format_size(Cache::LIMIT)
-        )?;
-        if !tables.is_empty() {
-            say!("\nPits  Capture   Seeds        Size")?;
-        }
-        for CachedTable { pits, capture, seeds, bytes, damaged, .. } in tables {
-            let seeds = seeds.map_or("-".to_owned(), |seeds| seeds.to_string());
-            let state = match damaged {
-                0 => String::new(),
-                _ => format!("  damaged or outdated files: {damaged}, rebuilt when needed"),
-            };
-            say!("{pits:4}  {capture:8}  {seeds:>5}  {:>10}{state}", format_size(bytes))?;
+            say!("{}", serde_json::to_string(&listing)?)?;
+        } else {
+            print(listing)?;
         }
         Ok(())
     }
 }
 
-fn table_json(table: &CachedTable) -> serde_json::Value {
-    let CachedTable { pits, capture, seeds, bytes, damaged, .. } = table;
-    json!({ "pits": pits, "capture": capture.to_string(), "seeds": seeds, "bytes": bytes, "damaged": damaged })
+fn print(listing: CacheListing) -> io::Result<()> {
+    let CacheListing { folder, limit, tables, .. } = listing;
+    let used = format_size(tables.iter().map(|table| table.bytes).sum());
+    say!("{used} of tables in {folder}; searches fill it up to {}.", format_size(limit))?;
+    if !tables.is_empty() {
+        say!("\nPits  Capture   Seeds        Size")?;
+    }
+    for CachedTable { pits, capture, seeds, bytes, damaged, .. } in tables {
+        let seeds = seeds.map_or("-".to_owned(), |seeds| seeds.to_string());
+        let state = match damaged {
+            0 => String::new(),
+            _ => format!("  damaged or outdated files: {damaged}, rebuilt when needed"),
+        };
+        say!("{pits:4}  {capture:8}  {seeds:>5}  {:>10}{state}", format_size(bytes))?;
+    }
+    Ok(())
 }

@@ -25,7 +25,8 @@ use tokio::task::JoinSet;
 fn main() -> Result<(), Box<dyn Error>> {
     let argument =
         |index, usual| std::env::args().nth(index).map_or(Ok(usual), |text| text.parse());
-    let (games, thought) = (argument(1, 200_u64)?, Duration::from_millis(argument(2, 100)?));
+    let games = argument(1, 200_u64)?;
+    let thought = Duration::from_millis(argument(2, 100)?);
     let records = tempfile::tempdir()?;
     let mut options = ServerOptions::default();
     options.listen.set_port(0);
@@ -83,8 +84,10 @@ async fn play(
 ) -> io::Result<Vec<Duration>> {
     let mut options = ComputerOptions::default();
     options.seed = seed;
-    let (mut dice, mut game) = (Computer::new(Level::Random, options), Game::default());
-    let (mut added, mut sent) = (Vec::new(), None::<Instant>);
+    let mut dice = Computer::new(Level::Random, options);
+    let mut game = Game::default();
+    let mut added = Vec::new();
+    let mut sent = None::<Instant>;
     all_seated.wait().await;
     while let Some(choice) = dice.choose(&game, &Limits::default()) {
         let mover = &mut pair[game.to_move() as usize];

@@ -50,9 +50,11 @@ impl TimeControl {
     pub(crate) fn thinking_time(self) -> Duration {
         /// Early moves matter most, and late ones are solved at once, so spend a fixed share.
         const SHARE_OF_GAME: u32 = 16;
-        const LONGEST_JOURNEY: Duration = Duration::from_millis(500);
+        /// One part in so many of a move's time is left for the network, up to the longest delay.
+        const DELAY_PARTS: u32 = 10;
+        const LONGEST_DELAY: Duration = Duration::from_millis(500);
         match self {
-            Self::PerMove(time) => time - (time / 10).min(LONGEST_JOURNEY),
+            Self::PerMove(time) => time - (time / DELAY_PARTS).min(LONGEST_DELAY),
             Self::PerGame(left) => left / SHARE_OF_GAME,
         }
     }

@@ -7,7 +7,7 @@ use std::process::ExitStatus;
 use std::str::FromStr;
 use std::time::Duration;
 
-use plansza_host::printable;
+use plansza_host::{files, printable};
 use plansza_kalah::Fault;
 use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
@@ -15,7 +15,10 @@ use tokio::time::{sleep, timeout};
 use crate::Protocol;
 use crate::net::Link;
 use crate::process::{Process, Program, Streams};
-use crate::referee::Forfeit;
+use crate::request::Forfeit;
+
+/// How long an engine may still connect after its command has ended well.
+const LAUNCHER_GRACE: Duration = Duration::from_secs(2);
 
 /// The command that starts an engine, without a shell.
 ///
@@ -123,12 +126,14 @@ impl EngineCommand {
     pub(crate) fn locate(&self, base: &Path) -> Result<Program, CommandError> {
         let folder = base.join(&self.folder);
         let absolute = std::path::absolute(Path::new(".").join(&folder)).ok();
-        let folder = absolute.filter(|path| path.is_dir()).ok_or(CommandError::Folder(folder))?;
+        let is_folder = |path: &PathBuf| files::info(path).is_some_and(|found| found.is_folder);
+        let folder = absolute.filter(is_folder).ok_or(CommandError::Folder(folder))?;
         let own_path = self.environment.iter().find(|(name, _)| name == "PATH");
         let search = own_path.map(|(_, path)| path.into()).or_else(|| std::env::var_os("PATH"));
         let path = which::which_in(&self.program, search, &folder)
             .map_err(|_| CommandError::NotFound(self.program.clone()))?;
-        let (arguments, environment) = (self.arguments.clone(), self.environment.clone());
+        let arguments = self.arguments.clone();
+        let environment = self.environment.clone();
         Ok(Program { path, arguments, folder, environment })
     }
 
@@ -147,11 +152,14 @@ impl EngineCommand {
             return Ok(Launch { link: Ok(process.link()), process });
         }
 
-        let (host, wanted) = (Ipv4Addr::LOCALHOST, self.port.unwrap_or(0));
+        // Listen on a port of its own, and tell the engine which.
+        let host = Ipv4Addr::LOCALHOST;
+        let wanted = self.port.unwrap_or(0);
         let not_listening = |cause| CommandError::Listen(wanted, cause);
         let listener = TcpListener::bind((host, wanted)).await.map_err(not_listening)?;
         let address = listener.local_addr().map_err(not_listening)?;
-        let (host, port) = (host.to_string(), address.port().to_string());
+        let host = host.to_string();
+        let port = address.port().to_string();
         for argument in &mut program.arguments {
             let filled = argument.replace("{address}", &address.to_string());
             *argument = filled.replace("{host}", &host).replace("{port}", &port);
@@ -159,11 +167,12 @@ impl EngineCommand {
         program.environment.extend([("KGP_HOST".into(), host), ("KGP_PORT".into(), port)]);
         let mut process = Process::start(&program, Streams::Log, log).map_err(not_started)?;
 
+        // Wait until it connects, ends, or has taken too long.
         let crash = async {
             let status = process.exit().await;
             // A launcher may leave the engine itself running in the background.
             if status.is_some_and(|status| status.success()) {
-                sleep(patience.min(Duration::from_secs(2))).await;
+                sleep(patience.min(LAUNCHER_GRACE)).await;
             }
             format!("{} before it connected", ending(status))
         };

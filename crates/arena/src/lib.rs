@@ -1,13 +1,17 @@
 //! Kalah between programs: a referee, clients for two protocols, tournaments and ratings.
 //!
 //! - [`Server`] referees clients of the Kalah Game Protocol (KGP), and [`join`] is such a client.
+//!   A [`Scoresheet`] keeps its record.
 //! - [`run_agent`] plays for a referee of the Manchester protocol.
 //! - [`Tournament`] plays built-in levels and commands of either protocol against each other;
 //!   [`Pairs`] and [`Sprt`] rate them.
 //! - [`check`] tells what a client gets wrong.
 //!
-//! Each of these blocks until it is done. Those that run long take a stop flag, and report through
-//! a callback on the calling thread.
+//! Each of these blocks until it is done, and reports through a callback on the calling thread. It
+//! obeys the [`Budget`] in its options, or the one given to [`Tournament::run_within`]. Where a call
+//! also takes a stop flag, either stops it; [`Budget::stop_flag`] will do for both.
+//!
+//! The `tls` feature, which is on by default, lets a client join `wss://` addresses.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -23,7 +27,8 @@
 //!
 //! let mut client = JoinOptions::default();
 //! client.level = Some(Level::Random);
-//! let (stop, mut endings) = (AtomicBool::new(false), Vec::new());
+//! let stop = AtomicBool::new(false);
+//! let mut endings = Vec::new();
 //! std::thread::scope(|threads| {
 //!     for _ in 0..2 {
 //!         threads.spawn(|| join(&address, &client, &stop, |_| {}));
@@ -40,6 +45,7 @@
 
 mod check;
 mod clock;
+mod computer;
 mod engine;
 mod kgp;
 mod manchester;
@@ -49,23 +55,26 @@ mod protocol;
 mod quote;
 mod rating;
 mod referee;
+mod request;
 mod server;
 mod stop;
-mod thinker;
+mod summary;
 mod tournament;
 
 pub use check::{CheckOptions, Finding, Verdict, check};
 pub use clock::{OnTimeout, TimeControl, UnknownOnTimeout};
 pub use engine::{CommandError, EngineCommand};
-pub use kgp::{ClientEvent, JoinError, JoinOptions, Reply, join};
+pub use kgp::{ClientEvent, JoinError, JoinOptions, Reply, Scoresheet, join};
 pub use manchester::{AgentError, AgentOptions, manchester_game, run_agent};
 pub use net::{Address, AddressError};
+pub use plansza_host::Budget;
 pub use protocol::{Protocol, UnknownProtocol};
 pub use rating::{Elo, Hypothesis, Pairs, Sprt, SprtError};
 pub use server::{ListenError, Server, ServerError, ServerEvent, ServerOptions, listen_address};
+pub use summary::{JoinedGame, RefereedGame, ServerAddresses};
 pub use tournament::{
     Engine, Entrant, FileError, Format, GameResult, Results, Score, Tournament, TournamentError,
-    TournamentEvent,
+    TournamentEvent, TournamentLoadError,
 };
 
 /// The TCP port of the Kalah Game Protocol.

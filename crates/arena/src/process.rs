@@ -1,13 +1,14 @@
 //! An engine's process: started without a shell, its output kept, and ended with its children.
 
 use std::collections::VecDeque;
-use std::fs::File;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use plansza_host::files;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::{Child, Command};
 use tokio::task::JoinSet;
@@ -37,9 +38,9 @@ pub(crate) enum Streams {
 
 pub(crate) struct Process {
     /// Dropped first, while the engine is still there to lead to its children.
-    family: family::Family,
+    group: group::ProcessGroup,
     child: Child,
-    log: Arc<Mutex<Log>>,
+    log: Arc<Mutex<OutputLog>>,
     readers: JoinSet<()>,
 }
 
@@ -51,15 +52,15 @@ impl Process {
         command.current_dir(&program.folder);
         command.stdin(if streams == Streams::Protocol { Stdio::piped() } else { Stdio::null() });
         command.stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
-        let (mut child, family) = family::start(&mut command)?;
+        let (mut child, group) = group::start(&mut command)?;
 
-        let log = Arc::new(Mutex::new(Log { path: log, ..Log::default() }));
+        let log = Arc::new(Mutex::new(OutputLog { path: log, ..OutputLog::default() }));
         let mut readers = JoinSet::new();
-        readers.spawn(keep(child.stderr.take().expect("it is piped"), Arc::clone(&log)));
+        readers.spawn(copy_to_log(child.stderr.take().expect("it is piped"), Arc::clone(&log)));
         if streams == Streams::Log {
-            readers.spawn(keep(child.stdout.take().expect("it is piped"), Arc::clone(&log)));
+            readers.spawn(copy_to_log(child.stdout.take().expect("it is piped"), Arc::clone(&log)));
         }
-        Ok(Self { child, family, log, readers })
+        Ok(Self { child, group, log, readers })
     }
 
     /// The standard input and output of a process started with [`Streams::Protocol`].
@@ -76,14 +77,15 @@ impl Process {
 
     /// Ends the process and all that it started, and gives the last of what it printed.
     pub async fn end(&mut self) -> String {
-        self.family.end().await;
+        self.group.end().await;
         let _ = self.child.kill().await;
-        let _ = timeout(DRAIN, async { while self.readers.join_next().await.is_some() {} }).await;
+        let _ = timeout(DRAIN, std::mem::take(&mut self.readers).join_all()).await;
         self.log.lock().expect("no reader panics").close()
     }
 }
 
-async fn keep(mut output: impl AsyncRead + Unpin, log: Arc<Mutex<Log>>) {
+/// Copies one of an engine's streams into its log.
+async fn copy_to_log(mut output: impl AsyncRead + Unpin, log: Arc<Mutex<OutputLog>>) {
     let mut buffer = vec![0; 8 << 10];
     while let Ok(length @ 1..) = output.read(&mut buffer).await {
         log.lock().expect("no reader panics").add(&buffer[..length]);
@@ -92,14 +94,14 @@ async fn keep(mut output: impl AsyncRead + Unpin, log: Arc<Mutex<Log>>) {
 
 /// The start of the output goes to disk as it comes, and the end when the process is over.
 #[derive(Default)]
-struct Log {
+struct OutputLog {
     path: Option<PathBuf>,
-    file: Option<File>,
+    file: Option<Box<dyn Write + Send>>,
     length: usize,
     tail: VecDeque<u8>,
 }
 
-impl Log {
+impl OutputLog {
     fn add(&mut self, bytes: &[u8]) {
         let room = KEPT_BYTES.saturating_sub(self.length);
         self.write(&bytes[..bytes.len().min(room)]);
@@ -108,6 +110,7 @@ impl Log {
         self.tail.drain(..self.tail.len().saturating_sub(KEPT_BYTES));
     }
 
+    /// Writes what is missing of the end, and gives that end.
     fn close(&mut self) -> String {
         let tail = Vec::from(std::mem::take(&mut self.tail));
         let unwritten = std::mem::take(&mut self.length).saturating_sub(KEPT_BYTES);
@@ -121,7 +124,7 @@ impl Log {
     /// A log that cannot be written is no reason to spoil a game.
     fn write(&mut self, bytes: &[u8]) {
         if let Some(path) = self.path.take_if(|_| !bytes.is_empty()) {
-            self.file = File::create(path).ok();
+            self.file = files::create(&path).ok().map(|file| Box::new(file) as _);
         }
         if let Some(file) = &mut self.file {
             let _ = file.write_all(bytes);
@@ -129,32 +132,34 @@ impl Log {
     }
 }
 
-/// The engine joins the process group of a warden, which waits for the end of its own input and
+/// The engine joins the process group of a watchdog, which waits for the end of its own input and
 /// then kills the group. We hold the other end of that pipe, so the engine and its children go even
 /// when we are killed outright and can run no code.
 #[cfg(unix)]
-mod family {
+mod group {
     use super::{Child, Command, Stdio, io};
 
-    pub struct Family {
-        warden: Option<Child>,
+    pub struct ProcessGroup {
+        watchdog: Option<Child>,
     }
 
-    pub fn start(engine: &mut Command) -> io::Result<(Child, Family)> {
-        let mut warden = Command::new("/bin/sh");
-        warden.args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"]).process_group(0);
-        let warden = warden.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    pub fn start(engine: &mut Command) -> io::Result<(Child, ProcessGroup)> {
+        let mut watchdog = Command::new("/bin/sh");
+        watchdog
+            .args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"])
+            .process_group(0);
+        let watchdog = watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         // A system without `sh` still runs the engine, and ends only that one process.
-        let warden = warden.spawn().ok();
-        let group = warden.as_ref().and_then(Child::id).map_or(0, u32::cast_signed);
-        Ok((engine.process_group(group).spawn()?, Family { warden }))
+        let watchdog = watchdog.spawn().ok();
+        let id = watchdog.as_ref().and_then(Child::id).map_or(0, u32::cast_signed);
+        Ok((engine.process_group(id).spawn()?, ProcessGroup { watchdog }))
     }
 
-    impl Family {
+    impl ProcessGroup {
         pub async fn end(&mut self) {
-            if let Some(mut warden) = self.warden.take() {
-                // Waiting closes the warden's input first.
-                let _ = warden.wait().await;
+            if let Some(mut watchdog) = self.watchdog.take() {
+                // Waiting closes the watchdog's input first.
+                let _ = watchdog.wait().await;
             }
         }
     }
@@ -162,20 +167,20 @@ mod family {
 
 /// Windows ends a tree of processes with `taskkill`; where that is missing, only the engine ends.
 #[cfg(not(unix))]
-mod family {
+mod group {
     use super::{Child, Command, io};
 
-    pub struct Family {
+    pub struct ProcessGroup {
         root: Option<u32>,
     }
 
-    pub fn start(engine: &mut Command) -> io::Result<(Child, Family)> {
+    pub fn start(engine: &mut Command) -> io::Result<(Child, ProcessGroup)> {
         let child = engine.spawn()?;
         let root = child.id();
-        Ok((child, Family { root }))
+        Ok((child, ProcessGroup { root }))
     }
 
-    impl Family {
+    impl ProcessGroup {
         pub async fn end(&mut self) {
             self.kill();
         }
@@ -188,7 +193,7 @@ mod family {
         }
     }
 
-    impl Drop for Family {
+    impl Drop for ProcessGroup {
         fn drop(&mut self) {
             self.kill();
         }
@@ -204,14 +209,15 @@ mod tests {
         for pieces in [1, 3, 4, 9] {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join("log");
-            let mut log = Log { path: Some(path.clone()), ..Log::default() };
+            let mut log = OutputLog { path: Some(path.clone()), ..OutputLog::default() };
             let output: Vec<String> =
                 (0..pieces).map(|piece| piece.to_string().repeat(KEPT_BYTES / 2)).collect();
             output.iter().for_each(|piece| log.add(piece.as_bytes()));
             log.close();
             let expected = match pieces {
                 9 => {
-                    let (start, end) = (output[..2].concat(), output[7..].concat());
+                    let start = output[..2].concat();
+                    let end = output[7..].concat();
                     format!("{start}\n[{} bytes left out]\n{end}", 5 * KEPT_BYTES / 2)
                 }
                 _ => output.concat(),

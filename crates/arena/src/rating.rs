@@ -4,6 +4,9 @@
 //! opening that wins for South gives each engine one win and says nothing about either. The unit is
 //! therefore the pair, which has five outcomes, and error bars come from the spread between pairs.
 
+use std::fmt;
+use std::str::FromStr;
+
 use serde::Serialize;
 
 /// The normal quantile that leaves 2.5% on each side.
@@ -63,8 +66,8 @@ impl Pairs {
     }
 }
 
-impl std::fmt::Display for Elo {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Elo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Adding zero turns a rounded -0 into 0.
         let [estimate, low, high] = [self.estimate, self.low, self.high].map(|x| x.round() + 0.0);
         match (estimate.is_finite(), low.is_finite(), high.is_finite()) {
@@ -88,6 +91,8 @@ fn score_of(elo: f64) -> f64 {
 }
 
 /// A sequential test of "stronger by `elo1`" against "stronger by only `elo0`".
+///
+/// Its text form is `elo0,elo1,alpha,beta`, of which the last two may be left out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {
     elo0: f64,
@@ -106,6 +111,9 @@ pub enum SprtError {
     /// An error rate is out of range.
     #[error("alpha and beta must be above 0 and below 0.5, such as 0.05")]
     ErrorRates,
+    /// The text is not a list of two or four numbers.
+    #[error("expected two or four numbers, such as 0,10 or 0,10,0.05,0.05")]
+    Form,
 }
 
 /// The hypothesis that an [`Sprt`] has accepted.
@@ -164,6 +172,28 @@ impl Sprt {
     }
 }
 
+impl FromStr for Sprt {
+    type Err = SprtError;
+
+    fn from_str(text: &str) -> Result<Self, SprtError> {
+        let numbers: Option<Vec<f64>> =
+            text.split(',').map(|word| word.trim().parse().ok()).collect();
+        match numbers.as_deref() {
+            Some(&[elo0, elo1]) => {
+                Self::new(elo0, elo1, Self::USUAL_ERROR_RATE, Self::USUAL_ERROR_RATE)
+            }
+            Some(&[elo0, elo1, alpha, beta]) => Self::new(elo0, elo1, alpha, beta),
+            _ => Err(SprtError::Form),
+        }
+    }
+}
+
+impl fmt::Display for Sprt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{},{},{}", self.elo0, self.elo1, self.alpha, self.beta)
+    }
+}
+
 /// The log-likelihood of `pairs`, up to a constant, under the likeliest distribution whose mean is
 /// `score`. That one scales each observed frequency by `1 / (1 + tilt * (share - score))`, where
 /// `tilt` is the Lagrange multiplier of the mean, found here by bisection.
@@ -174,11 +204,16 @@ fn log_likelihood(pairs: Pairs, score: f64) -> f64 {
     };
     // Beyond these a chance turns negative. The search ends at one of them when the mean can
     // only be met by giving weight to an extreme outcome that was never seen.
-    let (mut low, mut high) = (-1.0 / (1.0 - score), 1.0 / score);
+    let mut low = -1.0 / (1.0 - score);
+    let mut high = 1.0 / score;
     for _ in 0..f64::MANTISSA_DIGITS {
         let tilt = f64::midpoint(low, high);
         let excess: f64 = seen().map(|(count, gap)| count * gap / (1.0 + tilt * gap)).sum();
-        *(if excess > 0.0 { &mut low } else { &mut high }) = tilt;
+        if excess > 0.0 {
+            low = tilt;
+        } else {
+            high = tilt;
+        }
     }
     -seen().map(|(count, gap)| count * (low * gap).ln_1p()).sum::<f64>()
 }
@@ -210,6 +245,14 @@ mod tests {
         assert_eq!(Pairs([20, 0, 0, 0, 0]).elo().unwrap().to_string(), "-∞ (< -277)");
         assert_eq!(Pairs([0, 0, 20, 0, 0]).elo().unwrap().to_string(), "+0 ± 59");
         assert_eq!(Pairs::default().elo(), None);
+    }
+
+    #[test]
+    fn a_test_reads_back_from_its_text() {
+        let sprt: Sprt = "-5, 10.5".parse().unwrap();
+        assert_eq!(sprt.to_string(), "-5,10.5,0.05,0.05");
+        assert_eq!(sprt.to_string().parse(), Ok(sprt));
+        assert_eq!("0,10,0.1".parse::<Sprt>(), Err(SprtError::Form));
     }
 
     #[test]

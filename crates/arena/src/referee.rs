@@ -3,59 +3,20 @@
 
 use std::future;
 
-use plansza_kalah::{Fault, Game, Move, Note, Record, Seat};
+use plansza_kalah::{Game, Move, Note, Record, Seat};
 use tokio::time::Instant;
 
-use crate::net::Hangup;
-use crate::thinker::{Thinker, dice};
-use crate::{OnTimeout, TimeControl, kgp, manchester};
+use crate::computer::{BackgroundComputer, random_player};
+use crate::kgp::KgpSession;
+use crate::manchester::ManchesterSession;
+use crate::request::{Forfeit, IgnoredListener, MoveAnswer, MoveRequest};
+use crate::{OnTimeout, TimeControl};
 
-/// A demand for one move.
-pub(crate) struct Request<'a> {
-    pub game: &'a Game,
-    pub asked: Instant,
-    pub clock: TimeControl,
-    pub opponents_clock: TimeControl,
-}
-
-/// A legal move, and what its player said about it.
-pub(crate) struct Answer {
-    pub choice: Move,
-    pub comment: Option<String>,
-}
-
-/// Why a contestant cannot go on.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Forfeit {
-    pub fault: Fault,
-    /// What the contestant did, to follow its name: "closed the connection".
-    pub detail: String,
-}
-
-impl Forfeit {
-    pub fn new(fault: Fault, detail: impl Into<String>) -> Self {
-        Self { fault, detail: detail.into() }
-    }
-
-    pub fn out_of_time() -> Self {
-        Self::new(Fault::Time, "made no legal move in time")
-    }
-}
-
-impl From<Hangup> for Forfeit {
-    fn from(hangup: Hangup) -> Self {
-        let fault = if hangup == Hangup::Closed { Fault::Disconnect } else { Fault::Protocol };
-        Self::new(fault, hangup.to_string())
-    }
-}
-
-/// Hears why something that a contestant sent had no effect.
-pub(crate) type Complain<'a> = &'a (dyn Fn(&str) + Sync);
-
+/// A player as the referee sees it.
 pub(crate) enum Contestant<'a> {
-    BuiltIn(&'a Thinker),
-    Kgp(&'a mut kgp::Session),
-    Manchester(&'a mut manchester::Session),
+    BuiltIn(&'a BackgroundComputer),
+    Kgp(&'a mut KgpSession),
+    Manchester(&'a mut ManchesterSession),
 }
 
 impl Contestant<'_> {
@@ -70,26 +31,26 @@ impl Contestant<'_> {
     /// Gives no answer if the time ran out but the contestant could play on.
     async fn choose(
         &mut self,
-        request: &Request<'_>,
-        complain: Complain<'_>,
-    ) -> Result<Option<Answer>, Forfeit> {
+        request: &MoveRequest<'_>,
+        on_ignored: IgnoredListener<'_>,
+    ) -> Result<Option<MoveAnswer>, Forfeit> {
         let choice = match self {
-            Self::BuiltIn(thinker) => {
+            Self::BuiltIn(computer) => {
                 let until = request.asked + request.clock.thinking_time();
-                thinker.search(request.game, until).finish().await
+                computer.search(request.game, until).finish().await
             }
-            Self::Kgp(session) => return session.choose(request, complain).await,
+            Self::Kgp(session) => return session.choose(request, on_ignored).await,
             Self::Manchester(session) => session.choose(request).await?,
         };
-        Ok(Some(Answer { choice, comment: None }))
+        Ok(Some(MoveAnswer { choice, comment: None }))
     }
 
     /// Attends to a contestant whose turn it is not; returns only if it drops out.
-    async fn wait(&mut self, complain: Complain<'_>) -> Forfeit {
+    async fn wait(&mut self, on_ignored: IgnoredListener<'_>) -> Forfeit {
         match self {
             Self::BuiltIn(_) => future::pending().await,
             Self::Kgp(session) => session.wait().await,
-            Self::Manchester(session) => session.wait(complain).await,
+            Self::Manchester(session) => session.wait(on_ignored).await,
         }
     }
 
@@ -111,9 +72,15 @@ impl Contestant<'_> {
 }
 
 /// What a referee tells as a game goes on.
-pub(crate) enum Happening<'a> {
+pub(crate) enum RefereeEvent<'a> {
     Moved { record: &'a Record, clocks: [TimeControl; 2] },
     Ignored { seat: Seat, why: &'a str },
+}
+
+/// A forfeit, and whose it is.
+struct SeatForfeit {
+    loser: Seat,
+    forfeit: Forfeit,
 }
 
 pub(crate) struct Referee {
@@ -131,13 +98,13 @@ impl Referee {
         mut self,
         record: &mut Record,
         mut contestants: [Contestant<'_>; 2],
-        tell: &(dyn Fn(Happening<'_>) + Sync),
+        tell: &(dyn Fn(RefereeEvent<'_>) + Sync),
     ) -> Option<String> {
         for seat in Seat::BOTH {
             contestants[seat as usize].begin(self.number, record, seat);
         }
         let forfeit = self.take_turns(record, &mut contestants, tell).await.err();
-        let detail = forfeit.map(|(loser, forfeit)| declare(record, loser, &forfeit));
+        let detail = forfeit.map(|SeatForfeit { loser, forfeit }| declare(record, loser, &forfeit));
         for seat in Seat::BOTH {
             contestants[seat as usize].end(record, seat);
         }
@@ -148,27 +115,30 @@ impl Referee {
         &mut self,
         record: &mut Record,
         contestants: &mut [Contestant<'_>; 2],
-        tell: &(dyn Fn(Happening<'_>) + Sync),
-    ) -> Result<(), (Seat, Forfeit)> {
-        let mut random_move = dice(self.seed);
+        tell: &(dyn Fn(RefereeEvent<'_>) + Sync),
+    ) -> Result<(), SeatForfeit> {
+        let mut random_move = random_player(self.seed);
         while !record.game().is_over() {
             let game = record.game();
             let seat = game.seat_to_move();
             let seats = [seat as usize, !seat as usize];
             let [mover, other] = contestants.get_disjoint_mut(seats).expect("the seats differ");
             let [clock, opponents_clock] = seats.map(|seat| self.clocks[seat]);
-            let request = Request { game, asked: Instant::now(), clock, opponents_clock };
-            let [of_mover, of_other] =
-                [seat, !seat].map(|seat| move |why: &str| tell(Happening::Ignored { seat, why }));
+            let request = MoveRequest { game, asked: Instant::now(), clock, opponents_clock };
+            let [mover_ignored, other_ignored] = [seat, !seat]
+                .map(|seat| move |why: &str| tell(RefereeEvent::Ignored { seat, why }));
 
+            // Ask the mover, and meanwhile watch whether the other drops out.
             let answer = tokio::select! {
-                forfeit = other.wait(&of_other) => return Err((!seat, forfeit)),
-                answer = mover.choose(&request, &of_mover) => answer,
+                forfeit = other.wait(&other_ignored) => return Err(SeatForfeit { loser: !seat, forfeit }),
+                answer = mover.choose(&request, &mover_ignored) => answer,
             };
+
+            // No answer means that the time ran out.
             let spent = request.asked.elapsed().min(clock.time());
             let mut note = Note::timed(spent);
-            let choice = match answer.map_err(|forfeit| (seat, forfeit))? {
-                Some(Answer { choice, comment }) => {
+            let choice = match answer.map_err(|forfeit| SeatForfeit { loser: seat, forfeit })? {
+                Some(MoveAnswer { choice, comment }) => {
                     note.comment = comment;
                     choice
                 }
@@ -176,15 +146,16 @@ impl Referee {
                     note.random = true;
                     random_move(game).expect("the game is not over")
                 }
-                None => return Err((seat, Forfeit::out_of_time())),
+                None => return Err(SeatForfeit { loser: seat, forfeit: Forfeit::out_of_time() }),
             };
 
+            // Make the move, and tell everyone.
             record.play(choice, note).expect("contestants pass on only legal moves");
             self.clocks[seat as usize] = clock.after(spent);
             for seat in Seat::BOTH {
                 contestants[seat as usize].observe(record.game(), choice, seat);
             }
-            tell(Happening::Moved { record, clocks: self.clocks });
+            tell(RefereeEvent::Moved { record, clocks: self.clocks });
         }
         Ok(())
     }
@@ -196,7 +167,7 @@ pub(crate) fn declare(record: &mut Record, loser: Seat, forfeit: &Forfeit) -> St
     format!("{} {}", record.name(loser), forfeit.detail)
 }
 
-/// The text of a record, with the story of a forfeit as a closing comment.
+/// The text of a record, with the cause of a forfeit as a closing comment.
 pub(crate) fn transcript(record: &Record, detail: Option<&str>) -> String {
     match detail {
         Some(detail) => format!("{record}# {}\n", plansza_host::printable(detail)),

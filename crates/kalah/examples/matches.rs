@@ -58,14 +58,17 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn engine(evaluation: Evaluation, limits: &Limits) -> Player {
     let mut options = EngineOptions::default();
     options.evaluation = evaluation;
-    let (mut engine, limits) = (Engine::new(options), limits.clone());
+    let mut engine = Engine::new(options);
+    let limits = limits.clone();
     Box::new(move |game| engine.analyze(game, Scope::Play, &limits).moves[0].choice)
 }
 
 fn computer(level: Level, seed: u64, limits: &Limits) -> Player {
     let mut options = ComputerOptions::default();
-    (options.seed, options.memory) = (seed, 1 << 30);
-    let (mut computer, limits) = (Computer::new(level, options), limits.clone());
+    options.seed = seed;
+    options.memory = 1 << 30;
+    let mut computer = Computer::new(level, options);
+    let limits = limits.clone();
     Box::new(move |game| computer.choose(game, &limits).expect("the game is not over"))
 }
 
@@ -83,10 +86,12 @@ fn play_out(mut game: Game, side: Side, players: &mut [Player; 2]) -> (Game, Dur
 
 /// Plays each random opening from both sides, and describes the first player's result.
 fn paired(start: &Game, games: u64, mut players: [Player; 2]) -> String {
-    let (mut scores, mut tally, mut longest) = (Vec::new(), [0; 3], Duration::ZERO);
+    let mut scores = Vec::new();
+    let mut tally = [0; 3];
+    let mut longest = Duration::ZERO;
     for pair in 0..games.div_ceil(2) {
-        let (mut opening, mut random) =
-            (start.clone(), computer(Level::Random, pair, &Limits::default()));
+        let mut opening = start.clone();
+        let mut random = computer(Level::Random, pair, &Limits::default());
         while opening.history().len() < OPENING && !opening.is_over() {
             opening.play(random(&opening)).expect("players make legal moves");
         }
@@ -113,7 +118,8 @@ fn paired(start: &Game, games: u64, mut players: [Player; 2]) -> String {
 }
 
 fn against_random(start: &Game, games: u64, limits: &Limits) {
-    let (mut won, mut longest) = (0, Duration::ZERO);
+    let mut won = 0;
+    let mut longest = Duration::ZERO;
     for seed in 0..games {
         let mut players =
             [Level::Perfect, Level::Random].map(|level| computer(level, seed, limits));
@@ -125,7 +131,8 @@ fn against_random(start: &Game, games: u64, limits: &Limits) {
 }
 
 fn check_perfection(start: &Game, games: u64, limits: &Limits) -> Result<(), &'static str> {
-    let (mut judge, mut total) = (Engine::default(), 0.0);
+    let mut judge = Engine::default();
+    let mut total = 0.0;
     let pairings = Level::ALL.iter().rev().flat_map(|&level| Side::BOTH.map(|side| (level, side)));
     for (seed, (level, side)) in (0..games).zip(pairings.cycle()) {
         let mut players = [Level::Perfect, level].map(|level| computer(level, seed, limits));

@@ -5,6 +5,8 @@
 //! cargo run --release -p plansza-kalah --example train -- [PITS...]
 //! ```
 
+#![allow(deprecated, reason = "the function is public for this example alone")]
+
 use std::error::Error;
 use std::path::Path;
 

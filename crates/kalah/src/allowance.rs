@@ -1,13 +1,14 @@
 //! What a piece of work may still spend.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use plansza_host::Instant;
 
 use crate::Limits;
 
 /// The work was given up before it had a result.
 #[derive(Clone, Copy, Debug)]
-pub struct Halt;
+pub struct Aborted;
 
 /// [`Limits`] as points at which to stop.
 #[derive(Clone, Copy)]
@@ -15,20 +16,23 @@ pub struct Allowance<'a> {
     deadline: Option<Instant>,
     /// The count of nodes at which to stop.
     pub nodes: u64,
-    stop: Option<&'a AtomicBool>,
+    /// Whose stop flag and budget to obey.
+    limits: Option<&'a Limits>,
 }
 
 impl<'a> Allowance<'a> {
-    pub const UNLIMITED: Self = Self { deadline: None, nodes: u64::MAX, stop: None };
+    pub const UNLIMITED: Self = Self { deadline: None, nodes: u64::MAX, limits: None };
 
     /// Starts the clock, keeping a little time back for giving the answer.
     pub fn new(limits: &'a Limits) -> Self {
+        /// One part in so many of the time is kept back, up to the longest reserve.
+        const RESERVE_PARTS: u32 = 10;
         const LONGEST_RESERVE: Duration = Duration::from_millis(30);
-        let usable = limits.time.map(|time| time - LONGEST_RESERVE.min(time / 10));
+        let usable = limits.time.map(|time| time - LONGEST_RESERVE.min(time / RESERVE_PARTS));
         Self {
             deadline: usable.and_then(|time| Instant::now().checked_add(time)),
             nodes: limits.nodes.unwrap_or(u64::MAX),
-            stop: limits.stop.as_deref(),
+            limits: Some(limits),
         }
     }
 
@@ -53,15 +57,11 @@ impl<'a> Allowance<'a> {
         Self { nodes: self.nodes.min(nodes), ..self }
     }
 
-    pub fn is_stopped(&self) -> bool {
-        self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
-    }
-
     /// Fails if the work should stop after `spent` nodes.
-    pub fn check(&self, spent: u64) -> Result<(), Halt> {
+    pub fn check(&self, spent: u64) -> Result<(), Aborted> {
         let over = spent >= self.nodes
-            || self.is_stopped()
+            || self.limits.is_some_and(Limits::is_stopped)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if over { Err(Halt) } else { Ok(()) }
+        if over { Err(Aborted) } else { Ok(()) }
     }
 }

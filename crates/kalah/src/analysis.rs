@@ -6,6 +6,18 @@ use std::time::Duration;
 use crate::evaluation::SEED;
 use crate::{Game, Move, Side};
 
+/// How much a search is asked to find out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scope {
+    /// A move to play: a best one, and of those proven equal, the hardest to answer.
+    Play,
+    /// The value, a best move and its line.
+    BestMove,
+    /// The value and line of every move.
+    EveryMove,
+}
+
 /// The final store difference for the player to move: what is proven of it, and a best guess.
 ///
 /// It displays as `+8` when exact and as `~+7.5` when not.
@@ -46,10 +58,12 @@ impl Value {
     /// What the stores alone say.
     pub(crate) fn at_a_glance(game: &Game) -> Self {
         let position = game.position();
-        let (lead, in_play) = (position.lead(), i32::from(position.in_play()));
+        let lead = position.lead();
+        let in_play = i32::from(position.in_play());
         // A swap would hand the lead to the other player.
         let other = if game.swap_is_ahead() && !game.is_over() { -lead } else { lead };
-        let (lower, upper) = (lead.min(other) - in_play, lead.max(other) + in_play);
+        let lower = lead.min(other) - in_play;
+        let upper = lead.max(other) + in_play;
         Self { estimate: lead as f32, lower, upper }
     }
 
@@ -58,11 +72,13 @@ impl Value {
         if sign < 0 { -self } else { self }
     }
 
+    /// Takes a new estimate, as far as the bounds allow.
     pub(crate) fn guess(&mut self, sixteenths: i32) {
         self.estimate = sixteenths as f32 / SEED as f32;
         self.narrow(self.lower, self.upper);
     }
 
+    /// Takes new bounds, and brings the estimate within them.
     pub(crate) fn narrow(&mut self, lower: i32, upper: i32) {
         *self = Self { estimate: self.estimate.clamp(lower as f32, upper as f32), lower, upper };
     }
@@ -100,7 +116,8 @@ pub struct MoveValue {
     pub line: Vec<Move>,
 }
 
-/// What a search has found so far, or in the end.
+/// What a search has found so far, or in the end. With the `serde` feature it serialises as the
+/// line of `plansza kalah solve --json`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Analysis {
@@ -117,6 +134,8 @@ pub struct Analysis {
     pub time: Duration,
     /// The most seeds in play for which the endgame table has the answer, if there is a table.
     pub table_seeds: Option<u32>,
+    /// What the search was asked to find out.
+    pub scope: Scope,
 }
 
 impl Analysis {
@@ -125,9 +144,28 @@ impl Analysis {
         self.moves.first()
     }
 
-    pub(crate) fn of(value: Value) -> Self {
+    /// Whether all that the [`Self::scope`] asks for is proven.
+    pub fn is_proven(&self) -> bool {
+        self.value.exact().is_some()
+            && (self.scope != Scope::EveryMove || self.exact_moves() == self.moves.len())
+    }
+
+    /// The speed of the search.
+    pub fn nodes_per_second(&self) -> u64 {
+        const SHORTEST_SECONDS: f64 = 1e-6;
+        (self.nodes as f64 / self.time.as_secs_f64().max(SHORTEST_SECONDS)) as u64
+    }
+
+    /// How many moves have a proven value.
+    pub(crate) fn exact_moves(&self) -> usize {
+        self.moves.iter().filter(|option| option.value.exact().is_some()).count()
+    }
+
+    /// An analysis that knows nothing but `value` yet.
+    pub(crate) fn of(value: Value, scope: Scope) -> Self {
         Self {
             value,
+            scope,
             moves: Vec::new(),
             depth: 0,
             nodes: 0,

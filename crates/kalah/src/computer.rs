@@ -1,12 +1,14 @@
 //! The computer as a player.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
+use plansza_host::Budget;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{Engine, EngineOptions, Game, Level, Limits, Move, MoveValue, Scope};
+use crate::{Engine, EngineOptions, Game, Level, Limits, Move, Scope};
 
 /// What a computer player may use.
 #[derive(Clone, Debug)]
@@ -34,9 +36,23 @@ impl ComputerOptions {
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
+
+    /// These options with a seed that differs from call to call, so that no two games are alike.
+    #[must_use]
+    pub fn with_fresh_seed(self) -> Self {
+        self.with_seed(RandomState::new().hash_one(()))
+    }
+}
+
+impl From<&Budget> for ComputerOptions {
+    /// All the threads and memory of the budget.
+    fn from(budget: &Budget) -> Self {
+        Self { threads: budget.threads(), memory: budget.memory(), ..Self::default() }
+    }
 }
 
 /// A player of some [`Level`]. It costs next to nothing until it is asked for a move.
+#[derive(Debug)]
 pub struct Computer {
     level: Level,
     engine: Engine,
@@ -87,11 +103,14 @@ impl Computer {
             // Misjudging each move a little loses close decisions, and seldom an obvious one.
             let depth = limits.depth.map_or(handicap.depth, |depth| depth.min(handicap.depth));
             let limits = Limits { depth: Some(depth), ..limits.clone() };
-            let mut doubt = || self.random.random_range(-handicap.doubt..=handicap.doubt);
-            let judge =
-                |option: &MoveValue| (option.value.estimate + doubt() + doubt(), option.choice);
+            let mut noise = || self.random.random_range(-handicap.noise..=handicap.noise);
             let analysis = self.engine.analyze(game, Scope::EveryMove, &limits);
-            analysis.moves.iter().map(judge).max_by(|a, b| a.0.total_cmp(&b.0))?.1
+            let judged = analysis
+                .moves
+                .iter()
+                .map(|option| (option.choice, option.value.estimate + noise() + noise()));
+            let (choice, _) = judged.max_by(|(_, one), (_, other)| one.total_cmp(other))?;
+            choice
         } else {
             let analysis = self.engine.analyze_with(game, Scope::Play, limits, |analysis| {
                 analysis.best().inspect(|best| tell(best.choice));

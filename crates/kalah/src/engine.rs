@@ -1,52 +1,12 @@
 //! The engine: one search for playing, analysing and solving.
 
-use std::path::PathBuf;
-use std::time::Instant;
+use std::fmt;
+
+use plansza_host::Instant;
 
 use crate::allowance::Allowance;
-use crate::search::{Memory, Session};
-use crate::{Analysis, Evaluation, Game, Limits};
-
-/// What an [`Engine`] may use.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct EngineOptions {
-    /// The threads that search and build tables. The default is one.
-    pub threads: usize,
-    /// The most bytes to take, which it does only as its searches need them. The smallest tables
-    /// take up to 1 MiB whatever this says.
-    pub memory: u64,
-    /// Whether to use endgame tables. The default is yes.
-    pub tables: bool,
-    /// The folder of the [`Cache`](crate::Cache) that keeps them between runs. The default is none.
-    pub cache: Option<PathBuf>,
-    /// How to judge positions that are not played out.
-    pub evaluation: Evaluation,
-}
-
-impl Default for EngineOptions {
-    fn default() -> Self {
-        Self {
-            threads: 1,
-            memory: 1 << 30,
-            tables: true,
-            cache: None,
-            evaluation: Evaluation::Learned,
-        }
-    }
-}
-
-/// How much a search is asked to find out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Scope {
-    /// A move to play: a best one, and of those proven equal, the hardest to answer.
-    Play,
-    /// The value, a best move and its line.
-    BestMove,
-    /// The value and line of every move.
-    EveryMove,
-}
+use crate::search::{RootSearch, SearchRequest, SearchTables};
+use crate::{Analysis, EngineOptions, Game, Limits, Scope};
 
 /// Searches games of any size and rules, and keeps what it learns for the next search.
 ///
@@ -62,13 +22,13 @@ pub enum Scope {
 pub struct Engine {
     options: EngineOptions,
     /// The tables for the width and capture rule of the last search.
-    memory: Option<Memory>,
+    tables: Option<SearchTables>,
 }
 
 impl Engine {
     /// An engine that has taken no memory yet.
     pub fn new(options: EngineOptions) -> Self {
-        Self { options, memory: None }
+        Self { options, tables: None }
     }
 
     /// Searches until the result is proven or a limit is reached. Without limits, this solves.
@@ -84,15 +44,26 @@ impl Engine {
         limits: &Limits,
         mut progress: impl FnMut(&Analysis),
     ) -> Analysis {
-        let clock = (Instant::now(), Allowance::new(limits));
-        let (pits, capture) = (game.start().pits(), game.rules().capture);
-        self.memory.take_if(|memory| (memory.pits, memory.capture) != (pits, capture));
-        let evaluation = self.options.evaluation;
-        let memory = self.memory.get_or_insert_with(|| Memory::new(pits, capture, evaluation));
-        Session::new(game, memory, &self.options, clock, &mut progress).analyze(
-            game,
+        // The clock starts before any table is made.
+        let request = SearchRequest {
             scope,
-            limits.depth,
-        )
+            limits,
+            options: self.options.within(limits),
+            started: Instant::now(),
+            allowance: Allowance::new(limits),
+        };
+        let pits = game.start().pits();
+        let capture = game.rules().capture;
+        let evaluation = self.options.evaluation;
+        self.tables.take_if(|tables| tables.pits != pits || tables.capture != capture);
+        let tables =
+            self.tables.get_or_insert_with(|| SearchTables::new(pits, capture, evaluation));
+        RootSearch::new(game, tables, request, &mut progress).analyze(game)
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").field("options", &self.options).finish_non_exhaustive()
     }
 }

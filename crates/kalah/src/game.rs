@@ -105,20 +105,18 @@ impl Game {
 
     /// The board as the side to move sees it.
     pub fn position(&self) -> Position {
-        self.last_sowing().map_or(self.start, |(_, sowing)| sowing.next())
+        let last = self.history.iter().rev().find_map(|played| played.sowing.as_ref());
+        last.map_or(self.start, Sowing::next)
     }
 
     /// The side to move. Once the game is over, the side that moved last.
     pub fn to_move(&self) -> Side {
-        match self.last_sowing() {
-            Some((side, sowing)) if sowing.turn == Turn::Passes => !side,
-            Some((side, _)) => side,
-            None => Side::South,
-        }
-    }
-
-    fn last_sowing(&self) -> Option<(Side, &Sowing)> {
-        self.history.iter().rev().find_map(|played| Some((played.side, played.sowing.as_ref()?)))
+        // A swap sows nothing, and leaves the same side to move.
+        let after_sowing = |played: &Played| match played.sowing.as_ref()?.turn {
+            Turn::Passes => Some(!played.side),
+            Turn::Again | Turn::Over => Some(played.side),
+        };
+        self.history.iter().rev().find_map(after_sowing).unwrap_or(Side::South)
     }
 
     /// The board as `side` sees it, whoever is to move.
@@ -239,6 +237,21 @@ impl Game {
         } else {
             self.clone()
         }
+    }
+
+    /// The game as it stood after its first so many moves.
+    #[must_use]
+    pub fn truncated(&self, moves: usize) -> Self {
+        let mut game = self.clone();
+        game.history.truncate(moves);
+        game
+    }
+
+    /// Whether `later` is this game, or follows from it by more moves.
+    pub fn leads_to(&self, later: &Self) -> bool {
+        self.start == later.start
+            && self.rules == later.rules
+            && later.history.starts_with(&self.history)
     }
 
     /// Takes back the last move, if there is one.

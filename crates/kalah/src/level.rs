@@ -32,21 +32,21 @@ pub(crate) struct Handicap {
     pub depth: u32,
     pub evaluation: Evaluation,
     /// It misjudges each move by the sum of two random amounts of up to this many seeds.
-    pub doubt: f32,
+    pub noise: f32,
 }
 
 impl Level {
     /// The `ladder` match of the `matches` example measures the steps between these.
     pub(crate) fn handicap(self) -> Option<Handicap> {
-        let (depth, evaluation, doubt) = match self {
+        use Evaluation::{Learned, StoreDifference};
+        Some(match self {
             Self::Random | Self::Perfect => return None,
-            Self::Beginner => (1, Evaluation::StoreDifference, 2.0),
-            Self::Easy => (2, Evaluation::StoreDifference, 1.0),
-            Self::Medium => (4, Evaluation::StoreDifference, 0.5),
-            Self::Hard => (3, Evaluation::Learned, 0.75),
-            Self::Expert => (7, Evaluation::Learned, 0.25),
-        };
-        Some(Handicap { depth, evaluation, doubt })
+            Self::Beginner => Handicap { depth: 1, evaluation: StoreDifference, noise: 2.0 },
+            Self::Easy => Handicap { depth: 2, evaluation: StoreDifference, noise: 1.0 },
+            Self::Medium => Handicap { depth: 4, evaluation: StoreDifference, noise: 0.5 },
+            Self::Hard => Handicap { depth: 3, evaluation: Learned, noise: 0.75 },
+            Self::Expert => Handicap { depth: 7, evaluation: Learned, noise: 0.25 },
+        })
     }
 
     /// Every level, the weakest first.

@@ -3,10 +3,14 @@
 //! - A [`Position`] is the seeds on a board. A [`Game`] adds the [`Rules`], whose turn it is and
 //!   the moves so far, and a [`Record`] adds the players, the times and the ending.
 //! - An [`Engine`] searches: it proves a game's [`Value`] where its [`Limits`] allow, and estimates
-//!   it where they do not. It also makes a [`Review`] of a game and a tree of [`Branch`]es.
-//! - A [`Player`] is a person, or a [`Computer`] of some [`Level`].
+//!   it where they do not. It also makes a [`Review`] of a game and a [`DecisionTree`].
+//! - A [`Player`] is a person, or a [`Computer`] of some [`Level`]. A [`Match`] seats two of them,
+//!   with clocks and undo.
 //! - A move that was [`Played`] displays as a sentence, and its [`Sowing`] tells where each seed fell.
 //! - A [`Cache`] keeps the engine's endgame tables between runs.
+//!
+//! Every long call obeys a [`Budget`]: searches take it in their [`Limits`], and [`perft_within`]
+//! directly. With the `serde` feature, results serialise with the keys of the commands' JSON.
 //!
 //! ```
 //! use plansza_kalah::{Computer, ComputerOptions, Game, Level, Limits, Position, Rules, Side};
@@ -25,15 +29,17 @@ mod allowance;
 mod analysis;
 mod board;
 mod computer;
-mod crew;
+mod diagram;
 mod endgame;
 mod engine;
 mod evaluation;
 mod game;
+mod hole;
 mod level;
 mod limits;
-mod mapping;
+mod local_match;
 mod narration;
+mod options;
 mod perft;
 mod pit;
 mod player;
@@ -42,29 +48,34 @@ mod record;
 mod review;
 mod rules;
 mod search;
+#[cfg(feature = "serde")]
+mod serialise;
 mod side;
-mod sowing;
+mod training;
 mod tree;
 
-pub use analysis::{Analysis, MoveValue, Value};
+pub use analysis::{Analysis, MoveValue, Scope, Value};
 pub use computer::{Computer, ComputerOptions};
-pub use endgame::{BuildError, Cache, CachedTable};
-pub use engine::{Engine, EngineOptions, Scope};
+pub use diagram::DiagramPart;
+pub use endgame::{BuildError, Cache, CacheListing, CachedTable};
+pub use engine::Engine;
 pub use evaluation::Evaluation;
-// For the `train` example alone, and no part of the promised interface.
-#[doc(hidden)]
-pub use evaluation::train_evaluation;
 pub use game::{Game, Move, Played};
+pub use hole::Hole;
 pub use level::{Level, UnknownLevel};
 pub use limits::Limits;
-pub use perft::perft;
+pub use local_match::Match;
+pub use options::EngineOptions;
+pub use perft::{PerftCount, perft, perft_within};
 pub use pit::{Pit, PitError};
-pub use plansza_host::Place;
+pub use plansza_host::{Budget, NotText, Place, Stopped, WorkDone};
 pub use player::{Player, UnknownPlayer};
-pub use position::{IllegalMove, Position, PositionError};
-pub use record::{Ending, Fault, LoadError, Note, Record, RecordError};
+pub use position::{Captured, IllegalMove, Position, PositionError, Sowing, Turn};
+pub use record::{Ending, Fault, LoadError, Note, Outcome, Record, RecordError};
 pub use review::{Review, Verdict};
 pub use rules::{Capture, Rules, UnknownCapture};
 pub use side::{Seat, Side};
-pub use sowing::{Captured, Hole, Sowing, Turn};
-pub use tree::{Branch, TreeTooLarge};
+#[doc(hidden)]
+#[allow(deprecated)]
+pub use training::train_evaluation;
+pub use tree::{Branch, DecisionTree, TreeTooLarge};

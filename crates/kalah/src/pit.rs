@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Position;
+/// The most pits in a row. Callers know it as [`Position::MAX_PITS`](crate::Position::MAX_PITS).
+pub const MAX_PITS: usize = 16;
 
 /// A pit of one row, numbered from 1 in its owner's sowing order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,11 +13,11 @@ pub struct Pit(u8);
 impl Pit {
     /// The pit with this number, if the widest board has one.
     pub fn new(number: usize) -> Option<Self> {
-        (1..=Position::MAX_PITS).contains(&number).then(|| Self::at(number - 1))
+        (1..=MAX_PITS).contains(&number).then(|| Self::at(number - 1))
     }
 
     pub(crate) fn at(index: usize) -> Self {
-        debug_assert!(index < Position::MAX_PITS);
+        debug_assert!(index < MAX_PITS);
         Self(index as u8)
     }
 
@@ -33,7 +34,7 @@ impl Pit {
 
 /// The text is not the number of a pit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected a pit number from 1 to {}", Position::MAX_PITS)]
+#[error("expected a pit number from 1 to {MAX_PITS}")]
 #[non_exhaustive]
 pub struct PitError;
 

@@ -5,7 +5,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Capture, Captured, Hole, Pit, Sowing, Turn};
+use crate::{Capture, Hole, Pit};
 
 const MOVER: usize = 0;
 const OTHER: usize = 1;
@@ -29,6 +29,61 @@ pub struct Position {
     pits: u8,
     stores: [u16; 2],
     rows: [[u16; Self::MAX_PITS]; 2],
+}
+
+/// What follows a sowing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Turn {
+    /// The last seed fell in the mover's store.
+    Again,
+    /// The opponent moves.
+    Passes,
+    /// A row is empty, and the game is over.
+    Over,
+}
+
+/// What one move did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sowing {
+    /// The pit that was emptied.
+    pub pit: Pit,
+    /// How many seeds it held.
+    pub seeds: u16,
+    /// How many of them were sown into the mover's store.
+    pub stored: u16,
+    /// The capture that the last seed made.
+    pub captured: Option<Captured>,
+    /// The seeds that the end of the game swept into the mover's store and into the other.
+    pub swept: [u16; 2],
+    /// Who moves next.
+    pub turn: Turn,
+    /// The board afterwards, still as the player who sowed sees it.
+    pub after: Position,
+}
+
+/// A capture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Captured {
+    /// The mover's pit in which the last seed fell.
+    pub pit: Pit,
+    /// The opponent's pit that faces it.
+    pub facing: Pit,
+    /// The seeds taken, the last seed included.
+    pub seeds: u16,
+}
+
+impl Sowing {
+    /// Where each seed fell, in order.
+    pub fn holes(&self) -> impl Iterator<Item = Hole> + use<> {
+        Hole::after(self.pit, self.after.pits()).take(self.seeds.into())
+    }
+
+    /// The board as whoever moves next sees it. After the last move that is [`Self::after`].
+    pub fn next(&self) -> Position {
+        if self.turn == Turn::Passes { self.after.flipped() } else { self.after }
+    }
 }
 
 /// Why a move cannot be played.
@@ -88,7 +143,7 @@ pub enum PositionError {
 
 impl Position {
     /// The most pits in a row.
-    pub const MAX_PITS: usize = 16;
+    pub const MAX_PITS: usize = crate::pit::MAX_PITS;
     /// The most seeds in a pit at the start.
     pub const MAX_SEEDS: u16 = 32;
     /// The most seeds on a board, stores included.
@@ -167,7 +222,8 @@ impl Position {
 
     /// The pits that the mover may sow, in rising order.
     pub fn legal_pits(&self) -> impl Iterator<Item = Pit> + use<> {
-        let (row, pits) = (self.rows[MOVER], if self.is_over() { 0 } else { self.pits() });
+        let row = self.rows[MOVER];
+        let pits = if self.is_over() { 0 } else { self.pits() };
         (0..pits).filter(move |&pit| row[pit] > 0).map(Pit::at)
     }
 
@@ -189,6 +245,7 @@ impl Position {
             return Err(IllegalMove::EmptyPit(pit));
         }
 
+        // Drop one seed in each hole on the way round.
         let mut last = Hole::Own(pit);
         for hole in Hole::after(pit, pits).take(seeds.into()) {
             last = hole;
@@ -199,6 +256,8 @@ impl Position {
             }
         }
         let stored = after.stores[MOVER] - self.stores[MOVER];
+
+        // The last seed decides on a capture and on who moves next.
         let captured = match last {
             Hole::Own(pit) => after.capture_from(pit.index(), capture),
             _ => None,

@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use crate::allowance::Allowance;
 use crate::{Engine, Game, Limits, Move, Played, Scope, Seat, Value};
 
 /// One move of a game, judged.
@@ -38,15 +37,39 @@ impl Verdict {
     }
 }
 
-/// A game, judged move by move.
+/// A game, judged move by move. With the `serde` feature it serialises as the line of
+/// `plansza kalah review --json`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Review {
     /// One for each move, in order; or for the last moves only, if the review was stopped.
     pub verdicts: Vec<Verdict>,
+    /// How many of the game's first moves have no verdict.
+    pub unreviewed: usize,
 }
 
 impl Review {
+    /// The review of a game before any of its moves is judged.
+    pub fn pending(game: &Game) -> Self {
+        Self { verdicts: Vec::new(), unreviewed: game.history().len() }
+    }
+
+    /// Adds the verdict on the last move that has none, as [`Engine::review`] reports it.
+    pub fn add_earlier(&mut self, verdict: Verdict) {
+        self.verdicts.insert(0, verdict);
+        self.unreviewed = self.unreviewed.saturating_sub(1);
+    }
+
+    /// The verdict on the move with this index in the game's history.
+    pub fn verdict(&self, index: usize) -> Option<&Verdict> {
+        self.verdicts.get(index.checked_sub(self.unreviewed)?)
+    }
+
+    /// Whether every verdict on one player's moves is proven.
+    pub fn is_exact(&self, seat: Seat) -> bool {
+        self.verdicts.iter().filter(|verdict| verdict.played.seat == seat).all(Verdict::is_exact)
+    }
+
     /// All that one player gave away.
     pub fn given_away(&self, seat: Seat) -> f32 {
         let theirs = self.verdicts.iter().filter(|verdict| verdict.played.seat == seat);
@@ -75,21 +98,28 @@ impl Engine {
         limits: &Limits,
         mut progress: impl FnMut(&Verdict),
     ) -> Review {
-        let (mut game, mut verdicts) = (game.clone(), Vec::new());
-        let mut later = (game.seat_to_move(), self.analyze(&game, Scope::BestMove, limits).value);
+        let moves = game.history().len();
+        let each = limits.without_progress();
+        let mut review = Review::pending(game);
+        let mut game = game.clone();
+        // The value of the position after the move that is judged, and whose value it is.
+        let mut later_value = self.analyze(&game, Scope::BestMove, &each).value;
+        let mut later_seat = game.seat_to_move();
         while let Some(played) = game.undo() {
-            let analysis = self.analyze(&game, Scope::BestMove, limits);
-            let Some(best) = analysis.best().filter(|_| !Allowance::new(limits).is_stopped())
-            else {
-                break;
-            };
-            let after = if later.0 == played.seat { later.1 } else { -later.1 };
+            let share = review.verdicts.len() as f64 / moves as f64;
+            limits.report(
+                Some(share),
+                format_args!("reviewing move {}, from the last back", review.unreviewed),
+            );
+            let analysis = self.analyze(&game, Scope::BestMove, &each);
+            let Some(best) = analysis.best().filter(|_| !limits.is_stopped()) else { break };
+            let after = if later_seat == played.seat { later_value } else { -later_value };
             let verdict = Verdict { played, before: analysis.value, after, best: best.choice };
             progress(&verdict);
-            verdicts.push(verdict);
-            later = (played.seat, analysis.value);
+            review.add_earlier(verdict);
+            later_value = analysis.value;
+            later_seat = played.seat;
         }
-        verdicts.reverse();
-        Review { verdicts }
+        review
     }
 }

@@ -59,6 +59,14 @@ pub enum Seat {
 impl Seat {
     /// The first player, then the second.
     pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+
+    /// The word for it in files and JSON: `first` or `second`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::First => "first",
+            Self::Second => "second",
+        }
+    }
 }
 
 impl Not for Seat {

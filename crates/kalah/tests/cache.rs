@@ -25,7 +25,8 @@ fn health(folder: &Path) -> (Option<u32>, usize) {
 #[test]
 fn every_kind_of_damage_is_noticed_and_mended() {
     let folder = tempfile::tempdir().unwrap();
-    let (folder, seeds) = (folder.path(), solve(folder.path()));
+    let seeds = solve(folder.path());
+    let folder = folder.path();
     let file = folder.join("kalah-4-standard-7.table");
     let sound = fs::read(&file).unwrap();
     let changed = |at: usize| [&sound[..at], &[sound[at] ^ 3], &sound[at + 1..]].concat();
@@ -74,7 +75,8 @@ fn a_cache_that_cannot_be_written_only_costs_time() {
 #[test]
 fn building_keeps_to_the_memory_cap_and_clearing_spares_other_files() {
     let folder = tempfile::tempdir().unwrap();
-    let (cache, options) = (Cache::new(folder.path()), EngineOptions::default());
+    let cache = Cache::new(folder.path());
+    let options = EngineOptions::default();
     let build = |pits, seeds| {
         cache.build(pits, Capture::Empty, seeds, &options, &Limits::default(), |_, _| {})
     };

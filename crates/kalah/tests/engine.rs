@@ -20,7 +20,8 @@ thread_local! {
 
 /// The final store difference for `seat`.
 fn minimax(game: &mut Game, seat: Seat) -> i32 {
-    let (mover, position) = (game.seat_to_move(), game.position());
+    let mover = game.seat_to_move();
+    let position = game.position();
     let plain = game.history().iter().any(|played| played.side == Side::North);
     let key = plain.then_some((position, game.rules().capture));
     let known = key.and_then(|key| KNOWN.with_borrow(|known| known.get(&key).copied()));
@@ -50,7 +51,8 @@ fn small_games(count: usize) -> impl Iterator<Item = Game> {
         }
         let stores = [(); 2].map(|()| random.random_range(0..4));
         let mut rules = Rules::default().with_capture(Capture::ALL[random.random_range(0..2)]);
-        (rules.pie, rules.first_move_repeats) = (random.random(), random.random_ratio(3, 4));
+        rules.pie = random.random();
+        rules.first_move_repeats = random.random_ratio(3, 4);
         let mut game = Game::new(Position::new(stores, [&rows[0], &rows[1]]).unwrap(), rules);
         if random.random() {
             game.play(game.legal_moves().choose(&mut random).unwrap()).unwrap();
@@ -72,8 +74,8 @@ fn start(pits: usize, seeds: u16) -> Game {
 #[test]
 fn every_move_of_small_games_equals_minimax_under_all_rules() {
     for (index, mut game) in small_games(200).enumerate() {
-        let (seat, mut engine) =
-            (game.seat_to_move(), engine(|options| options.tables = index % 3 > 0));
+        let seat = game.seat_to_move();
+        let mut engine = engine(|options| options.tables = index % 3 > 0);
         let analysis = engine.analyze(&game, Scope::EveryMove, &Limits::default());
         assert_eq!(analysis.value.exact(), Some(minimax(&mut game, seat)), "{game:?}");
         assert_eq!(analysis.moves.len(), game.legal_moves().count());
@@ -95,15 +97,16 @@ fn the_perfect_player_gives_away_no_seed_and_leaves_the_fewest_right_answers() {
     let mut computer = Computer::new(Level::Perfect, ComputerOptions::default());
     let mut choices_between_equals = 0;
     for mut game in small_games(200).filter(|game| !game.is_over()) {
-        let (seat, chosen) =
-            (game.seat_to_move(), computer.choose(&game, &Limits::default()).unwrap());
+        let seat = game.seat_to_move();
+        let chosen = computer.choose(&game, &Limits::default()).unwrap();
         let value = minimax(&mut game, seat);
         assert_eq!(value_of(&mut game, chosen, seat), value, "{game:?}");
 
         let right_answers = |choice| {
             let mut game = game.clone();
             game.play(choice).unwrap();
-            let (replies, passed) = (game.legal_moves().count(), game.seat_to_move() != seat);
+            let replies = game.legal_moves().count();
+            let passed = game.seat_to_move() != seat;
             let is_best = minimax(&mut game, seat) == value;
             let right =
                 game.legal_moves().filter(|&reply| value_of(&mut game, reply, seat) == value);
@@ -153,7 +156,8 @@ fn the_smallest_memory_and_many_threads_still_prove_the_value() {
 fn score(start: &Game, pairs: u64, mut choose: impl FnMut(usize, &Game) -> Move) -> f64 {
     let mut points = 0.0;
     for (pair, side) in (0..pairs).flat_map(|pair| Side::BOTH.map(|side| (pair, side))) {
-        let (mut game, mut random) = (start.clone(), Xoshiro256PlusPlus::seed_from_u64(pair));
+        let mut game = start.clone();
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(pair);
         while let Some(any) = game.legal_moves().choose(&mut random) {
             let opening = game.history().len() < 2;
             game.play(if opening {

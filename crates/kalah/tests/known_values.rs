@@ -4,10 +4,21 @@
 //! cargo test --release -p plansza-kalah --test known_values -- --ignored --test-threads 1
 //! ```
 
-use plansza_kalah::{Capture, Engine, EngineOptions, Game, Limits, Position, Rules, Scope, perft};
+use plansza_kalah::{
+    Budget, Capture, Engine, EngineOptions, Game, Limits, Position, Rules, Scope, perft,
+};
 
-/// Threads, and whether to use endgame tables.
-const SETUPS: [(usize, bool); 4] = [(1, true), (2, true), (1, false), (2, false)];
+/// How the engine is set up.
+#[derive(Clone, Copy, Debug)]
+struct EngineSetup {
+    threads: usize,
+    tables: bool,
+}
+
+const ONE_THREAD: EngineSetup = EngineSetup { threads: 1, tables: true };
+const TWO_THREADS: EngineSetup = EngineSetup { threads: 2, tables: true };
+const WITHOUT_TABLES: [EngineSetup; 2] =
+    [EngineSetup { threads: 1, tables: false }, EngineSetup { threads: 2, tables: false }];
 
 fn rows(file: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
     file.lines()
@@ -42,14 +53,16 @@ fn known_values() -> Vec<(Game, i32)> {
     known
 }
 
-fn check_values(setups: &[(usize, bool)], wanted: impl Fn(&Position) -> bool) {
+fn check_values(setups: &[EngineSetup], wanted: impl Fn(&Position) -> bool) {
     let mut known = known_values();
     known.retain(|(game, _)| wanted(&game.position()));
     known.sort_by_key(|(game, _)| (game.start().pits(), game.rules().capture == Capture::Empty));
     assert!(!known.is_empty());
-    for &(threads, tables) in setups {
+    for &EngineSetup { threads, tables } in setups {
         let mut options = EngineOptions::default();
-        (options.threads, options.tables, options.memory) = (threads, tables, 8 << 30);
+        options.threads = threads;
+        options.tables = tables;
+        options.memory = 8 << 30;
         let mut engine = Engine::new(options);
         for (game, value) in &known {
             let analysis = engine.analyze(game, Scope::BestMove, &Limits::default());
@@ -84,12 +97,36 @@ fn shallow_perft_counts_match() {
 
 #[test]
 fn small_values_match_on_one_thread_and_two_with_tables_and_without() {
-    check_values(&SETUPS, |position| position.in_play() <= 24 || position.pits() <= 3);
+    check_values(&[[ONE_THREAD, TWO_THREADS], WITHOUT_TABLES].concat(), |position| {
+        position.in_play() <= 24 || position.pits() <= 3
+    });
 }
 
 #[test]
 fn values_up_to_six_pits_of_three_match() {
-    check_values(&[(2, true)], |position| position.in_play() == 36 && position.stores() == [0, 0]);
+    check_values(&[TWO_THREADS], |position| {
+        position.in_play() == 36 && position.stores() == [0, 0]
+    });
+}
+
+/// Proves the start of Kalah(6,4) from nothing: with no cache, and the benchmark's memory.
+fn six_four_value(capture: Capture) -> Option<i32> {
+    let game = Game::new(Position::start(6, 4).unwrap(), Rules::default().with_capture(capture));
+    let budget = Budget::default().with_memory(700 << 20);
+    let mut engine = Engine::new(EngineOptions::from(&budget));
+    engine.analyze(&game, Scope::BestMove, &Limits::default()).value.exact()
+}
+
+#[test]
+#[ignore = "takes seconds and 700 MiB"]
+fn six_four_is_won_by_8_with_standard_captures() {
+    assert_eq!(six_four_value(Capture::Standard), Some(8));
+}
+
+#[test]
+#[ignore = "takes seconds and 700 MiB"]
+fn six_four_is_won_by_10_with_empty_captures() {
+    assert_eq!(six_four_value(Capture::Empty), Some(10));
 }
 
 #[test]
@@ -101,17 +138,17 @@ fn every_perft_count_matches() {
 #[test]
 #[ignore = "takes minutes and gigabytes"]
 fn every_value_below_six_pits_of_five_matches_with_tables() {
-    check_values(&SETUPS[..2], |position| position.in_play() < 60);
+    check_values(&[ONE_THREAD, TWO_THREADS], |position| position.in_play() < 60);
 }
 
 #[test]
 #[ignore = "takes many minutes and gigabytes"]
 fn every_value_below_six_pits_of_five_matches_without_tables() {
-    check_values(&SETUPS[2..], |position| position.in_play() < 60);
+    check_values(&WITHOUT_TABLES, |position| position.in_play() < 60);
 }
 
 #[test]
 #[ignore = "takes minutes and 8 GiB"]
 fn six_pits_of_five_matches() {
-    check_values(&[(2, true)], |position| position.in_play() == 60);
+    check_values(&[TWO_THREADS], |position| position.in_play() == 60);
 }

@@ -64,7 +64,8 @@ fn exactly_one_lap_captures() {
 #[test]
 fn an_illegal_move_is_named_and_changes_nothing() {
     let mut game = played(Rules::default(), "3");
-    let (before, pit) = (game.clone(), |number| Pit::new(number).unwrap());
+    let before = game.clone();
+    let pit = |number| Pit::new(number).unwrap();
     assert_eq!(game.play(pit(3).into()), Err(IllegalMove::EmptyPit(pit(3))));
     assert_eq!(game.play(pit(7).into()), Err(IllegalMove::NoSuchPit { pit: pit(7), pits: 6 }));
     assert_eq!(game.play(Move::Swap), Err(IllegalMove::NoSwap));

@@ -8,11 +8,12 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{Examiner, Flaw, SILENCE, exits};
 use crate::CommandError;
+use crate::computer::random_player;
 use crate::engine::Launch;
-use crate::kgp::{GREETING, Line, Numbering, judge};
+use crate::kgp::{GREETING, KgpLine, Numbering};
 use crate::net::Link;
 use crate::quote::quoted;
-use crate::thinker::dice;
+use crate::request::legal_move;
 
 /// Only the last pit can be sown, and then only the first: a client that counts from 0, reads the
 /// wrong row or reverses its own gives itself away.
@@ -42,7 +43,7 @@ pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandEr
         }
     };
     examiner.note("connects", Ok(()), &mut process).await;
-    let mut client = Candidate::new(link, examiner.options.time);
+    let mut client = KgpExaminee::new(link, examiner.options.time);
 
     /// Settles one point, and ends the examination if the client has gone.
     macro_rules! point {
@@ -74,12 +75,14 @@ pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandEr
     Ok(())
 }
 
-struct Candidate {
+struct KgpExaminee {
     link: Link,
     numbering: Numbering,
     time: Duration,
     last_sent: String,
+    /// The lines that it has sent since `last_sent`.
     lines: u32,
+    /// Whether it has given its name.
     named: bool,
     /// The first line that made no sense, and why.
     malformed: Option<String>,
@@ -89,30 +92,39 @@ fn game_at(position: &str) -> Game {
     Game::new(position.parse().expect("the position is well formed"), Rules::default())
 }
 
-impl Candidate {
+impl KgpExaminee {
     fn new(link: Link, time: Duration) -> Self {
-        let (last_sent, lines, named, malformed) = Default::default();
-        Self { link, numbering: Numbering::SERVER, time, last_sent, lines, named, malformed }
+        Self {
+            link,
+            numbering: Numbering::SERVER,
+            time,
+            last_sent: String::new(),
+            lines: 0,
+            named: false,
+            malformed: None,
+        }
     }
 
     fn send(&mut self, reference: Option<u64>, command: impl Display) -> u64 {
-        let (id, line) = self.numbering.line(reference, command);
-        (self.last_sent, self.lines) = (line.trim_end().to_owned(), 0);
-        self.link.send(line);
-        id
+        let line = self.numbering.line(reference, command);
+        self.last_sent = line.text.trim_end().to_owned();
+        self.lines = 0;
+        self.link.send(line.text);
+        line.id
     }
 
     /// The next line that makes sense, or none at the deadline.
-    async fn next(&mut self, deadline: Instant) -> Result<Option<Line>, Flaw> {
+    async fn next(&mut self, deadline: Instant) -> Result<Option<KgpLine>, Flaw> {
         while let Ok(received) = timeout_at(deadline, self.link.receive()).await {
-            let gone =
-                |deed: &dyn Display| Flaw::Gone(format!("After `{}` it {deed}.", self.last_sent));
+            let gone = |action: &dyn Display| {
+                Flaw::Gone(format!("After `{}` it {action}.", self.last_sent))
+            };
             let text = received.map_err(|hangup| gone(&hangup))?;
             self.lines += 1;
             if self.lines > MOST_LINES {
                 return Err(gone(&"sent more than 10,000 lines, which ends a connection"));
             }
-            let fault = match text.parse::<Line>() {
+            let fault = match text.parse::<KgpLine>() {
                 _ if text.trim().is_empty() => continue,
                 Ok(line) if line.name == "goodbye" => return Err(gone(&"said goodbye")),
                 Ok(line) if CLIENT_COMMANDS.contains(&line.name.as_str()) => {
@@ -127,17 +139,17 @@ impl Candidate {
         Ok(None)
     }
 
-    async fn next_named(&mut self, name: &str, deadline: Instant) -> Result<Option<Line>, Flaw> {
+    async fn next_named(&mut self, name: &str, deadline: Instant) -> Result<Option<KgpLine>, Flaw> {
         loop {
-            match self.next(deadline).await? {
-                Some(line) if line.name != name => {}
-                line => return Ok(line),
+            let line = self.next(deadline).await?;
+            if line.as_ref().is_none_or(|line| line.name == name) {
+                return Ok(line);
             }
         }
     }
 
     /// What may lie behind a line that never came.
-    fn suspicion(&self) -> String {
+    fn likely_cause(&self) -> String {
         match (self.link.unfinished_line(), &self.malformed) {
             (rest, _) if !rest.is_empty() => {
                 format!("It sent {} with no line ending.", quoted(&rest))
@@ -160,7 +172,7 @@ impl Candidate {
             ))),
             None => Err(Flaw::Gone(format!(
                 "It must answer `{GREETING}` with `mode freeplay`, and had not after {patience:?}. {}",
-                self.suspicion()
+                self.likely_cause()
             ))),
         }
     }
@@ -190,12 +202,14 @@ impl Candidate {
         let state = self.ask(game.position());
         let asked = format!("Asked `{state} state {}`, it", game.position());
         let mut deadline = Instant::now() + self.time;
-        let (mut choice, mut fault) = (None, None);
+        let mut choice = None;
+        let mut fault = None;
         while let Some(line) = self.next(deadline).await? {
             match (line.name.as_str(), line.reference) {
-                ("move" | "yield", Some(reference)) if reference < state => {}
+                // A late answer to an earlier request does no harm.
+                ("move" | "yield", Some(reference)) if reference < state => continue,
                 ("move", Some(reference)) if reference == state => {
-                    match judge(line.argument(0), game) {
+                    match legal_move(line.argument(0), game) {
                         Ok(legal) => {
                             choice = Some(legal);
                             // One legal move is enough, so a client that never yields is not waited for.
@@ -203,8 +217,8 @@ impl Candidate {
                         }
                         Err(why) => {
                             fault = Some(format!(
-                                "sent `move {}`, but {why}. The first row is its own, and pits count \
-                             from 1 at the end far from the store.",
+                                "sent `move {}`, but {why}. The first row is its own, and pits \
+                                 count from 1 at the end far from the store.",
                                 quoted(line.argument(0)).trim_matches('`')
                             ));
                         }
@@ -235,7 +249,7 @@ impl Candidate {
             (None, None) => Err(Flaw::Failure(format!(
                 "{asked} sent no move in {:?}. {}",
                 self.time,
-                self.suspicion()
+                self.likely_cause()
             ))),
         }
     }
@@ -266,7 +280,8 @@ impl Candidate {
     /// Plays a short game against random moves.
     async fn plays_a_game(&mut self) -> Result<(), Flaw> {
         let mut game = Game::new(Position::start(4, 3).expect("a small size"), Rules::default());
-        let (ours, mut random_move) = (game.seat_to_move(), dice(0));
+        let ours = game.seat_to_move();
+        let mut random_move = random_player(0);
         while let Some(choice) = random_move(&game) {
             if game.seat_to_move() == ours {
                 game.play(choice).expect("the move is legal");

@@ -6,26 +6,40 @@ use plansza_kalah::{Fault, Game, Move, Seat, Side};
 use tokio::time::timeout;
 
 use super::{Examiner, Flaw, SILENCE, exits};
+use crate::computer::random_player;
 use crate::engine::Launch;
 use crate::manchester::{Message, read_reply};
 use crate::net::Link;
 use crate::quote::quoted;
-use crate::thinker::dice;
 use crate::{CommandError, manchester_game};
 
-/// A game to play: its subject, the agent's seat, and the examiner's first move.
-const GAMES: [(&str, Seat, &str); 3] = [
-    ("plays a game as South", Seat::First, "2"),
-    ("plays on after the opponent swaps", Seat::First, "swap"),
+/// A game that the agent has to play.
+struct TestGame {
+    subject: &'static str,
+    /// The agent's seat.
+    seat: Seat,
+    /// The examiner's first move.
+    first_move: &'static str,
+}
+
+const GAMES: [TestGame; 3] = [
+    TestGame { subject: "plays a game as South", seat: Seat::First, first_move: "2" },
+    TestGame {
+        subject: "plays on after the opponent swaps",
+        seat: Seat::First,
+        first_move: "swap",
+    },
     // This ends in the store, and yet earns no extra turn.
-    ("plays a game as North", Seat::Second, "1"),
+    TestGame { subject: "plays a game as North", seat: Seat::Second, first_move: "1" },
 ];
+/// Mistakes about whose turn it is are made in so many first moves, so only there do we wait for one.
+const WATCHED_MOVES: usize = 4;
 
 pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandError> {
     let mut carriage_returns = false;
-    for (round, (subject, seat, first_move)) in GAMES.into_iter().enumerate() {
+    for (round, TestGame { subject, seat, first_move }) in GAMES.into_iter().enumerate() {
         let Launch { mut process, link } = examiner.launch().await?;
-        let mut agent = Candidate {
+        let mut agent = ManchesterExaminee {
             link: link.expect("pipes need no connecting"),
             time: examiner.options.time,
             startup: examiner.options.startup,
@@ -53,7 +67,7 @@ pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandEr
     Ok(())
 }
 
-struct Candidate {
+struct ManchesterExaminee {
     link: Link,
     time: Duration,
     /// Added to the time for the first move.
@@ -62,7 +76,7 @@ struct Candidate {
     carriage_returns: bool,
 }
 
-impl Candidate {
+impl ManchesterExaminee {
     fn send(&mut self, message: Message) {
         self.last_sent = message;
         self.link.send(format!("{message}\n"));
@@ -70,15 +84,15 @@ impl Candidate {
 
     async fn plays(&mut self, seat: Seat, first_move: Move) -> Result<(), Flaw> {
         let mut game = manchester_game();
-        let (mut first_move, mut random_move) = (Some(first_move), dice(0));
+        let mut first_move = Some(first_move);
+        let mut random_move = random_player(0);
         self.send(Message::Start(Side::BOTH[seat as usize]));
         while let Some(random) = random_move(&game) {
             let choice = if game.seat_to_move() == seat {
                 self.reply(&game).await?
             } else {
-                // Mistakes about whose turn it is are made in the first moves.
-                self.keeps_silent(if game.history().len() < 4 { SILENCE } else { Duration::ZERO })
-                    .await?;
+                let is_watched = game.history().len() < WATCHED_MOVES;
+                self.keeps_silent(if is_watched { SILENCE } else { Duration::ZERO }).await?;
                 first_move.take().unwrap_or(random)
             };
             game.play(choice).expect("the move is legal");

@@ -7,6 +7,8 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use plansza_host::Budget;
+use serde::{Serialize, Serializer};
 use tokio::time::timeout;
 
 use crate::engine::{Launch, ending};
@@ -27,11 +29,23 @@ pub struct CheckOptions {
     pub time: Duration,
     /// The time to start; by default 10 s.
     pub startup: Duration,
+    /// Stops the check, and hears of each point. A check takes one thread and next to no memory.
+    pub budget: Budget,
 }
 
 impl Default for CheckOptions {
     fn default() -> Self {
-        Self { time: Duration::from_secs(5), startup: Duration::from_secs(10) }
+        Self {
+            time: Duration::from_secs(5),
+            startup: Duration::from_secs(10),
+            budget: Budget::default(),
+        }
+    }
+}
+
+impl From<Budget> for CheckOptions {
+    fn from(budget: Budget) -> Self {
+        Self { budget, ..Self::default() }
     }
 }
 
@@ -47,8 +61,25 @@ pub enum Verdict {
     Failure,
 }
 
-/// One point of a [`check`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+impl Verdict {
+    /// The word for it in reports and JSON: `ok`, `warning` or `failed`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "ok",
+            Self::Warning => "warning",
+            Self::Failure => "failed",
+        }
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// One point of a [`check`]. It serialises as a line of `plansza kalah check --json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// What a right engine does: "answers a ping".
@@ -61,7 +92,8 @@ pub struct Finding {
 
 /// Starts an engine, puts it through its protocol, and gives the worst verdict.
 ///
-/// `on_finding` hears of each point as it is settled. There is no verdict if `stop` is raised.
+/// `on_finding` hears of each point as it is settled. There is no verdict if `stop` is raised or
+/// the budget of the options is stopped.
 ///
 /// # Errors
 /// If the command cannot be started.
@@ -84,7 +116,7 @@ pub fn check(
         };
         tokio::select! {
             verdict = examination => verdict,
-            () = stop::raised(stop) => Ok(None),
+            () = stop::requested(stop, &options.budget) => Ok(None),
         }
     })
 }
@@ -122,17 +154,18 @@ impl Examiner<'_> {
             Err(Flaw::Warning(explanation)) => (Verdict::Warning, explanation),
             Err(Flaw::Failure(explanation)) => (Verdict::Failure, explanation),
             Err(Flaw::Gone(explanation)) => {
-                (Verdict::Failure, explanation + &last_words(process).await)
+                (Verdict::Failure, explanation + &last_output(process).await)
             }
         };
         self.worst = self.worst.max(verdict);
+        self.options.budget.report(None, format_args!("{subject}: {}", verdict.name()));
         (self.tell)(&Finding { subject, verdict, explanation });
         present
     }
 }
 
 /// The last lines that an engine printed, which often name its crash.
-async fn last_words(process: &mut Process) -> String {
+async fn last_output(process: &mut Process) -> String {
     const LINES: usize = 3;
     let output = process.end().await;
     let lines: Vec<&str> = output.lines().filter(|line| !line.trim().is_empty()).collect();
@@ -141,13 +174,13 @@ async fn last_words(process: &mut Process) -> String {
     if last.is_empty() { String::new() } else { format!(" It last printed {}.", last.join(", ")) }
 }
 
-/// Checks that the engine ends by itself, and well, after `farewell`.
-async fn exits(process: &mut Process, farewell: &str) -> Result<(), Flaw> {
+/// Checks that the engine ends by itself, and well, after `last_line`.
+async fn exits(process: &mut Process, last_line: &str) -> Result<(), Flaw> {
     match timeout(TIME_TO_EXIT, process.exit()).await {
         Ok(Some(status)) if status.success() => Ok(()),
-        Ok(status) => Err(Flaw::Warning(format!("After `{farewell}` it {}.", ending(status)))),
+        Ok(status) => Err(Flaw::Warning(format!("After `{last_line}` it {}.", ending(status)))),
         Err(_) => Err(Flaw::Warning(format!(
-            "It was still running {TIME_TO_EXIT:?} after `{farewell}`, and had to be killed."
+            "It was still running {TIME_TO_EXIT:?} after `{last_line}`, and had to be killed."
         ))),
     }
 }

@@ -9,17 +9,17 @@ use plansza_kalah::{Game, Move};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::commentary::{self, Follower, News};
-use super::line::{Line, Numbering, Quoted};
+use super::commentary::{self, CommentaryReader, GameChange};
+use super::line::{KgpLine, Numbering, Quoted};
+use crate::computer::{BackgroundComputer, BackgroundSearch};
 use crate::net::{Hangup, Link};
 use crate::quote::clipped;
-use crate::thinker::{Search, Thinker};
 use crate::{Address, ClientEvent, JoinError, JoinOptions, Reply, TimeControl};
 
 /// How long a server may take to answer, and again to greet.
-pub(super) const PATIENCE: Duration = Duration::from_secs(20);
+pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 /// The time between provisional moves. The reference server drops those that come in a burst.
-const BULLETIN: Duration = Duration::from_millis(50);
+const PROVISIONAL_INTERVAL: Duration = Duration::from_millis(50);
 /// The most requests that may wait their turn.
 const OPEN_REQUESTS: usize = 1024;
 const LONGEST_MESSAGE: usize = 200;
@@ -31,36 +31,43 @@ struct OpenRequest {
     asked: Instant,
     /// Ours and the opponent's.
     clocks: [Option<TimeControl>; 2],
-    work: Work,
+    source: MoveSource,
 }
 
-enum Work {
+/// Where the answer to a request will come from.
+enum MoveSource {
+    /// Nowhere yet: an earlier request is being worked on.
     Queued,
-    Computer { search: Search, sent: Option<Move>, next_bulletin: Instant },
+    Computer {
+        search: BackgroundSearch,
+        sent: Option<Move>,
+        next_provisional: Instant,
+    },
     Person(mpsc::Receiver<Move>),
 }
 
-enum Progress {
+/// A move to send.
+enum ReadyMove {
     Provisional(Move),
     Final(Move),
 }
 
-impl Work {
+impl MoveSource {
     /// Waits for something to send. Safe to cancel.
-    async fn progress(&mut self) -> Progress {
+    async fn next_move(&mut self) -> ReadyMove {
         match self {
-            Self::Computer { search, sent, next_bulletin } => loop {
-                if let Ok(choice) = timeout_at(*next_bulletin, search.finish()).await {
-                    return Progress::Final(choice);
+            Self::Computer { search, sent, next_provisional } => loop {
+                if let Ok(choice) = timeout_at(*next_provisional, search.finish()).await {
+                    return ReadyMove::Final(choice);
                 }
-                *next_bulletin = Instant::now() + BULLETIN;
+                *next_provisional = Instant::now() + PROVISIONAL_INTERVAL;
                 let favourite = search.favourite();
                 if sent.replace(favourite) != Some(favourite) {
-                    return Progress::Provisional(favourite);
+                    return ReadyMove::Provisional(favourite);
                 }
             },
             Self::Person(reply) => match reply.recv().await {
-                Some(choice) => Progress::Final(choice),
+                Some(choice) => ReadyMove::Final(choice),
                 None => future::pending().await,
             },
             Self::Queued => future::pending().await,
@@ -73,13 +80,15 @@ pub(super) struct Client<'a> {
     numbering: Numbering,
     options: &'a JoinOptions,
     on_event: &'a mut dyn FnMut(ClientEvent<'_>),
-    thinker: Option<Thinker>,
-    follower: Follower,
+    computer: Option<BackgroundComputer>,
+    commentary: CommentaryReader,
     /// The first is being worked on.
     requests: VecDeque<OpenRequest>,
     /// Ours and the opponent's, as last announced.
     clocks: [Option<Duration>; 2],
+    /// Whether those are for the rest of the game, and not for one move.
     per_game: bool,
+    /// How many games have ended.
     games: u64,
 }
 
@@ -94,8 +103,10 @@ impl<'a> Client<'a> {
             numbering: Numbering::CLIENT,
             options,
             on_event,
-            thinker: options.level.map(|level| Thinker::new(level, options.computer.clone())),
-            follower: Follower::new(&options.name),
+            computer: options
+                .level
+                .map(|level| BackgroundComputer::new(level, options.computer.clone())),
+            commentary: CommentaryReader::new(&options.name),
             requests: VecDeque::new(),
             clocks: [None; 2],
             per_game: false,
@@ -108,33 +119,39 @@ impl<'a> Client<'a> {
         let mut last_error = None;
         while self.options.games.is_none_or(|games| self.games < games) {
             self.start_work();
-            let progress = async {
+
+            // Wait for a line from the server, or for a move of our own to send.
+            let ready = async {
                 match self.requests.front_mut() {
-                    Some(request) => request.work.progress().await,
+                    Some(request) => request.source.next_move().await,
                     None => future::pending().await,
                 }
             };
             let received = tokio::select! {
                 received = self.link.receive() => received,
-                progress = progress => {
-                    self.report(progress);
+                ready = ready => {
+                    self.send_move(ready);
                     continue;
                 }
             };
-            let idle = self.requests.is_empty() && !self.follower.is_playing();
-            match received.map(|text| text.parse::<Line>()) {
+            let idle = self.requests.is_empty() && !self.commentary.is_playing();
+            match received.map(|text| text.parse::<KgpLine>()) {
                 Ok(Ok(line)) if line.name == "goodbye" => break,
                 Ok(Ok(line)) => {
                     last_error = (line.name == "error")
                         .then(|| clipped(&line.arguments.join(" "), LONGEST_MESSAGE));
-                    last_error.iter().for_each(|why| (self.on_event)(ClientEvent::Complaint(why)));
-                    self.obey(&line)?;
+                    if let Some(why) = &last_error {
+                        (self.on_event)(ClientEvent::Complaint(why));
+                    }
+                    self.handle(&line)?;
                 }
-                Ok(Err(_)) => {}
+                // A line that makes no sense is passed over.
+                Ok(Err(_)) => continue,
                 Err(Hangup::Closed) if idle => break,
                 Err(hangup) => return Err(JoinError::Lost(hangup.to_string())),
             }
         }
+        // An error as the last line before the end is why we were sent away.
         match last_error {
             Some(why) => Err(JoinError::Lost(format!("sent us away: {why}"))),
             None => Ok(()),
@@ -148,8 +165,9 @@ impl<'a> Client<'a> {
     }
 
     async fn introduce_ourselves(&mut self, address: &Address) -> Result<(), JoinError> {
-        let greeting = timeout(PATIENCE, self.link.receive()).await.ok().and_then(Result::ok);
-        match greeting.and_then(|text| text.parse::<Line>().ok()) {
+        let greeting =
+            timeout(CONNECT_TIMEOUT, self.link.receive()).await.ok().and_then(Result::ok);
+        match greeting.and_then(|text| text.parse::<KgpLine>().ok()) {
             Some(line) if line.name == "kgp" && line.argument(0) == "1" => {}
             Some(line) if line.name == "error" => {
                 let why = clipped(line.argument(0), LONGEST_MESSAGE);
@@ -167,26 +185,28 @@ impl<'a> Client<'a> {
         Ok(())
     }
 
-    fn obey(&mut self, line: &Line) -> Result<(), JoinError> {
+    fn handle(&mut self, line: &KgpLine) -> Result<(), JoinError> {
         match line.name.as_str() {
             "ping" => self.send(line.id, "pong"),
             "set" => self.take_option(line.argument(0), &line.value()),
             "state" => {
                 let position = line.argument(0).parse().map_err(JoinError::Position)?;
-                let game = self.follower.game_at(position);
+                let game = self.commentary.game_at(position);
                 if game.is_over() || self.requests.len() == OPEN_REQUESTS {
                     self.send(line.id, "yield");
                     return Ok(());
                 }
                 let kind = if self.per_game { TimeControl::PerGame } else { TimeControl::PerMove };
                 let clocks = self.clocks.map(|clock| clock.map(kind));
-                let (id, asked, work) = (line.id, Instant::now(), Work::Queued);
-                self.requests.push_back(OpenRequest { id, game, asked, clocks, work });
+                let id = line.id;
+                let asked = Instant::now();
+                let source = MoveSource::Queued;
+                self.requests.push_back(OpenRequest { id, game, asked, clocks, source });
             }
             "stop" => {
                 let stopped = self.requests.iter().position(|open| open.id == line.reference);
                 let stopped = stopped.and_then(|index| self.requests.remove(index));
-                if stopped.is_some_and(|request| matches!(request.work, Work::Person(_))) {
+                if stopped.is_some_and(|request| matches!(request.source, MoveSource::Person(_))) {
                     (self.on_event)(ClientEvent::Missed);
                 }
             }
@@ -210,13 +230,20 @@ impl<'a> Client<'a> {
                 (self.on_event)(ClientEvent::Complaint(&why));
             }
             _ => {
-                let (news, seat) = (self.follower.hear(key, value), self.follower.seat);
-                let Some((news, record)) = news.zip(self.follower.record.as_ref()) else { return };
-                (self.on_event)(match news {
-                    News::Started => ClientEvent::Started { record, seat },
-                    News::Moved => ClientEvent::Moved { record },
-                    News::Ended => {
+                let change = self.commentary.read(key, value);
+                let seat = self.commentary.seat;
+                let Some((change, record)) = change.zip(self.commentary.record.as_ref()) else {
+                    return;
+                };
+                (self.on_event)(match change {
+                    GameChange::Started => ClientEvent::Started { record, seat },
+                    GameChange::Moved => ClientEvent::Moved { record },
+                    GameChange::Ended => {
                         self.games += 1;
+                        let share = self.options.games.map(|all| self.games as f64 / all as f64);
+                        self.options
+                            .budget
+                            .report(share, format_args!("games played: {}", self.games));
                         self.requests.clear();
                         ClientEvent::Ended { record, seat }
                     }
@@ -225,30 +252,34 @@ impl<'a> Client<'a> {
         }
     }
 
+    /// Hands the first request to the computer or the caller, unless that has been done.
     fn start_work(&mut self) {
-        let queued = |request: &&mut OpenRequest| matches!(request.work, Work::Queued);
+        let queued = |request: &&mut OpenRequest| matches!(request.source, MoveSource::Queued);
         let Some(request) = self.requests.front_mut().filter(queued) else { return };
         let OpenRequest { game, asked, clocks: clocks @ [clock, _], .. } = &*request;
         (self.on_event)(ClientEvent::Asked { game, clocks: *clocks });
-        request.work = if let Some(thinker) = &self.thinker {
+        request.source = if let Some(computer) = &self.computer {
             let now = Instant::now();
             let ours = now + self.options.time;
             let until = clock.map_or(ours, |clock| ours.min(*asked + clock.thinking_time()));
-            Work::Computer { search: thinker.search(game, until), sent: None, next_bulletin: now }
+            MoveSource::Computer {
+                search: computer.search(game, until),
+                sent: None,
+                next_provisional: now,
+            }
         } else {
             let (reply, choice) = mpsc::channel(1);
             let deadline = clock.map(|clock| (*asked + clock.time()).into_std());
             (self.on_event)(ClientEvent::Turn { game, deadline, reply: Reply(reply) });
-            Work::Person(choice)
+            MoveSource::Person(choice)
         };
     }
 
-    fn report(&mut self, progress: Progress) {
-        let (Progress::Provisional(choice) | Progress::Final(choice)) = progress;
+    fn send_move(&mut self, ready: ReadyMove) {
+        let (ReadyMove::Provisional(choice) | ReadyMove::Final(choice)) = ready;
         let id = self.requests[0].id;
         self.send(id, format_args!("move {choice}"));
-        if let Some(request) =
-            self.requests.pop_front_if(|_| matches!(progress, Progress::Final(_)))
+        if let Some(request) = self.requests.pop_front_if(|_| matches!(ready, ReadyMove::Final(_)))
         {
             self.send(id, "yield");
             (self.on_event)(ClientEvent::Chose { game: &request.game, choice });
@@ -256,6 +287,6 @@ impl<'a> Client<'a> {
     }
 
     fn send(&mut self, reference: Option<u64>, command: impl Display) {
-        self.link.send(self.numbering.line(reference, command).1);
+        self.link.send(self.numbering.line(reference, command).text);
     }
 }

@@ -19,27 +19,36 @@ const SCORE: &str = "plansza:score";
 const REASON: &str = "plansza:reason";
 const RESULT: &str = "plansza:result";
 
-type Options = Vec<(&'static str, String)>;
+/// One `set` line.
+pub(super) struct Announcement {
+    pub key: &'static str,
+    pub value: String,
+}
+
+fn set(key: &'static str, value: impl ToString) -> Announcement {
+    Announcement { key, value: value.to_string() }
+}
 
 /// The options that open a game, `START` last but for the moves of an imposed opening.
-pub(super) fn opening(number: u64, record: &Record, seat: Seat) -> Options {
-    let (game, rules) = (record.game(), record.game().rules());
-    let yes_or_no = |flag| if flag { "yes" } else { "no" }.to_owned();
+pub(super) fn opening(number: u64, record: &Record, seat: Seat) -> Vec<Announcement> {
+    let game = record.game();
+    let rules = game.rules();
+    let yes_or_no = |flag| if flag { "yes" } else { "no" };
     let mut options = vec![
-        ("game:id", number.to_string()),
-        (OPPONENT, record.name(!seat).to_owned()),
-        (CAPTURE, rules.capture.to_string()),
-        (PIE, yes_or_no(rules.pie)),
-        (FIRST_MOVE_REPEATS, yes_or_no(rules.first_move_repeats)),
-        (SIDE, Side::BOTH[seat as usize].name().to_owned()),
-        (START, game.start().to_string()),
+        set("game:id", number),
+        set(OPPONENT, record.name(!seat)),
+        set(CAPTURE, rules.capture),
+        set(PIE, yes_or_no(rules.pie)),
+        set(FIRST_MOVE_REPEATS, yes_or_no(rules.first_move_repeats)),
+        set(SIDE, Side::BOTH[seat as usize].name()),
+        set(START, game.start()),
     ];
-    options.extend(game.history().iter().map(|played| (MOVE, played.choice.to_string())));
+    options.extend(game.history().iter().map(|played| set(MOVE, played.choice)));
     options
 }
 
 /// The options that close a game, `RESULT` last.
-pub(super) fn closing(record: &Record, seat: Seat) -> Options {
+pub(super) fn closing(record: &Record, seat: Seat) -> Vec<Announcement> {
     let side = record.game().side_of(seat);
     let [own, other] = record.game().view(side).stores();
     let result = match record.winner() {
@@ -48,21 +57,21 @@ pub(super) fn closing(record: &Record, seat: Seat) -> Options {
         None => "draw",
     };
     vec![
-        (SCORE, format!("{own}-{other}")),
-        (REASON, record.ending().reason().to_owned()),
-        (RESULT, result.to_owned()),
+        set(SCORE, format!("{own}-{other}")),
+        set(REASON, record.ending().reason()),
+        set(RESULT, result),
     ]
 }
 
 /// What an option did to the game that a client follows.
-pub(super) enum News {
+pub(super) enum GameChange {
     Started,
     Moved,
     Ended,
 }
 
 /// A client's knowledge of its game.
-pub(super) struct Follower {
+pub(super) struct CommentaryReader {
     name: String,
     opponent: String,
     rules: Rules,
@@ -71,7 +80,7 @@ pub(super) struct Follower {
     pub record: Option<Record>,
 }
 
-impl Follower {
+impl CommentaryReader {
     pub fn new(name: &str) -> Self {
         Self {
             name: name.to_owned(),
@@ -84,7 +93,7 @@ impl Follower {
     }
 
     /// Takes in an option. One that makes no sense is only a hint, and is passed over.
-    pub fn hear(&mut self, key: &str, value: &str) -> Option<News> {
+    pub fn read(&mut self, key: &str, value: &str) -> Option<GameChange> {
         match key {
             OPPONENT => self.opponent = value.to_owned(),
             CAPTURE => self.rules.capture = value.parse().ok()?,
@@ -96,18 +105,18 @@ impl Follower {
                 let mut names = [self.name.as_str(), &self.opponent];
                 names.rotate_left(self.seat as usize);
                 self.record = Some(Record::new(Game::new(value.parse().ok()?, self.rules), names));
-                return Some(News::Started);
+                return Some(GameChange::Started);
             }
             MOVE => {
                 self.record.as_mut()?.play(value.parse().ok()?, Note::default()).ok()?;
-                return Some(News::Moved);
+                return Some(GameChange::Moved);
             }
             RESULT => {
                 let faults = [Fault::Time, Fault::Disconnect, Fault::IllegalMove];
                 let fault = faults.into_iter().find(|fault| fault.name() == self.reason);
                 let loser = if value == "win" { !self.seat } else { self.seat };
                 self.record.as_mut()?.forfeit(loser, fault.unwrap_or(Fault::Protocol));
-                return Some(News::Ended);
+                return Some(GameChange::Ended);
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 /// A line of either side. Words and quoted strings are the same thing once read.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Line {
+pub(crate) struct KgpLine {
     pub id: Option<u64>,
     /// The id of the other side's line that this one answers.
     pub reference: Option<u64>,
@@ -23,7 +23,7 @@ pub(crate) enum SyntaxError {
     OpenString,
 }
 
-impl Line {
+impl KgpLine {
     /// The argument at `index`, or an empty text.
     pub fn argument(&self, index: usize) -> &str {
         self.arguments.get(index).map_or("", String::as_str)
@@ -35,7 +35,7 @@ impl Line {
     }
 }
 
-impl FromStr for Line {
+impl FromStr for KgpLine {
     type Err = SyntaxError;
 
     fn from_str(text: &str) -> Result<Self, SyntaxError> {
@@ -100,6 +100,12 @@ impl fmt::Display for Quoted<'_> {
     }
 }
 
+/// A line that is ready to be sent.
+pub(crate) struct NumberedLine {
+    pub id: u64,
+    pub text: String,
+}
+
 /// Numbers one side's lines: a server's are 2, 4, 6 and a client's 1, 3, 5.
 pub(crate) struct Numbering {
     next: u32,
@@ -109,16 +115,16 @@ impl Numbering {
     pub const SERVER: Self = Self { next: 2 };
     pub const CLIENT: Self = Self { next: 1 };
 
-    /// Gives `command` its prefix and its ending, and tells its id.
-    pub fn line(&mut self, reference: Option<u64>, command: impl fmt::Display) -> (u64, String) {
+    /// Gives `command` its prefix and its ending.
+    pub fn line(&mut self, reference: Option<u64>, command: impl fmt::Display) -> NumberedLine {
         let id = self.next;
         // Some clients read ids into 32 bits, and take 0 for none.
         self.next = id.checked_add(2).unwrap_or(2 - id % 2);
-        let line = match reference {
+        let text = match reference {
             Some(reference) => format!("{id}@{reference} {command}\r\n"),
             None => format!("{id} {command}\r\n"),
         };
-        (id.into(), line)
+        NumberedLine { id: id.into(), text }
     }
 }
 
@@ -126,7 +132,7 @@ impl Numbering {
 mod tests {
     use super::*;
 
-    fn read(text: &str) -> Line {
+    fn read(text: &str) -> KgpLine {
         text.parse().unwrap()
     }
 
@@ -163,7 +169,7 @@ mod tests {
             ("99999999999999999999999 ok", Prefix),
             ("set a \"b\\\"", OpenString),
         ] {
-            assert_eq!(text.parse::<Line>(), Err(error), "{text}");
+            assert_eq!(text.parse::<KgpLine>(), Err(error), "{text}");
         }
     }
 
@@ -171,6 +177,7 @@ mod tests {
     fn ids_stay_within_32_bits_and_keep_their_parity() {
         let mut numbering = Numbering { next: u32::MAX - 1 };
         numbering.line(None, "ping");
-        assert_eq!(numbering.line(Some(7), "ok"), (2, "2@7 ok\r\n".into()));
+        let line = numbering.line(Some(7), "ok");
+        assert_eq!((line.id, line.text), (2, "2@7 ok\r\n".into()));
     }
 }

@@ -10,12 +10,12 @@ use std::time::Duration;
 use plansza_kalah::{Fault, Game, Move, Record, Seat};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::commentary;
-use super::line::{Line, Numbering, Quoted};
+use super::commentary::{self, Announcement};
+use super::line::{KgpLine, Numbering, Quoted};
 use crate::TimeControl;
 use crate::net::Link;
 use crate::quote::clipped;
-use crate::referee::{Answer, Complain, Forfeit, Request};
+use crate::request::{Forfeit, IgnoredListener, MoveAnswer, MoveRequest, legal_move};
 
 pub(crate) const GREETING: &str = "kgp 1 0 1";
 /// The most lines that a client may send for one request, or between two.
@@ -27,22 +27,24 @@ const LONGEST_COMMENT: usize = 200;
 /// A client that keeps yielding with no move is asked again ever less often, down to this.
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 /// How long a `stop` is held back for a client that is harmed by an early one.
-const SETTLING: Duration = Duration::from_millis(250);
+const STOP_DELAY: Duration = Duration::from_millis(250);
 
-pub(crate) struct Session {
+pub(crate) struct KgpSession {
     link: Link,
     numbering: Numbering,
     name: Option<String>,
     /// Waits for the next move.
     comment: Option<String>,
-    /// Whether the client quotes its mode, which is how pykgp is known; see [`Self::let_settle`].
+    /// Whether the client quotes its mode, which is how pykgp is known; see [`Self::delay_stop`].
     quotes_mode: bool,
+    /// The lines that the client has sent, and the ignored moves explained, for this request.
     lines: u32,
     explanations: u32,
+    /// Why the client cannot go on, once that is so.
     dropped: Option<Forfeit>,
 }
 
-impl Session {
+impl KgpSession {
     pub fn new(link: Link) -> Self {
         Self {
             link,
@@ -86,7 +88,7 @@ impl Session {
 
     pub fn begin(&mut self, number: u64, record: &Record, seat: Seat) {
         self.comment = None;
-        for (key, value) in commentary::opening(number, record, seat) {
+        for Announcement { key, value } in commentary::opening(number, record, seat) {
             self.set(None, key, &value);
         }
     }
@@ -94,21 +96,25 @@ impl Session {
     /// Asks for a move, and gives the last legal one that came before a `yield` or the deadline.
     pub async fn choose(
         &mut self,
-        request: &Request<'_>,
-        complain: Complain<'_>,
-    ) -> Result<Option<Answer>, Forfeit> {
+        request: &MoveRequest<'_>,
+        on_ignored: IgnoredListener<'_>,
+    ) -> Result<Option<MoveAnswer>, Forfeit> {
         let deadline = request.asked + request.clock.time();
-        let (mut left, mut pause) = (request.clock.time(), Duration::ZERO);
-        (self.lines, self.explanations) = (0, 0);
+        let mut left = request.clock.time();
+        let mut pause = Duration::ZERO;
+        self.lines = 0;
+        self.explanations = 0;
         while !left.is_zero() {
             self.announce_clocks(request, left);
             let state = self.send(None, format_args!("state {}", request.game.position()));
-            let answer = self.collect(state, request.game, deadline, complain).await?;
+            let answer = self.collect(state, request.game, deadline, on_ignored).await?;
             self.send(Some(state), "stop");
             if answer.is_some() {
                 self.lines = 0;
                 return Ok(answer);
             }
+
+            // The client yielded with no move, so it is asked again after a pause that grows.
             let resume = deadline.min(Instant::now() + pause);
             if let Ok(forfeit) = timeout_at(resume, self.wait()).await {
                 return Err(forfeit);
@@ -119,7 +125,7 @@ impl Session {
         Ok(None)
     }
 
-    fn announce_clocks(&mut self, request: &Request<'_>, left: Duration) {
+    fn announce_clocks(&mut self, request: &MoveRequest<'_>, left: Duration) {
         let per_game = matches!(request.clock, TimeControl::PerGame(_));
         self.set(None, "time:mode", if per_game { "absolute" } else { "relative" });
         let opponents = request.opponents_clock.time();
@@ -128,24 +134,27 @@ impl Session {
         self.send(None, format_args!("set {} {}", commentary::CLOCK, left.as_millis()));
     }
 
+    /// Reads the answers to one `state` until its `yield` or the deadline, and keeps the last legal one.
     async fn collect(
         &mut self,
         state: u64,
         game: &Game,
         deadline: Instant,
-        complain: Complain<'_>,
-    ) -> Result<Option<Answer>, Forfeit> {
-        let mut answer: Option<Answer> = None;
+        on_ignored: IgnoredListener<'_>,
+    ) -> Result<Option<MoveAnswer>, Forfeit> {
+        let mut answer: Option<MoveAnswer> = None;
         // A line that is already here is read before the deadline is looked at, so a client does
         // not pay for a moment in which the server was kept waiting.
         while let Ok(line) = timeout_at(deadline, self.next()).await {
             let line = line?;
             let verdict = match (line.name.as_str(), line.reference) {
                 ("yield", Some(reference)) if reference == state => {
-                    self.let_settle().await;
+                    self.delay_stop().await;
                     break;
                 }
-                ("move", Some(reference)) if reference == state => judge(line.argument(0), game),
+                ("move", Some(reference)) if reference == state => {
+                    legal_move(line.argument(0), game)
+                }
                 ("move" | "yield", None) => Err("the line does not refer to a state".to_owned()),
                 ("move", Some(reference)) if reference > state => {
                     Err(format!("there is no state {reference}"))
@@ -156,14 +165,14 @@ impl Session {
                 Ok(choice) => {
                     let earlier = answer.filter(|answer| answer.choice == choice);
                     let comment = self.comment.take().or(earlier.and_then(|answer| answer.comment));
-                    answer = Some(Answer { choice, comment });
+                    answer = Some(MoveAnswer { choice, comment });
                 }
                 Err(why) if self.explanations < EXPLANATIONS_PER_REQUEST => {
                     self.explanations += 1;
                     self.set(line.id, commentary::IGNORED, &why);
-                    complain(&why);
+                    on_ignored(&why);
                 }
-                Err(_) => {}
+                Err(_) => continue,
             }
         }
         // Some clients send a comment after the move that it describes.
@@ -176,10 +185,10 @@ impl Session {
     /// On `stop`, pykgp kills its search process. Just after a `yield` that process may still hold
     /// the lock on the client's output, which then stays silent for good. A pong shows that the
     /// lock is free.
-    async fn let_settle(&mut self) {
+    async fn delay_stop(&mut self) {
         if self.quotes_mode {
             self.send(None, "ping");
-            let _ = timeout(SETTLING, self.next_named("pong")).await;
+            let _ = timeout(STOP_DELAY, self.next_named("pong")).await;
         }
     }
 
@@ -197,7 +206,7 @@ impl Session {
     }
 
     pub fn end(&mut self, record: &Record, seat: Seat) {
-        for (key, value) in commentary::closing(record, seat) {
+        for Announcement { key, value } in commentary::closing(record, seat) {
             self.set(None, key, &value);
         }
     }
@@ -222,17 +231,17 @@ impl Session {
         self.link.close().await;
     }
 
-    async fn next_named(&mut self, name: &str) -> Result<Line, Forfeit> {
+    async fn next_named(&mut self, name: &str) -> Result<KgpLine, Forfeit> {
         loop {
-            match self.next().await? {
-                line if line.name == name => return Ok(line),
-                _ => {}
+            let line = self.next().await?;
+            if line.name == name {
+                return Ok(line);
             }
         }
     }
 
-    /// The next line that is more than housekeeping.
-    async fn next(&mut self) -> Result<Line, Forfeit> {
+    /// The next line that is not an option, a ping or a goodbye, which are dealt with here.
+    async fn next(&mut self) -> Result<KgpLine, Forfeit> {
         loop {
             if let Some(forfeit) = &self.dropped {
                 return Err(forfeit.clone());
@@ -240,12 +249,13 @@ impl Session {
             let received = self.link.receive().await;
             self.lines += 1;
             self.quotes_mode |= received.as_ref().is_ok_and(|text| text.contains("mode \""));
-            match received.map(|text| text.parse::<Line>()) {
+            match received.map(|text| text.parse::<KgpLine>()) {
                 Err(hangup) => self.dropped = Some(hangup.into()),
                 Ok(_) if self.lines > LINES_PER_REQUEST => {
                     self.drop_out(Fault::Protocol, "sent more than 10,000 lines for one request");
                 }
-                Ok(Err(_)) => {}
+                // A line that makes no sense is passed over.
+                Ok(Err(_)) => continue,
                 Ok(Ok(line)) => match line.name.as_str() {
                     "set" => self.take_option(&line),
                     "ping" => drop(self.send(line.id, "pong")),
@@ -257,7 +267,7 @@ impl Session {
     }
 
     /// Nothing here needs a client's identity, so its token is not even kept.
-    fn take_option(&mut self, line: &Line) {
+    fn take_option(&mut self, line: &KgpLine) {
         let text = |limit| Some(clipped(&line.value(), limit)).filter(|text| !text.is_empty());
         match line.argument(0) {
             "info:name" => self.name = text(LONGEST_NAME),
@@ -283,17 +293,45 @@ impl Session {
     }
 
     fn send(&mut self, reference: Option<u64>, command: impl Display) -> u64 {
-        let (id, line) = self.numbering.line(reference, command);
-        self.link.send(line);
-        id
+        let line = self.numbering.line(reference, command);
+        self.link.send(line.text);
+        line.id
     }
 }
 
-/// The move that `argument` names, or why it is illegal.
-pub(crate) fn judge(argument: &str, game: &Game) -> Result<Move, String> {
-    let Ok(choice) = argument.parse() else {
-        let (word, pits) = (clipped(argument, 24), game.position().pits());
-        return Err(format!("there is no pit {word}; the pits are numbered 1 to {pits}"));
-    };
-    game.preview(choice).map(|_| choice).map_err(|illegal| illegal.to_string())
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The request is made a second old, so that nobody has to wait for that second.
+    #[tokio::test]
+    async fn a_request_that_is_asked_again_has_only_the_time_left() {
+        let pipes = |stream| {
+            let (input, output) = tokio::io::split(stream);
+            Link::pipes(input, output)
+        };
+        let (near, far) = tokio::io::duplex(1 << 16);
+        let mut session = KgpSession::new(pipes(near));
+        let mut client = pipes(far);
+        let clock = TimeControl::default();
+        let asked = Instant::now() - Duration::from_secs(1);
+        let request = MoveRequest { game: &Game::default(), asked, clock, opponents_clock: clock };
+
+        let yield_once = async {
+            let mut announced = Vec::new();
+            while announced.len() < 2 {
+                let line: KgpLine = client.receive().await.unwrap().parse().unwrap();
+                if line.name == "state" {
+                    client.send(format!("@{} yield\r\n", line.id.unwrap()));
+                } else if line.argument(0) == commentary::CLOCK {
+                    announced.push(line.value().parse::<u32>().unwrap());
+                }
+            }
+            announced[1]
+        };
+        tokio::select! {
+            left = yield_once => assert!(left <= 29_000),
+            _ = session.choose(&request, &|_| {}) => panic!("the client was asked only once"),
+        }
+    }
 }

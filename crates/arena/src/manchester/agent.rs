@@ -1,8 +1,10 @@
 //! Our computer player as an agent.
 
 use std::io::{self, BufRead, Read, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
+use plansza_host::Budget;
 use plansza_kalah::{Computer, ComputerOptions, Game, Level, Limits, Move, Rules, Side};
 
 use super::message::{Message, Next, write_reply};
@@ -22,13 +24,26 @@ pub struct AgentOptions {
     pub computer: ComputerOptions,
     /// The most that it thinks about a move. The protocol tells an agent nothing of its clock.
     pub time: Duration,
+    /// Stops the agent, which then answers at once and reads no further line. The threads and the
+    /// memory are those of `computer`, which [`From<Budget>`] sets to the budget's.
+    pub budget: Budget,
 }
 
 impl Default for AgentOptions {
     /// The full engine at one second a move.
     fn default() -> Self {
-        let (level, computer) = Default::default();
-        Self { level, computer, time: Duration::from_secs(1) }
+        Self {
+            level: Level::default(),
+            computer: ComputerOptions::default(),
+            time: Duration::from_secs(1),
+            budget: Budget::default(),
+        }
+    }
+}
+
+impl From<Budget> for AgentOptions {
+    fn from(budget: Budget) -> Self {
+        Self { computer: ComputerOptions::from(&budget), budget, ..Self::default() }
     }
 }
 
@@ -73,7 +88,8 @@ pub fn run_agent(
     let mut computer = Computer::new(options.level, options.computer.clone());
     let mut game = manchester_game();
     let mut our_side = None;
-    for line in 1.. {
+    let limits = Limits::time(options.time).with_stop(Arc::clone(options.budget.stop_flag()));
+    for line in (1..).take_while(|_| !options.budget.is_stopped()) {
         let mut bytes = Vec::new();
         if input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? == 0 {
             break;
@@ -83,6 +99,8 @@ pub fn run_agent(
         if bytes.len() as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
             return Err(unexpected("a line within the limit of 16 KiB"));
         }
+
+        // Follow the game, and find out whether the line gives us the turn.
         let our_turn = match (Message::read(text.trim()), &mut our_side) {
             _ if text.trim().is_empty() => false,
             (Some(Message::End), _) => break,
@@ -93,7 +111,7 @@ pub fn run_agent(
                 }
                 let south_moves = (next == Next::You) == (*side == Side::South);
                 let position = if south_moves { board } else { board.flipped() };
-                // The moves tell whether a swap is still to come, but the board has the last word.
+                // The moves tell whether a swap is still to come, but the board decides the position.
                 if game.play(choice).is_err() || game.position() != position {
                     game = Game::new(position, Rules::default());
                 }
@@ -103,10 +121,11 @@ pub fn run_agent(
             (_, Some(_)) => return Err(unexpected("CHANGE;MOVE;BOARD;TURN or END")),
         };
         if our_turn {
-            let choice = computer.choose(&game, &Limits::time(options.time));
+            let choice = computer.choose(&game, &limits);
             let choice = choice.ok_or_else(|| unexpected("a board on which there is a move"))?;
             output.write_all(format!("{}\n", write_reply(choice)).as_bytes())?;
             output.flush()?;
+            options.budget.report(None, format_args!("answered line {line}"));
             // The referee confirms every move but this one.
             if choice == Move::Swap {
                 game.play(choice).expect("the computer's moves are legal");

@@ -4,9 +4,8 @@ use std::fmt;
 
 use plansza_kalah::{Fault, Game, Move, Position, Seat, Side};
 
-use crate::kgp::judge;
 use crate::quote::quoted;
-use crate::referee::Forfeit;
+use crate::request::{Forfeit, legal_move};
 
 /// A line from the referee.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +71,8 @@ impl Message {
 fn read_board(text: &str) -> Option<Position> {
     let holes = text.split(',').map(|seeds| seeds.parse().ok()).collect::<Option<Vec<u16>>>()?;
     let (north, south) = holes.split_at(holes.len() / 2);
-    let ((&north_store, north), (&south_store, south)) = (north.split_last()?, south.split_last()?);
+    let (&north_store, north) = north.split_last()?;
+    let (&south_store, south) = south.split_last()?;
     Position::new([south_store, north_store], [south, north]).ok()
 }
 
@@ -81,7 +81,8 @@ impl fmt::Display for Message {
         match self {
             Self::Start(side) => write!(f, "START;{side}"),
             Self::Change { choice, board, next } => {
-                let ([south, north], [south_store, north_store]) = (board.rows(), board.stores());
+                let [south, north] = board.rows();
+                let [south_store, north_store] = board.stores();
                 let holes = [north, &[north_store], south, &[south_store]].concat();
                 let holes: Vec<String> = holes.iter().map(u16::to_string).collect();
                 let choice = choice.to_string().to_uppercase();
@@ -108,7 +109,7 @@ pub(crate) fn read_reply(line: &str, game: &Game) -> Result<Move, Forfeit> {
             return Err(Forfeit::new(Fault::Protocol, detail));
         }
     };
-    judge(argument, game).map_err(|why| {
+    legal_move(argument, game).map_err(|why| {
         Forfeit::new(Fault::IllegalMove, format!("sent {}, but {why}", quoted(line)))
     })
 }

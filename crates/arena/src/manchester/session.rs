@@ -8,19 +8,19 @@ use tokio::time::timeout_at;
 use super::{Message, read_reply};
 use crate::net::{Hangup, Link};
 use crate::quote::quoted;
-use crate::referee::{Complain, Forfeit, Request};
+use crate::request::{Forfeit, IgnoredListener, MoveRequest};
 
 /// How many lines an agent may send out of turn in one game.
 const STRAY_LINES: u32 = 10_000;
 
-pub(crate) struct Session {
+pub(crate) struct ManchesterSession {
     link: Link,
     /// Added to the time for the first move, since an agent never says that it is ready.
     startup: Duration,
     stray_lines: u32,
 }
 
-impl Session {
+impl ManchesterSession {
     pub fn new(link: Link, startup: Duration) -> Self {
         Self { link, startup, stray_lines: 0 }
     }
@@ -31,17 +31,17 @@ impl Session {
 
     /// Reads the reply to the message that gave the agent its turn. An agent cannot be stopped, or
     /// told of a move made for it, so one that is late always loses.
-    pub async fn choose(&mut self, request: &Request<'_>) -> Result<Move, Forfeit> {
+    pub async fn choose(&mut self, request: &MoveRequest<'_>) -> Result<Move, Forfeit> {
         let deadline = request.asked + request.clock.time() + std::mem::take(&mut self.startup);
         let line = timeout_at(deadline, self.link.receive()).await;
         read_reply(&line.map_err(|_| Forfeit::out_of_time())?.map_err(gone)?, request.game)
     }
 
     /// Discards lines sent out of turn, until the agent drops out. Safe to cancel.
-    pub async fn wait(&mut self, complain: Complain<'_>) -> Forfeit {
+    pub async fn wait(&mut self, on_ignored: IgnoredListener<'_>) -> Forfeit {
         while self.stray_lines <= STRAY_LINES {
             match self.link.receive().await {
-                Ok(line) => complain(&format!("{} came out of turn", quoted(&line))),
+                Ok(line) => on_ignored(&format!("{} came out of turn", quoted(&line))),
                 Err(hangup) => return gone(hangup),
             }
             self.stray_lines += 1;
@@ -68,6 +68,7 @@ impl Session {
     }
 }
 
+/// An agent has no connection to close, so its end is told in other words.
 fn gone(hangup: Hangup) -> Forfeit {
     match hangup {
         Hangup::Closed => Forfeit::new(Fault::Disconnect, "closed its output"),

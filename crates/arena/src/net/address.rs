@@ -1,17 +1,20 @@
 //! Where a server is, and how to reach it.
 
-use std::net::Ipv6Addr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 use std::{fmt, io};
 
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::http::Uri;
 
-use super::{Link, tls};
+use super::Link;
 use crate::DEFAULT_PORT;
 
+const HTTP_PORT: u16 = 80;
+const HTTPS_PORT: u16 = 443;
+
 /// The address of a server: `HOST`, `HOST:PORT`, `:PORT` on this machine, or a `ws://` or
-/// `wss://` URL.
+/// `wss://` URL. Connecting to the last needs the `tls` feature.
 ///
 /// ```
 /// let address: plansza_arena::Address = "localhost".parse()?;
@@ -20,7 +23,7 @@ use crate::DEFAULT_PORT;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
-    transport: Transport,
+    scheme: Scheme,
     /// An IPv6 address keeps its brackets.
     host: String,
     port: u16,
@@ -28,7 +31,7 @@ pub struct Address {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Transport {
+enum Scheme {
     Tcp,
     WebSocket,
     SecureWebSocket,
@@ -41,17 +44,53 @@ enum Transport {
 pub struct AddressError;
 
 impl Address {
+    /// The address at which this machine reaches a TCP server of its own that listens on `bound`.
+    pub(crate) fn of_own_server(bound: SocketAddr) -> Self {
+        let host = match bound.ip() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.to_string(),
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => format!("[{}]", Ipv6Addr::LOCALHOST),
+            IpAddr::V4(host) => host.to_string(),
+            IpAddr::V6(host) => format!("[{host}]"),
+        };
+        Self { scheme: Scheme::Tcp, host, port: bound.port(), path: "/".to_owned() }
+    }
+
     pub(crate) async fn connect(&self) -> io::Result<Link> {
-        let host = self.host.trim_matches(['[', ']']);
-        let stream = TcpStream::connect((host, self.port)).await?;
-        stream.set_nodelay(true)?;
         let url = self.to_string();
-        match self.transport {
-            Transport::Tcp => Ok(Link::tcp(stream)),
-            Transport::WebSocket => Link::open_websocket(&url, stream).await,
-            Transport::SecureWebSocket => {
-                Link::open_websocket(&url, tls::secure(stream, host).await?).await
+        match self.scheme {
+            Scheme::Tcp => Ok(Link::tcp(self.open_socket().await?)),
+            Scheme::WebSocket => Link::open_websocket(&url, self.open_socket().await?).await,
+            #[cfg(feature = "tls")]
+            Scheme::SecureWebSocket => {
+                let stream =
+                    super::tls::secure(self.open_socket().await?, self.bare_host()).await?;
+                Link::open_websocket(&url, stream).await
             }
+            #[cfg(not(feature = "tls"))]
+            Scheme::SecureWebSocket => Err(io::Error::new(
+                io::ErrorKind::Unsupported,
+                "this build has no wss://; turn on the `tls` feature of plansza-arena, or use ws://",
+            )),
+        }
+    }
+
+    fn bare_host(&self) -> &str {
+        self.host.trim_matches(['[', ']'])
+    }
+
+    async fn open_socket(&self) -> io::Result<TcpStream> {
+        let stream = TcpStream::connect((self.bare_host(), self.port)).await?;
+        stream.set_nodelay(true)?;
+        Ok(stream)
+    }
+}
+
+impl Scheme {
+    fn usual_port(self) -> u16 {
+        match self {
+            Self::Tcp => DEFAULT_PORT,
+            Self::WebSocket => HTTP_PORT,
+            Self::SecureWebSocket => HTTPS_PORT,
         }
     }
 }
@@ -61,12 +100,14 @@ impl FromStr for Address {
 
     fn from_str(text: &str) -> Result<Self, AddressError> {
         let (scheme, rest) = text.trim().split_once("://").unwrap_or(("tcp", text.trim()));
-        let (transport, usual_port) = match scheme.to_ascii_lowercase().as_str() {
-            "tcp" => (Transport::Tcp, DEFAULT_PORT),
-            "ws" => (Transport::WebSocket, 80),
-            "wss" => (Transport::SecureWebSocket, 443),
+        let scheme = match scheme.to_ascii_lowercase().as_str() {
+            "tcp" => Scheme::Tcp,
+            "ws" => Scheme::WebSocket,
+            "wss" => Scheme::SecureWebSocket,
             _ => return Err(AddressError),
         };
+
+        // Spell out the short forms, so that what is left reads as a URI.
         let rest = match rest {
             _ if rest.parse::<Ipv6Addr>().is_ok() => format!("[{rest}]"),
             _ if rest.parse::<u64>().is_ok() => format!("127.0.0.1:{rest}"),
@@ -75,16 +116,19 @@ impl FromStr for Address {
         };
         let uri: Uri = format!("ws://{rest}").parse().map_err(|_| AddressError)?;
         let (authority, host) = uri.authority().zip(uri.host()).ok_or(AddressError)?;
-        let port =
-            if authority == host { usual_port } else { uri.port_u16().ok_or(AddressError)? };
+        let port = if authority == host {
+            scheme.usual_port()
+        } else {
+            uri.port_u16().ok_or(AddressError)?
+        };
         let path = uri.path_and_query().map_or("/", |path| path.as_str());
         if !is_host(host)
             || authority.as_str().contains('@')
-            || (transport == Transport::Tcp && path != "/")
+            || (scheme == Scheme::Tcp && path != "/")
         {
             return Err(AddressError);
         }
-        Ok(Self { transport, host: host.to_owned(), port, path: path.to_owned() })
+        Ok(Self { scheme, host: host.to_owned(), port, path: path.to_owned() })
     }
 }
 
@@ -102,13 +146,13 @@ fn is_host(text: &str) -> bool {
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { transport, host, port, path } = self;
-        match (transport, port) {
-            (Transport::Tcp, _) => write!(f, "{host}:{port}"),
-            (Transport::WebSocket, 80) => write!(f, "ws://{host}{path}"),
-            (Transport::WebSocket, _) => write!(f, "ws://{host}:{port}{path}"),
-            (Transport::SecureWebSocket, 443) => write!(f, "wss://{host}{path}"),
-            (Transport::SecureWebSocket, _) => write!(f, "wss://{host}:{port}{path}"),
+        let Self { scheme, host, port, path } = self;
+        match (scheme, *port) {
+            (Scheme::Tcp, _) => write!(f, "{host}:{port}"),
+            (Scheme::WebSocket, HTTP_PORT) => write!(f, "ws://{host}{path}"),
+            (Scheme::WebSocket, _) => write!(f, "ws://{host}:{port}{path}"),
+            (Scheme::SecureWebSocket, HTTPS_PORT) => write!(f, "wss://{host}{path}"),
+            (Scheme::SecureWebSocket, _) => write!(f, "wss://{host}:{port}{path}"),
         }
     }
 }
@@ -131,6 +175,15 @@ mod tests {
             let address: Address = text.parse().unwrap();
             assert_eq!(address.to_string(), full);
             assert_eq!(full.parse(), Ok(address));
+        }
+    }
+
+    #[test]
+    fn a_server_on_every_network_is_reached_on_loopback() {
+        for (bound, reached) in
+            [("0.0.0.0:5", "127.0.0.1:5"), ("[::]:5", "[::1]:5"), ("127.0.0.2:5", "127.0.0.2:5")]
+        {
+            assert_eq!(Address::of_own_server(bound.parse().unwrap()), reached.parse().unwrap());
         }
     }
 

@@ -34,19 +34,19 @@ pub(crate) enum Hangup {
     #[error("sent a line of more than 16 KiB")]
     LineTooLong,
     #[error("stopped reading what it was sent")]
-    Deaf,
+    NotReading,
 }
 
 pub(crate) struct Link {
     incoming: FramedRead<Box<dyn AsyncRead + Send + Unpin>, AnyDelimiterCodec>,
     outgoing: Option<mpsc::Sender<String>>,
     writer: JoinHandle<()>,
-    deaf: bool,
+    is_backlogged: bool,
 }
 
 impl Link {
     pub fn tcp(stream: TcpStream) -> Self {
-        // Without this a line can wait 40 ms for company; failing to set it costs only that.
+        // Without this a line can be held back for 40 ms; failing to set it costs only that.
         let _ = stream.set_nodelay(true);
         let (input, output) = stream.into_split();
         Self::pipes(input, output)
@@ -103,14 +103,15 @@ impl Link {
             outgoing: Some(outgoing),
             // A failure to write shows as the end of the input, where it is dealt with.
             writer: tokio::spawn(async { drop(write_out(queue, sink).await) }),
-            deaf: false,
+            is_backlogged: false,
         }
     }
 
     /// Queues `line`, which carries its own ending.
     pub fn send(&mut self, line: String) {
         if let Some(outgoing) = &self.outgoing {
-            self.deaf |= matches!(outgoing.try_send(line), Err(mpsc::error::TrySendError::Full(_)));
+            self.is_backlogged |=
+                matches!(outgoing.try_send(line), Err(mpsc::error::TrySendError::Full(_)));
         }
     }
 
@@ -118,8 +119,8 @@ impl Link {
     pub async fn receive(&mut self) -> Result<String, Hangup> {
         // Buffered lines are always ready, and would otherwise keep other games off the thread.
         tokio::task::coop::consume_budget().await;
-        if self.deaf {
-            return Err(Hangup::Deaf);
+        if self.is_backlogged {
+            return Err(Hangup::NotReading);
         }
         match self.incoming.next().await {
             Some(Ok(bytes)) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
@@ -141,14 +142,14 @@ impl Link {
     /// Writes what is queued and hangs up.
     pub async fn close(&mut self) {
         self.outgoing = None;
-        let farewell = async {
+        let closing = async {
             // Closing a socket with unread input resets it, and the peer may lose our last lines.
             let _ = tokio::io::copy(self.incoming.get_mut(), &mut tokio::io::sink()).await;
             if !self.writer.is_finished() {
                 let _ = (&mut self.writer).await;
             }
         };
-        let _ = tokio::time::timeout(LINGER, farewell).await;
+        let _ = tokio::time::timeout(LINGER, closing).await;
     }
 }
 
@@ -205,6 +206,6 @@ mod tests {
         for _ in 0..=BACKLOG {
             link.send("ping\n".into());
         }
-        assert_eq!(link.receive().await, Err(Hangup::Deaf));
+        assert_eq!(link.receive().await, Err(Hangup::NotReading));
     }
 }

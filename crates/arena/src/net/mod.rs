@@ -2,6 +2,7 @@
 
 mod address;
 mod link;
+#[cfg(feature = "tls")]
 mod tls;
 
 pub use address::{Address, AddressError};

@@ -1,13 +1,12 @@
 //! The folder in which each game's record is kept up to date.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::time::Duration;
 
-use plansza_host::replace_file;
+use plansza_host::files::{self, FileInfo, replace_file};
 use plansza_kalah::{Ending, Record};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
@@ -21,9 +20,15 @@ const SAVE_INTERVAL: Duration = Duration::from_millis(100);
 /// itself, and 2,000 of them a second were enough to delay moves.
 const SAVE_INTERVAL_A_GAME: Duration = Duration::from_millis(5);
 
-/// A record, and the story of its forfeit.
-pub(super) type Draft = (Record, Option<String>);
+/// A game as far as it has gone.
+#[derive(Clone)]
+pub(super) struct RecordDraft {
+    pub record: Record,
+    /// What the loser of a forfeit did.
+    pub detail: Option<String>,
+}
 
+#[derive(Debug)]
 pub(super) struct Archive {
     folder: PathBuf,
     last_number: AtomicU64,
@@ -33,12 +38,12 @@ pub(super) struct Archive {
 impl Archive {
     /// Files are numbered on from those that the folder already holds.
     pub fn open(folder: &Path) -> Result<Self, ServerError> {
-        let entries = fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder));
+        let entries = files::create_folder(folder).and_then(|()| files::list(folder));
         let entries = entries.map_err(|cause| ServerError::Records(folder.to_owned(), cause))?;
-        let number = |entry: fs::DirEntry| {
-            entry.path().file_stem()?.to_str()?.strip_prefix("game-")?.parse::<u32>().ok()
+        let number = |entry: FileInfo| {
+            entry.path.file_stem()?.to_str()?.strip_prefix("game-")?.parse::<u32>().ok()
         };
-        let last = entries.flatten().filter_map(number).max().unwrap_or(0);
+        let last = entries.into_iter().filter_map(number).max().unwrap_or(0);
         Ok(Self {
             folder: folder.to_owned(),
             last_number: u64::from(last).into(),
@@ -47,23 +52,35 @@ impl Archive {
     }
 
     /// Saves the newest draft of one game until no more come, and tells how the last save went.
-    pub async fn keep(self: Arc<Self>, mut drafts: watch::Receiver<Draft>) -> io::Result<PathBuf> {
+    /// `on_saved` gets the file and the number of moves after each save.
+    pub async fn keep(
+        self: Arc<Self>,
+        mut drafts: watch::Receiver<RecordDraft>,
+        on_saved: impl Fn(PathBuf, usize),
+    ) -> io::Result<PathBuf> {
         self.open_games.fetch_add(1, Ordering::Relaxed);
         let mut file: Option<PathBuf> = None;
         loop {
-            let (record, detail) = drafts.borrow_and_update().clone();
-            let (archive, known) = (Arc::clone(&self), file.clone());
+            let RecordDraft { record, detail } = drafts.borrow_and_update().clone();
+            let moves = record.game().history().len();
+            let archive = Arc::clone(&self);
+            let known = file.clone();
             let save = move || archive.save(known, &transcript(&record, detail.as_deref()));
             let saved = tokio::task::spawn_blocking(save).await?;
-            file = saved.as_ref().ok().cloned().or(file);
-            let crowd = SAVE_INTERVAL_A_GAME * self.open_games.load(Ordering::Relaxed);
-            let rested = Instant::now() + SAVE_INTERVAL.max(crowd);
+            if let Ok(path) = &saved {
+                file = Some(path.clone());
+                on_saved(path.clone(), moves);
+            }
+
+            // Wait for another draft, and then for the interval to pass or the game to end.
+            let for_all_games = SAVE_INTERVAL_A_GAME * self.open_games.load(Ordering::Relaxed);
+            let next_save = Instant::now() + SAVE_INTERVAL.max(for_all_games);
             if drafts.changed().await.is_err() {
                 self.open_games.fetch_sub(1, Ordering::Relaxed);
                 return saved;
             }
-            let has_ended = |draft: &Draft| draft.0.ending() != Ending::Unfinished;
-            let _ = timeout_at(rested, drafts.wait_for(has_ended)).await;
+            let has_ended = |draft: &RecordDraft| draft.record.ending() != Ending::Unfinished;
+            let _ = timeout_at(next_save, drafts.wait_for(has_ended)).await;
         }
     }
 
@@ -75,9 +92,9 @@ impl Archive {
         loop {
             let number = self.last_number.fetch_add(1, Ordering::Relaxed) + 1;
             let file = self.folder.join(format!("game-{number:04}.kalah"));
-            match File::create_new(&file) {
-                Err(taken) if taken.kind() == io::ErrorKind::AlreadyExists => {}
-                created => return created?.write_all(text.as_bytes()).map(|()| file),
+            match files::write_new(&file, text.as_bytes()) {
+                Err(taken) if taken.kind() == io::ErrorKind::AlreadyExists => continue,
+                written => return written.map(|()| file),
             }
         }
     }

@@ -69,4 +69,14 @@ pub enum ServerEvent {
         /// Where the record was saved, or why it was not; none if no records are kept.
         file: Option<io::Result<PathBuf>>,
     },
+    /// The record of a game, as far as it has gone, is on the disk.
+    #[non_exhaustive]
+    Saved {
+        /// The game's number.
+        game: u64,
+        /// The record's file.
+        file: PathBuf,
+        /// How many moves it holds.
+        moves: usize,
+    },
 }

@@ -1,19 +1,19 @@
 //! A server that pairs clients as they arrive and referees their games.
 //!
 //! ```text
-//! door ──▶ greeting ──▶ lobby ──▶ table ──▶ archive (a file for each game)
-//!                         ▲         │
-//!                         └─ ping ◀─┘
+//! listener ──▶ greeting ──▶ lobby ──▶ game ──▶ archive (a file for each game)
+//!                             ▲         │
+//!                             └─ ping ◀─┘
 //! ```
 //!
 //! Each client is owned by one task at a time, and games share nothing. The disk and the caller's
 //! callback work on other threads than the games, so neither can hold up a move.
 
+mod address;
 mod archive;
-mod door;
 mod event;
-mod hall;
-mod listen;
+mod listener;
+mod pairing;
 
 use std::io;
 use std::net::SocketAddr;
@@ -21,21 +21,27 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use plansza_host::{Budget, files};
 use plansza_kalah::Game;
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc;
 
+pub use address::{ListenError, listen_address};
 use archive::Archive;
-use door::Door;
 pub use event::ServerEvent;
-pub use listen::{ListenError, listen_address};
+use listener::Listener;
 
-use crate::{DEFAULT_PORT, OnTimeout, TimeControl, stop};
+use crate::{Address, DEFAULT_PORT, OnTimeout, ServerAddresses, TimeControl, stop};
 
 /// How many events may wait for a slow callback.
 const EVENT_BACKLOG: usize = 4096;
 /// The threads that write records. More would only take the processor from the games.
-const SCRIBES: usize = 2;
+const SAVING_THREADS: usize = 2;
+
+/// About the most that one connection's buffers, queued lines and game take.
+const BYTES_A_CONNECTION: u64 = 256 << 10;
+/// A connection takes a socket, and its game some files while it is saved.
+const HANDLES_A_CONNECTION: u64 = 4;
 
 /// What a [`Server`] plays, and where.
 #[derive(Clone, Debug)]
@@ -61,6 +67,9 @@ pub struct ServerOptions {
     pub connections: usize,
     /// How long a client may take to choose its mode or answer a ping; by default 20 s.
     pub patience: Duration,
+    /// Stops the server, and hears of each game that ends. Its threads run the games, and its memory
+    /// admits one connection for every 256 KiB, but two at least.
+    pub budget: Budget,
 }
 
 impl Default for ServerOptions {
@@ -76,7 +85,14 @@ impl Default for ServerOptions {
             records: None,
             connections: 1024,
             patience: Duration::from_secs(20),
+            budget: Budget::default(),
         }
+    }
+}
+
+impl From<Budget> for ServerOptions {
+    fn from(budget: Budget) -> Self {
+        Self { budget, ..Self::default() }
     }
 }
 
@@ -96,10 +112,11 @@ pub enum ServerError {
 }
 
 /// A referee for clients of the Kalah Game Protocol. See the [crate's example](crate).
+#[derive(Debug)]
 pub struct Server {
     options: ServerOptions,
-    door: Door,
-    websocket_door: Option<Door>,
+    listener: Listener,
+    websocket_listener: Option<Listener>,
     archive: Option<Archive>,
     runtime: Runtime,
 }
@@ -110,53 +127,77 @@ impl Server {
     ///
     /// # Errors
     /// If an address or the folder for records cannot be used, or the game is already over.
-    pub fn bind(options: ServerOptions) -> Result<Self, ServerError> {
+    pub fn bind(mut options: ServerOptions) -> Result<Self, ServerError> {
         if options.game.is_over() {
             return Err(ServerError::GameOver);
         }
-        // With a lower limit, clients beyond it wait at the door.
-        let _ = rlimit::increase_nofile_limit((options.connections as u64).saturating_mul(4));
+        let affordable = (options.budget.memory() / BYTES_A_CONNECTION).max(2);
+        options.connections = options.connections.min(affordable.try_into().unwrap_or(usize::MAX));
+        // If the system allows fewer, the clients beyond that wait to be accepted.
+        files::raise_open_limit((options.connections as u64).saturating_mul(HANDLES_A_CONNECTION));
         let runtime = tokio::runtime::Builder::new_multi_thread()
-            .max_blocking_threads(SCRIBES)
+            .worker_threads(options.budget.threads())
+            .max_blocking_threads(SAVING_THREADS)
             .enable_all()
             .build()
             .map_err(|cause| ServerError::Listen(options.listen, cause))?;
         let context = runtime.enter();
-        let door = Door::tcp(options.listen)?;
-        let websocket_door = options.websocket.map(Door::websocket).transpose()?;
+        let listener = Listener::tcp(options.listen)?;
+        let websocket_listener = options.websocket.map(Listener::websocket).transpose()?;
         drop(context);
         let archive = options.records.as_deref().map(Archive::open).transpose()?;
-        Ok(Self { options, door, websocket_door, archive, runtime })
+        Ok(Self { options, listener, websocket_listener, archive, runtime })
     }
 
     /// The address bound for TCP.
     pub fn address(&self) -> SocketAddr {
-        self.door.address
+        self.listener.address
     }
 
     /// The address bound for WebSocket.
     pub fn websocket_address(&self) -> Option<SocketAddr> {
-        self.websocket_door.as_ref().map(|door| door.address)
+        self.websocket_listener.as_ref().map(|listener| listener.address)
     }
 
-    /// Referees until the games are played or `stop` is raised, which leaves games unfinished.
+    /// Both bound addresses, as they are announced.
+    pub fn addresses(&self) -> ServerAddresses {
+        let websocket = self.websocket_address().map(|address| format!("ws://{address}/socket"));
+        ServerAddresses { listening: self.address(), websocket }
+    }
+
+    /// The address at which a client on this machine reaches the server. It is one of loopback if the
+    /// server listens on every network.
+    pub fn local_address(&self) -> Address {
+        Address::of_own_server(self.address())
+    }
+
+    /// Referees until the games are played. Raising `stop`, or stopping the budget of the options,
+    /// ends it sooner and leaves games unfinished.
     ///
     /// `on_event` runs on the calling thread. If it falls thousands of events behind it misses
     /// some, but never a [`ServerEvent::Ended`].
     pub fn run(self, stop: &AtomicBool, mut on_event: impl FnMut(ServerEvent)) {
-        let Self { options, door, websocket_door, archive, runtime } = self;
+        let Self { options, listener, websocket_listener, archive, runtime } = self;
+        let budget = options.budget.clone();
+        let games = options.games;
         let (events, mut inbox) = mpsc::channel(EVENT_BACKLOG);
         runtime.block_on(async {
-            let closing =
-                hall::open(options, [door].into_iter().chain(websocket_door), archive, events);
+            let listeners = [listener].into_iter().chain(websocket_listener);
+            let closing = pairing::start(options, listeners, archive, events);
             // The channel closes when the last task has finished.
             let relay = async {
+                let mut ended = 0_u64;
                 while let Some(event) = inbox.recv().await {
+                    if matches!(event, ServerEvent::Ended { .. }) {
+                        ended += 1;
+                        let share = games.map(|all| ended as f64 / all as f64);
+                        budget.report(share, format_args!("games played: {ended}"));
+                    }
                     on_event(event);
                 }
             };
             let watch = async {
-                stop::raised(stop).await;
+                stop::requested(stop, &budget).await;
                 closing.cancel();
                 std::future::pending().await
             };

@@ -11,7 +11,7 @@ use plansza_kalah::{Game, Position};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Engine, Entrant, Format, Tournament};
+use super::{Contradiction, Engine, Entrant, Format, Tournament};
 use crate::quote::clipped;
 use crate::{EngineCommand, Sprt, TimeControl};
 
@@ -62,7 +62,7 @@ impl Tournament {
     /// If the text is not TOML, a key or a value is wrong, or an entrant's program is missing.
     pub fn from_toml(text: &str, base: &Path) -> Result<Self, FileError> {
         let document = DeTable::parse(text).map_err(|cause| syntax_error(text, &cause))?;
-        let root = Section { text, table: document.get_ref(), span: 0..0 };
+        let root = TomlTable { text, table: document.get_ref(), span: 0..0 };
         // A newer file's unknown keys are no fault of its author's, so the version comes first.
         if let Some(version) = root.field("version")
             && let newer @ (0 | 2..) = version.count::<u64>()?
@@ -77,25 +77,27 @@ impl Tournament {
         tournament.base = base.to_owned();
         let game = root.game(&tournament.game)?;
         tournament.play_on(game);
-        root.set("name", &mut tournament.name, Field::name)?;
-        root.set("format", &mut tournament.format, Field::format)?;
-        root.set("games", &mut tournament.games, Field::count)?;
-        root.set("opening-moves", &mut tournament.opening_moves, Field::count)?;
-        root.set("on-timeout", &mut tournament.on_timeout, Field::parse)?;
-        root.set("startup", &mut tournament.startup, Field::duration)?;
-        root.set("seed", &mut tournament.seed, Field::count)?;
-        root.set("concurrency", &mut tournament.concurrency, Field::count)?;
+        root.set("name", &mut tournament.name, TomlValue::name)?;
+        root.set("format", &mut tournament.format, TomlValue::format)?;
+        root.set("games", &mut tournament.games, TomlValue::count)?;
+        root.set("opening-moves", &mut tournament.opening_moves, TomlValue::count)?;
+        root.set("on-timeout", &mut tournament.on_timeout, TomlValue::parse)?;
+        root.set("startup", &mut tournament.startup, TomlValue::duration)?;
+        root.set("seed", &mut tournament.seed, TomlValue::count)?;
+        root.set("concurrency", &mut tournament.concurrency, TomlValue::count)?;
         root.set("sprt", &mut tournament.sprt, |field| field.sprt().map(Some))?;
         tournament.time = root.time()?.unwrap_or(tournament.time);
 
-        let Some((keys, message)) = tournament.contradiction() else { return Ok(tournament) };
-        let culprit = keys.iter().find_map(|key| root.field(key));
-        Err(error_at(text, culprit.map_or(0..0, |field| field.value.span()), message))
+        let Err(Contradiction { keys, message }) = tournament.check_settings() else {
+            return Ok(tournament);
+        };
+        let faulty = keys.iter().find_map(|key| root.field(key));
+        Err(error_at(text, faulty.map_or(0..0, |field| field.value.span()), message))
     }
 }
 
 /// A table of the file.
-struct Section<'a> {
+struct TomlTable<'a> {
     text: &'a str,
     table: &'a DeTable<'a>,
     span: Range<usize>,
@@ -103,7 +105,7 @@ struct Section<'a> {
 
 /// A value of the file.
 #[derive(Clone, Copy)]
-struct Field<'a> {
+struct TomlValue<'a> {
     text: &'a str,
     value: &'a Spanned<DeValue<'a>>,
 }
@@ -127,7 +129,7 @@ fn syntax_error(text: &str, cause: &toml::de::Error) -> FileError {
     error
 }
 
-impl<'a> Section<'a> {
+impl<'a> TomlTable<'a> {
     fn error(&self, message: impl Display) -> FileError {
         error_at(self.text, self.span.clone(), message)
     }
@@ -147,8 +149,8 @@ impl<'a> Section<'a> {
         Err(error_at(self.text, key.span(), message))
     }
 
-    fn field(&self, key: &str) -> Option<Field<'a>> {
-        self.table.get(key).map(|value| Field { text: self.text, value })
+    fn field(&self, key: &str) -> Option<TomlValue<'a>> {
+        self.table.get(key).map(|value| TomlValue { text: self.text, value })
     }
 
     /// Reads `key` into `setting`, if the key is there.
@@ -156,7 +158,7 @@ impl<'a> Section<'a> {
         &self,
         key: &str,
         setting: &mut T,
-        read: impl FnOnce(Field<'a>) -> Result<T, FileError>,
+        read: impl FnOnce(TomlValue<'a>) -> Result<T, FileError>,
     ) -> Result<(), FileError> {
         if let Some(field) = self.field(key) {
             *setting = read(field)?;
@@ -187,15 +189,15 @@ impl<'a> Section<'a> {
         self.exclude("position", &["pits", "seeds"])?;
         let mut start = usual.start();
         let seeds = start.rows()[0][0];
-        let sized = |field: Field<'_>, pits, seeds| {
+        let sized = |field: TomlValue<'_>, pits, seeds| {
             Position::start(pits, seeds).map_err(|cause| field.error(cause))
         };
         self.set("pits", &mut start, |field| sized(field, field.count()?, seeds))?;
         let pits = start.pits();
         self.set("seeds", &mut start, |field| sized(field, pits, field.count()?))?;
-        self.set("position", &mut start, Field::parse)?;
+        self.set("position", &mut start, TomlValue::parse)?;
         let mut rules = usual.rules();
-        self.set("capture", &mut rules.capture, Field::parse)?;
+        self.set("capture", &mut rules.capture, TomlValue::parse)?;
         self.set("pie", &mut rules.pie, |field| match field.value.get_ref().as_bool() {
             Some(false) if usual.rules().pie => {
                 Err(field.error("Manchester agents always play with the pie rule"))
@@ -232,22 +234,22 @@ impl<'a> Section<'a> {
             (Some(level), _) => Engine::Level(level.parse()?),
             (_, Some(field)) => {
                 let mut command = field.command()?;
-                self.set("protocol", &mut command.protocol, Field::parse)?;
-                self.set("folder", &mut command.folder, Field::parse::<PathBuf>)?;
-                self.set("env", &mut command.environment, Field::environment)?;
+                self.set("protocol", &mut command.protocol, TomlValue::parse)?;
+                self.set("folder", &mut command.folder, TomlValue::parse::<PathBuf>)?;
+                self.set("env", &mut command.environment, TomlValue::environment)?;
                 self.set("port", &mut command.port, |field| field.count().map(Some))?;
                 command.locate(base).map_err(|cause| field.error(cause))?;
                 Engine::Command(command)
             }
             _ => return Err(self.error("an entrant needs a `level` or a `command`")),
         });
-        self.set("name", &mut entrant.name, Field::name)?;
+        self.set("name", &mut entrant.name, TomlValue::name)?;
         entrant.time = self.time()?;
         Ok(entrant)
     }
 }
 
-impl<'a> Field<'a> {
+impl<'a> TomlValue<'a> {
     fn error(self, message: impl Display) -> FileError {
         error_at(self.text, self.value.span(), message)
     }
@@ -292,13 +294,13 @@ impl<'a> Field<'a> {
         Ok(items.iter().map(move |value| Self { value, ..self }))
     }
 
-    fn table(self) -> Result<Section<'a>, FileError> {
+    fn table(self) -> Result<TomlTable<'a>, FileError> {
         let table = self.value.get_ref().as_table();
         let table = table.ok_or_else(|| self.error("expected a table of keys and values"))?;
-        Ok(Section { text: self.text, table, span: self.value.span() })
+        Ok(TomlTable { text: self.text, table, span: self.value.span() })
     }
 
-    fn section(self, keys: &[&str]) -> Result<Section<'a>, FileError> {
+    fn section(self, keys: &[&str]) -> Result<TomlTable<'a>, FileError> {
         let section = self.table()?;
         section.allow(keys).map(|()| section)
     }
@@ -320,7 +322,7 @@ impl<'a> Field<'a> {
         let section = self.section(SPRT_KEYS)?;
         let mut numbers = [0.0, f64::NAN, Sprt::USUAL_ERROR_RATE, Sprt::USUAL_ERROR_RATE];
         for (key, number) in SPRT_KEYS.iter().zip(&mut numbers) {
-            section.set(key, number, Field::parse)?;
+            section.set(key, number, TomlValue::parse)?;
         }
         let [elo0, elo1, alpha, beta] = numbers;
         Sprt::new(elo0, elo1, alpha, beta).map_err(|cause| self.error(cause))

@@ -5,10 +5,10 @@
 //! is cut off and played again. The file is locked while a tournament runs.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use plansza_host::files::{self, LockedFile};
 use plansza_kalah::{Ending, Record};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -22,8 +22,9 @@ const VERSION: u64 = 1;
 /// Ten times the settings of a thousand entrants with the longest names.
 const LONGEST_LINE: usize = 4 << 20;
 
+/// The line of one game.
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct JournalEntry {
     /// Counted from 1.
     game: usize,
     record: String,
@@ -32,7 +33,13 @@ struct Entry {
 
 pub(super) struct Journal {
     path: PathBuf,
-    file: File,
+    file: LockedFile,
+}
+
+/// A journal that is ready for the next game, and the games that it already holds.
+pub(super) struct OpenedJournal {
+    pub journal: Journal,
+    pub games: Vec<GameResult>,
 }
 
 impl Journal {
@@ -41,74 +48,81 @@ impl Journal {
         folder: &Path,
         tournament: &Tournament,
         schedule: &Schedule<'_>,
-    ) -> Result<(Self, Vec<GameResult>), TournamentError> {
+    ) -> Result<OpenedJournal, TournamentError> {
         let mut journal = Self::lock(folder)?;
-        let (settings, mut games) = (settings(tournament), BTreeMap::new());
+        let settings = settings(tournament);
+        let mut games = BTreeMap::new();
         let header = json!({ "format": SIGNATURE, "version": VERSION, "settings": settings });
-        let (mut lines, mut started) = (Lines::of(&journal.file), false);
+        let input = journal.file.read_from(0).map_err(|cause| journal.unusable(cause))?;
+        let mut lines = JournalLines::of(input);
+        let mut has_header = false;
+        // The length of the lines that are whole and sound.
         let mut whole = 0;
         while let Some(text) = lines.next().map_err(|cause| journal.unusable(cause))? {
             let damaged = |message| journal.damaged(lines.number, message);
             if text.contains('\0') && lines.number == 1 {
                 return Err(damaged("a journal is UTF-8 text; save it as that".into()));
-            } else if text.is_empty() {
-            } else if !lines.ended && is_torn(&text, (!started).then_some(&header)) {
+            }
+            if text.is_empty() {
+                whole = lines.position;
+                continue;
+            }
+            if !lines.ended && is_torn(&text, (!has_header).then_some(&header)) {
                 break;
-            } else if started {
-                if let Some(result) = game(&text, tournament, schedule).map_err(damaged)? {
-                    games.entry(result.number).or_insert(result);
-                }
-            } else {
+            }
+            if !has_header {
                 journal.check_header(&text, &settings, folder)?;
-                started = true;
+                has_header = true;
+            } else if let Some(result) = game(&text, tournament, schedule).map_err(damaged)? {
+                games.entry(result.number).or_insert(result);
             }
             whole = lines.position;
         }
+        drop(lines);
+
         // Only now is the file known to be ours, and may be changed.
         journal.cut(whole).map_err(|cause| journal.unusable(cause))?;
-        if !started {
+        if !has_header {
             journal.append(&header)?;
         }
-        Ok((journal, games.into_values().collect()))
+        Ok(OpenedJournal { journal, games: games.into_values().collect() })
     }
 
     pub fn lock(folder: &Path) -> Result<Self, TournamentError> {
         let path = folder.join(FILE_NAME);
-        let mut options = File::options();
-        options.read(true).write(true).create(true).truncate(false);
-        let file = fs::create_dir_all(folder).and_then(|()| open_alone(options, &path));
+        let file = files::create_folder(folder).and_then(|()| LockedFile::open(&path));
         let file = file.map_err(|cause| TournamentError::Storage(path.clone(), cause))?;
         let file = file.ok_or_else(|| TournamentError::Busy(folder.to_owned()))?;
         Ok(Self { path, file })
     }
 
     pub fn clear(&mut self) -> Result<(), TournamentError> {
-        self.file.set_len(0).map_err(|cause| self.unusable(cause))
+        self.file.truncate(0).map_err(|cause| self.unusable(cause))
     }
 
     pub fn add(&mut self, result: &GameResult) -> Result<(), TournamentError> {
-        let (record, detail) = (result.record.to_string(), result.detail.clone());
-        self.append(&Entry { game: result.number, record, detail })
+        let record = result.record.to_string();
+        let detail = result.detail.clone();
+        self.append(&JournalEntry { game: result.number, record, detail })
     }
 
     /// Keeps `length` bytes, and leaves the file ready for the next line.
     fn cut(&mut self, length: u64) -> io::Result<()> {
-        self.file.set_len(length)?;
-        self.file.seek(io::SeekFrom::Start(length.saturating_sub(1)))?;
+        self.file.truncate(length)?;
         let mut last = Vec::new();
-        self.file.read_to_end(&mut last)?;
-        if matches!(last[..], [] | [b'\n']) { Ok(()) } else { self.file.write_all(b"\n") }
+        self.file.read_from(length.saturating_sub(1))?.read_to_end(&mut last)?;
+        if matches!(last[..], [] | [b'\n']) { Ok(()) } else { self.file.append(b"\n") }
     }
 
     fn check_header(&self, text: &str, ours: &Value, folder: &Path) -> Result<(), TournamentError> {
         let header: Value = serde_json::from_str(text).unwrap_or_default();
-        match header["version"].as_u64().filter(|_| header["format"] == SIGNATURE) {
-            Some(VERSION) => {}
-            Some(other) => {
-                let message = format!("the journal has version {other}; only {VERSION} is known");
-                return Err(self.damaged(1, message));
-            }
-            None => return Err(self.damaged(1, "this is not a tournament's journal".into())),
+        let Some(version) = header["version"].as_u64().filter(|_| header["format"] == SIGNATURE)
+        else {
+            return Err(self.damaged(1, "this is not a tournament's journal".into()));
+        };
+        if version != VERSION {
+            let message = format!("the journal has version {version}; only {VERSION} is known");
+            return Err(self.damaged(1, message));
         }
         let mut settings = ours.as_object().into_iter().flatten();
         match settings.find(|&(key, value)| header["settings"][key] != *value) {
@@ -119,8 +133,7 @@ impl Journal {
 
     fn append(&mut self, value: &impl Serialize) -> Result<(), TournamentError> {
         let line = serde_json::to_string(value).expect("the value is plain data") + "\n";
-        let written = self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_data());
-        written.map_err(|cause| self.unusable(cause))
+        self.file.append(line.as_bytes()).map_err(|cause| self.unusable(cause))
     }
 
     fn unusable(&self, cause: io::Error) -> TournamentError {
@@ -132,29 +145,9 @@ impl Journal {
     }
 }
 
-/// Opens a file, unless another tournament has it open. Anyone may still read it.
-#[cfg(not(windows))]
-fn open_alone(options: OpenOptions, path: &Path) -> io::Result<Option<File>> {
-    let file = options.open(path)?;
-    // A file system without locks is still better used than refused.
-    Ok((!matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))).then_some(file))
-}
-
-/// On Windows a lock would keep readers out too.
-#[cfg(windows)]
-fn open_alone(mut options: OpenOptions, path: &Path) -> io::Result<Option<File>> {
-    use std::os::windows::fs::OpenOptionsExt;
-    const FILE_SHARE_READ: u32 = 1;
-    const ERROR_SHARING_VIOLATION: i32 = 32;
-    match options.share_mode(FILE_SHARE_READ).open(path) {
-        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
-        outcome => outcome.map(Some),
-    }
-}
-
 /// The lines of a journal, whatever an editor has made of their ends.
-struct Lines<'a> {
-    input: BufReader<&'a File>,
+struct JournalLines<R> {
+    input: BufReader<R>,
     /// Of the last line, counted from 1.
     number: usize,
     /// The byte after the last line.
@@ -163,8 +156,8 @@ struct Lines<'a> {
     ended: bool,
 }
 
-impl<'a> Lines<'a> {
-    fn of(file: &'a File) -> Self {
+impl<R: Read> JournalLines<R> {
+    fn of(file: R) -> Self {
         Self { input: BufReader::new(file), number: 0, position: 0, ended: true }
     }
 
@@ -206,10 +199,11 @@ fn game(
     tournament: &Tournament,
     schedule: &Schedule<'_>,
 ) -> Result<Option<GameResult>, String> {
-    let Entry { game: number, record, detail } =
+    let JournalEntry { game: number, record, detail } =
         serde_json::from_str(text).map_err(|cause| cause.to_string())?;
     let record: Record = record.parse().map_err(|cause| format!("in the record, {cause}"))?;
-    let (theirs, ours) = (record.game(), &tournament.game);
+    let theirs = record.game();
+    let ours = &tournament.game;
     if number == 0 {
         return Err("games are counted from 1".into());
     } else if record.ending() == Ending::Unfinished {
@@ -224,7 +218,8 @@ fn game(
 /// All that decides who plays which game, and under what terms. The number of games, the
 /// concurrency and the SPRT are not among it, and may change between runs.
 pub(super) fn settings(tournament: &Tournament) -> Value {
-    let (game, rules) = (&tournament.game, tournament.game.rules());
+    let game = &tournament.game;
+    let rules = tournament.game.rules();
     let entrant = |entrant: &Entrant| {
         let engine = match &entrant.engine {
             Engine::Level(level) => level.to_string(),

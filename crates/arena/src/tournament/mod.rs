@@ -5,7 +5,10 @@
 
 mod entrant;
 mod file;
+mod folder;
+mod game;
 mod journal;
+mod load;
 mod page;
 mod report;
 mod results;
@@ -13,6 +16,7 @@ mod run;
 mod schedule;
 mod table;
 
+use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -21,6 +25,7 @@ use plansza_kalah::{Game, Rules};
 
 pub use entrant::{Engine, Entrant};
 pub use file::FileError;
+pub use load::TournamentLoadError;
 pub use results::{GameResult, Results, Score};
 pub use run::TournamentEvent;
 
@@ -31,7 +36,7 @@ const MOST_GAMES: u64 = 1_000_000;
 const MOST_AT_ONCE: usize = 256;
 const LONGEST_OPENING: u32 = 100;
 
-/// Who plays whom, and how. Start from [`Tournament::new`] or [`Tournament::from_toml`].
+/// Who plays whom, and how. Start from [`Tournament::new`] or [`Tournament::load`].
 ///
 /// ```
 /// use plansza_arena::{Entrant, Tournament};
@@ -132,6 +137,13 @@ pub enum TournamentError {
     },
 }
 
+/// Settings that cannot be played.
+struct Contradiction {
+    /// The keys of a tournament file that may be to blame.
+    keys: &'static [&'static str],
+    message: String,
+}
+
 impl Tournament {
     /// A round robin on the usual board, or on [`manchester_game`] if an entrant needs it.
     /// Entrants that share a name are numbered.
@@ -189,7 +201,7 @@ impl Tournament {
     /// # Errors
     /// [`TournamentError::Setting`] or [`TournamentError::Entrant`], for the first fault found.
     pub fn validate(&self) -> Result<(), TournamentError> {
-        if let Some((_, message)) = self.contradiction() {
+        if let Err(Contradiction { message, .. }) = self.check_settings() {
             return Err(TournamentError::Setting(message));
         }
         for entrant in &self.entrants {
@@ -200,38 +212,50 @@ impl Tournament {
         Ok(())
     }
 
-    /// What is wrong with the settings, after the keys of a file that may be to blame.
-    fn contradiction(&self) -> Option<(&'static [&'static str], String)> {
+    fn check_settings(&self) -> Result<(), Contradiction> {
+        let refuse = |keys, message: &str| Err(Contradiction { keys, message: message.to_owned() });
         let entrants = &self.entrants;
-        let mut names = std::collections::HashSet::new();
-        Some(if entrants.len() < 2 {
-            (&["entrant"], "a tournament needs at least two entrants".into())
-        } else if let Some(twin) = entrants.iter().find(|entrant| !names.insert(&entrant.name)) {
-            (&["entrant"], format!("two entrants are named {}", twin.name))
-        } else if self.games == 0 || !self.games.is_multiple_of(2) {
-            (
-                &["games"],
-                "games come in pairs with sides exchanged; ask for 2, 4, 6 or so on".into(),
-            )
-        } else if self.total_games() > MOST_GAMES {
-            (&["games"], format!("that makes {} games; the limit is a million", self.total_games()))
-        } else if !(1..=MOST_AT_ONCE).contains(&self.concurrency) {
-            (&["concurrency"], format!("from 1 to {MOST_AT_ONCE} games can be played at once"))
-        } else if self.opening_moves > LONGEST_OPENING {
-            (&["opening-moves"], format!("an opening has at most {LONGEST_OPENING} moves"))
-        } else if self.sprt.is_some() && entrants.len() != 2 {
-            (&["sprt"], "an SPRT compares exactly two entrants".into())
-        } else if self.game.is_over() {
-            (&["position"], "the game is over before it starts; give each row a seed".into())
-        } else {
-            let agent = entrants.iter().find(|entrant| entrant.is_manchester());
-            let agent = agent.filter(|_| self.game != manchester_game())?;
+        if entrants.len() < 2 {
+            return refuse(&["entrant"][..], "a tournament needs at least two entrants");
+        }
+        let mut names = HashSet::new();
+        if let Some(twin) = entrants.iter().find(|entrant| !names.insert(&entrant.name)) {
+            return refuse(&["entrant"], &format!("two entrants are named {}", twin.name));
+        }
+        if self.games == 0 || !self.games.is_multiple_of(2) {
+            let message = "games come in pairs with sides exchanged; ask for 2, 4, 6 or so on";
+            return refuse(&["games"], message);
+        }
+        if self.total_games() > MOST_GAMES {
+            let message =
+                format!("that makes {} games; the limit is a million", self.total_games());
+            return refuse(&["games"], &message);
+        }
+        if !(1..=MOST_AT_ONCE).contains(&self.concurrency) {
+            let message = format!("from 1 to {MOST_AT_ONCE} games can be played at once");
+            return refuse(&["concurrency"], &message);
+        }
+        if self.opening_moves > LONGEST_OPENING {
+            let message = format!("an opening has at most {LONGEST_OPENING} moves");
+            return refuse(&["opening-moves"], &message);
+        }
+        if self.sprt.is_some() && entrants.len() != 2 {
+            return refuse(&["sprt"], "an SPRT compares exactly two entrants");
+        }
+        if self.game.is_over() {
+            return refuse(
+                &["position"],
+                "the game is over before it starts; give each row a seed",
+            );
+        }
+        if let Some(agent) = entrants.iter().find(|entrant| entrant.is_manchester())
+            && self.game != manchester_game()
+        {
             let only = "plays only 7 pits of 7 seeds with standard captures";
-            (
-                &["pits", "seeds", "position", "capture"],
-                format!("{} speaks the Manchester protocol, which {only}", agent.name),
-            )
-        })
+            let message = format!("{} speaks the Manchester protocol, which {only}", agent.name);
+            return refuse(&["pits", "seeds", "position", "capture"], &message);
+        }
+        Ok(())
     }
 
     fn time_of(&self, entrant: usize) -> TimeControl {

@@ -69,7 +69,8 @@ fn replay(result: &GameResult) -> Value {
 /// South's row and store, then North's.
 fn board(game: &Game) -> Vec<u16> {
     let view = game.view(Side::South);
-    let ([south, north], [south_store, north_store]) = (view.rows(), view.stores());
+    let [south, north] = view.rows();
+    let [south_store, north_store] = view.stores();
     [south, &[south_store], north, &[north_store]].concat()
 }
 

@@ -4,7 +4,7 @@ use plansza_host::printable;
 use plansza_kalah::{Capture, Position, Seat};
 use serde_json::{Value, json};
 
-use super::table::{Cell, Table};
+use super::table::{ReportCell, ReportTable};
 use super::{Format, GameResult, Results, Score};
 use crate::Hypothesis;
 
@@ -27,6 +27,13 @@ const SCORE_COLUMNS: [&str; 12] = [
     "seconds_a_move",
 ];
 
+/// One entrant's results against one opponent.
+struct Meeting {
+    entrant: usize,
+    opponent: usize,
+    score: Score,
+}
+
 impl Results {
     /// The standings and the cross table, for a terminal.
     pub fn text(&self) -> String {
@@ -42,32 +49,33 @@ impl Results {
     /// One row for each entrant, the best first.
     pub fn standings_csv(&self) -> String {
         let row = |(rank, entrant)| {
-            [vec![Cell::figure(rank), self.name(entrant)], figures(&self.score(entrant))].concat()
+            [vec![ReportCell::figure(rank), self.name(entrant)], figures(&self.score(entrant))]
+                .concat()
         };
         let header = [&["rank", "name"][..], &SCORE_COLUMNS].concat();
-        Table::new(&header, self.ranking().into_iter().map(row)).csv()
+        ReportTable::new(&header, self.ranking().into_iter().map(row)).csv()
     }
 
     /// One row for each entrant and opponent that have met.
     pub fn cross_table_csv(&self) -> String {
-        let row = |(entrant, opponent, score)| {
+        let row = |Meeting { entrant, opponent, score }| {
             [vec![self.name(entrant), self.name(opponent)], figures(&score)].concat()
         };
         let header = [&["name", "opponent"][..], &SCORE_COLUMNS].concat();
-        Table::new(&header, self.meetings().map(row)).csv()
+        ReportTable::new(&header, self.meetings().map(row)).csv()
     }
 
     /// One row for each game.
     pub fn games_csv(&self) -> String {
         let row = |game| {
             let cell = |value: Value| match value {
-                Value::String(text) => Cell::text(&text),
-                Value::Null => Cell::text(""),
-                figure => Cell::figure(figure),
+                Value::String(text) => ReportCell::text(&text),
+                Value::Null => ReportCell::text(""),
+                figure => ReportCell::figure(figure),
             };
             self.game_values(game).map(cell).into()
         };
-        Table::new(&GAME_COLUMNS, self.games().map(row)).csv()
+        ReportTable::new(&GAME_COLUMNS, self.games().map(row)).csv()
     }
 
     /// Everything but the moves, as one line of JSON. An infinite Elo figure is null.
@@ -81,12 +89,13 @@ impl Results {
         let standing = |(rank, entrant): (usize, usize)| {
             with_score([("rank", rank.into()), ("name", name(entrant))], self.score(entrant))
         };
-        let meeting = |(entrant, opponent, score)| {
+        let meeting = |Meeting { entrant, opponent, score }| {
             with_score([("name", name(entrant)), ("opponent", name(opponent))], score)
         };
         let game = |game| Value::from_iter(GAME_COLUMNS.into_iter().zip(self.game_values(game)));
         let sprt = tournament.sprt.map(|sprt| {
-            let ((elo0, elo1), (lower, upper)) = (sprt.hypotheses(), sprt.bounds());
+            let (elo0, elo1) = sprt.hypotheses();
+            let (lower, upper) = sprt.bounds();
             json!({
                 "elo0": elo0, "elo1": elo1, "lower": lower, "upper": upper,
                 "llr": self.llr(), "accepted": self.verdict(),
@@ -107,21 +116,28 @@ impl Results {
         format!("{report}\n")
     }
 
-    fn name(&self, entrant: usize) -> Cell {
-        Cell::text(&self.tournament().entrants[entrant].name)
+    fn name(&self, entrant: usize) -> ReportCell {
+        ReportCell::text(&self.tournament().entrants[entrant].name)
     }
 
-    fn meetings(&self) -> impl Iterator<Item = (usize, usize, Score)> {
+    fn meetings(&self) -> impl Iterator<Item = Meeting> {
         let entrants = self.tournament().entrants.len();
-        let all = (0..entrants).flat_map(move |one| (0..entrants).map(move |other| (one, other)));
-        all.map(|(one, other)| (one, other, self.score_against(one, other)))
-            .filter(|(_, _, score)| score.games() > 0)
+        let against_all = move |entrant| {
+            (0..entrants).map(move |opponent| Meeting {
+                entrant,
+                opponent,
+                score: self.score_against(entrant, opponent),
+            })
+        };
+        (0..entrants).flat_map(against_all).filter(|meeting| meeting.score.games() > 0)
     }
 
+    /// A game's figures, in the order of [`GAME_COLUMNS`].
     fn game_values(&self, result: &GameResult) -> [Value; GAME_COLUMNS.len()] {
-        let (record, game) = (&result.record, result.record.game());
+        let record = &result.record;
+        let game = result.record.game();
         let [first, second] = Seat::BOTH.map(|seat| game.store(game.side_of(seat)));
-        let winner = result.winner().map_or("draw", |seat| ["first", "second"][seat as usize]);
+        let winner = result.winner().map_or("draw", Seat::name);
         [
             result.number.into(),
             record.name(Seat::First).into(),
@@ -138,8 +154,10 @@ impl Results {
     /// The board, the clock and the number of games, in one line.
     pub(super) fn terms(&self) -> String {
         let tournament = self.tournament();
-        let (start, rules) = (tournament.game.start(), tournament.game.rules());
-        let (pits, seeds) = (start.pits(), start.rows()[0][0]);
+        let start = tournament.game.start();
+        let rules = tournament.game.rules();
+        let pits = start.pits();
+        let seeds = start.rows()[0][0];
         let mut terms = vec![match Position::start(pits, seeds) {
             Ok(usual) if usual == start => format!("Kalah({pits},{seeds})"),
             _ => format!("Kalah from {start}"),
@@ -157,42 +175,43 @@ impl Results {
         terms.join(", ")
     }
 
-    pub(super) fn standings(&self) -> Table {
+    pub(super) fn standings(&self) -> ReportTable {
         let row = |(rank, entrant)| {
             let score = self.score(entrant);
             vec![
-                Cell::figure(rank),
+                ReportCell::figure(rank),
                 self.name(entrant),
-                Cell::optional(score.pairs.elo()),
-                Cell::optional(score.share().map(|share| format!("{:.1}%", 100.0 * share))),
-                Cell::figure(score.games()),
-                Cell::figure(score.wins),
-                Cell::figure(score.draws),
-                Cell::figure(score.losses),
-                Cell::figure(score.forfeits),
-                Cell::optional(score.seconds_a_move().map(|seconds| format!("{seconds:.3}"))),
+                ReportCell::optional(score.pairs.elo()),
+                ReportCell::optional(score.share().map(|share| format!("{:.1}%", 100.0 * share))),
+                ReportCell::figure(score.games()),
+                ReportCell::figure(score.wins),
+                ReportCell::figure(score.draws),
+                ReportCell::figure(score.losses),
+                ReportCell::figure(score.forfeits),
+                ReportCell::optional(score.seconds_a_move().map(|seconds| format!("{seconds:.3}"))),
             ]
         };
         let header =
             ["#", "Entrant", "Elo", "Score", "Games", "Won", "Drawn", "Lost", "Forfeits", "s/move"];
-        Table::new(&header, self.ranking().into_iter().map(row))
+        ReportTable::new(&header, self.ranking().into_iter().map(row))
     }
 
     /// Rows and columns are in the order of the standings.
-    pub(super) fn cross_table(&self, most_for_detail: usize) -> Table {
+    pub(super) fn cross_table(&self, most_for_detail: usize) -> ReportTable {
         let order: Vec<usize> = self.ranking().into_iter().map(|(_, entrant)| entrant).collect();
         let cell = |score: Score| match score.pairs.elo() {
-            _ if score.games() == 0 => Cell::figure("·"),
+            _ if score.games() == 0 => ReportCell::figure("·"),
             Some(elo) if order.len() <= most_for_detail => {
-                Cell::figure(format!("{}/{}, {elo}", score.points(), score.games()))
+                ReportCell::figure(format!("{}/{}, {elo}", score.points(), score.games()))
             }
-            _ => Cell::figure(score.points()),
+            _ => ReportCell::figure(score.points()),
         };
         let row = |(place, &entrant): (usize, &usize)| {
             let cells = order.iter().map(|&opponent| cell(self.score_against(entrant, opponent)));
-            [Cell::figure(place + 1), self.name(entrant)].into_iter().chain(cells).collect()
+            [ReportCell::figure(place + 1), self.name(entrant)].into_iter().chain(cells).collect()
         };
-        let mut table = Table::new(&["", "Points against"], order.iter().enumerate().map(row));
+        let mut table =
+            ReportTable::new(&["", "Points against"], order.iter().enumerate().map(row));
         table.header.extend((1..=order.len()).map(|place| place.to_string()));
         table
     }
@@ -205,7 +224,8 @@ impl Results {
             "Elo is against the opponents met, with a 95% interval from game pairs.".to_owned(),
         ];
         if let Some((sprt, llr)) = tournament.sprt.zip(self.llr()) {
-            let ((elo0, elo1), (lower, upper)) = (sprt.hypotheses(), sprt.bounds());
+            let (elo0, elo1) = sprt.hypotheses();
+            let (lower, upper) = sprt.bounds();
             let verdict = match self.verdict() {
                 Some(Hypothesis::H1) => format!("H1 accepted: {elo1:+} Elo rather than {elo0:+}"),
                 Some(Hypothesis::H0) => format!("H0 accepted: {elo0:+} Elo rather than {elo1:+}"),
@@ -239,6 +259,7 @@ const GAME_COLUMNS: [&str; 9] = [
     "detail",
 ];
 
+/// A score's figures to four decimal places, in the order of [`SCORE_COLUMNS`].
 fn score_values(score: &Score) -> [Option<f64>; SCORE_COLUMNS.len()] {
     let elo = score.pairs.elo();
     let count = |count: u32| Some(f64::from(count));
@@ -259,8 +280,8 @@ fn score_values(score: &Score) -> [Option<f64>; SCORE_COLUMNS.len()] {
     .map(|value| value.filter(|value| value.is_finite()).map(|value| (value * 1e4).round() / 1e4))
 }
 
-fn figures(score: &Score) -> Vec<Cell> {
-    score_values(score).map(Cell::optional).into()
+fn figures(score: &Score) -> Vec<ReportCell> {
+    score_values(score).map(ReportCell::optional).into()
 }
 
 /// A whole number is written without a fraction.

@@ -73,9 +73,14 @@ impl Score {
         (self.timed_moves > 0).then(|| self.milliseconds as f64 / 1e3 / self.timed_moves as f64)
     }
 
+    /// Counts a game played from `seat`. `partner` is the other game of its pair, if that is finished.
     fn add(&mut self, game: &GameResult, seat: Seat, partner: Option<&GameResult>) {
         let half_points = game.half_points(seat);
-        *[&mut self.losses, &mut self.draws, &mut self.wins][half_points] += 1;
+        match half_points {
+            0 => self.losses += 1,
+            1 => self.draws += 1,
+            _ => self.wins += 1,
+        }
         let forfeited = matches!(game.record.ending(), Ending::Forfeit(..));
         self.forfeits += u32::from(forfeited && half_points == 0);
         if let Some(partner) = partner {
@@ -106,12 +111,19 @@ pub struct Results {
 impl Results {
     pub(super) fn new(tournament: Tournament) -> Self {
         let totals = vec![Score::default(); tournament.entrants.len()];
-        let (games, meetings, tested, verdict) = Default::default();
-        Self { tournament, games, totals, meetings, tested, verdict }
+        Self {
+            tournament,
+            games: BTreeMap::new(),
+            totals,
+            meetings: BTreeMap::new(),
+            tested: Pairs::default(),
+            verdict: None,
+        }
     }
 
     pub(super) fn add(&mut self, game: GameResult) {
-        let partner = self.games.get(&(((game.number - 1) ^ 1) + 1));
+        let other_of_pair = if game.number % 2 == 1 { game.number + 1 } else { game.number - 1 };
+        let partner = self.games.get(&other_of_pair);
         for seat in Seat::BOTH {
             let meeting = [seat, !seat].map(|seat| game.entrants[seat as usize]);
             self.totals[meeting[0]].add(&game, seat, partner);
@@ -119,6 +131,7 @@ impl Results {
         }
         self.games.insert(game.number, game);
 
+        // The test takes each further pair that is now whole, until it is decided.
         while let (Some(sprt), None) = (self.tournament.sprt, self.verdict) {
             let next = 2 * self.tested.count() as usize + 1;
             let Some((home, away)) = self.game(next).zip(self.game(next + 1)) else { break };
@@ -213,7 +226,8 @@ pub(super) mod tests {
     #[test]
     fn only_whole_pairs_are_rated() {
         let results = duel(["a", "b"], None, &[(2, 1), (3, 0), (1, 1), (5, 1), (4, 1)]);
-        let (a, b) = (results.score(0), results.score(1));
+        let a = results.score(0);
+        let b = results.score(1);
         assert_eq!((a.wins, a.losses, a.forfeits, b.wins), (1, 4, 4, 4));
         assert_eq!((a.pairs, b.pairs), (Pairs([1, 0, 1, 0, 0]), Pairs([0, 0, 1, 0, 1])));
         assert_eq!(results.score_against(0, 1), a);

@@ -14,7 +14,7 @@ use std::collections::HashSet;
 use plansza_kalah::{Game, Move, Note, Record};
 
 use super::{Format, Tournament};
-use crate::thinker::dice;
+use crate::computer::random_player;
 
 /// How often an opening is drawn again for being a repeat, or for settling the game.
 const DRAWS: usize = 50;
@@ -63,7 +63,8 @@ impl<'a> Schedule<'a> {
 
 /// Openings that all lead to different positions, for as long as such are easily found.
 fn openings(tournament: &Tournament) -> Vec<Vec<Move>> {
-    let mut random_move = dice(tournament.seed);
+    let mut random_move = random_player(tournament.seed);
+    // An opening ends early rather than decide the game.
     let mut draw = || {
         let mut game = tournament.game.clone();
         for _ in 0..tournament.opening_moves {
@@ -75,6 +76,7 @@ fn openings(tournament: &Tournament) -> Vec<Vec<Move>> {
         }
         game
     };
+    // When no new position turns up, the old ones may be used again.
     let mut seen = HashSet::new();
     let mut next = || {
         let novel = (0..DRAWS).map(|_| draw()).find(|game| seen.insert(game.position()));

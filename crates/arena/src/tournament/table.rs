@@ -4,14 +4,14 @@ use plansza_host::printable;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone)]
-pub(super) enum Cell {
+pub(super) enum ReportCell {
     /// Anyone's words, which must stay words wherever they are put.
     Text(String),
     /// A figure of our own.
     Figure(String),
 }
 
-impl Cell {
+impl ReportCell {
     pub fn text(text: &str) -> Self {
         Self::Text(printable(text))
     }
@@ -31,13 +31,13 @@ impl Cell {
     }
 }
 
-pub(super) struct Table {
+pub(super) struct ReportTable {
     pub header: Vec<String>,
-    pub rows: Vec<Vec<Cell>>,
+    pub rows: Vec<Vec<ReportCell>>,
 }
 
-impl Table {
-    pub fn new(header: &[&str], rows: impl Iterator<Item = Vec<Cell>>) -> Self {
+impl ReportTable {
+    pub fn new(header: &[&str], rows: impl Iterator<Item = Vec<ReportCell>>) -> Self {
         Self {
             header: header.iter().map(|&title| title.to_owned()).collect(),
             rows: rows.collect(),
@@ -45,11 +45,11 @@ impl Table {
     }
 
     /// Each title as a cell of its column's kind.
-    fn titles(&self) -> Vec<Cell> {
+    fn titles(&self) -> Vec<ReportCell> {
         let cell =
             |(column, title): (usize, &String)| match self.rows.first().map(|row| &row[column]) {
-                Some(Cell::Figure(_)) => Cell::figure(title),
-                _ => Cell::text(title),
+                Some(ReportCell::Figure(_)) => ReportCell::figure(title),
+                _ => ReportCell::text(title),
             };
         self.header.iter().enumerate().map(cell).collect()
     }
@@ -59,21 +59,22 @@ impl Table {
         let rows = || [&titles].into_iter().chain(&self.rows);
         let widest = |column: usize| rows().map(|row| row[column].as_str().width()).max();
         let widths: Vec<usize> = (0..titles.len()).filter_map(widest).collect();
-        let padded = |(cell, width): (&Cell, &usize)| {
+        let padded = |(cell, width): (&ReportCell, &usize)| {
             let padding = " ".repeat(width - cell.as_str().width());
             match cell {
-                Cell::Text(text) => format!("{text}{padding}"),
-                Cell::Figure(figure) => format!("{padding}{figure}"),
+                ReportCell::Text(text) => format!("{text}{padding}"),
+                ReportCell::Figure(figure) => format!("{padding}{figure}"),
             }
         };
-        let line = |row: &Vec<Cell>| row.iter().zip(&widths).map(padded).collect::<Vec<_>>();
+        let line = |row: &Vec<ReportCell>| row.iter().zip(&widths).map(padded).collect::<Vec<_>>();
         rows().map(|row| line(row).join("  ").trim_end().to_owned() + "\n").collect()
     }
 
     pub fn html(&self) -> String {
-        let row = |tag: &str, cells: &[Cell]| {
-            let cell = |cell: &Cell| {
-                let class = if matches!(cell, Cell::Text(_)) { " class=\"text\"" } else { "" };
+        let row = |tag: &str, cells: &[ReportCell]| {
+            let cell = |cell: &ReportCell| {
+                let class =
+                    if matches!(cell, ReportCell::Text(_)) { " class=\"text\"" } else { "" };
                 format!("<{tag}{class}>{}</{tag}>", escaped(cell.as_str()))
             };
             format!("<tr>{}</tr>\n", cells.iter().map(cell).collect::<String>())
@@ -84,8 +85,8 @@ impl Table {
 
     pub fn csv(&self) -> String {
         // A spreadsheet would run a text that starts like a formula.
-        let field = |cell: &Cell| match cell {
-            Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+        let field = |cell: &ReportCell| match cell {
+            ReportCell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
                 format!("'{text}")
             }
             cell => cell.as_str().to_owned(),

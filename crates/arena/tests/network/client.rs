@@ -15,7 +15,8 @@ type Client = JoinHandle<Result<Vec<Record>, JoinError>>;
 fn start(address: String, level: Option<Level>) -> Client {
     thread::spawn(move || {
         let mut options = JoinOptions::default();
-        (options.level, options.token) = (level, Some("a \"secret\"".into()));
+        options.level = level;
+        options.token = Some("a \"secret\"".into());
         let mut records = Vec::new();
         join(&address.parse().unwrap(), &options, &AtomicBool::new(false), |event| match event {
             ClientEvent::Turn { game, reply, .. } => reply.play(game.legal_moves().last().unwrap()),
@@ -36,7 +37,8 @@ fn scripted(scheme: &str) -> (Client, Peer) {
 fn clients_on_either_transport_follow_the_rules_and_the_swap() {
     let rules = Rules::default().with_capture(Capture::Empty).with_pie(true);
     let server = host(|options| {
-        (options.game, options.games) = (Game::new(Position::default(), rules), Some(2));
+        options.game = Game::new(Position::default(), rules);
+        options.games = Some(2);
     });
     let clients = [
         start(server.address.to_string(), Some(Level::Random)),
@@ -88,6 +90,16 @@ fn a_server_that_is_wrong_is_an_error() {
     }
 }
 
+#[cfg(not(feature = "tls"))]
+#[test]
+fn wss_is_refused_by_name_without_the_tls_feature() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let client = start(format!("wss://{}", listener.local_addr().unwrap()), Some(Level::Easy));
+    let Err(JoinError::Connect(_, cause)) = client.join().unwrap() else { panic!("it connected") };
+    assert!(cause.to_string().contains("`tls` feature"));
+}
+
+#[cfg(feature = "tls")]
 #[test]
 fn wss_refuses_a_server_that_does_not_encrypt() {
     let (client, mut server) = scripted("wss://");

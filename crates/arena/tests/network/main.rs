@@ -1,5 +1,6 @@
 //! The server and the client, over real sockets on loopback.
 
+mod budget;
 mod client;
 mod limits;
 mod peer;

@@ -26,8 +26,10 @@ pub fn host(adjust: impl FnOnce(&mut ServerOptions)) -> Hosted {
     options.websocket = Some(options.listen);
     adjust(&mut options);
     let server = Server::bind(options).unwrap();
-    let (address, websocket) = (server.address(), server.websocket_address().unwrap());
-    let ((tell, events), stop) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
+    let address = server.address();
+    let websocket = server.websocket_address().unwrap();
+    let (tell, events) = mpsc::channel();
+    let stop = Arc::new(AtomicBool::new(false));
     let flag = Arc::clone(&stop);
     thread::spawn(move || server.run(&flag, |event| drop(tell.send(event))));
     Hosted { address, websocket, events, stop }

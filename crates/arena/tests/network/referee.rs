@@ -1,12 +1,12 @@
 //! The rules of play on the server.
 
-use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::fs;
+use std::time::Duration;
 
 use plansza_arena::{OnTimeout, ServerEvent, TimeControl};
 use plansza_kalah::{Capture, Ending, Fault, Game, Record, Rules, Side};
 
-use crate::peer::{FOREVER, game_at, host, millis, play_out};
+use crate::peer::{game_at, host, millis, play_out};
 
 #[test]
 fn the_opponent_sees_the_board_from_its_own_side() {
@@ -89,10 +89,11 @@ fn a_client_that_yields_with_no_move_is_asked_again_with_the_time_left() {
     let server = host(|_| {});
     let (mut south, mut north) = server.pair();
     let (first, _) = south.state();
-    thread::sleep(Duration::from_secs(1));
+
     south.send(&format!("@{first} yield"));
     south.until(&format!("@{first} stop"));
-    assert!(south.option("plansza:clock-ms").parse::<u32>().unwrap() <= 29_000);
+    // The session's own test has a request that is a second old, and finds at most 29,000 left.
+    assert!(south.option("plansza:clock-ms").parse::<u32>().unwrap() < 30_000);
     let (second, _) = south.state();
     south.answer(second, 1);
     assert_eq!(north.option("plansza:move"), "1");
@@ -214,11 +215,12 @@ fn the_record_is_on_disk_during_play_as_plain_text_with_no_token() {
     south.send("set info:comment \"one\\ntwo\"");
     south.answer(state, 1);
 
-    let (path, start) = (folder.path().join("game-0008.kalah"), Instant::now());
-    while !fs::read_to_string(&path).is_ok_and(|text| text.contains("south 1")) {
-        assert!(start.elapsed() < FOREVER);
-        thread::sleep(Duration::from_millis(10));
-    }
+    let path = server.next(|event| match event {
+        ServerEvent::Saved { file, moves: 1, .. } => Some(file),
+        _ => None,
+    });
+    assert_eq!(path, folder.path().join("game-0008.kalah"));
+    assert!(fs::read_to_string(&path).unwrap().contains("south 1"));
     server.stop();
     south.until("goodbye");
     let text = fs::read_to_string(path).unwrap();

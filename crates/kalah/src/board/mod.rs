@@ -14,14 +14,14 @@ use crate::{Capture, Hole, Pit, Position, Turn};
 
 /// The seeds in play, as the player to move sees them.
 #[derive(Clone, Copy, Default)]
-pub struct Board<R> {
+pub struct SearchBoard<R> {
     pub own: R,
     pub other: R,
     /// The seeds in both rows.
     pub seeds: u32,
 }
 
-impl<R: Row> Board<R> {
+impl<R: Row> SearchBoard<R> {
     pub fn new(position: &Position) -> Self {
         let [own, other] = position.rows().map(R::from_seeds);
         Self { own, other, seeds: position.in_play().into() }
@@ -50,7 +50,7 @@ impl<R: Row> Board<R> {
 #[derive(Clone, Copy)]
 pub struct Step<R> {
     /// The board as whoever moves next sees it. It means nothing once the game is over.
-    pub board: Board<R>,
+    pub board: SearchBoard<R>,
     /// The seeds that the mover stored, those of a final sweep included.
     pub gain: u32,
     pub turn: Turn,
@@ -62,16 +62,24 @@ pub struct Spread<R> {
     pub own: R,
     pub other: R,
     pub stored: u16,
-    pub last: Last,
+    pub last: Landing,
 }
 
 /// Where the last seed falls.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Last {
+pub enum Landing {
     Own(u8),
     Store,
     #[default]
     Other,
+}
+
+/// A last seed that lies alone in a pit of the mover's row, and so may capture.
+#[derive(Clone, Copy)]
+pub struct LoneSeed {
+    pub pit: usize,
+    /// The pit of the other row that faces it.
+    pub facing: usize,
 }
 
 /// Makes moves on boards of one width under one capture rule.
@@ -90,20 +98,21 @@ impl<R: Row> Sower<R> {
         let one_seed: Vec<R> = (0..pits).map(one_seed).collect();
         let mut spreads = vec![Spread::<R>::default(); (seeds as usize + 1) * R::PITS];
         for pit in 0..pits {
+            // Each further seed adds one hole to the spread of one seed fewer.
             let mut spread = spreads[pit];
             let slots = spreads[pit..].iter_mut().step_by(R::PITS).skip(1);
             for (slot, hole) in slots.zip(Hole::after(Pit::at(pit), pits)) {
                 spread = match hole {
                     Hole::Own(at) => {
                         let own = spread.own.plus(&one_seed[at.index()]);
-                        Spread { own, last: Last::Own(at.index() as u8), ..spread }
+                        Spread { own, last: Landing::Own(at.index() as u8), ..spread }
                     }
                     Hole::Store => {
-                        Spread { stored: spread.stored + 1, last: Last::Store, ..spread }
+                        Spread { stored: spread.stored + 1, last: Landing::Store, ..spread }
                     }
                     Hole::Other(at) => {
                         let other = spread.other.plus(&one_seed[at.index()]);
-                        Spread { other, last: Last::Other, ..spread }
+                        Spread { other, last: Landing::Other, ..spread }
                     }
                 };
                 *slot = spread;
@@ -112,19 +121,18 @@ impl<R: Row> Sower<R> {
         Self { pits, capture, spreads }
     }
 
-    /// The mover's row after sowing `pit`, before any capture, and where the seeds fell.
+    /// Where the seeds of one pit of the mover's row fall.
     #[inline(always)]
-    pub fn spread(&self, own: R, pit: usize) -> (R, &Spread<R>) {
-        let spread = &self.spreads[own.seeds(pit) as usize * R::PITS + pit];
-        (own.emptied(pit).plus(&spread.own), spread)
+    pub fn spread(&self, own: &R, pit: usize) -> &Spread<R> {
+        &self.spreads[own.seeds(pit) as usize * R::PITS + pit]
     }
 
-    /// The mover's pit and the one it faces, if the last seed lies alone in the mover's row.
+    /// The last seed, if it lies alone in `own`, the mover's row after the sowing.
     #[inline(always)]
-    pub fn lone_seed(&self, own: &R, last: Last) -> Option<(usize, usize)> {
+    pub fn lone_seed(&self, own: &R, last: Landing) -> Option<LoneSeed> {
         match last {
-            Last::Own(pit) if own.seeds(pit.into()) == 1 => {
-                Some((pit.into(), self.pits - 1 - usize::from(pit)))
+            Landing::Own(pit) if own.seeds(pit.into()) == 1 => {
+                Some(LoneSeed { pit: pit.into(), facing: self.pits - 1 - usize::from(pit) })
             }
             _ => None,
         }
@@ -132,24 +140,35 @@ impl<R: Row> Sower<R> {
 
     /// Sows a pit that holds seeds.
     #[inline(always)]
-    pub fn sow(&self, board: &Board<R>, pit: usize) -> Step<R> {
-        let (mut own, spread) = self.spread(board.own, pit);
+    pub fn sow(&self, board: &SearchBoard<R>, pit: usize) -> Step<R> {
+        // Add the seeds to both rows and to the store.
+        let spread = self.spread(&board.own, pit);
+        let mut own = board.own.emptied(pit).plus(&spread.own);
         let mut other = board.other.plus(&spread.other);
         let mut gain = u32::from(spread.stored);
-        if let Some((last, facing)) = self.lone_seed(&own, spread.last)
-            && self.capture.takes(other.seeds(facing))
+
+        // Capture.
+        if let Some(lone) = self.lone_seed(&own, spread.last)
+            && self.capture.takes(other.seeds(lone.facing))
         {
-            gain += 1 + other.seeds(facing);
-            (own, other) = (own.emptied(last), other.emptied(facing));
+            gain += 1 + other.seeds(lone.facing);
+            own = own.emptied(lone.pit);
+            other = other.emptied(lone.facing);
         }
+
+        // End the game, or turn the board to whoever moves next.
         if own.is_empty() || other.is_empty() {
-            return Step { board: Board::default(), gain: gain + own.total(), turn: Turn::Over };
+            return Step {
+                board: SearchBoard::default(),
+                gain: gain + own.total(),
+                turn: Turn::Over,
+            };
         }
         let seeds = board.seeds - gain;
-        if spread.last == Last::Store {
-            Step { board: Board { own, other, seeds }, gain, turn: Turn::Again }
+        if spread.last == Landing::Store {
+            Step { board: SearchBoard { own, other, seeds }, gain, turn: Turn::Again }
         } else {
-            Step { board: Board { own: other, other: own, seeds }, gain, turn: Turn::Passes }
+            Step { board: SearchBoard { own: other, other: own, seeds }, gain, turn: Turn::Passes }
         }
     }
 }
@@ -193,11 +212,12 @@ mod tests {
     use super::*;
 
     fn check_every_move<R: Row>(sower: &Sower<R>, position: &Position) {
-        let board = Board::<R>::new(position);
+        let board = SearchBoard::<R>::new(position);
         assert_eq!(board.moves().count(), position.legal_pits().count());
         for pit in position.legal_pits() {
             let sowing = position.sow(pit, sower.capture).unwrap();
-            let (step, next) = (sower.sow(&board, pit.index()), Board::<R>::new(&sowing.next()));
+            let step = sower.sow(&board, pit.index());
+            let next = SearchBoard::<R>::new(&sowing.next());
             let gain = u32::from(sowing.after.stores()[0] - position.stores()[0]);
             assert_eq!((step.gain, step.turn), (gain, sowing.turn), "{position} pit {pit}");
             assert!(step.board.own == next.own && step.board.other == next.other);
@@ -210,7 +230,8 @@ mod tests {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
         for round in 0..600 {
             let capture = Capture::ALL[round % 2];
-            let (pits, seeds) = (random.random_range(1..=16), random.random_range(1..=32));
+            let pits = random.random_range(1..=16);
+            let seeds = random.random_range(1..=32);
             let mut position = Position::start(pits, seeds).unwrap();
             let sower = AnySower::new(&position, capture);
             while let Some(pit) = position.legal_pits().choose(&mut random) {

@@ -7,7 +7,7 @@
 //!
 //! Moving seeds toward the store lowers running totals, and so lowers the rank.
 
-use super::{Board, Row};
+use super::{Row, SearchBoard};
 use crate::Position;
 
 /// The most seeds in a ranked row or board. It is also a mask that spares bounds checks.
@@ -61,16 +61,18 @@ impl Ranking {
 
     /// A number that no other board has, unless there are too many seeds for [`KEY_BITS`].
     #[inline(always)]
-    pub fn key<R: Row>(&self, board: &Board<R>) -> Option<u64> {
+    pub fn key<R: Row>(&self, board: &SearchBoard<R>) -> Option<u64> {
         if board.seeds > self.most_keyed {
             return None;
         }
-        let (own, other) = (board.own.running_totals(), board.other.running_totals());
+        let own = board.own.running_totals();
+        let other = board.other.running_totals();
         let own_seeds = own.seeds(R::PITS - 1);
         Some(sum(&self.own[..R::PITS], own, 0) + sum(&self.other[..R::PITS], other, own_seeds))
     }
 }
 
+/// Adds up the terms for the running `totals` of a row that has so many seeds `before` it.
 #[inline(always)]
 fn sum<R: Row>(terms: &[[u64; TOTALS]], totals: R, before: u32) -> u64 {
     let mut sum = 0;

@@ -55,10 +55,12 @@ impl<const PITS: usize> Row for Packed<PITS> {
 
     #[inline(always)]
     fn occupied(&self) -> u32 {
-        // Carry any low bit of a byte into its top bit, then multiply the top bits together.
         const LOW_BITS: u64 = 0x7f * EVERY_BYTE;
+        /// Multiplying by this brings the top bit of every byte into the highest byte.
+        const GATHER: u64 = 0x0002_0408_1020_4081;
+        // Carry any low bit of a byte into its top bit.
         let top_bits = (((self.0 & LOW_BITS) + LOW_BITS) | self.0) & !LOW_BITS;
-        (top_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u32
+        (top_bits.wrapping_mul(GATHER) >> 56) as u32
     }
 
     #[inline(always)]

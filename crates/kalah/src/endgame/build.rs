@@ -4,9 +4,9 @@
 //! such pairs. A pair is built in two steps.
 //!
 //! 1. **Scoring moves** lead to lower layers. For a strip of 64 opposing rows, a group of moves
-//!    with one [`Effect`] leads to 64 runs of entries. Transposed tile by tile, those give for
+//!    with one [`MoveEffect`] leads to 64 runs of entries. Transposed tile by tile, those give for
 //!    each move one vector with its value against the whole strip.
-//! 2. **Quiet moves** lead to the other block of the pair, and bring the mover's seeds nearer to
+//! 2. **QuietMove moves** lead to the other block of the pair, and bring the mover's seeds nearer to
 //!    the store. Taking one player's rows nearest first, all that a row needs is known: its own
 //!    moves lead to nearer rows, and the opponent's replies lead to the entries just finished.
 //!
@@ -17,14 +17,15 @@ use std::sync::Mutex;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x16, u8x64};
-use plansza_host::{Slab, prefetch};
+use plansza_host::{Slab, in_parallel, prefetch};
 
-use super::moves::{ALWAYS, Edge, Effect, RowMoves};
-use super::tile::{Line, TILE, copy_part, line, prefetch_run, raise, transpose, transposed};
+use super::moves::{ALWAYS, MoveEffect, RankedMove, RowDistance, RowMoves};
+use super::tile::{
+    TILE, TileRow, Transposition, copy_part, line, prefetch_run, raise, transpose, transposed,
+};
 use super::{Endgames, LayerId, PADDING};
-use crate::allowance::{Allowance, Halt};
+use crate::allowance::{Aborted, Allowance};
 use crate::board::{Row, Wide, arrangements};
-use crate::crew::together;
 
 /// How many opposing rows are scored at once: a cache line.
 const STRIP: usize = 64;
@@ -37,11 +38,21 @@ const _: () = assert!(STRIP <= PADDING);
 
 type Strip = [u8; STRIP];
 
-/// The memory that building a layer borrows.
+/// Two blocks that depend on each other.
+struct BlockPair<'a> {
+    /// The mover's seeds in `block`, which are the opponent's in `mirror`.
+    own: u32,
+    block: &'a mut [u8],
+    /// None if the seeds are split evenly, so that the block is its own mirror.
+    mirror: Option<&'a mut [u8]>,
+}
+
+/// The scratch memory that building a layer takes.
 pub(super) fn scratch_bytes(id: LayerId, threads: usize) -> u64 {
     let rows = |seeds| arrangements(seeds, id.pits);
     let pair = |few| {
-        let (few, many) = (rows(few), rows(id.seeds - few));
+        let many = rows(id.seeds - few);
+        let few = rows(few);
         many * (few.next_multiple_of(TILE as u64) + STRIP as u64)
     };
     let pairs = id.seeds / 2;
@@ -54,72 +65,92 @@ pub(super) fn layer(
     id: LayerId,
     threads: usize,
     allowance: &Allowance<'_>,
-) -> Result<Slab<u8>, Halt> {
-    let mut values = Slab::zeroed(usize::try_from(id.bytes()).or(Err(Halt))?).or(Err(Halt))?;
+) -> Result<Slab<u8>, Aborted> {
+    let mut values =
+        Slab::zeroed(usize::try_from(id.bytes()).or(Err(Aborted))?).or(Err(Aborted))?;
+
+    // Cut the layer into its blocks.
     let mut rest = &mut values[..];
-    let cut = |block: &super::Block| rest.split_off_mut(..block.end - block.start);
+    let cut = |block: &super::SplitBlock| rest.split_off_mut(..block.end - block.start);
     let mut blocks: Vec<&mut [u8]> = id.blocks().iter().filter_map(cut).collect();
     // Against an empty row the mover keeps everything; with one, the zeros are right.
     blocks[id.seeds as usize].fill(id.seeds as u8);
 
+    // Pair the others from both ends inward.
     let mut pairs = Vec::new();
     let mut inner = blocks.drain(..).skip(1).take(id.seeds.saturating_sub(1) as usize);
     while let Some(block) = inner.next_back() {
-        pairs.push((id.seeds - 1 - pairs.len() as u32, block, inner.next()));
+        let own = id.seeds - 1 - pairs.len() as u32;
+        pairs.push(BlockPair { own, block, mirror: inner.next() });
     }
     // The most even splits are the largest, and are taken first.
     let pairs = Mutex::new(pairs);
     let next_pair = || pairs.lock().expect("no builder panics").pop();
-    let builder = Builder { table, seeds: id.seeds, allowance };
+    let builder = LayerBuilder { table, seeds: id.seeds, allowance };
     let largest_replies = scratch_bytes(id, 1);
     let work = || {
-        let mut replies = Slab::zeroed(largest_replies as usize).or(Err(Halt))?;
-        while let Some((own, block, mirror)) = next_pair() {
-            dispatch!(table.simd, simd => builder.pair(simd, own, (block, mirror), &mut replies))?;
+        let mut replies = Slab::zeroed(largest_replies as usize).or(Err(Aborted))?;
+        while let Some(pair) = next_pair() {
+            dispatch!(table.simd, simd => builder.pair(simd, pair, &mut replies))?;
         }
         Ok(())
     };
     let threads = if id.bytes() < WORTH_THREADS { 1 } else { threads.min(id.seeds as usize / 2) };
-    together(threads, work).into_iter().collect::<Result<(), Halt>>()?;
+    in_parallel(threads, work).into_iter().collect::<Result<(), Aborted>>()?;
     drop(inner);
     Ok(values)
 }
 
-struct Builder<'a> {
+struct LayerBuilder<'a> {
     table: &'a Endgames,
     seeds: u32,
     allowance: &'a Allowance<'a>,
 }
 
-impl Builder<'_> {
+impl LayerBuilder<'_> {
     fn moves(&self, seeds: u32) -> &RowMoves {
         let Endgames { pits, capture, ranking, moves, .. } = self.table;
         moves[seeds as usize].get_or_init(|| RowMoves::new(*pits, *capture, seeds, ranking))
     }
 
-    /// Builds the block in which the mover has `own` seeds, and its mirror unless it is its own.
+    /// Builds both blocks of a pair, with `replies` as scratch memory.
     #[inline(always)]
     fn pair<S: Simd>(
         &self,
         simd: S,
-        own: u32,
-        (block, mut mirror): (&mut [u8], Option<&mut [u8]>),
+        pair: BlockPair<'_>,
         replies: &mut [u8],
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Aborted> {
         self.allowance.check(0)?;
-        let (ours, theirs) = (self.moves(own), self.moves(self.seeds - own));
-        let (height, width) = (ours.rows.len(), theirs.rows.len());
+        let BlockPair { own, block, mut mirror } = pair;
+        let ours = self.moves(own);
+        let theirs = self.moves(self.seeds - own);
+        let height = ours.rows.len();
+        let width = theirs.rows.len();
+
+        // Scoring moves need only the lower layers.
         self.score(simd, ours, theirs, block)?;
         if let Some(mirror) = &mut mirror {
             self.score(simd, theirs, ours, mirror)?;
         }
-        // The mirror laid out like the block: the same boards with the opponent to move.
+
+        // Lay the mirror out like the block: the same boards with the opponent to move.
         let stride = width.next_multiple_of(TILE);
         let scored = mirror.as_deref().unwrap_or(block);
-        transpose(simd, (width, height), (scored, height), (replies, stride));
+        let shape = Transposition {
+            height: width,
+            width: height,
+            source_stride: height,
+            target_stride: stride,
+        };
+        transpose(simd, shape, scored, replies);
+
+        // Add the quiet moves to both, and put the mirror back.
         self.settle_quiet_moves(simd, ours, theirs, block, replies)?;
         if let Some(mirror) = mirror {
-            transpose(simd, (height, width), (replies, stride), (mirror, height));
+            let shape =
+                Transposition { height, width, source_stride: stride, target_stride: height };
+            transpose(simd, shape, replies, mirror);
         }
         Ok(())
     }
@@ -132,18 +163,19 @@ impl Builder<'_> {
         ours: &RowMoves,
         theirs: &RowMoves,
         block: &mut [u8],
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Aborted> {
         let width = theirs.rows.len();
         let mut best = vec![[0; STRIP]; ours.rows.len()];
         for (index, strip) in theirs.rows.chunks(STRIP).enumerate() {
             self.allowance.check(0)?;
             for (effect, edges) in &ours.scoring {
                 if effect.again {
-                    self.score_extra_turns(simd, effect, edges, (index * STRIP, strip), &mut best);
+                    self.score_extra_turns(simd, effect, edges, index * STRIP, strip, &mut best);
                 } else {
                     self.score_passes(simd, effect, edges, strip, &mut best);
                 }
             }
+            // Write the finished strip into each row of the block, and clear it for the next.
             for (row, best) in best.iter_mut().enumerate() {
                 let start = row * width + index * STRIP;
                 prefetch_run::<STRIP>(block, start + AHEAD * width);
@@ -153,21 +185,23 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Applies moves after which the mover goes again, so that nothing needs transposing.
+    /// Applies moves after which the mover goes again, so that nothing needs transposing. The
+    /// `strip` starts with the opposing row of rank `first`.
     #[inline(always)]
     fn score_extra_turns<S: Simd>(
         &self,
         simd: S,
-        effect: &Effect,
-        edges: &[Edge],
-        (first, strip): (usize, &[Wide]),
+        effect: &MoveEffect,
+        edges: &[RankedMove],
+        first: usize,
+        strip: &[Wide],
         best: &mut [Strip],
     ) {
         let layer = &self.table.layers[self.seeds as usize - usize::from(effect.stored)];
         let block = layer.blocks[effect.kept as usize];
         let values = &layer.values[block.start..block.end];
         if effect.given.is_empty() {
-            let start = |edge: &Edge| edge.to as usize * block.width + first;
+            let start = |edge: &RankedMove| edge.to as usize * block.width + first;
             for (index, edge) in edges.iter().enumerate() {
                 prefetch_run::<STRIP>(values, start(edges.get(index + AHEAD).unwrap_or(edge)));
                 let later = u8x64::from_slice(simd, &values[start(edge)..][..STRIP]);
@@ -192,12 +226,15 @@ impl Builder<'_> {
     fn score_passes<S: Simd>(
         &self,
         simd: S,
-        effect: &Effect,
-        edges: &[Edge],
+        effect: &MoveEffect,
+        edges: &[RankedMove],
         strip: &[Wide],
         best: &mut [Strip],
     ) {
-        let (mut ceiling, mut runs) = ([0; STRIP], [&[][..]; STRIP]);
+        // Each opposing row of the strip leads to one run of entries, by the rank of our row after the
+        // move. Lanes past the end of the strip repeat the first.
+        let mut ceiling = [0; STRIP];
+        let mut runs = [&[][..]; STRIP];
         for (lane, row) in strip.iter().enumerate() {
             let row = row.plus(&effect.given);
             if effect.facing.is_none_or(|pit| self.table.capture.takes(row.seeds(pit))) {
@@ -210,6 +247,8 @@ impl Builder<'_> {
         runs[strip.len()..].fill(spare);
         let ceiling = u8x64::load_array(simd, ceiling);
 
+        // Take the moves by tiles of their targets. Transposing a tile of every run gives, for each
+        // target, the entries against the whole strip.
         let mut columns = [[0; STRIP]; TILE];
         for edges in edges.chunk_by(|a, b| a.to as usize / TILE == b.to as usize / TILE) {
             let left = edges[0].to as usize / TILE * TILE;
@@ -223,6 +262,7 @@ impl Builder<'_> {
             for run in runs.iter().skip(left / TILE % 4).step_by(4) {
                 run.get(left + 2 * STRIP).inspect(|byte| prefetch(*byte));
             }
+            // We collect whatever the opponent does not.
             for edge in edges {
                 let theirs = u8x64::load_array_ref(simd, &columns[edge.to as usize % TILE]);
                 let best = &mut best[edge.from as usize];
@@ -251,18 +291,19 @@ impl Builder<'_> {
         theirs: &RowMoves,
         block: &mut [u8],
         replies: &mut [u8],
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Aborted> {
         let width = theirs.rows.len();
         let stride = width.next_multiple_of(TILE);
         let our_ceilings: [Vec<u8>; ALWAYS + 1] =
             std::array::from_fn(|pit| self.ceilings(theirs.rows.iter().copied(), pit).collect());
         let mut finished = vec![u8x16::splat(simd, 0); stride];
-        let mut best_replies: Vec<Line> = vec![[0; TILE]; stride];
+        let mut best_replies: Vec<TileRow> = vec![[0; TILE]; stride];
 
-        let equally_near = ours.by_distance.chunk_by(|a, b| a.0 == b.0);
+        let equally_near = ours.by_distance.chunk_by(|a, b| a.distance == b.distance);
         for batch in equally_near.flat_map(|rows| rows.chunks(TILE)) {
             self.allowance.check(0)?;
-            for &(_, rank) in batch {
+            // Our quiet moves lead to nearer rows, whose replies are finished.
+            for &RowDistance { rank, .. } in batch {
                 let best = &mut block[rank as usize * width..][..width];
                 for quiet in ours.quiet_from(rank) {
                     let reply = &replies[quiet.edge.to as usize * stride..];
@@ -272,7 +313,7 @@ impl Builder<'_> {
 
             // The opponent's quiet moves against these rows, a lane for each.
             let ranks: [usize; TILE] =
-                std::array::from_fn(|lane| batch[lane.min(batch.len() - 1)].1 as usize);
+                std::array::from_fn(|lane| batch[lane.min(batch.len() - 1)].rank as usize);
             let mut ceilings = [[0; TILE]; ALWAYS + 1];
             for pit in (0..self.table.pits).chain([ALWAYS]) {
                 let lanes = self.ceilings(ranks.iter().map(|&rank| ours.rows[rank]), pit);
@@ -287,6 +328,8 @@ impl Builder<'_> {
                 let best = &mut best_replies[quiet.edge.from as usize];
                 u8x16::load_array_ref(simd, best).max(ceiling.max(ours) - ours).store_array(best);
             }
+
+            // Transpose the best replies back into their rows, and clear them for the next batch.
             for (left, columns) in (0..).step_by(TILE).zip(best_replies.as_chunks_mut::<TILE>().0) {
                 for (rank, values) in ranks.iter().zip(transposed(simd, |at| &columns[at])) {
                     let reply = &mut replies[rank * stride + left..][..TILE];

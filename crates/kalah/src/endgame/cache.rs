@@ -6,18 +6,16 @@
 //! calls for. So nothing needs a lock or a sync: the worst that can happen is a rebuild.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use etcetera::BaseStrategy;
-use memmap2::Mmap;
+use plansza_host::files::{self, FileInfo, MappedFile};
 use plansza_host::format_size;
 
-use super::{Endgames, LayerId, Values};
+use super::{Endgames, LayerId, LayerValues};
 use crate::allowance::Allowance;
-use crate::mapping::map_cached;
+
 use crate::{Capture, EngineOptions, Limits, Position};
 
 /// The version of the files, to be raised whenever the layout of a layer changes.
@@ -35,6 +33,7 @@ pub struct Cache {
 
 /// The files of one table in a [`Cache`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct CachedTable {
     /// The pits in a row.
@@ -47,6 +46,20 @@ pub struct CachedTable {
     pub bytes: u64,
     /// How many of them are damaged or of another version, and will be rebuilt when needed.
     pub damaged: usize,
+}
+
+/// All that a [`Cache`] holds. With the `serde` feature it serialises as the line of
+/// `plansza kalah tables --json`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct CacheListing {
+    /// The folder, as it is shown to a person.
+    pub folder: String,
+    /// The bytes up to which searches fill it: [`Cache::LIMIT`].
+    pub limit: u64,
+    /// Its tables.
+    pub tables: Vec<CachedTable>,
 }
 
 /// Why a table was not built.
@@ -83,9 +96,16 @@ impl Cache {
 
     /// The folder that `PLANSZA_CACHE` names, or else ours in the system's cache folder.
     pub fn default_folder() -> Option<PathBuf> {
-        let named = std::env::var_os("PLANSZA_CACHE").filter(|folder| !folder.is_empty());
-        let system = || etcetera::base_strategy::choose_native_strategy().ok();
-        named.map(PathBuf::from).or_else(|| Some(system()?.cache_dir().join("plansza")))
+        files::cache_folder()
+    }
+
+    /// The folder, its limit and its [`tables`](Self::tables).
+    ///
+    /// # Errors
+    /// If the folder exists but cannot be read.
+    pub fn listing(&self) -> io::Result<CacheListing> {
+        let folder = self.folder.display().to_string();
+        Ok(CacheListing { folder, limit: Self::LIMIT, tables: self.tables()? })
     }
 
     /// Lists the tables, checking every file.
@@ -93,13 +113,14 @@ impl Cache {
     /// # Errors
     /// If the folder exists but cannot be read.
     pub fn tables(&self) -> io::Result<Vec<CachedTable>> {
-        let mut layers: Vec<_> = self.files()?.into_iter().filter_map(CacheFile::layer).collect();
-        layers.sort_by_key(|(id, _)| id.seeds);
+        let mut files = self.files()?;
+        files.sort_by_key(|file| file.layer.map(|id| id.seeds));
         let mut tables = BTreeMap::new();
-        for (id @ LayerId { pits, capture, seeds }, bytes) in layers {
+        for file in files {
+            let Some(id @ LayerId { pits, capture, seeds }) = file.layer else { continue };
             let empty = CachedTable { pits, capture, seeds: None, bytes: 0, damaged: 0 };
             let table = tables.entry((pits, capture as u8)).or_insert(empty);
-            table.bytes += bytes;
+            table.bytes += file.info.bytes;
             if self.load(id, &Allowance::UNLIMITED).is_none() {
                 table.damaged += 1;
             } else if table.seeds == seeds.checked_sub(1) {
@@ -114,15 +135,16 @@ impl Cache {
     /// # Errors
     /// If a file cannot be deleted.
     pub fn clear(&self) -> io::Result<u64> {
-        let delete = |file: CacheFile| match fs::remove_file(self.folder.join(file.name)) {
+        let delete = |file: CacheFile| match files::remove(&file.info.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(0),
-            outcome => outcome.map(|()| file.metadata.len()),
+            outcome => outcome.map(|()| file.info.bytes),
         };
         self.files()?.into_iter().map(delete).sum()
     }
 
     /// Builds and stores the table of all positions with up to `seeds` in play, whatever
-    /// [`Self::LIMIT`] says. `progress` gets the bytes done and the bytes in all.
+    /// [`Self::LIMIT`] says. `progress` gets the bytes done and the bytes in all, and the
+    /// budget of `limits` hears of them too.
     ///
     /// # Errors
     /// If the table does not fit `options.memory`, a limit is reached, or it cannot be written.
@@ -136,7 +158,9 @@ impl Cache {
         mut progress: impl FnMut(u64, u64),
     ) -> Result<(), BuildError> {
         Position::start(pits, 1).or(Err(BuildError::Impossible))?;
-        let (mut table, allowance) = (Endgames::new(pits, capture), Allowance::new(limits));
+        let mut table = Endgames::new(pits, capture);
+        let allowance = Allowance::new(limits);
+        let options = options.within(limits);
         let peak = table.peak_bytes(seeds.saturating_add(1), options.threads);
         let needed = peak.ok_or(BuildError::Impossible)?;
         if needed > options.memory {
@@ -145,91 +169,94 @@ impl Cache {
         for id in (0..=seeds).map(|seeds| LayerId { pits, capture, seeds }) {
             let stopped = BuildError::Stopped(id.seeds);
             table.grow(options.threads, None, &allowance).or(Err(stopped))?;
-            if let Values::Built(values) = &table.layers[id.seeds as usize].values
+            if let LayerValues::Built(values) = &table.layers[id.seeds as usize].values
                 && self.load(id, &allowance).is_none()
             {
                 self.store(id, values)?;
             }
-            progress(table.bytes(), table.bytes_at(seeds + 1));
+            let whole = table.bytes_at(seeds + 1);
+            progress(table.bytes(), whole);
+            let share = table.bytes() as f64 / whole as f64;
+            limits.report(Some(share), format_args!("positions with up to {} seeds", id.seeds));
         }
         Ok(())
     }
 
     /// Maps a layer, if its file is there and sound.
-    pub(super) fn load(&self, id: LayerId, allowance: &Allowance<'_>) -> Option<Mmap> {
+    pub(super) fn load(&self, id: LayerId, allowance: &Allowance<'_>) -> Option<MappedFile> {
+        /// The bytes that are checked between two looks at the allowance.
+        const CHUNK: usize = 1 << 18;
         let path = self.folder.join(file_name(id));
-        let length = fs::metadata(&path).ok()?.len();
-        (length.checked_sub(HEADER as u64)? == id.bytes()).then_some(())?;
-        let file = map_cached(&File::open(path).ok()?).ok()?;
+        if files::info(&path)?.bytes.checked_sub(HEADER as u64)? != id.bytes() {
+            return None;
+        }
+        let file = MappedFile::open(&path).ok()?;
         let (found, values) = file.split_at_checked(HEADER)?;
         let mut checksum = crc32fast::Hasher::new();
-        for chunk in values.chunks(1 << 18) {
+        for chunk in values.chunks(CHUNK) {
             allowance.check(0).ok()?;
             checksum.update(chunk);
         }
         (found == header(id, checksum.finalize()).as_bytes()).then_some(file)
     }
 
-    /// Whether a table of this size is kept without being asked for.
-    pub(super) fn welcomes(&self, table_bytes: u64) -> bool {
+    /// Whether a search stores a table of this size by itself.
+    pub(super) fn keeps_unasked(table_bytes: u64) -> bool {
         table_bytes <= Self::LIMIT / 3
     }
 
     /// Stores a layer if there is room. A failure only costs time later.
-    pub(super) fn offer(&self, id: LayerId, values: &[u8]) {
+    pub(super) fn store_if_room(&self, id: LayerId, values: &[u8]) {
         let mut used = 0;
+        let mut replaces_damaged = false;
         for file in self.files().unwrap_or_default() {
             if file.is_abandoned() {
-                let _ = fs::remove_file(self.folder.join(file.name));
-            } else if file.name != file_name(id) {
-                used += file.metadata.len();
+                let _ = files::remove(&file.info.path);
+            } else if file.layer == Some(id) {
+                replaces_damaged = true;
+            } else {
+                used += file.info.bytes;
             }
         }
-        // A damaged file is replaced even in a full cache.
-        if used + id.bytes() <= Self::LIMIT || self.folder.join(file_name(id)).exists() {
+        if replaces_damaged || used + id.bytes() <= Self::LIMIT {
             let _ = self.store(id, values);
         }
     }
 
     fn store(&self, id: LayerId, values: &[u8]) -> io::Result<()> {
-        fs::create_dir_all(&self.folder)?;
-        let mut file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.folder)?;
-        file.write_all(header(id, crc32fast::hash(values)).as_bytes())?;
-        file.write_all(values)?;
-        file.persist(self.folder.join(file_name(id)))?;
-        Ok(())
+        files::create_folder(&self.folder)?;
+        let header = header(id, crc32fast::hash(values));
+        let path = self.folder.join(file_name(id));
+        files::replace_unsynced(&path, UNFINISHED, &[header.as_bytes(), values])
     }
 
     /// The files of the folder that are ours.
     fn files(&self) -> io::Result<Vec<CacheFile>> {
-        let entries = match fs::read_dir(&self.folder) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries?,
-        };
-        let ours = |entry: fs::DirEntry| {
-            let (name, metadata) = (entry.file_name().into_string().ok()?, entry.metadata().ok()?);
-            let ours = name.starts_with(UNFINISHED) || layer_named(&name).is_some();
-            (ours && metadata.is_file()).then_some(CacheFile { name, metadata })
-        };
-        Ok(entries.flatten().filter_map(ours).collect())
+        match files::list(&self.folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            listed => Ok(listed?.into_iter().filter_map(CacheFile::recognise).collect()),
+        }
     }
 }
 
 struct CacheFile {
-    name: String,
-    metadata: fs::Metadata,
+    info: FileInfo,
+    /// None for a file that is still being written.
+    layer: Option<LayerId>,
 }
 
 impl CacheFile {
-    fn layer(self) -> Option<(LayerId, u64)> {
-        Some((layer_named(&self.name)?, self.metadata.len()))
+    fn recognise(info: FileInfo) -> Option<Self> {
+        let name = info.path.file_name()?.to_str()?;
+        let layer = layer_named(name);
+        let is_ours = layer.is_some() || name.starts_with(UNFINISHED);
+        (is_ours && info.is_file).then_some(Self { info, layer })
     }
 
     /// Whether its writer was killed.
     fn is_abandoned(&self) -> bool {
-        const PATIENCE: Duration = Duration::from_secs(600);
-        let age = self.metadata.modified().ok().and_then(|time| time.elapsed().ok());
-        self.name.starts_with(UNFINISHED) && age.is_some_and(|age| age > PATIENCE)
+        const LONGEST_WRITE: Duration = Duration::from_secs(600);
+        self.layer.is_none() && self.info.age.is_some_and(|age| age > LONGEST_WRITE)
     }
 }
 

@@ -15,20 +15,21 @@ mod build;
 mod cache;
 mod moves;
 mod tile;
+mod writer;
 
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
-use std::thread::{self, JoinHandle};
 
-use memmap2::Mmap;
 use plansza_host::Slab;
+use plansza_host::files::MappedFile;
 
-pub use cache::{BuildError, Cache, CachedTable};
+pub use cache::{BuildError, Cache, CacheListing, CachedTable};
 
 use crate::Capture;
-use crate::allowance::{Allowance, Halt};
-use crate::board::{Board, MAX_RANKED, Ranking, Row, arrangements};
+use crate::allowance::{Aborted, Allowance};
+use crate::board::{MAX_RANKED, Ranking, Row, SearchBoard, arrangements};
 use moves::RowMoves;
+use writer::CacheWriter;
 
 /// Spare bytes after each block, so that a vector can be loaded from any of its entries.
 const PADDING: usize = 64;
@@ -49,32 +50,34 @@ impl LayerId {
     }
 
     /// The shape of each block, by the seeds in the mover's row.
-    fn blocks(self) -> Vec<Block> {
+    fn blocks(self) -> Vec<SplitBlock> {
         let rows = |seeds| arrangements(seeds, self.pits) as usize;
         let mut end = 0;
         let block = |own| {
-            let (start, width) = (end, rows(self.seeds - own));
+            let start = end;
+            let width = rows(self.seeds - own);
             end += rows(own) * width + PADDING;
-            Block { start, end, width }
+            SplitBlock { start, end, width }
         };
         (0..=self.seeds).map(block).collect()
     }
 }
 
+/// The bytes of a layer that hold one split of its seeds between the rows.
 #[derive(Clone, Copy)]
-struct Block {
+struct SplitBlock {
     start: usize,
     end: usize,
     /// The number of rows that the other player can have.
     width: usize,
 }
 
-enum Values {
+enum LayerValues {
     Built(Arc<Slab<u8>>),
-    Cached(Mmap),
+    Cached(MappedFile),
 }
 
-impl Deref for Values {
+impl Deref for LayerValues {
     type Target = [u8];
 
     #[inline(always)]
@@ -86,9 +89,9 @@ impl Deref for Values {
     }
 }
 
-struct Layer {
-    blocks: Vec<Block>,
-    values: Values,
+struct TableLayer {
+    blocks: Vec<SplitBlock>,
+    values: LayerValues,
 }
 
 /// The table for one width and capture rule.
@@ -96,12 +99,12 @@ pub struct Endgames {
     pits: usize,
     capture: Capture,
     pub ranking: Box<Ranking>,
-    layers: Vec<Layer>,
+    layers: Vec<TableLayer>,
     /// The moves of every row, by its seeds; worked out when a layer first needs them.
     moves: Vec<OnceLock<RowMoves>>,
     simd: fearless_simd::Level,
-    /// The threads that are writing layers to the cache.
-    writers: Vec<JoinHandle<()>>,
+    /// Started when the first layer is to be cached.
+    writer: Option<CacheWriter>,
 }
 
 impl Endgames {
@@ -114,7 +117,7 @@ impl Endgames {
             layers: Vec::new(),
             moves: Vec::new(),
             simd: fearless_simd::Level::new(),
-            writers: Vec::new(),
+            writer: None,
         }
     }
 
@@ -126,10 +129,11 @@ impl Endgames {
 
     /// The seeds that the mover collects on a board within [`Self::reach`].
     #[inline(always)]
-    pub fn entry<R: Row>(&self, board: &Board<R>) -> &u8 {
+    pub fn entry<R: Row>(&self, board: &SearchBoard<R>) -> &u8 {
         let layer = &self.layers[board.seeds as usize];
         let block = &layer.blocks[board.own.total() as usize];
-        let (own, other) = (self.ranking.rank(board.own), self.ranking.rank(board.other));
+        let own = self.ranking.rank(board.own);
+        let other = self.ranking.rank(board.other);
         &layer.values[block.start + own * block.width + other]
     }
 
@@ -159,10 +163,10 @@ impl Endgames {
 
     /// The most memory in use while the table grows to `reach`, if any table can.
     pub fn peak_bytes(&self, reach: u32, threads: usize) -> Option<u64> {
-        const MOST: u64 = 1 << 40;
+        const LARGEST_TABLE: u64 = 1 << 40;
         let bytes = (reach <= MAX_RANKED + 1).then(|| self.bytes_at(reach))?;
         let top = self.layer_id(reach.saturating_sub(1));
-        (bytes <= MOST).then(|| bytes + build::scratch_bytes(top, threads))
+        (bytes <= LARGEST_TABLE).then(|| bytes + build::scratch_bytes(top, threads))
     }
 
     /// Adds a layer from the cache, or else builds it and starts writing it there.
@@ -173,34 +177,22 @@ impl Endgames {
         threads: usize,
         cache: Option<&Cache>,
         allowance: &Allowance<'_>,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Aborted> {
         let id = self.layer_id(self.reach());
         self.moves.resize_with(id.seeds as usize, OnceLock::new);
         let values = match cache.and_then(|cache| cache.load(id, allowance)) {
-            Some(file) => Values::Cached(file),
+            Some(file) => LayerValues::Cached(file),
             None => {
                 let slab = Arc::new(build::layer(self, id, threads, allowance)?);
-                if let Some(cache) =
-                    cache.filter(|cache| cache.welcomes(self.bytes_at(id.seeds + 1)))
-                {
-                    let (cache, slab) = (cache.clone(), Arc::clone(&slab));
-                    let write = move || cache.offer(id, &slab);
-                    self.writers.extend(thread::Builder::new().spawn(write));
+                let table_bytes = self.bytes_at(id.seeds + 1);
+                if let Some(cache) = cache.filter(|_| Cache::keeps_unasked(table_bytes)) {
+                    self.writer.get_or_insert_with(CacheWriter::start).write(cache, id, &slab);
                 }
-                Values::Built(slab)
+                LayerValues::Built(slab)
             }
         };
-        self.layers.push(Layer { blocks: id.blocks(), values });
+        self.layers.push(TableLayer { blocks: id.blocks(), values });
         Ok(())
-    }
-}
-
-impl Drop for Endgames {
-    fn drop(&mut self) {
-        for writer in self.writers.drain(..) {
-            // A layer that was not written is built again next time.
-            let _ = writer.join();
-        }
     }
 }
 
@@ -243,13 +235,14 @@ mod tests {
             table
         };
         let tables: Vec<Endgames> = (1..).zip(levels).map(built).collect();
-        let (mut known, mut keys) = (HashMap::new(), HashSet::new());
+        let mut known = HashMap::new();
+        let mut keys = HashSet::new();
         let rows = |seeds| moves::rows(pits, seeds).into_iter();
         let seeds = |row: Wide| (0..pits).map(|pit| row.seeds(pit) as u16).collect::<Vec<_>>();
         for (own, other) in (0..=most).flat_map(|own| (0..=most - own).map(move |b| (own, b))) {
             for (own, other) in rows(own).flat_map(|own| rows(other).map(move |b| (own, b))) {
                 let position = Position::new([0, 0], [&seeds(own), &seeds(other)]).unwrap();
-                let board = Board::<Wide>::new(&position);
+                let board = SearchBoard::<Wide>::new(&position);
                 let expected = collected(position, capture, &mut known);
                 for table in &tables {
                     assert_eq!(u16::from(*table.entry(&board)), expected, "{position} {capture}");

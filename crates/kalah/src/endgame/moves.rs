@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::board::{Last, Ranking, Row, Sower, Wide, arrangements};
+use crate::board::{Landing, Ranking, Row, Sower, Wide, arrangements};
 use crate::{Capture, Position};
 
 /// In place of a facing pit: the move is quiet whatever the other row holds.
@@ -13,7 +13,7 @@ pub const ALWAYS: usize = Position::MAX_PITS;
 
 /// What a group of moves has in common.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Effect {
+pub struct MoveEffect {
     /// The seeds that fall in the other row.
     pub given: Wide,
     /// The seeds that are sown into the store.
@@ -27,53 +27,63 @@ pub struct Effect {
 
 /// A move, as the ranks of the mover's row before and after it.
 #[derive(Clone, Copy)]
-pub struct Edge {
+pub struct RankedMove {
     pub from: u32,
     pub to: u32,
 }
 
 /// A move that stores nothing, and so stays in its layer.
 #[derive(Clone, Copy)]
-pub struct Quiet {
-    pub edge: Edge,
+pub struct QuietMove {
+    pub edge: RankedMove,
     /// The pit of the other row that must be empty for it not to capture, or [`ALWAYS`].
     pub facing: u8,
 }
 
+/// A row, and how far its seeds are from the store in all. A quiet move always lowers that.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RowDistance {
+    pub distance: u32,
+    pub rank: u32,
+}
+
+/// The moves of every row with one number of seeds.
 pub struct RowMoves {
     /// Every row, by rank.
     pub rows: Vec<Wide>,
     /// The moves that store seeds, in rising order of `to`.
-    pub scoring: BTreeMap<Effect, Vec<Edge>>,
+    pub scoring: BTreeMap<MoveEffect, Vec<RankedMove>>,
     /// The quiet moves, in rising order of `from`.
-    pub quiet: Vec<Quiet>,
-    /// Each row's distance from the store and its rank, the nearest first. A quiet move always
-    /// lowers the distance.
-    pub by_distance: Vec<(u32, u32)>,
+    pub quiet: Vec<QuietMove>,
+    /// Every row, the nearest to the store first.
+    pub by_distance: Vec<RowDistance>,
 }
 
 impl RowMoves {
     pub fn new(pits: usize, capture: Capture, seeds: u32, ranking: &Ranking) -> Self {
         let sower = Sower::<Wide>::new(pits, capture, seeds);
         let rows = rows(pits, seeds);
-        let (mut scoring, mut quiet) = (BTreeMap::<Effect, Vec<Edge>>::new(), Vec::new());
+        let mut scoring = BTreeMap::<MoveEffect, Vec<RankedMove>>::new();
+        let mut quiet = Vec::new();
         for (from, &row) in (0..).zip(&rows) {
             for pit in (0..pits).filter(|&pit| row.seeds(pit) > 0) {
-                let (after, spread) = sower.spread(row, pit);
-                let edge = |after| Edge { from, to: ranking.rank::<Wide>(after) as u32 };
+                let spread = sower.spread(&row, pit);
+                let after = row.emptied(pit).plus(&spread.own);
+                let edge = |after| RankedMove { from, to: ranking.rank::<Wide>(after) as u32 };
                 let lone = sower.lone_seed(&after, spread.last);
+                // A lone last seed makes a move quiet against some rows, and a capture against the rest.
                 if spread.stored == 0 && (lone.is_none() || !capture.takes(0)) {
-                    let facing = lone.map_or(ALWAYS, |(_, facing)| facing) as u8;
-                    quiet.push(Quiet { edge: edge(after), facing });
+                    let facing = lone.map_or(ALWAYS, |lone| lone.facing) as u8;
+                    quiet.push(QuietMove { edge: edge(after), facing });
                 }
                 if spread.stored > 0 || lone.is_some() {
-                    let after = lone.map_or(after, |(last, _)| after.emptied(last));
-                    let effect = Effect {
+                    let after = lone.map_or(after, |lone| after.emptied(lone.pit));
+                    let effect = MoveEffect {
                         given: spread.other,
                         stored: spread.stored as u8,
                         kept: after.total(),
-                        again: spread.last == Last::Store,
-                        facing: lone.map(|(_, facing)| facing),
+                        again: spread.last == Landing::Store,
+                        facing: lone.map(|lone| lone.facing),
                     };
                     scoring.entry(effect).or_default().push(edge(after));
                 }
@@ -83,20 +93,25 @@ impl RowMoves {
             edges.sort_by_key(|edge| edge.to);
         }
         let distance = |row: &Wide| (0..pits).map(|pit| row.seeds(pit) * (pits - pit) as u32).sum();
-        let mut by_distance: Vec<_> = rows.iter().map(distance).zip(0..).collect();
+        let mut by_distance: Vec<_> = (0..)
+            .zip(&rows)
+            .map(|(rank, row)| RowDistance { distance: distance(row), rank })
+            .collect();
         by_distance.sort_unstable();
         Self { rows, scoring, quiet, by_distance }
     }
 
     /// The quiet moves of one row.
-    pub fn quiet_from(&self, rank: u32) -> impl Iterator<Item = &Quiet> {
+    pub fn quiet_from(&self, rank: u32) -> impl Iterator<Item = &QuietMove> {
         let first = self.quiet.partition_point(|quiet| quiet.edge.from < rank);
         self.quiet[first..].iter().take_while(move |quiet| quiet.edge.from == rank)
     }
 
     /// About how much memory the moves of these rows take.
     pub fn bytes(pits: usize, seeds: u32) -> u64 {
-        let each = size_of::<(Wide, u32, u32)>() + pits.min(seeds as usize) * size_of::<Quiet>();
+        let each = size_of::<Wide>()
+            + size_of::<RowDistance>()
+            + pits.min(seeds as usize) * size_of::<QuietMove>();
         arrangements(seeds, pits).saturating_mul(each as u64)
     }
 }

@@ -7,17 +7,17 @@ use plansza_host::prefetch;
 /// The side of a tile.
 pub const TILE: usize = 16;
 
-pub type Line = [u8; TILE];
+pub type TileRow = [u8; TILE];
 
 /// The first line of a slice that is long enough.
 #[inline(always)]
-pub fn line(bytes: &[u8]) -> &Line {
+pub fn line(bytes: &[u8]) -> &TileRow {
     bytes.first_chunk().expect("blocks are padded")
 }
 
 /// The columns of the tile whose lines `line` gives.
 #[inline(always)]
-pub fn transposed<'a, S: Simd>(simd: S, line: impl Fn(usize) -> &'a Line) -> [u8x16<S>; TILE] {
+pub fn transposed<'a, S: Simd>(simd: S, line: impl Fn(usize) -> &'a TileRow) -> [u8x16<S>; TILE] {
     let mut tile = [u8x16::splat(simd, 0); TILE];
     for (index, vector) in tile.iter_mut().enumerate() {
         *vector = u8x16::load_array_ref(simd, line(index));
@@ -30,28 +30,34 @@ pub fn transposed<'a, S: Simd>(simd: S, line: impl Fn(usize) -> &'a Line) -> [u8
 fn shuffled<S: Simd>(tile: [u8x16<S>; TILE]) -> [u8x16<S>; TILE] {
     let mut next = tile;
     for index in 0..TILE / 2 {
-        let (upper, lower) = (tile[index], tile[index + TILE / 2]);
-        (next[2 * index], next[2 * index + 1]) = (upper.zip_low(lower), upper.zip_high(lower));
+        let upper = tile[index];
+        let lower = tile[index + TILE / 2];
+        next[2 * index] = upper.zip_low(lower);
+        next[2 * index + 1] = upper.zip_high(lower);
     }
     next
 }
 
-/// Copies a matrix of `height` by `width` into its transpose.
-///
-/// Each comes with the distance between its rows. `source` has a line to spare at its end.
+/// The shape of a matrix that is to be transposed, and how it and its transpose are laid out.
+pub struct Transposition {
+    pub height: usize,
+    pub width: usize,
+    /// The distance between the starts of two rows, in the source and in the target.
+    pub source_stride: usize,
+    pub target_stride: usize,
+}
+
+/// Copies a matrix into its transpose. `source` has a line to spare at its end.
 #[inline(always)]
-pub fn transpose<S: Simd>(
-    simd: S,
-    (height, width): (usize, usize),
-    (source, source_stride): (&[u8], usize),
-    (target, target_stride): (&mut [u8], usize),
-) {
+pub fn transpose<S: Simd>(simd: S, shape: Transposition, source: &[u8], target: &mut [u8]) {
+    let Transposition { height, width, source_stride, target_stride } = shape;
     // Squares this large use whole cache lines on both sides. The processor cannot follow so
     // many rows by itself, so each square asks for the lines of the next.
     const SQUARE: usize = 8 * TILE;
     for top in (0..height).step_by(SQUARE) {
         for left in (0..width).step_by(SQUARE) {
-            let (bottom, right) = (height.min(top + SQUARE), width.min(left + SQUARE));
+            let bottom = height.min(top + SQUARE);
+            let right = width.min(left + SQUARE);
             for left in (left..right).step_by(TILE) {
                 let part = top + left % SQUARE;
                 for line in 0..TILE {

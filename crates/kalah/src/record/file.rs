@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use plansza_host::{decode, format_size, replace_file};
+use plansza_host::{NotText, decode, files, format_size, replace_file};
 
 use super::{Record, RecordError};
 
@@ -23,6 +23,9 @@ pub enum LoadError {
     /// Its text is not a record.
     #[error(transparent)]
     Text(#[from] RecordError),
+    /// It is not text at all.
+    #[error(transparent)]
+    NotText(#[from] NotText),
 }
 
 impl Record {
@@ -35,7 +38,21 @@ impl Record {
         if source.take(LARGEST + 1).read_to_end(&mut bytes)? as u64 > LARGEST {
             return Err(LoadError::TooLarge);
         }
-        Ok(decode(bytes).parse()?)
+        let text = decode(bytes);
+        NotText::check(&text)?;
+        Ok(text.parse()?)
+    }
+
+    /// Reads the record in a file, or on standard input if the path is `-`.
+    ///
+    /// # Errors
+    /// As for [`Self::load`].
+    pub fn open(path: &Path) -> Result<Self, LoadError> {
+        if path.as_os_str() == "-" {
+            Self::load(io::stdin())
+        } else {
+            Self::load(files::open(path)?)
+        }
     }
 
     /// Writes the record to a file, whole or not at all.

@@ -36,7 +36,13 @@ pub struct Record {
     names: [String; 2],
     /// One for each move of `game`.
     notes: Vec<Note>,
-    forfeit: Option<(Seat, Fault)>,
+    forfeit: Option<LostByFault>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct LostByFault {
+    loser: Seat,
+    fault: Fault,
 }
 
 /// What is known about a move besides the move itself.
@@ -119,6 +125,25 @@ impl Ending {
     }
 }
 
+/// How a game stands or ended, without its moves. With the `serde` feature it serialises as the line
+/// of `plansza kalah play --json`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The seeds in South's store.
+    pub south: u16,
+    /// The seeds in North's store.
+    pub north: u16,
+    /// The side that won; none in a drawn or unfinished game.
+    pub winner: Option<Side>,
+    /// How the game ended.
+    pub ending: Ending,
+    /// How many moves were made.
+    pub moves: usize,
+    /// Whether the players exchanged sides.
+    pub swapped: bool,
+}
+
 impl Record {
     /// The record of `game` so far, between the first player and the second.
     pub fn new(game: Game, names: [&str; 2]) -> Self {
@@ -183,16 +208,29 @@ impl Record {
     /// Ends the game as lost by `loser`, unless it has ended already.
     pub fn forfeit(&mut self, loser: Seat, fault: Fault) {
         if self.ending() == Ending::Unfinished {
-            self.forfeit = Some((loser, fault));
+            self.forfeit = Some(LostByFault { loser, fault });
         }
     }
 
     /// How the game ended.
     pub fn ending(&self) -> Ending {
         match self.forfeit {
-            Some((loser, fault)) => Ending::Forfeit(self.game.side_of(loser), fault),
+            Some(LostByFault { loser, fault }) => Ending::Forfeit(self.game.side_of(loser), fault),
             None if self.game.is_over() => Ending::Finished,
             None => Ending::Unfinished,
+        }
+    }
+
+    /// The stores, the winner and the ending.
+    pub fn outcome(&self) -> Outcome {
+        let [south, north] = self.game.stores();
+        Outcome {
+            south,
+            north,
+            winner: self.winner(),
+            ending: self.ending(),
+            moves: self.game.history().len(),
+            swapped: self.game.is_swapped(),
         }
     }
 

@@ -26,12 +26,13 @@ impl FromStr for Record {
     fn from_str(text: &str) -> Result<Self, RecordError> {
         let mut lines = (text.lines().map(str::trim))
             .filter(|line| !line.is_empty() && !line.starts_with('#'))
-            .map(|rest| Line { text, rest })
+            .map(|rest| RecordLine { text, rest })
             .peekable();
-        let end_of_text = Line { text, rest: &text[text.trim_end().len()..][..0] };
+        let end_of_text = RecordLine { text, rest: &text[text.trim_end().len()..][..0] };
 
+        // The signature and the header set up the game.
         lines.next().unwrap_or(end_of_text).signature()?;
-        let mut header = Header::default();
+        let mut header = RecordHeader::default();
         while let Some(line) = lines.next_if(|line| !line.is_move() && !line.starts("end")) {
             header.read(line)?;
         }
@@ -40,7 +41,9 @@ impl FromStr for Record {
             return Err(line.error(line.rest, "expected a `start` line before this"));
         };
         let mut record = Self::new(Game::new(start, header.rules), header.names);
-        while let Some(line) = lines.next_if(Line::is_move) {
+
+        // The moves follow, and one `end` line closes the record.
+        while let Some(line) = lines.next_if(RecordLine::is_move) {
             line.play(&mut record)?;
         }
         let Some(last) = lines.next() else {
@@ -58,15 +61,15 @@ impl FromStr for Record {
 
 /// The lines before the moves.
 #[derive(Default)]
-struct Header<'a> {
+struct RecordHeader<'a> {
     start: Option<Position>,
     rules: Rules,
     names: [&'a str; 2],
     seen: Vec<String>,
 }
 
-impl<'a> Header<'a> {
-    fn read(&mut self, mut line: Line<'a>) -> Result<(), RecordError> {
+impl<'a> RecordHeader<'a> {
+    fn read(&mut self, mut line: RecordLine<'a>) -> Result<(), RecordError> {
         let word = line.word();
         let key = word.to_ascii_lowercase();
         if self.seen.contains(&key) {
@@ -92,13 +95,13 @@ impl<'a> Header<'a> {
 
 /// What is still unread of one line.
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct RecordLine<'a> {
     /// The whole record, of which `rest` is a slice.
     text: &'a str,
     rest: &'a str,
 }
 
-impl<'a> Line<'a> {
+impl<'a> RecordLine<'a> {
     fn error(&self, words: &str, message: impl Display) -> RecordError {
         let start = words.as_ptr().addr() - self.text.as_ptr().addr();
         let place = Place::of(self.text, start..start + words.len());
@@ -172,7 +175,8 @@ impl<'a> Line<'a> {
 
     /// Reads `south 3 1.250s random # comment`, where all after the pit is optional.
     fn play(mut self, record: &mut Record) -> Result<(), RecordError> {
-        let (whole, game) = (self.value(), record.game());
+        let whole = self.value();
+        let game = record.game();
         if self.side()? != game.to_move() && !game.is_over() {
             return Err(self.error(whole, format!("it is {}'s turn", game.to_move())));
         }
@@ -222,8 +226,8 @@ impl<'a> Line<'a> {
             return Err(self.error(word, message));
         }
         if record.ending() == Ending::Finished && !self.value().is_empty() {
-            let (claimed, stores) =
-                (self.value(), Side::BOTH.map(|side| record.game().store(side)));
+            let claimed = self.value();
+            let stores = Side::BOTH.map(|side| record.game().store(side));
             if [self.word(), self.word()].map(|word| word.parse().ok()) != stores.map(Some) {
                 let message = format!("the moves give the stores {} {}", stores[0], stores[1]);
                 return Err(self.error(claimed, message));

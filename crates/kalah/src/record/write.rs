@@ -7,7 +7,8 @@ use crate::{Seat, Side};
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (game, rules) = (&self.game, self.game.rules());
+        let game = &self.game;
+        let rules = self.game.rules();
         let yes_or_no = |flag| if flag { "yes" } else { "no" };
         writeln!(f, "{SIGNATURE} {VERSION}")?;
         writeln!(f, "start {}", game.start())?;

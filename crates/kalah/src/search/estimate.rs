@@ -5,11 +5,11 @@
 
 use plansza_host::prefetch;
 
-use super::guesses::Guess;
-use super::proofs::Key;
-use super::worker::{Candidate, Worker};
-use crate::allowance::Halt;
-use crate::board::{Board, Row, Step};
+use super::estimates::Estimate;
+use super::proofs::ProofKey;
+use super::worker::{Candidate, SearchThread};
+use crate::allowance::Aborted;
+use crate::board::{Row, SearchBoard, Step};
 use crate::evaluation::SEED;
 use crate::{Position, Turn};
 
@@ -28,25 +28,77 @@ const WORTH_A_PROBE: i32 = 4 * PLY;
 const SHARED: i32 = 5 * PLY;
 
 /// Margins strictly between these two must be exact; beyond them a bound will do.
-pub type Window = (i32, i32);
+#[derive(Clone, Copy)]
+pub struct SearchWindow {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl SearchWindow {
+    /// The window that asks only whether a margin is above `alpha`.
+    #[inline(always)]
+    pub fn null(alpha: i32) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+
+    /// The window that asks for the exact margin if it is above `alpha`.
+    #[inline(always)]
+    pub fn above(alpha: i32) -> Self {
+        Self { alpha, beta: INFINITE }
+    }
+
+    /// This window once a move has reached `best`.
+    #[inline(always)]
+    pub fn raised_to(self, best: i32) -> Self {
+        Self { alpha: self.alpha.max(best), ..self }
+    }
+
+    /// The window for what is left of a margin, of which `gain` is already stored.
+    #[inline(always)]
+    pub fn after(self, gain: i32) -> Self {
+        Self { alpha: self.alpha - gain, beta: self.beta - gain }
+    }
+
+    /// The same window as the opponent sees it.
+    #[inline(always)]
+    pub fn flipped(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+/// The best move of a node so far.
+#[derive(Clone, Copy)]
+pub struct BestMove {
+    pub pit: usize,
+    pub margin: i32,
+}
+
+impl BestMove {
+    const NONE: Self = Self { pit: 0, margin: -INFINITE };
+}
 
 /// The margin of a mover who collects so many of the seeds in play.
 fn margin_of(collected: u32, in_play: u32) -> i32 {
     (2 * collected as i32 - in_play as i32) * SEED
 }
 
-impl<R: Row> Worker<'_, R> {
+impl<R: Row> SearchThread<'_, R> {
     /// The mover's margin, in [`SEED`]s.
     #[inline(always)]
-    pub fn estimate(&mut self, board: &Board<R>, window: Window, depth: i32) -> Result<i32, Halt> {
+    pub fn estimate(
+        &mut self,
+        board: &SearchBoard<R>,
+        window: SearchWindow,
+        depth: i32,
+    ) -> Result<i32, Aborted> {
         let most = board.seeds as i32 * SEED;
-        if board.seeds < self.memory.endgames.reach() {
-            Ok(margin_of((*self.memory.endgames.entry(board)).into(), board.seeds))
+        if board.seeds < self.tables.endgames.reach() {
+            Ok(margin_of((*self.tables.endgames.entry(board)).into(), board.seeds))
         } else if depth <= 0 {
-            Ok(self.memory.evaluate(board))
-        } else if most <= window.0 {
+            Ok(self.tables.evaluate(board))
+        } else if most <= window.alpha {
             Ok(most)
-        } else if -most >= window.1 {
+        } else if -most >= window.beta {
             Ok(-most)
         } else {
             self.estimate_node(board, window, depth)
@@ -59,40 +111,50 @@ impl<R: Row> Worker<'_, R> {
         &mut self,
         step: &Step<R>,
         in_play: u32,
-        (alpha, beta): Window,
+        window: SearchWindow,
         depth: i32,
-    ) -> Result<i32, Halt> {
+    ) -> Result<i32, Aborted> {
         let gain = step.gain as i32 * SEED;
-        let (window, depth) = match step.turn {
+        let later = match step.turn {
             Turn::Over => return Ok(margin_of(step.gain, in_play)),
-            Turn::Again => ((alpha - gain, beta - gain), depth + PLY / 2),
-            Turn::Passes => ((gain - beta, gain - alpha), depth),
+            Turn::Again => window.after(gain),
+            Turn::Passes => window.after(gain).flipped(),
         };
-        Ok(step.margin(self.estimate(&step.board, window, depth)?))
+        let depth = if step.turn == Turn::Again { depth + PLY / 2 } else { depth };
+        Ok(step.margin(self.estimate(&step.board, later, depth)?))
     }
 
-    /// The best pit and its margin, looking `depth` past each move.
-    pub fn best_move(&mut self, board: &Board<R>, depth: i32) -> Result<(usize, i32), Halt> {
-        let mut best = (0, -INFINITE);
+    /// The best move, looking `depth` past each.
+    pub fn best_move(&mut self, board: &SearchBoard<R>, depth: i32) -> Result<BestMove, Aborted> {
+        let mut best = BestMove::NONE;
         for pit in board.moves() {
             let step = self.sower.sow(board, pit);
-            let margin = self.estimate_step(&step, board.seeds, (best.1, INFINITE), depth)?;
-            if margin > best.1 {
-                best = (pit, margin);
+            let margin =
+                self.estimate_step(&step, board.seeds, SearchWindow::above(best.margin), depth)?;
+            if margin > best.margin {
+                best = BestMove { pit, margin };
             }
         }
         Ok(best)
     }
 
-    fn estimate_node(&mut self, board: &Board<R>, window: Window, depth: i32) -> Result<i32, Halt> {
-        let ((alpha, beta), memory) = (window, self.memory);
+    fn estimate_node(
+        &mut self,
+        board: &SearchBoard<R>,
+        window: SearchWindow,
+        depth: i32,
+    ) -> Result<i32, Aborted> {
+        let SearchWindow { alpha, beta } = window;
+        let tables = self.tables;
         if depth <= PLY {
             return self.estimate_frontier(board, window, depth);
         }
+
+        // A proven bound may settle the node, and so may an earlier search that went as deep.
         if depth >= WORTH_A_PROBE
-            && let Some(key) = memory.endgames.ranking.key(board)
+            && let Some(key) = tables.endgames.ranking.key(board)
         {
-            let proof = memory.proofs.find(Key::new(key));
+            let proof = tables.proofs.find(ProofKey::new(key));
             let [lower, upper] =
                 [proof.lower, proof.upper].map(|seeds| margin_of(seeds, board.seeds));
             if lower >= beta || lower == upper {
@@ -102,8 +164,8 @@ impl<R: Row> Worker<'_, R> {
             }
         }
         let digest = board.digest();
-        let known = memory.guesses.find(digest);
-        if let Some(Guess { margin, at_least, at_most, .. }) =
+        let known = tables.estimates.find(digest);
+        if let Some(Estimate { margin, at_least, at_most, .. }) =
             known.filter(|known| known.depth >= depth)
             && (at_least || margin <= alpha)
             && (at_most || margin >= beta)
@@ -112,67 +174,84 @@ impl<R: Row> Worker<'_, R> {
         }
         self.visit()?;
 
+        // Order the moves by the evaluation, with the best of an earlier search first.
         let first = self.candidates.len();
         for pit in board.moves() {
             let step = self.sower.sow(board, pit);
             if depth > 2 * PLY {
-                prefetch(memory.guesses.bucket(step.board.digest()));
+                prefetch(tables.estimates.bucket(step.board.digest()));
             }
-            let promise = match step.turn {
+            let priority = match step.turn {
                 _ if known.is_some_and(|known| known.pit == pit) => INFINITE,
                 Turn::Over => margin_of(step.gain, board.seeds),
-                Turn::Again => step.margin(memory.evaluate(&step.board)) + SEED,
-                Turn::Passes => step.margin(memory.evaluate(&step.board)),
+                Turn::Again => step.margin(tables.evaluate(&step.board)) + SEED,
+                Turn::Passes => step.margin(tables.evaluate(&step.board)),
             };
-            self.candidates.push(Candidate { step, pit: pit as u8, promise, key: None });
+            self.candidates.push(Candidate { step, pit: pit as u8, priority, key: None });
         }
+
+        // Search them, and remember the result.
         let outcome = self.estimate_moves(board.seeds, first, window, depth);
         self.candidates.truncate(first);
-        let (margin, pit) = outcome?;
-        let (at_least, at_most) = (margin > alpha, margin < beta);
-        memory.guesses.add(digest, Guess { margin, depth, at_least, at_most, pit });
+        let BestMove { pit, margin } = outcome?;
+        let at_least = margin > alpha;
+        let at_most = margin < beta;
+        tables.estimates.add(digest, Estimate { margin, depth, at_least, at_most, pit });
         Ok(margin)
     }
 
-    /// The best of the candidates from `first` on, and its pit.
+    /// The best of the candidates from `first` on.
     #[inline(always)]
     fn estimate_moves(
         &mut self,
         in_play: u32,
         first: usize,
-        (mut alpha, beta): Window,
+        mut window: SearchWindow,
         depth: i32,
-    ) -> Result<(i32, usize), Halt> {
-        let (mut next, end) = (first, self.candidates.len());
-        let (shared, rest) = (self.race.is_shared() && depth >= SHARED, depth - PLY);
-        let mut best = (-INFINITE, 0);
-        while next < self.candidates.len() && alpha < beta {
-            let mut candidate @ Candidate { step, pit, promise, .. } = self.pick(next, end);
+    ) -> Result<BestMove, Aborted> {
+        let mut next = first;
+        let end = self.candidates.len();
+        let is_large = self.shared.has_other_threads() && depth >= SHARED;
+        let rest = depth - PLY;
+        let mut best = BestMove::NONE;
+        while next < self.candidates.len() && window.alpha < window.beta {
+            let mut candidate @ Candidate { step, pit, priority, .. } = self.pick(next, end);
             // A move that was put off carries its place in the order.
-            let place = if next < end { next - first } else { promise as usize };
+            let place = if next < end { next - first } else { priority as usize };
             let may_wait = place > 0 && next < end;
             next += 1;
-            let Some(_claim) = self.race.claim(&step.board, shared, may_wait) else {
-                candidate.promise = place as i32;
+            let Some(_claim) = self.shared.claim(&step.board, is_large, may_wait) else {
+                candidate.priority = place as i32;
                 self.candidates.push(candidate);
                 continue;
             };
 
-            let (narrow, mut margin) = ((alpha, alpha + 1), INFINITE);
+            // A later move is only asked whether it beats the best: first at less depth, then in full.
+            let SearchWindow { alpha, beta } = window;
+            let mut margin = INFINITE;
             if place >= FULL_MOVES && rest >= 2 * PLY {
                 let reduction = PLY + (place.ilog2() * rest.ilog2()) as i32 / GENTLENESS;
-                margin = self.estimate_step(&step, in_play, narrow, rest - reduction)?;
+                margin = self.estimate_step(
+                    &step,
+                    in_play,
+                    SearchWindow::null(alpha),
+                    rest - reduction,
+                )?;
             }
             if margin > alpha && place > 0 {
-                margin = self.estimate_step(&step, in_play, narrow, rest)?;
+                margin = self.estimate_step(&step, in_play, SearchWindow::null(alpha), rest)?;
             }
+            // The first move, and any that beats it, gets the whole window.
             if place == 0 || (alpha < margin && margin < beta) {
-                margin = self.estimate_step(&step, in_play, (alpha, beta), rest)?;
+                margin = self.estimate_step(&step, in_play, window, rest)?;
             }
-            if margin > best.0 {
+            if margin > best.margin {
+                best.margin = margin;
                 // Bounds from below the window say little about which move is best.
-                best = (margin, if margin > alpha || place == 0 { pit.into() } else { best.1 });
-                alpha = alpha.max(margin);
+                if margin > alpha || place == 0 {
+                    best.pit = pit.into();
+                }
+                window = window.raised_to(margin);
             }
         }
         Ok(best)
@@ -181,21 +260,18 @@ impl<R: Row> Worker<'_, R> {
     /// A node so near the leaves that ordering and tables cost more than they save.
     fn estimate_frontier(
         &mut self,
-        board: &Board<R>,
-        (alpha, beta): Window,
+        board: &SearchBoard<R>,
+        window: SearchWindow,
         depth: i32,
-    ) -> Result<i32, Halt> {
+    ) -> Result<i32, Aborted> {
         self.visit()?;
         let mut best = -INFINITE;
         for pit in board.moves() {
             let step = self.sower.sow(board, pit);
-            best = best.max(self.estimate_step(
-                &step,
-                board.seeds,
-                (alpha.max(best), beta),
-                depth - PLY,
-            )?);
-            if best >= beta {
+            let margin =
+                self.estimate_step(&step, board.seeds, window.raised_to(best), depth - PLY)?;
+            best = best.max(margin);
+            if best >= window.beta {
                 break;
             }
         }

@@ -4,21 +4,23 @@
 //! |---|---|
 //! | `plan` | Where should the time go: to looking deeper, or to a proof? |
 //! | `lines` | Which moves follow, and which of the best is hardest to answer? |
-//! | `session` | What is a [`Game`](crate::Game) worth, pie rule and all? |
-//! | `prove`, `estimate` | What is a board worth, for certain or at a guess? |
-//! | `worker`, `memory`, `proofs`, `guesses` | What do the threads share? |
+//! | `root` | What is a [`Game`](crate::Game) worth, pie rule and all? |
+//! | `prove`, `estimate` | What is a board worth, for certain or to a limited depth? |
+//! | `worker` | How do threads share one question? |
+//! | `tables`, `proofs`, `estimates` | What is remembered, and how does that grow? |
 
 mod estimate;
-mod guesses;
+mod estimates;
 mod lines;
-mod memory;
 mod plan;
 mod proofs;
 mod prove;
-mod session;
+mod root;
+mod shared_words;
+mod tables;
 mod worker;
 
 pub use estimate::PLY;
-pub use memory::Memory;
-pub use session::Session;
-pub use worker::{Race, Worker};
+pub use root::{RootSearch, SearchRequest};
+pub use tables::SearchTables;
+pub use worker::{SearchThread, SharedSearch};

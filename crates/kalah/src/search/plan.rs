@@ -5,42 +5,45 @@
 //! that not finish in its share of the time, the rest goes to deepening again. Solving is the
 //! case in which time never runs out.
 
-use super::estimate::{INFINITE, PLY};
-use super::guesses::Guess;
-use super::session::{Session, follow};
-use crate::allowance::Halt;
+use super::estimate::{INFINITE, PLY, SearchWindow};
+use super::estimates::Estimate;
+use super::root::{RootSearch, Successor};
+use crate::allowance::Aborted;
 use crate::board::arrangements;
 use crate::evaluation::SEED;
 use crate::{Analysis, Game, MoveValue, Scope, Value};
 
 /// The most moves to look ahead.
-const DEEPEST: u32 = (Guess::DEEPEST / PLY) as u32 - 1;
+const DEEPEST: u32 = (Estimate::DEEPEST / PLY) as u32 - 1;
 /// The shares of what is left for the first estimate, and then for the proof.
 const FIRST_ESTIMATE: f64 = 1.0 / 8.0;
 const PROOF: f64 = 2.0 / 3.0;
 /// The first estimate takes a node for so many boards that could arise, within these limits.
 const BOARDS_A_FIRST_NODE: u64 = 1 << 25;
-const FIRST_NODES: (u64, u64) = (500, 4_000_000);
+const FEWEST_FIRST_NODES: u64 = 500;
+const MOST_FIRST_NODES: u64 = 4_000_000;
 /// A proof is tried if there is a node for every so many boards that could arise. Kalah(6,4)
 /// needs one for about 300,000, and positions later in a game need far fewer.
 const BOARDS_A_PROOF_NODE: u64 = 4_000_000;
 /// About how many nodes a thread searches in a second.
 const NODES_A_SECOND: f64 = 3e6;
 
-impl Session<'_> {
-    /// Searches until the answer is proven, `depth` is reached or the allowance runs out.
-    pub fn analyze(mut self, game: &Game, scope: Scope, depth: Option<u32>) -> Analysis {
+impl RootSearch<'_> {
+    /// Searches until the answer is proven or a limit is reached.
+    pub fn analyze(mut self, game: &Game) -> Analysis {
+        let scope = self.analysis.scope;
         let game = &game.shortened();
+        // Give every move a value at once, so that there is an answer however soon the search ends.
         for choice in self.most_promising_first(game) {
-            let (next, sign) = follow(game, choice);
-            let mut value = Value::at_a_glance(&next).times(sign);
+            let next = Successor::of(game, choice);
+            let mut value = Value::at_a_glance(&next.game).times(next.sign);
             value.guess(self.glance_at_move(game, choice));
             self.analysis.moves.push(MoveValue { choice, value, line: vec![choice] });
         }
         self.report();
         if !game.is_over() {
             // Whatever stops the search, the analysis holds the best that is known.
-            let _ = match depth {
+            let _ = match self.limits.depth {
                 Some(depth) => self.deepen(game, scope, depth),
                 None => self.prove_or_deepen(game, scope),
             };
@@ -48,20 +51,22 @@ impl Session<'_> {
             self.complete_lines(game);
             self.report();
         }
-        self.memory.retire(self.effort);
+        self.tables.end_search(self.effort);
         self.analysis
     }
 
-    fn prove_or_deepen(&mut self, game: &Game, scope: Scope) -> Result<(), Halt> {
-        let boards = arrangements(game.position().in_play().into(), 2 * self.memory.pits + 1);
+    fn prove_or_deepen(&mut self, game: &Game, scope: Scope) -> Result<(), Aborted> {
+        let boards = arrangements(game.position().in_play().into(), 2 * self.tables.pits + 1);
         let seconds = self.allowance.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64());
         let nodes = self.allowance.nodes.min((seconds * NODES_A_SECOND) as u64);
         if boards / BOARDS_A_PROOF_NODE <= nodes {
-            let first_nodes = (boards / BOARDS_A_FIRST_NODE).clamp(FIRST_NODES.0, FIRST_NODES.1);
+            // A proof is in reach. A short estimate orders the moves for it.
+            let first_nodes =
+                (boards / BOARDS_A_FIRST_NODE).clamp(FEWEST_FIRST_NODES, MOST_FIRST_NODES);
             let allowance = self.allowance.share(FIRST_ESTIMATE, 0).until(first_nodes);
-            let _ = self.within(allowance, |session| session.deepen(game, scope, DEEPEST));
+            let _ = self.within(allowance, |search| search.deepen(game, scope, DEEPEST));
             let allowance = self.allowance.share(PROOF, self.effort.nodes());
-            if self.within(allowance, |session| session.solve(game, scope)).is_ok() {
+            if self.within(allowance, |search| search.solve(game, scope)).is_ok() {
                 return self.finish_proof(game, scope);
             }
         }
@@ -71,7 +76,7 @@ impl Session<'_> {
         self.finish_proof(game, scope)
     }
 
-    fn finish_proof(&mut self, game: &Game, scope: Scope) -> Result<(), Halt> {
+    fn finish_proof(&mut self, game: &Game, scope: Scope) -> Result<(), Aborted> {
         match scope {
             Scope::Play => self.prefer_hardest(game),
             _ => self.prove_line(game, 0),
@@ -80,25 +85,29 @@ impl Session<'_> {
 
     /// Iterative deepening. A move that proves better goes to the front at once, so that an
     /// unfinished round is not wasted.
-    fn deepen(&mut self, game: &Game, scope: Scope, deepest: u32) -> Result<(), Halt> {
+    fn deepen(&mut self, game: &Game, scope: Scope, deepest: u32) -> Result<(), Aborted> {
         for depth in self.analysis.depth + 1..=deepest.min(DEEPEST) {
             let rest = (depth as i32 - 1) * PLY;
             let mut best = -INFINITE;
             for index in 0..self.analysis.moves.len() {
                 let MoveValue { choice, mut value, .. } = self.analysis.moves[index];
+                // A move that is proven no better than another cannot become the favourite.
                 let outdone = value.upper <= self.analysis.value.lower
                     && value.lower < self.analysis.value.lower;
                 if scope != Scope::EveryMove && outdone {
                     continue;
                 }
                 if value.exact().is_none() {
+                    // Unless every value is wanted, first ask only whether the move beats the best.
                     let floor = if scope == Scope::EveryMove { -INFINITE } else { best };
                     let mut found = INFINITE;
                     if floor > -INFINITE {
-                        found = self.estimate_move(game, choice, (floor, floor + 1), rest)?;
+                        found =
+                            self.estimate_move(game, choice, SearchWindow::null(floor), rest)?;
                     }
                     if found > floor {
-                        found = self.estimate_move(game, choice, (floor, INFINITE), rest)?;
+                        found =
+                            self.estimate_move(game, choice, SearchWindow::above(floor), rest)?;
                     }
                     value.guess(found);
                 }
@@ -121,7 +130,7 @@ impl Session<'_> {
     }
 
     /// Proves the value of the game, and if the scope asks for it, of every move.
-    fn solve(&mut self, game: &Game, scope: Scope) -> Result<(), Halt> {
+    fn solve(&mut self, game: &Game, scope: Scope) -> Result<(), Aborted> {
         let guess = self.analysis.value.estimate.round() as i32;
         if scope != Scope::Play {
             // Far from the value a proof is cheap, and gives an interrupted search something to show.
@@ -131,6 +140,7 @@ impl Session<'_> {
                 self.test(game, guess + distance)?;
             }
         }
+        // Each answer moves one bound toward the value, starting from the guess.
         let mut target = guess;
         while let Value { lower, upper, .. } = self.analysis.value
             && lower < upper
@@ -155,13 +165,14 @@ impl Session<'_> {
     }
 
     /// Settles whether some move reaches `target`, and makes the best proven one the favourite.
-    fn test(&mut self, game: &Game, target: i32) -> Result<(), Halt> {
+    fn test(&mut self, game: &Game, target: i32) -> Result<(), Aborted> {
         for index in 0..self.analysis.moves.len() {
             if self.test_move(game, index, target)? {
                 break;
             }
         }
-        let (moves, lower) = (&mut self.analysis.moves, self.analysis.value.lower);
+        let moves = &mut self.analysis.moves;
+        let lower = self.analysis.value.lower;
         let surest = moves.iter().position(|option| option.value.lower == lower).unwrap_or(0);
         moves[..=surest].rotate_right(1);
         Ok(())
@@ -173,7 +184,7 @@ impl Session<'_> {
         game: &Game,
         index: usize,
         target: i32,
-    ) -> Result<bool, Halt> {
+    ) -> Result<bool, Aborted> {
         let MoveValue { choice, mut value, .. } = self.analysis.moves[index];
         if value.lower < target && target <= value.upper {
             match self.prove_move(game, choice, target)? {

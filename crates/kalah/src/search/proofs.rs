@@ -13,19 +13,25 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::shared_words::SharedWords;
 use crate::board::{KEY_BITS, MAX_RANKED};
-use crate::mapping::SharedWords;
 
 const BUCKET: usize = 4;
 const CHECK_BITS: u32 = 42;
 const DATA_BITS: u32 = 64 - CHECK_BITS;
+/// The lowest bit of each field of an entry's data.
+const LOWER_SHIFT: u32 = 15;
+const UPPER_SHIFT: u32 = 8;
+const PIT_SHIFT: u32 = 4;
+const PIT_MASK: usize = 15;
+/// The work is a logarithm of the nodes that a proof took. This is also its mask.
 const MOST_WORK: u64 = 15;
 
 /// A scrambled key.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Key(u64);
+pub struct ProofKey(u64);
 
-impl Key {
+impl ProofKey {
     #[inline(always)]
     pub fn new(exact: u64) -> Self {
         // Multiplying by an odd number, here 2^54 over the golden ratio, loses nothing.
@@ -51,13 +57,16 @@ impl Proof {
     #[inline(always)]
     fn unpack(word: u64) -> Self {
         let word = word as u32;
-        let (lower, upper) = (word >> 15 & MAX_RANKED, !word >> 8 & MAX_RANKED);
-        Self { lower, upper, pit: word as usize >> 4 & 15 }
+        let lower = word >> LOWER_SHIFT & MAX_RANKED;
+        let upper = !word >> UPPER_SHIFT & MAX_RANKED;
+        Self { lower, upper, pit: word as usize >> PIT_SHIFT & PIT_MASK }
     }
 
     #[inline(always)]
-    fn pack(self, key: Key, work: u64) -> u64 {
-        let data = self.lower << 15 | (MAX_RANKED - self.upper) << 8 | (self.pit as u32) << 4;
+    fn pack(self, key: ProofKey, work: u64) -> u64 {
+        let data = self.lower << LOWER_SHIFT
+            | (MAX_RANKED - self.upper) << UPPER_SHIFT
+            | (self.pit as u32) << PIT_SHIFT;
         key.0 << DATA_BITS | u64::from(data) | work
     }
 
@@ -72,13 +81,13 @@ impl Proof {
     }
 }
 
-pub struct Proofs {
+pub struct ProofTable {
     entries: SharedWords,
     /// The bits of a key that do not choose its bucket; at most `CHECK_BITS`.
     shift: u32,
 }
 
-impl Proofs {
+impl ProofTable {
     /// The smallest table whose keys are exact.
     pub fn new() -> Self {
         Self::with_shift(CHECK_BITS).expect("there is memory for the smallest table")
@@ -98,7 +107,7 @@ impl Proofs {
         for (bucket, entries) in (0..).zip(self.entries.words().chunks(BUCKET)) {
             for (slot, entry) in entries.iter().enumerate() {
                 let word = entry.load(Relaxed);
-                let key = Key(bucket << self.shift | word >> DATA_BITS);
+                let key = ProofKey(bucket << self.shift | word >> DATA_BITS);
                 larger.bucket(key)[slot].store(word, Relaxed);
             }
         }
@@ -107,12 +116,12 @@ impl Proofs {
     }
 
     #[inline(always)]
-    pub fn bucket(&self, key: Key) -> &[AtomicU64; BUCKET] {
+    pub fn bucket(&self, key: ProofKey) -> &[AtomicU64; BUCKET] {
         &self.entries.words().as_chunks().0[(key.0 >> self.shift) as usize]
     }
 
     #[inline(always)]
-    pub fn find(&self, key: Key) -> Proof {
+    pub fn find(&self, key: ProofKey) -> Proof {
         let mut found = 0;
         for entry in self.bucket(key) {
             let word = entry.load(Relaxed);
@@ -123,23 +132,28 @@ impl Proofs {
 
     /// Adds a proof that took `nodes` nodes, in place of the cheapest one if the bucket is full.
     #[inline]
-    pub fn add(&self, key: Key, mut proof: Proof, nodes: u64) {
+    pub fn add(&self, key: ProofKey, mut proof: Proof, nodes: u64) {
         let mut work = u64::from(nodes.max(1).ilog2() * 2 / 3 + 1).min(MOST_WORK);
         let bucket = self.bucket(key);
-        let (mut slot, mut least) = (0, u64::MAX);
+        let mut slot = 0;
+        let mut least = u64::MAX;
         for (index, entry) in bucket.iter().enumerate() {
             let word = entry.load(Relaxed);
             if key.is_in(word) {
+                // The board is known: keep the tighter of each bound.
                 let known = Proof::unpack(word);
                 if known.lower > proof.lower {
-                    (proof.lower, proof.pit) = (known.lower, known.pit);
+                    proof.lower = known.lower;
+                    proof.pit = known.pit;
                 }
                 proof.upper = proof.upper.min(known.upper);
-                (slot, work) = (index, work.max(word & MOST_WORK));
+                slot = index;
+                work = work.max(word & MOST_WORK);
                 break;
             }
             if word & MOST_WORK < least {
-                (slot, least) = (index, word & MOST_WORK);
+                slot = index;
+                least = word & MOST_WORK;
             }
         }
         bucket[slot].store(proof.pack(key, work), Relaxed);
@@ -152,13 +166,14 @@ mod tests {
 
     #[test]
     fn keys_that_differ_in_any_one_bit_are_never_confused() {
-        let (mut proofs, key) = (Proofs::new(), Key(0x2a_5555_1234_abcd));
+        let mut proofs = ProofTable::new();
+        let key = ProofKey(0x2a_5555_1234_abcd);
         proofs.add(key, Proof { lower: 5, upper: 9, pit: 3 }, 1);
         proofs.add(key, Proof { lower: 0, upper: 7, pit: 0 }, 1);
         for _ in 0..3 {
             let found = proofs.find(key);
             assert_eq!((found.lower, found.upper, found.pit), (5, 7, 3));
-            for other in (0..KEY_BITS).map(|bit| proofs.find(Key(key.0 ^ 1 << bit))) {
+            for other in (0..KEY_BITS).map(|bit| proofs.find(ProofKey(key.0 ^ 1 << bit))) {
                 assert_eq!((other.lower, other.upper), (0, MAX_RANKED));
             }
             proofs.double().unwrap();

@@ -8,14 +8,14 @@
 
 use plansza_host::prefetch;
 
-use super::proofs::{Key, Proof};
-use super::worker::{Candidate, Worker};
-use crate::allowance::Halt;
-use crate::board::{Board, MAX_RANKED, Row, Step};
+use super::proofs::{Proof, ProofKey};
+use super::worker::{Candidate, OpenQuestion, SearchThread};
+use crate::allowance::Aborted;
+use crate::board::{MAX_RANKED, Row, SearchBoard, Step};
 use crate::evaluation::SEED;
 use crate::{Position, Turn};
 
-// The parts of a move's promise, in sixteenths of a seed. They were chosen one at a time for the
+// The parts of a move's priority, in sixteenths of a seed. They were chosen one at a time for the
 // fewest nodes on openings of Kalah(6,3) and Kalah(5,4).
 
 /// A margin this far above the need is safe enough that more of it counts only half.
@@ -34,120 +34,170 @@ const PROVEN_BONUS: i32 = 32;
 /// With this many seeds more than the table holds, a subtree is large enough to share.
 const SHARED: u32 = 5;
 
-impl<R: Row> Worker<'_, R> {
+/// What the moves of a node have shown.
+#[derive(Clone, Copy)]
+struct NodeBound {
+    /// A lower bound on what the mover collects if it meets the need, and else an upper one.
+    seeds: u32,
+    /// The move that meets the need; 0 if none does.
+    pit: usize,
+}
+
+/// A move into the endgame table, whose entry is being fetched.
+#[derive(Clone, Copy)]
+struct TableMove<'a> {
+    entry: &'a u8,
+    gain: u16,
+    turn: Turn,
+    pit: u8,
+}
+
+impl<R: Row> SearchThread<'_, R> {
     /// A bound on the seeds that the mover collects: a lower one if it is at least `need`, and
     /// else an upper one.
-    pub fn prove(&mut self, board: &Board<R>, need: u32) -> Result<u32, Halt> {
-        let endgames = &self.memory.endgames;
+    pub fn prove(&mut self, board: &SearchBoard<R>, need: u32) -> Result<u32, Aborted> {
+        let endgames = &self.tables.endgames;
         if board.seeds < endgames.reach() {
             return Ok((*endgames.entry(board)).into());
         }
-        self.prove_node(board, endgames.ranking.key(board).map(Key::new), need)
+        self.prove_node(board, endgames.ranking.key(board).map(ProofKey::new), need)
     }
 
-    fn prove_node(&mut self, board: &Board<R>, key: Option<Key>, need: u32) -> Result<u32, Halt> {
-        let proofs = &self.memory.proofs;
+    fn prove_node(
+        &mut self,
+        board: &SearchBoard<R>,
+        key: Option<ProofKey>,
+        need: u32,
+    ) -> Result<u32, Aborted> {
+        let proofs = &self.tables.proofs;
         let known = key.map(|key| proofs.find(key));
         if let Some(bound) = known.and_then(|known| known.settles(need)) {
             return Ok(bound);
         }
         self.visit()?;
-        let (nodes, first) = (self.nodes, self.candidates.len());
-        let shared = self.race.is_shared() && board.seeds >= self.memory.endgames.reach() + SHARED;
-        let question = key.filter(|_| shared);
+        let nodes_before = self.nodes;
+        let first = self.candidates.len();
+
+        // Try the moves. Meanwhile another thread may settle a large node, which aborts this one.
+        let is_large =
+            self.shared.has_other_threads() && board.seeds >= self.tables.endgames.reach() + SHARED;
+        let question = key.filter(|_| is_large);
         if let Some(key) = question {
-            self.open_questions.push((key, need));
+            self.open_questions.push(OpenQuestion { key, need });
         }
         let favourite = known.filter(|known| known.lower > 0).map(|known| known.pit);
-        let outcome = self.try_moves(board, need, favourite, shared);
+        let outcome = self.try_moves(board, need, favourite, is_large);
         self.candidates.truncate(first);
         if let Some(key) = question {
             self.open_questions.pop();
             if outcome.is_err() {
-                return proofs.find(key).settles(need).ok_or(Halt);
+                return proofs.find(key).settles(need).ok_or(Aborted);
             }
         }
-        let (bound, pit) = outcome?;
+
+        // Remember the bound.
+        let NodeBound { seeds, pit } = outcome?;
         if let Some(key) = key {
-            let (lower, upper) = if bound >= need { (bound, MAX_RANKED) } else { (0, bound) };
-            proofs.add(key, Proof { lower, upper, pit }, self.nodes - nodes);
+            let proof = if seeds >= need {
+                Proof { lower: seeds, upper: MAX_RANKED, pit }
+            } else {
+                Proof { lower: 0, upper: seeds, pit }
+            };
+            proofs.add(key, proof, self.nodes - nodes_before);
         }
-        Ok(bound)
+        Ok(seeds)
     }
 
-    /// The bound of a node, and the move that meets the need if one does.
+    /// Searches the moves of a node until one meets the need.
     #[inline(always)]
     fn try_moves(
         &mut self,
-        board: &Board<R>,
+        board: &SearchBoard<R>,
         need: u32,
         favourite: Option<usize>,
-        shared: bool,
-    ) -> Result<(u32, usize), Halt> {
+        is_large: bool,
+    ) -> Result<NodeBound, Aborted> {
         let first = self.candidates.len();
-        let mut best = match self.look_up_moves(board, need) {
-            (bound, pit) if bound >= need => return Ok((bound, pit)),
-            (bound, _) => bound,
-        };
+        let settled = self.look_up_moves(board, need);
+        if settled.seeds >= need {
+            return Ok(settled);
+        }
+        let mut best = settled.seeds;
         let end = self.candidates.len();
         if end - first > 1 {
             self.weigh_moves(board, need, first, favourite);
         }
+        // A move that is put off goes to the end of the list, past `end`.
         let mut next = first;
         while next < self.candidates.len() {
             let candidate @ Candidate { step, pit, key, .. } = self.pick(next, end);
             let may_wait = first < next && next < end;
             next += 1;
-            let Some(_claim) = self.race.claim(&step.board, shared, may_wait) else {
+            let Some(_claim) = self.shared.claim(&step.board, is_large, may_wait) else {
                 self.candidates.push(candidate);
                 continue;
             };
             let later = self.prove_node(&step.board, key, step.need_after(need))?;
             best = best.max(step.collected(later));
             if best >= need {
-                return Ok((best, pit.into()));
+                return Ok(NodeBound { seeds: best, pit: pit.into() });
             }
         }
-        Ok((best, 0))
+        Ok(NodeBound { seeds: best, pit: 0 })
     }
 
     /// Settles what the tables can. Gives a move that meets the need, or else the most that a
     /// settled move collects, and leaves the others as candidates.
     #[inline(always)]
-    fn look_up_moves(&mut self, board: &Board<R>, need: u32) -> (u32, usize) {
-        let (endgames, proofs) = (&self.memory.endgames, &self.memory.proofs);
+    fn look_up_moves(&mut self, board: &SearchBoard<R>, need: u32) -> NodeBound {
+        let endgames = &self.tables.endgames;
+        let proofs = &self.tables.proofs;
         let first = self.candidates.len();
         let mut best = 0;
-        let (mut endings, mut ending_count) = ([None; Position::MAX_PITS], 0);
+
+        // Make every move, and start fetching its entry of the endgame table or of the proofs.
+        let mut table_moves = [None; Position::MAX_PITS];
+        let mut table_move_count = 0;
         for pit in board.moves() {
             let step = self.sower.sow(board, pit);
             if step.gain >= need {
-                return (step.gain, pit);
+                return NodeBound { seeds: step.gain, pit };
             } else if step.turn == Turn::Over {
                 best = best.max(step.gain);
             } else if step.board.seeds < endgames.reach() {
                 let entry = endgames.entry(&step.board);
                 prefetch(entry);
-                endings[ending_count] = Some((entry, step.gain as u16, step.turn, pit as u8));
-                ending_count += 1;
+                table_moves[table_move_count] = Some(TableMove {
+                    entry,
+                    gain: step.gain as u16,
+                    turn: step.turn,
+                    pit: pit as u8,
+                });
+                table_move_count += 1;
             } else {
-                let key = endgames.ranking.key(&step.board).map(Key::new);
+                let key = endgames.ranking.key(&step.board).map(ProofKey::new);
                 key.inspect(|&key| prefetch(proofs.bucket(key)));
-                self.candidates.push(Candidate { step, pit: pit as u8, promise: 0, key });
+                self.candidates.push(Candidate { step, pit: pit as u8, priority: 0, key });
             }
         }
-        for &(&later, gain, turn, pit) in endings[..ending_count].iter().flatten() {
+
+        // The endgame table settles each move that reaches it.
+        for &TableMove { entry: &later, gain, turn, pit } in
+            table_moves[..table_move_count].iter().flatten()
+        {
             best = best.max(collected(board.seeds, gain.into(), turn, later.into()));
             if best >= need {
-                return (best, pit.into());
+                return NodeBound { seeds: best, pit: pit.into() };
             }
         }
+
+        // The proofs settle some of the rest.
         let mut kept = first;
         for index in first..self.candidates.len() {
             let candidate @ Candidate { step, pit, key, .. } = self.candidates[index];
             match key.and_then(|key| proofs.find(key).settles(step.need_after(need))) {
                 Some(later) if step.collected(later) >= need => {
-                    return (step.collected(later), pit.into());
+                    return NodeBound { seeds: step.collected(later), pit: pit.into() };
                 }
                 Some(later) => best = best.max(step.collected(later)),
                 None => {
@@ -157,19 +207,25 @@ impl<R: Row> Worker<'_, R> {
             }
         }
         self.candidates.truncate(kept);
-        (best, 0)
+        NodeBound { seeds: best, pit: 0 }
     }
 
-    /// Gives the candidates from `first` on their promise: how likely each is to succeed, and
+    /// Gives the candidates from `first` on their priority: how likely each is to succeed, and
     /// how cheaply.
     #[inline(always)]
-    fn weigh_moves(&mut self, board: &Board<R>, need: u32, first: usize, favourite: Option<usize>) {
+    fn weigh_moves(
+        &mut self,
+        board: &SearchBoard<R>,
+        need: u32,
+        first: usize,
+        favourite: Option<usize>,
+    ) {
         let needed = (2 * need as i32 - 1 - board.seeds as i32) * SEED;
-        for Candidate { step, pit, promise, .. } in &mut self.candidates[first..] {
-            let spare = step.margin(self.memory.evaluate(&step.board)) - needed;
+        for Candidate { step, pit, priority, .. } in &mut self.candidates[first..] {
+            let spare = step.margin(self.tables.evaluate(&step.board)) - needed;
             let width =
                 (step.board.own.occupied() << 16 | step.board.other.occupied()).count_ones();
-            *promise = spare.min((spare + SAFE) / 2)
+            *priority = spare.min((spare + SAFE) / 2)
                 + GAIN_BONUS * step.gain as i32
                 + if step.turn == Turn::Again { AGAIN_BONUS } else { -WIDTH_COST * width as i32 }
                 + NEARNESS_BONUS * i32::from(*pit)

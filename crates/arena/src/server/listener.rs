@@ -14,20 +14,21 @@ const BACKLOG: u32 = 1024;
 /// The pause after a failure to accept, which mostly means that no file handle is free.
 const PAUSE: Duration = Duration::from_millis(50);
 
-pub(super) struct Door {
+#[derive(Debug)]
+pub(super) struct Listener {
     listener: TcpListener,
     pub address: SocketAddr,
     is_websocket: bool,
 }
 
 /// A connection that has not been spoken to.
-pub(super) struct Caller {
+pub(super) struct Incoming {
     stream: TcpStream,
     pub peer: SocketAddr,
     is_websocket: bool,
 }
 
-impl Door {
+impl Listener {
     pub fn tcp(address: SocketAddr) -> Result<Self, ServerError> {
         Self::listen(address).map_err(|cause| ServerError::Listen(address, cause))
     }
@@ -45,11 +46,11 @@ impl Door {
         Ok(Self { address: listener.local_addr()?, listener, is_websocket: false })
     }
 
-    pub async fn next(&self) -> Caller {
+    pub async fn accept(&self) -> Incoming {
         loop {
             match self.listener.accept().await {
                 Ok((stream, peer)) => {
-                    return Caller { stream, peer, is_websocket: self.is_websocket };
+                    return Incoming { stream, peer, is_websocket: self.is_websocket };
                 }
                 Err(_) => tokio::time::sleep(PAUSE).await,
             }
@@ -57,7 +58,7 @@ impl Door {
     }
 }
 
-impl Caller {
+impl Incoming {
     pub async fn link(self) -> io::Result<Link> {
         match self.is_websocket {
             true => Link::accept_websocket(self.stream).await,

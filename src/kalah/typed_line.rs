@@ -5,7 +5,7 @@ use plansza_kalah::{Game, Move};
 
 /// A line that was understood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum TypedLine {
     /// A move that is legal now.
     Move(Move),
     Hint,
@@ -16,15 +16,15 @@ pub enum Entry {
 }
 
 /// Reads a line typed by the player to move, or explains what is wrong with it.
-pub fn parse_entry(line: &str, game: &Game) -> Result<Entry, String> {
+pub fn parse_typed_line(line: &str, game: &Game) -> Result<TypedLine, String> {
     const LONGEST_ECHO: usize = 20;
     let word = line.trim().to_lowercase();
     let choice = match word.as_str() {
-        "h" | "hint" => return Ok(Entry::Hint),
-        "u" | "undo" => return Ok(Entry::Undo),
-        "resign" => return Ok(Entry::Resign),
-        "?" | "help" => return Ok(Entry::Help),
-        "q" | "quit" | "exit" => return Ok(Entry::Quit),
+        "h" | "hint" => return Ok(TypedLine::Hint),
+        "u" | "undo" => return Ok(TypedLine::Undo),
+        "resign" => return Ok(TypedLine::Resign),
+        "?" | "help" => return Ok(TypedLine::Help),
+        "q" | "quit" | "exit" => return Ok(TypedLine::Quit),
         "" => return Err(format!("type {}, or help", choices(game))),
         "s" => Move::Swap,
         _ => word.parse().map_err(|_| {
@@ -32,7 +32,7 @@ pub fn parse_entry(line: &str, game: &Game) -> Result<Entry, String> {
             format!("`{echo}` is not a pit or a command; type {}, or help", choices(game))
         })?,
     };
-    game.preview(choice).map(|_| Entry::Move(choice)).map_err(|illegal| illegal.to_string())
+    game.preview(choice).map(|_| TypedLine::Move(choice)).map_err(|illegal| illegal.to_string())
 }
 
 /// The legal moves, for a prompt: `1 2 4 swap`.

@@ -7,15 +7,23 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::mapping::SharedWords;
+use super::shared_words::SharedWords;
 
 /// One entry for the deepest search, and one for the latest.
 const BUCKET: usize = 2;
 const AGES: u64 = 8;
+/// The lowest bit of each field of an entry.
+const HASH_SHIFT: u32 = 32;
+const MARGIN_SHIFT: u32 = 16;
+const DEPTH_SHIFT: u32 = 9;
+const AT_LEAST_SHIFT: u32 = 8;
+const AT_MOST_SHIFT: u32 = 7;
+const PIT_SHIFT: u32 = 3;
+const PIT_MASK: u64 = 15;
 
 /// The result of a search to a limited depth.
 #[derive(Clone, Copy)]
-pub struct Guess {
+pub struct Estimate {
     pub margin: i32,
     pub depth: i32,
     /// Whether the true result of that search is at least `margin`.
@@ -25,36 +33,36 @@ pub struct Guess {
     pub pit: usize,
 }
 
-impl Guess {
+impl Estimate {
     pub const DEEPEST: i32 = 127;
 
     #[inline(always)]
     fn unpack(word: u64) -> Self {
         Self {
-            margin: ((word >> 16) as i16).into(),
-            depth: (word >> 9) as i32 & Self::DEEPEST,
-            at_least: word >> 8 & 1 == 1,
-            at_most: word >> 7 & 1 == 1,
-            pit: (word >> 3 & 15) as usize,
+            margin: ((word >> MARGIN_SHIFT) as i16).into(),
+            depth: (word >> DEPTH_SHIFT) as i32 & Self::DEEPEST,
+            at_least: word >> AT_LEAST_SHIFT & 1 == 1,
+            at_most: word >> AT_MOST_SHIFT & 1 == 1,
+            pit: (word >> PIT_SHIFT & PIT_MASK) as usize,
         }
     }
 
     #[inline(always)]
     fn pack(self) -> u64 {
-        u64::from(self.margin as u16) << 16
-            | (self.depth as u64) << 9
-            | u64::from(self.at_least) << 8
-            | u64::from(self.at_most) << 7
-            | (self.pit as u64) << 3
+        u64::from(self.margin as u16) << MARGIN_SHIFT
+            | (self.depth as u64) << DEPTH_SHIFT
+            | u64::from(self.at_least) << AT_LEAST_SHIFT
+            | u64::from(self.at_most) << AT_MOST_SHIFT
+            | (self.pit as u64) << PIT_SHIFT
     }
 }
 
-pub struct Guesses {
+pub struct EstimateTable {
     entries: SharedWords,
     age: u64,
 }
 
-impl Guesses {
+impl EstimateTable {
     pub fn new() -> Self {
         const SMALLEST: usize = 1 << 13;
         let entries =
@@ -88,17 +96,18 @@ impl Guesses {
     }
 
     #[inline(always)]
-    pub fn find(&self, digest: u64) -> Option<Guess> {
+    pub fn find(&self, digest: u64) -> Option<Estimate> {
         let mut words = self.bucket(digest).iter().map(|entry| entry.load(Relaxed));
-        words.find(|word| word >> 32 == digest >> 32).map(Guess::unpack)
+        words.find(|word| word >> HASH_SHIFT == digest >> HASH_SHIFT).map(Estimate::unpack)
     }
 
     #[inline(always)]
-    pub fn add(&self, digest: u64, guess: Guess) {
+    pub fn add(&self, digest: u64, estimate: Estimate) {
         let [deepest, latest] = self.bucket(digest);
         let kept = deepest.load(Relaxed);
-        let stays = kept % AGES == self.age && Guess::unpack(kept).depth > guess.depth;
+        // A deeper result of this same search keeps its place.
+        let stays = kept % AGES == self.age && Estimate::unpack(kept).depth > estimate.depth;
         let entry = if stays { latest } else { deepest };
-        entry.store(digest >> 32 << 32 | guess.pack() | self.age, Relaxed);
+        entry.store(digest >> HASH_SHIFT << HASH_SHIFT | estimate.pack() | self.age, Relaxed);
     }
 }

@@ -7,24 +7,27 @@ use plansza_kalah::{Computer, ComputerOptions, Game, Level, Limits, Move};
 use tokio::sync::watch;
 use tokio::time::Instant;
 
-pub(crate) struct Thinker(Arc<Mutex<Computer>>);
+/// A computer that keeps what it has learned from one search to the next.
+pub(crate) struct BackgroundComputer(Arc<Mutex<Computer>>);
 
 /// A search in progress. Dropping it stops the search.
-pub(crate) struct Search {
+pub(crate) struct BackgroundSearch {
     favourite: watch::Receiver<Move>,
     stop: Arc<AtomicBool>,
 }
 
-impl Thinker {
+impl BackgroundComputer {
     pub fn new(level: Level, options: ComputerOptions) -> Self {
         Self(Arc::new(Mutex::new(Computer::new(level, options))))
     }
 
     /// Starts to choose a move in a game that is not over.
-    pub fn search(&self, game: &Game, until: Instant) -> Search {
+    pub fn search(&self, game: &Game, until: Instant) -> BackgroundSearch {
         let (publish, favourite) = watch::channel(any_move(game));
         let stop = Arc::new(AtomicBool::new(false));
-        let (computer, game, flag) = (Arc::clone(&self.0), game.clone(), Arc::clone(&stop));
+        let computer = Arc::clone(&self.0);
+        let game = game.clone();
+        let flag = Arc::clone(&stop);
         tokio::task::spawn_blocking(move || {
             let mut computer = computer.lock().expect("no search panics");
             let limits = Limits::time(until.duration_since(Instant::now())).with_stop(flag);
@@ -32,11 +35,11 @@ impl Thinker {
                 publish.send_replace(best);
             });
         });
-        Search { favourite, stop }
+        BackgroundSearch { favourite, stop }
     }
 }
 
-impl Search {
+impl BackgroundSearch {
     /// The best move so far, which is legal from the start.
     pub fn favourite(&self) -> Move {
         *self.favourite.borrow()
@@ -44,24 +47,25 @@ impl Search {
 
     /// Waits for the final choice. Cancelling this loses nothing.
     pub async fn finish(&mut self) -> Move {
-        while self.favourite.changed().await.is_ok() {}
+        // The channel closes when the search is over.
+        let _ = self.favourite.wait_for(|_| false).await;
         self.favourite()
     }
 }
 
-impl Drop for Search {
+impl Drop for BackgroundSearch {
     fn drop(&mut self) {
         self.stop.store(true, Ordering::Relaxed);
     }
 }
 
 /// Some legal move of a game that is not over.
-pub(crate) fn any_move(game: &Game) -> Move {
+fn any_move(game: &Game) -> Move {
     game.legal_moves().next().expect("the game is not over")
 }
 
 /// A player that picks among the legal moves at random.
-pub(crate) fn dice(seed: u64) -> impl FnMut(&Game) -> Option<Move> {
+pub(crate) fn random_player(seed: u64) -> impl FnMut(&Game) -> Option<Move> {
     let mut computer = Computer::new(Level::Random, ComputerOptions::default().with_seed(seed));
     move |game| computer.choose(game, &Limits::default())
 }

@@ -6,10 +6,10 @@
 
 use std::time::Duration;
 
-use super::guesses::Guesses;
-use super::proofs::Proofs;
+use super::estimates::EstimateTable;
+use super::proofs::ProofTable;
 use crate::allowance::Allowance;
-use crate::board::{Board, Row, arrangements};
+use crate::board::{Row, SearchBoard, arrangements};
 use crate::endgame::Endgames;
 use crate::evaluation::Network;
 use crate::{Cache, Capture, EngineOptions, Evaluation};
@@ -24,11 +24,12 @@ const FREE_ENTRIES: u64 = 1 << 16;
 const ENTRIES_A_ROW: u64 = 100;
 /// A pessimistic time for building an entry, or for moving a byte of a hash table.
 const NANOSECONDS_A_BYTE: u64 = 8;
-/// The share of the memory cap that is left to the rest of the program, up to 16 MiB.
-const RESERVE: (u64, u64) = (8, 16 << 20);
-/// The proofs may take the memory cap over this, and the guesses over the next.
-const PROOF_SHARE: u64 = 4;
-const GUESS_SHARE: u64 = 8;
+/// One part in so many of the memory cap is left to the rest of the program, up to the largest reserve.
+const RESERVE_PARTS: u64 = 8;
+const LARGEST_RESERVE: u64 = 16 << 20;
+/// The proofs and the estimates may each take one part in so many of the memory cap.
+const PROOF_PARTS: u64 = 4;
+const ESTIMATE_PARTS: u64 = 8;
 
 const WORD: u64 = size_of::<u64>() as u64;
 
@@ -54,25 +55,25 @@ impl Effort {
 }
 
 /// The tables for one width and capture rule.
-pub struct Memory {
+pub struct SearchTables {
     pub pits: usize,
     pub capture: Capture,
     pub endgames: Endgames,
-    pub(super) proofs: Proofs,
-    pub(super) guesses: Guesses,
+    pub(super) proofs: ProofTable,
+    pub(super) estimates: EstimateTable,
     /// The nodes of proof in earlier searches, whose results are still of use.
     proven_before: u64,
     network: Option<Network>,
 }
 
-impl Memory {
+impl SearchTables {
     pub fn new(pits: usize, capture: Capture, evaluation: Evaluation) -> Self {
         Self {
             pits,
             capture,
             endgames: Endgames::new(pits, capture),
-            proofs: Proofs::new(),
-            guesses: Guesses::new(),
+            proofs: ProofTable::new(),
+            estimates: EstimateTable::new(),
             proven_before: 0,
             network: (evaluation == Evaluation::Learned).then(|| Network::shipped(pits, capture)),
         }
@@ -80,19 +81,20 @@ impl Memory {
 
     /// Judges by another network from now on.
     pub fn adopt(&mut self, network: Network) {
-        (self.network, self.guesses) = (Some(network), Guesses::new());
+        self.network = Some(network);
+        self.estimates = EstimateTable::new();
     }
 
     /// The mover's margin on the seeds in play, at a glance.
     #[inline(always)]
-    pub fn evaluate<R: Row>(&self, board: &Board<R>) -> i32 {
+    pub fn evaluate<R: Row>(&self, board: &SearchBoard<R>) -> i32 {
         self.network.as_ref().map_or(0, |network| network.margin(board))
     }
 
-    /// Closes a search that took this effort.
-    pub fn retire(&mut self, effort: Effort) {
+    /// Ends a search that took this effort.
+    pub fn end_search(&mut self, effort: Effort) {
         self.proven_before += effort.proving;
-        self.guesses.age();
+        self.estimates.age();
     }
 
     /// Grows each table as far as the effort so far justifies and the time and memory allow.
@@ -103,53 +105,63 @@ impl Memory {
         options: &EngineOptions,
         allowance: &Allowance<'_>,
     ) {
-        let cap = options.memory - (options.memory / RESERVE.0).min(RESERVE.1);
-        let in_time = |bytes: u64| {
-            let needed = Duration::from_nanos(bytes.saturating_mul(NANOSECONDS_A_BYTE));
-            allowance.time_left().is_none_or(|left| needed < left / 2)
-        };
-        let may_double = |memory: &Self, capacity: u64, share: u64| {
+        let cap = options.memory - (options.memory / RESERVE_PARTS).min(LARGEST_RESERVE);
+        let may_double = |tables: &Self, capacity: u64, parts: u64| {
             let bytes = 2 * capacity * WORD;
-            let fits = memory.endgames.bytes() + memory.hash_bytes() + bytes <= cap;
-            fits && bytes <= options.memory / share && in_time(bytes)
+            let fits = tables.endgames.bytes() + tables.hash_bytes() + bytes <= cap;
+            fits && bytes <= options.memory / parts && has_time_for(bytes, allowance)
         };
-        while self.proofs.capacity() < self.proven_before + effort.proving
-            && may_double(self, self.proofs.capacity(), PROOF_SHARE)
-            && self.proofs.double().is_some()
-        {}
-        while self.guesses.capacity() < effort.estimating
-            && may_double(self, self.guesses.capacity(), GUESS_SHARE)
-            && self.guesses.double().is_some()
-        {}
 
+        // Each hash table doubles until it has an entry for every node of its kind.
+        while self.proofs.capacity() < self.proven_before + effort.proving
+            && may_double(self, self.proofs.capacity(), PROOF_PARTS)
+        {
+            if self.proofs.double().is_none() {
+                break;
+            }
+        }
+        while self.estimates.capacity() < effort.estimating
+            && may_double(self, self.estimates.capacity(), ESTIMATE_PARTS)
+        {
+            if self.estimates.double().is_none() {
+                break;
+            }
+        }
         if !options.tables || effort.proving == 0 {
             return;
         }
+
+        // The endgame table gets the layers that the nodes of proof have paid for.
         let expected = expected_entries(self.pits, in_play).min(effort.proving * ENTRIES_A_NODE);
         let paid_for = FREE_ENTRIES + expected.max(effort.proving * MORE_ENTRIES_A_NODE);
         // Room is kept for the proofs to double once more, as far as their share goes.
-        let room = cap.saturating_sub(
-            self.hash_bytes()
-                .max((2 * self.proofs.capacity() * WORD).min(options.memory / PROOF_SHARE)),
-        );
+        let doubled_proofs = (2 * self.proofs.capacity() * WORD).min(options.memory / PROOF_PARTS);
+        let room = cap.saturating_sub(self.hash_bytes().max(doubled_proofs));
         let cache = options.cache.as_ref().map(Cache::new);
         for seeds in self.endgames.reach()..=in_play {
             let rows = arrangements(seeds, self.pits).saturating_mul(ENTRIES_A_ROW);
             let cost = arrangements(seeds, 2 * self.pits).saturating_add(rows);
-            let grown = self.endgames.bytes().saturating_add(cost) <= paid_for
-                && in_time(cost)
-                && self
-                    .endgames
+            let is_paid_for = self.endgames.bytes().saturating_add(cost) <= paid_for;
+            let fits = || {
+                self.endgames
                     .peak_bytes(seeds + 1, options.threads)
                     .is_some_and(|peak| peak <= room)
-                && self.endgames.grow(options.threads, cache.as_ref(), allowance).is_ok();
-            if !grown {
+            };
+            let is_wanted = is_paid_for && has_time_for(cost, allowance) && fits();
+            if !is_wanted || self.endgames.grow(options.threads, cache.as_ref(), allowance).is_err()
+            {
                 break;
             }
         }
     }
 
     fn hash_bytes(&self) -> u64 {
-        (self.proofs.capacity() + self.guesses.capacity()) * WORD
+        (self.proofs.capacity() + self.estimates.capacity()) * WORD
     }
+}
+
+/// Whether so many bytes can be built or moved in half of the time that is left.
+fn has_time_for(bytes: u64, allowance: &Allowance<'_>) -> bool {
+    let needed = Duration::from_nanos(bytes.saturating_mul(NANOSECONDS_A_BYTE));
+    allowance.time_left().is_none_or(|left| needed < left / 2)
 }

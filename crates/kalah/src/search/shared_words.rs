@@ -1,12 +1,10 @@
-//! The two views of memory that safe Rust cannot give.
+//! A slab seen as atomic words, which safe Rust cannot give.
 
 #![allow(unsafe_code)]
 
-use std::fs::File;
 use std::io;
 use std::sync::atomic::AtomicU64;
 
-use memmap2::Mmap;
 use plansza_host::Slab;
 
 /// Zeroed words that threads share, on huge pages.
@@ -35,11 +33,4 @@ impl SharedWords {
         // as `self`, and is reached in no other way.
         unsafe { std::slice::from_raw_parts(self.start, self.len) }
     }
-}
-
-/// Maps a file of the cache.
-pub fn map_cached(file: &File) -> io::Result<Mmap> {
-    // SAFETY: a mapped file must not change. Cached files are written under another name and
-    // then only renamed or unlinked, both of which leave an existing mapping as it is.
-    unsafe { Mmap::map(file) }
 }

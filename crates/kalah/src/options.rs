@@ -1,0 +1,55 @@
+//! What an engine may use.
+
+use std::path::PathBuf;
+
+use plansza_host::Budget;
+
+use crate::{Evaluation, Limits};
+
+/// What an [`Engine`](crate::Engine) may use.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct EngineOptions {
+    /// The threads that search and build tables. The default is one.
+    pub threads: usize,
+    /// The most bytes to take, which it does only as its searches need them. The smallest tables
+    /// take up to 1 MiB whatever this says.
+    pub memory: u64,
+    /// Whether to use endgame tables. The default is yes.
+    pub tables: bool,
+    /// The folder of the [`Cache`](crate::Cache) that keeps them between runs. The default is none.
+    pub cache: Option<PathBuf>,
+    /// How to judge positions that are not played out.
+    pub evaluation: Evaluation,
+}
+
+impl Default for EngineOptions {
+    fn default() -> Self {
+        Self {
+            threads: 1,
+            memory: 1 << 30,
+            tables: true,
+            cache: None,
+            evaluation: Evaluation::Learned,
+        }
+    }
+}
+
+impl From<&Budget> for EngineOptions {
+    /// All the threads and memory of the budget.
+    fn from(budget: &Budget) -> Self {
+        Self { threads: budget.threads(), memory: budget.memory(), ..Self::default() }
+    }
+}
+
+impl EngineOptions {
+    /// These options, with no more threads and memory than the budget of `limits` allows.
+    pub(crate) fn within(&self, limits: &Limits) -> Self {
+        let mut options = self.clone();
+        if let Some(budget) = &limits.budget {
+            options.threads = options.threads.min(budget.threads());
+            options.memory = options.memory.min(budget.memory());
+        }
+        options
+    }
+}
