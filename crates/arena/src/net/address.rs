@@ -23,7 +23,7 @@ const HTTPS_PORT: u16 = 443;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
-    scheme: Scheme,
+    scheme: UrlScheme,
     /// An IPv6 address keeps its brackets.
     host: String,
     port: u16,
@@ -31,7 +31,7 @@ pub struct Address {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Scheme {
+enum UrlScheme {
     Tcp,
     WebSocket,
     SecureWebSocket,
@@ -52,22 +52,22 @@ impl Address {
             IpAddr::V4(host) => host.to_string(),
             IpAddr::V6(host) => format!("[{host}]"),
         };
-        Self { scheme: Scheme::Tcp, host, port: bound.port(), path: "/".to_owned() }
+        Self { scheme: UrlScheme::Tcp, host, port: bound.port(), path: "/".to_owned() }
     }
 
     pub(crate) async fn connect(&self) -> io::Result<Link> {
         let url = self.to_string();
         match self.scheme {
-            Scheme::Tcp => Ok(Link::tcp(self.open_socket().await?)),
-            Scheme::WebSocket => Link::open_websocket(&url, self.open_socket().await?).await,
+            UrlScheme::Tcp => Ok(Link::tcp(self.open_socket().await?)),
+            UrlScheme::WebSocket => Link::open_websocket(&url, self.open_socket().await?).await,
             #[cfg(feature = "tls")]
-            Scheme::SecureWebSocket => {
+            UrlScheme::SecureWebSocket => {
                 let stream =
                     super::tls::secure(self.open_socket().await?, self.bare_host()).await?;
                 Link::open_websocket(&url, stream).await
             }
             #[cfg(not(feature = "tls"))]
-            Scheme::SecureWebSocket => Err(io::Error::new(
+            UrlScheme::SecureWebSocket => Err(io::Error::new(
                 io::ErrorKind::Unsupported,
                 "this build has no wss://; turn on the `tls` feature of plansza-arena, or use ws://",
             )),
@@ -85,7 +85,7 @@ impl Address {
     }
 }
 
-impl Scheme {
+impl UrlScheme {
     fn usual_port(self) -> u16 {
         match self {
             Self::Tcp => DEFAULT_PORT,
@@ -101,9 +101,9 @@ impl FromStr for Address {
     fn from_str(text: &str) -> Result<Self, AddressError> {
         let (scheme, rest) = text.trim().split_once("://").unwrap_or(("tcp", text.trim()));
         let scheme = match scheme.to_ascii_lowercase().as_str() {
-            "tcp" => Scheme::Tcp,
-            "ws" => Scheme::WebSocket,
-            "wss" => Scheme::SecureWebSocket,
+            "tcp" => UrlScheme::Tcp,
+            "ws" => UrlScheme::WebSocket,
+            "wss" => UrlScheme::SecureWebSocket,
             _ => return Err(AddressError),
         };
 
@@ -124,7 +124,7 @@ impl FromStr for Address {
         let path = uri.path_and_query().map_or("/", |path| path.as_str());
         if !is_host(host)
             || authority.as_str().contains('@')
-            || (scheme == Scheme::Tcp && path != "/")
+            || (scheme == UrlScheme::Tcp && path != "/")
         {
             return Err(AddressError);
         }
@@ -148,11 +148,11 @@ impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { scheme, host, port, path } = self;
         match (scheme, *port) {
-            (Scheme::Tcp, _) => write!(f, "{host}:{port}"),
-            (Scheme::WebSocket, HTTP_PORT) => write!(f, "ws://{host}{path}"),
-            (Scheme::WebSocket, _) => write!(f, "ws://{host}:{port}{path}"),
-            (Scheme::SecureWebSocket, HTTPS_PORT) => write!(f, "wss://{host}{path}"),
-            (Scheme::SecureWebSocket, _) => write!(f, "wss://{host}:{port}{path}"),
+            (UrlScheme::Tcp, _) => write!(f, "{host}:{port}"),
+            (UrlScheme::WebSocket, HTTP_PORT) => write!(f, "ws://{host}{path}"),
+            (UrlScheme::WebSocket, _) => write!(f, "ws://{host}:{port}{path}"),
+            (UrlScheme::SecureWebSocket, HTTPS_PORT) => write!(f, "wss://{host}{path}"),
+            (UrlScheme::SecureWebSocket, _) => write!(f, "wss://{host}:{port}{path}"),
         }
     }
 }

@@ -15,7 +15,7 @@ const BACKLOG: u32 = 1024;
 const PAUSE: Duration = Duration::from_millis(50);
 
 #[derive(Debug)]
-pub(super) struct Listener {
+pub(super) struct ListeningSocket {
     listener: TcpListener,
     pub address: SocketAddr,
     is_websocket: bool,
@@ -28,7 +28,7 @@ pub(super) struct Incoming {
     is_websocket: bool,
 }
 
-impl Listener {
+impl ListeningSocket {
     pub fn tcp(address: SocketAddr) -> Result<Self, ServerError> {
         Self::listen(address).map_err(|cause| ServerError::Listen(address, cause))
     }

@@ -29,7 +29,7 @@ use tokio::sync::mpsc;
 pub use address::{ListenError, listen_address};
 use archive::Archive;
 pub use event::ServerEvent;
-use listener::Listener;
+use listener::ListeningSocket;
 
 use crate::{Address, DEFAULT_PORT, OnTimeout, ServerAddresses, TimeControl, stop};
 
@@ -115,8 +115,8 @@ pub enum ServerError {
 #[derive(Debug)]
 pub struct Server {
     options: ServerOptions,
-    listener: Listener,
-    websocket_listener: Option<Listener>,
+    listener: ListeningSocket,
+    websocket_listener: Option<ListeningSocket>,
     archive: Option<Archive>,
     runtime: Runtime,
 }
@@ -142,8 +142,8 @@ impl Server {
             .build()
             .map_err(|cause| ServerError::Listen(options.listen, cause))?;
         let context = runtime.enter();
-        let listener = Listener::tcp(options.listen)?;
-        let websocket_listener = options.websocket.map(Listener::websocket).transpose()?;
+        let listener = ListeningSocket::tcp(options.listen)?;
+        let websocket_listener = options.websocket.map(ListeningSocket::websocket).transpose()?;
         drop(context);
         let archive = options.records.as_deref().map(Archive::open).transpose()?;
         Ok(Self { options, listener, websocket_listener, archive, runtime })

@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::archive::{Archive, RecordDraft};
-use super::listener::{Incoming, Listener};
+use super::listener::{Incoming, ListeningSocket};
 use super::{ServerEvent, ServerOptions};
 use crate::computer::seed_of_game;
 use crate::kgp::KgpSession;
@@ -52,7 +52,7 @@ impl ConnectedClient {
 /// Starts the server's tasks, which all end soon after the token is cancelled.
 pub(super) fn start(
     options: ServerOptions,
-    listeners: impl Iterator<Item = Listener>,
+    listeners: impl Iterator<Item = ListeningSocket>,
     archive: Option<Archive>,
     events: mpsc::Sender<ServerEvent>,
 ) -> CancellationToken {
@@ -80,7 +80,7 @@ pub(super) fn start(
 }
 
 impl ServerState {
-    async fn accept_all(self: Arc<Self>, listener: Listener) {
+    async fn accept_all(self: Arc<Self>, listener: ListeningSocket) {
         while let Some(incoming) = self.closing.run_until_cancelled(listener.accept()).await {
             if let Ok(permit) = Arc::clone(&self.connections).try_acquire_owned() {
                 tokio::spawn(Arc::clone(&self).admit(incoming, self.next_arrival(), permit));

@@ -1,33 +1,35 @@
 //! The Kalah screen.
 //!
-//! The [`Table`] is the game and all that can be done to it, as plain state. Everything else
-//! follows the table: the [`Board`] plays its moves out, the computers, the [`Analyst`] and the
-//! [`Reviewer`] each search on a thread that stops when the table moves on, and a [`Link`] lets a
-//! referee lead it.
+//! The [`MatchView`] holds the library's match, as plain state. Everything else follows it: the
+//! [`BoardWidget`] animates its moves; the computers, the hints, the analysis and the review each
+//! search in a job that is dropped when the match moves on; and a [`NetworkGame`] lets a referee
+//! lead it.
 
-mod analyst;
+mod analysis;
 mod board;
-mod job;
+mod fields;
+#[cfg_attr(not(feature = "network"), path = "network/absent.rs")]
 mod network;
 mod panels;
-mod reviewer;
+mod review;
+mod searches;
 mod setup;
-mod table;
-mod thinkers;
+mod view;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use eframe::egui::{Context, Ui};
-use plansza_kalah::{Game, Level, Move, Player, Record, Side};
+use plansza_kalah::{Game, Level, Match, Move, Player, Record, Side};
 
-use analyst::Analyst;
-use board::{Board, Pace};
-use network::{Link, Plan};
-use reviewer::Reviewer;
-use setup::{Purpose, Setup};
-use table::Table;
-use thinkers::{Adviser, Opponent};
+use analysis::LiveAnalysis;
+use board::{BoardAnimation, BoardWidget, Pace};
+use network::{NetworkGame, NetworkPlan};
+use panels::ListScroll;
+use review::LiveReview;
+use searches::{ComputerPlayers, HintSearch, TimedMove};
+use setup::{GameKind, NewGameDialog};
+use view::MatchView;
 
 use crate::action::Action;
 use crate::notice::Notices;
@@ -38,22 +40,22 @@ const FIRST_OPPONENT: Level = Level::Easy;
 /// How many of a referee's moves may wait to be played out.
 const BACKLOG: usize = 6;
 
-/// A game to put on the table.
-pub struct Opening {
+/// A game to show, as it was opened or set up.
+pub struct KalahDocument {
     record: Record,
     /// The network game that takes the record's place when it begins.
-    plan: Option<Plan>,
+    plan: Option<NetworkPlan>,
     thinking_time: Option<Duration>,
 }
 
-impl From<Record> for Opening {
+impl From<Record> for KalahDocument {
     fn from(record: Record) -> Self {
         Self { record, plan: None, thinking_time: None }
     }
 }
 
 /// What the user has chosen to see, and how long the engine thinks.
-struct Preferences {
+struct KalahPreferences {
     thinking_time: Duration,
     pace: Pace,
     shows_analysis: bool,
@@ -62,20 +64,19 @@ struct Preferences {
 }
 
 pub struct KalahScreen {
-    table: Table,
-    board: Board,
+    view: MatchView,
+    board: BoardWidget,
     context: Context,
-    opponent: Opponent,
-    adviser: Adviser,
-    analyst: Analyst,
-    reviewer: Option<Reviewer>,
-    link: Option<Link>,
-    setup: Setup,
+    computers: ComputerPlayers,
+    hints: HintSearch,
+    analysis: LiveAnalysis,
+    review: Option<LiveReview>,
+    network: Option<NetworkGame>,
+    setup: NewGameDialog,
     /// A game that the user has set up, and the shell has yet to load.
-    replacement: Option<Opening>,
-    preferences: Preferences,
-    /// The move that the list was last scrolled to, and how many rows it had room for.
-    listed: (usize, usize),
+    replacement: Option<KalahDocument>,
+    preferences: KalahPreferences,
+    list_scroll: ListScroll,
     /// The time of the last frame, if the screen was in it.
     last_shown: Option<f64>,
     is_in_sight: bool,
@@ -84,77 +85,78 @@ pub struct KalahScreen {
 impl KalahScreen {
     /// A game of a human against the computer.
     pub fn new(context: &Context) -> Self {
-        let names = [Player::Human, Player::Computer(FIRST_OPPONENT)].map(|one| one.to_string());
-        let table = Table::new(Record::new(Game::default(), [&names[0], &names[1]]));
+        let players = [Player::Human, Player::Computer(FIRST_OPPONENT)];
+        let view = MatchView::new(Match::between(Game::default(), players));
         Self {
-            board: Board::new(table.game()),
-            table,
-            opponent: Opponent::default(),
-            adviser: Adviser::new(),
-            analyst: Analyst::new(),
+            board: BoardWidget::new(view.game()),
+            view,
+            computers: ComputerPlayers::default(),
+            hints: HintSearch::new(),
+            analysis: LiveAnalysis::new(),
             context: context.clone(),
-            reviewer: None,
-            link: None,
-            setup: Setup::default(),
+            review: None,
+            network: None,
+            setup: NewGameDialog::default(),
             replacement: None,
-            preferences: Preferences {
+            preferences: KalahPreferences {
                 thinking_time: Duration::from_secs(1),
                 pace: Pace::Normal,
                 shows_analysis: false,
                 shows_review: true,
                 is_flipped: false,
             },
-            listed: (0, 0),
+            list_scroll: ListScroll::default(),
             last_shown: None,
             is_in_sight: false,
         }
     }
 
     /// The document that the user has asked for in place of this one, if any.
-    pub fn take_replacement(&mut self) -> Option<Opening> {
+    pub fn take_replacement(&mut self) -> Option<KalahDocument> {
         self.replacement.take()
     }
 
-    pub fn load(&mut self, Opening { record, plan, thinking_time }: Opening) {
-        self.link = plan.map(|plan| Link::open(&self.context, plan));
+    pub fn load(&mut self, KalahDocument { record, plan, thinking_time }: KalahDocument) {
+        self.network = plan.map(|plan| NetworkGame::open(&self.context, plan));
         self.preferences.thinking_time = thinking_time.unwrap_or(self.preferences.thinking_time);
-        self.board.stage = board::Stage::new(record.game());
-        (self.opponent, self.preferences.is_flipped) = (Opponent::default(), false);
-        self.table.lay(record.clone());
-        if self.link.is_some() {
-            self.table.follow(record);
+        self.board.animation = BoardAnimation::new(record.game());
+        self.computers = ComputerPlayers::default();
+        self.preferences.is_flipped = false;
+        self.view.load(record.clone());
+        if self.network.is_some() {
+            self.view.follow(record);
         }
     }
 
     /// Whether a person at this window is to move in the position in view.
     fn is_our_turn(&self) -> bool {
-        let is_asked = match &self.link {
-            Some(link) => link.is_our_turn(self.table.game()),
-            None => self.table.awaited() == Some(Player::Human),
+        let is_asked = match &self.network {
+            Some(network) => network.is_our_turn(self.view.game()),
+            None => self.view.awaited() == Some(Player::Human),
         };
-        is_asked && !self.table.is_looking_back() && self.board.stage.game() == self.table.game()
+        is_asked && !self.view.is_looking_back() && self.board.animation.game() == self.view.game()
     }
 
     /// A person who plays before a referee gets no help from the engine.
-    fn may_consult(&self) -> bool {
-        !self.link.as_ref().is_some_and(Link::has_human)
+    fn may_use_engine(&self) -> bool {
+        !self.network.as_ref().is_some_and(NetworkGame::has_human)
     }
 
     fn shows_analysis(&self) -> bool {
-        self.preferences.shows_analysis && self.may_consult()
+        self.preferences.shows_analysis && self.may_use_engine()
     }
 
     /// The side at the bottom of the board: ours, if only one is.
-    fn near(&self) -> Side {
-        let ours = self.link.as_ref().map_or(self.table.lone_human(), Link::seat);
-        let side = ours.map_or(Side::South, |seat| self.table.game().side_of(seat));
+    fn near_side(&self) -> Side {
+        let ours = self.network.as_ref().map_or(self.view.lone_human(), NetworkGame::seat);
+        let side = ours.map_or(Side::South, |seat| self.view.game().side_of(seat));
         if self.preferences.is_flipped { !side } else { side }
     }
 
     fn play(&mut self, choice: Move) {
-        match &mut self.link {
-            Some(link) => link.play(choice),
-            None => self.table.play(choice, None),
+        match &mut self.network {
+            Some(network) => network.play(choice),
+            None => self.view.play(choice, None),
         }
     }
 
@@ -163,62 +165,64 @@ impl KalahScreen {
         let (now, frame) = ui.input(|input| (input.time, input.stable_dt));
         let passed = now - self.last_shown.replace(now).unwrap_or(now);
         // Nobody is charged for the time in which the seeds fall.
-        if self.board.stage.rests_at(self.table.in_view()) {
-            self.table.pass_time(Duration::try_from_secs_f64(passed).unwrap_or_default());
+        if self.board.animation.is_still_at(self.view.shown()) {
+            self.view.pass_time(Duration::try_from_secs_f64(passed).unwrap_or_default());
         }
-        let is_led = self.link.as_ref().is_some_and(|link| !link.is_urgent(self.table.game()));
-        let patience = if is_led && !self.table.is_looking_back() { BACKLOG } else { 0 };
-        self.board.stage.follow(self.table.in_view(), frame, self.preferences.pace, patience);
+        let is_led =
+            self.network.as_ref().is_some_and(|network| !network.is_urgent(self.view.game()));
+        let backlog = if is_led && !self.view.is_looking_back() { BACKLOG } else { 0 };
+        self.board.animation.follow(self.view.shown(), frame, self.preferences.pace, backlog);
     }
 
     /// The computer thinks while the last move is played out, and moves when that is done.
     fn let_computer_move(&mut self, context: &Context) {
-        let Some(Player::Computer(level)) = self.table.awaited() else {
-            return self.opponent.rest();
+        let Some(Player::Computer(level)) = self.view.awaited() else {
+            return self.computers.stop();
         };
         let time = self.preferences.thinking_time;
-        self.opponent.think(context, self.table.game(), level, time);
-        if self.board.stage.rests_at(self.table.in_view())
-            && let Some((choice, time)) = self.opponent.answer()
+        self.computers.think(context, self.view.game(), level, time);
+        if self.board.animation.is_still_at(self.view.shown())
+            && let Some(TimedMove { choice, time }) = self.computers.take_move()
         {
-            self.table.play(choice, Some(time));
+            self.view.play(choice, Some(time));
         }
     }
 
-    /// Keeps the hint, the analysis and the review in step with the table.
-    fn consult(&mut self, context: &Context) {
-        self.adviser.update(self.table.in_view());
+    /// Keeps the hint, the analysis and the review in step with the match.
+    fn update_searches(&mut self, context: &Context) {
+        self.hints.update(self.view.shown());
         if self.shows_analysis() {
-            self.analyst.study(context, self.table.in_view());
+            self.analysis.update(context, self.view.shown());
         } else {
-            self.analyst.rest();
+            self.analysis.stop();
         }
-        let game = self.table.game();
+        let game = self.view.game();
         let is_wanted =
-            self.preferences.shows_review && self.table.has_ended() && !game.history().is_empty();
-        self.reviewer.take_if(|reviewer| !is_wanted || reviewer.game() != game);
-        if is_wanted && self.reviewer.is_none() && self.board.stage.rests_at(self.table.in_view()) {
-            self.reviewer = Some(Reviewer::start(context, game));
+            self.preferences.shows_review && self.view.has_ended() && !game.history().is_empty();
+        self.review.take_if(|review| !is_wanted || review.game() != game);
+        if is_wanted && self.review.is_none() && self.board.animation.is_still_at(self.view.shown())
+        {
+            self.review = Some(LiveReview::start(context, game));
         }
-        self.reviewer.iter_mut().for_each(Reviewer::update);
+        self.review.iter_mut().for_each(LiveReview::update);
     }
 
-    fn ask_for(&mut self, purpose: Purpose) {
-        self.setup.open(purpose, &self.table, self.preferences.thinking_time);
+    fn open_dialog(&mut self, kind: GameKind) {
+        self.setup.open(kind, &self.view, self.preferences.thinking_time);
     }
 }
 
 impl Screen for KalahScreen {
     fn update(&mut self, _: &Context, notices: &mut Notices) {
-        self.link.take_if(|link| !link.update(&mut self.table, notices));
+        self.network.take_if(|network| !network.update(&mut self.view, notices));
         if !std::mem::take(&mut self.is_in_sight) {
-            // Out of sight, a game at this table stands still.
+            // Out of sight, a local game stands still.
             self.last_shown = None;
-            self.opponent.rest();
-            self.analyst.rest();
-            self.reviewer.take_if(|reviewer| {
-                reviewer.update();
-                reviewer.unjudged() > 0
+            self.computers.stop();
+            self.analysis.stop();
+            self.review.take_if(|review| {
+                review.update();
+                review.so_far().unreviewed > 0
             });
         }
     }
@@ -227,12 +231,12 @@ impl Screen for KalahScreen {
         self.is_in_sight = true;
         self.pass_time(ui);
         self.let_computer_move(ui.ctx());
-        self.consult(ui.ctx());
+        self.update_searches(ui.ctx());
         self.show_panels(ui);
-        if let Some(opening) = self.setup.show(ui.ctx()) {
-            self.replacement = Some(opening);
+        if let Some(document) = self.setup.show(ui.ctx()) {
+            self.replacement = Some(document);
         }
-        if !self.board.stage.rests_at(self.table.in_view()) {
+        if !self.board.animation.is_still_at(self.view.shown()) {
             ui.ctx().request_repaint();
         }
     }
@@ -242,27 +246,27 @@ impl Screen for KalahScreen {
     }
 
     fn start_new(&mut self) {
-        self.ask_for(Purpose::Play);
+        self.open_dialog(GameKind::Local);
     }
 
     fn revision(&self) -> u64 {
-        self.table.revision()
+        self.view.revision()
     }
 
     fn can_undo(&self) -> bool {
-        self.link.is_none() && self.table.can_undo()
+        self.network.is_none() && self.view.can_undo()
     }
 
     fn can_redo(&self) -> bool {
-        self.link.is_none() && self.table.can_redo()
+        self.network.is_none() && self.view.can_redo()
     }
 
     fn undo(&mut self) {
-        self.table.undo();
+        self.view.undo();
     }
 
     fn redo(&mut self) {
-        self.table.redo();
+        self.view.redo();
     }
 
     fn file_kinds(&self) -> &'static [FileKind] {
@@ -270,7 +274,7 @@ impl Screen for KalahScreen {
     }
 
     fn writer(&mut self, path: PathBuf) -> Writer {
-        let record = self.table.record().clone();
+        let record = self.view.record().clone();
         Box::new(move |_| record.save(&path).map(|()| None).map_err(|error| error.to_string()))
     }
 

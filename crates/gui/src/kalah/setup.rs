@@ -1,144 +1,122 @@
-//! The dialog that starts a game: at this table, as a host, or on somebody's server.
+//! The dialog that starts a game: at this machine, as a host, or on somebody's server.
 
 use std::time::Duration;
 
-use eframe::egui::{ComboBox, Context, Grid, Key, Response, Slider, Ui};
+use eframe::egui::{Context, Grid, Key, Slider, Ui};
 use lucide_icons::Icon;
-use plansza_arena::{DEFAULT_PORT, JoinOptions, TimeControl};
-use plansza_kalah::{Capture, Game, Level, Player, Position, Record, Rules, Seat};
+use plansza_kalah::{Capture, Game, Match, Player, Position, Record, Rules, Seat};
 
-use super::network::Plan;
-use super::table::{Table, title};
-use super::{Opening, thinkers};
+use super::KalahDocument;
+use super::fields::{CONTROL_WIDTH, NAME_WIDTH, choose_player, row, sized, thinking_slider};
+use super::network::{NetworkForm, NetworkRole};
+use super::view::title;
 use crate::action::Action;
 use crate::theme::{Colours, GAP};
-use crate::widgets::{choice, dialog, dialog_buttons, field};
+use crate::widgets::{choice, dialog, dialog_buttons};
 
 const START: Action = Action::new(Icon::Play, "Start");
 const CANCEL: Action = Action::new(Icon::X, "Cancel");
-/// The width of the names, and of the controls beside them.
-const COLUMNS: [f32; 2] = [112.0, 280.0];
+/// The room beside a slider for its number.
+const SLIDER_NUMBER: f32 = 76.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Play,
-    Host,
-    Join,
+pub enum GameKind {
+    Local,
+    Network(NetworkRole),
 }
 
 /// The dialog's fields. Those for the network keep their values while it is shut.
-pub struct Setup {
-    purpose: Option<Purpose>,
+pub struct NewGameDialog {
+    /// None while it is shut.
+    kind: Option<GameKind>,
     players: [Player; 2],
     pits: usize,
     seeds: u16,
     rules: Rules,
     thinking_time: Duration,
-    /// Who plays for us over the network.
-    ours: Player,
-    only_referees: bool,
-    name: String,
-    listen: String,
-    server: String,
-    move_time: Duration,
-    complaint: Option<String>,
+    network: NetworkForm,
+    /// Why the last click on Start did nothing.
+    error: Option<String>,
 }
 
-impl Default for Setup {
+impl Default for NewGameDialog {
     fn default() -> Self {
         Self {
-            purpose: None,
+            kind: None,
             players: [Player::Human; 2],
             pits: 1,
             seeds: 1,
             rules: Rules::default(),
             thinking_time: Duration::ZERO,
-            ours: Player::Human,
-            only_referees: false,
-            name: String::new(),
-            listen: format!("127.0.0.1:{DEFAULT_PORT}"),
-            server: format!("localhost:{DEFAULT_PORT}"),
-            move_time: TimeControl::default().time(),
-            complaint: None,
+            network: NetworkForm::new(),
+            error: None,
         }
     }
 }
 
-impl Setup {
-    /// Opens with the game and the players that are at the table.
-    pub fn open(&mut self, purpose: Purpose, table: &Table, thinking_time: Duration) {
-        let (start, rules) = (table.game().start(), table.game().rules());
-        (self.pits, self.seeds) = (start.pits(), start.rows()[0][0].clamp(1, Position::MAX_SEEDS));
+impl NewGameDialog {
+    /// Opens with the board, the rules and the players of the `current` match.
+    pub fn open(&mut self, kind: GameKind, current: &Match, thinking_time: Duration) {
+        let start = current.game().start();
+        let rules = current.game().rules();
+        self.pits = start.pits();
+        self.seeds = start.rows()[0][0].clamp(1, Position::MAX_SEEDS);
         self.rules = Rules::default().with_capture(rules.capture).with_pie(rules.pie);
-        self.players = Seat::BOTH.map(|seat| table.player(seat));
-        (self.purpose, self.thinking_time, self.complaint) = (Some(purpose), thinking_time, None);
+        self.players = Seat::BOTH.map(|seat| current.player(seat));
+        self.kind = Some(kind);
+        self.thinking_time = thinking_time;
+        self.error = None;
     }
 
-    pub fn show(&mut self, context: &Context) -> Option<Opening> {
-        let (mut purpose, mut order, mut is_cancelled) = (self.purpose?, None, false);
-        let is_open = dialog(context, "New game", COLUMNS[0] + COLUMNS[1] + GAP, |ui| {
-            let purposes = [
-                (Purpose::Play, "Play here"),
-                (Purpose::Host, "Host a game"),
-                (Purpose::Join, "Join a game"),
-            ];
-            if choice(ui, &mut purpose, &purposes) {
-                self.complaint = None;
+    /// Gives the new game in the frame in which it is started.
+    pub fn show(&mut self, context: &Context) -> Option<KalahDocument> {
+        let mut kind = self.kind?;
+        let mut document = None;
+        let mut is_cancelled = false;
+        let is_open = dialog(context, "New game", NAME_WIDTH + CONTROL_WIDTH + GAP, |ui| {
+            let mut kinds = vec![(GameKind::Local, "Play here")];
+            kinds.extend(
+                NetworkRole::ALL.iter().map(|&role| (GameKind::Network(role), role.title())),
+            );
+            if kinds.len() > 1 && choice(ui, &mut kind, &kinds) {
+                self.error = None;
             }
             ui.add_space(GAP / 2.0);
-            Grid::new("setup")
-                .min_col_width(COLUMNS[0])
-                .show(ui, |ui| self.show_fields(ui, purpose));
-            self.show_remark(ui, purpose);
+            Grid::new("setup").min_col_width(NAME_WIDTH).show(ui, |ui| self.show_fields(ui, kind));
+            if let Some(error) = &self.error {
+                ui.colored_label(Colours::of(ui).error, error);
+            } else if let GameKind::Network(role) = kind {
+                ui.weak(role.explanation());
+            }
             dialog_buttons(ui, |ui| {
                 let is_entered = ui.input(|input| input.key_pressed(Key::Enter))
                     && ui.memory(|memory| memory.focused().is_none());
                 if START.primary(ui, true) || is_entered {
-                    let outcome = self.order(purpose);
-                    self.complaint = outcome.as_ref().err().cloned();
-                    order = outcome.ok();
+                    let outcome = self.document(kind);
+                    self.error = outcome.as_ref().err().cloned();
+                    document = outcome.ok();
                 }
                 is_cancelled = CANCEL.button(ui, true);
             });
         });
-        self.purpose = (is_open && !is_cancelled && order.is_none()).then_some(purpose);
-        order
+        self.kind = (is_open && !is_cancelled && document.is_none()).then_some(kind);
+        document
     }
 
-    fn show_fields(&mut self, ui: &mut Ui, purpose: Purpose) {
-        ui.spacing_mut().slider_width = COLUMNS[1] - 76.0;
-        let width = COLUMNS[1];
-        match purpose {
-            Purpose::Play => {
-                for (player, side) in self.players.iter_mut().zip(["South", "North"]) {
-                    row(ui, side, |ui| choose_player(ui, side, &title(*player), width, player));
-                }
+    fn show_fields(&mut self, ui: &mut Ui, kind: GameKind) {
+        ui.spacing_mut().slider_width = CONTROL_WIDTH - SLIDER_NUMBER;
+        if let GameKind::Network(role) = kind {
+            self.network.show(ui, role, &mut self.thinking_time);
+            if role.sets_the_board() {
+                self.show_game_fields(ui);
             }
-            Purpose::Host => {
-                row(ui, "Listen on", |ui| field(ui, "Address", &mut self.listen, width));
-                row(ui, "Time a move", |ui| {
-                    time_slider(ui, "Time a move", &mut self.move_time, 1.0, 600.0)
-                });
-                let parts = [(false, "Play South"), (true, "Only referee")];
-                row(ui, "Your part", |ui| {
-                    sized(ui, |ui| choice(ui, &mut self.only_referees, &parts))
-                });
-            }
-            Purpose::Join => row(ui, "Server", |ui| field(ui, "Address", &mut self.server, width)),
+            return;
         }
-        let is_guest =
-            purpose == Purpose::Join || (purpose == Purpose::Host && !self.only_referees);
-        if is_guest {
-            let ours = &mut self.ours;
-            row(ui, "Player", |ui| choose_player(ui, "Your", &title(*ours), width, ours));
-            row(ui, "Name", |ui| field(ui, "Your name", &mut self.name, width));
+        for (player, side) in self.players.iter_mut().zip(["South", "North"]) {
+            row(ui, side, |ui| choose_player(ui, side, &title(*player), CONTROL_WIDTH, player));
         }
-        if purpose == Purpose::Play || (is_guest && self.ours != Player::Human) {
-            row(ui, "Thinking time", |ui| thinking_slider(ui, &mut self.thinking_time));
-        }
-        if purpose != Purpose::Join {
-            self.show_game_fields(ui);
-        }
+        row(ui, "Thinking time", |ui| thinking_slider(ui, &mut self.thinking_time));
+        self.show_game_fields(ui);
     }
 
     fn show_game_fields(&mut self, ui: &mut Ui) {
@@ -152,93 +130,22 @@ impl Setup {
         row(ui, "Pie rule", |ui| ui.checkbox(&mut self.rules.pie, pie));
     }
 
-    fn show_remark(&self, ui: &mut Ui, purpose: Purpose) {
-        match (&self.complaint, purpose) {
-            (Some(complaint), _) => ui.colored_label(Colours::of(ui).error, complaint),
-            (None, Purpose::Play) => return,
-            (None, Purpose::Host) => ui.weak(
-                "127.0.0.1 admits only this computer. 0.0.0.0 admits anyone who can reach it, \
-                 with no password or encryption.",
-            ),
-            (None, Purpose::Join) => ui.weak(
-                "Any server of the Kalah Game Protocol: HOST:PORT, or a ws:// or wss:// address. \
-                 It sets the board and the clock.",
-            ),
-        };
-    }
-
-    fn order(&self, purpose: Purpose) -> Result<Opening, String> {
+    /// The game that the fields describe, or what is wrong with them.
+    fn document(&self, kind: GameKind) -> Result<KalahDocument, String> {
         let start = Position::start(self.pits, self.seeds).map_err(|error| error.to_string())?;
         let game = Game::new(start, self.rules);
-        let mut player = JoinOptions::default();
-        player.name = match self.name.trim() {
-            "" => self.ours.to_string(),
-            name => name.to_owned(),
-        };
-        (player.level, player.time) = (self.ours.level(), self.thinking_time);
-        player.computer = thinkers::computer();
-        let plan = match purpose {
-            Purpose::Play => None,
-            Purpose::Host => Some(Plan::Host {
-                listen: self.listen.clone(),
-                game: game.clone(),
-                time: TimeControl::PerMove(self.move_time),
-                player: (!self.only_referees).then_some(player),
-            }),
-            Purpose::Join => {
-                let address = self.server.parse().map_err(|error| format!("Server: {error}."))?;
-                Some(Plan::Join { address, player })
+        let thinking_time = Some(self.thinking_time);
+        Ok(match kind {
+            GameKind::Local => {
+                let record = Match::between(game, self.players).record().clone();
+                KalahDocument { record, plan: None, thinking_time }
             }
-        };
-        let name = |player: Player| if plan.is_none() { player.to_string() } else { String::new() };
-        let [first, second] = self.players.map(name);
-        let record = Record::new(game, [&first, &second]);
-        Ok(Opening { record, plan, thinking_time: Some(self.thinking_time) })
+            // The referee names the players, once it has them.
+            GameKind::Network(role) => KalahDocument {
+                plan: self.network.plan(role, &game, self.thinking_time).map(Some)?,
+                record: Record::new(game, ["", ""]),
+                thinking_time,
+            },
+        })
     }
-}
-
-fn row<R>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> R) {
-    ui.weak(name);
-    control(ui);
-    ui.end_row();
-}
-
-fn sized<R>(ui: &mut Ui, control: impl FnOnce(&mut Ui) -> R) {
-    ui.vertical(|ui| {
-        ui.set_width(COLUMNS[1]);
-        control(ui)
-    });
-}
-
-/// A menu of every kind of player, which shows `name` while it is shut. True if one was picked.
-pub fn choose_player(
-    ui: &mut Ui,
-    whose: &str,
-    name: &str,
-    width: f32,
-    player: &mut Player,
-) -> bool {
-    let players =
-        [Player::Human].into_iter().chain(Level::ALL.iter().copied().map(Player::Computer));
-    let menu = ComboBox::from_id_salt(whose).selected_text(name).width(width).truncate();
-    let shown = menu.show_ui(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        players.filter(|&one| ui.selectable_value(player, one, title(one)).clicked()).count() > 0
-    });
-    shown.response.accessible_name(format!("{whose} player"));
-    shown.inner.unwrap_or(false)
-}
-
-/// The most time that the engine takes for a move or a hint.
-pub fn thinking_slider(ui: &mut Ui, time: &mut Duration) -> Response {
-    time_slider(ui, "Thinking time", time, 0.05, 60.0)
-}
-
-fn time_slider(ui: &mut Ui, name: &str, time: &mut Duration, least: f64, most: f64) -> Response {
-    let mut seconds = time.as_secs_f64();
-    let slider = Slider::new(&mut seconds, least..=most).logarithmic(true).suffix(" s");
-    let figures = |seconds: f64, _| format!("{}", (seconds * 100.0).round() / 100.0);
-    let response = ui.add(slider.custom_formatter(figures)).accessible_name(name);
-    *time = Duration::try_from_secs_f64(seconds).unwrap_or(*time);
-    response
 }

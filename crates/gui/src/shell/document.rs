@@ -15,7 +15,7 @@ const PREVIEW_BYTES: u64 = 1 << 16;
 
 pub enum Document {
     Cells(Box<workbench::Opening>),
-    Kalah(Box<kalah::Opening>),
+    Kalah(Box<kalah::KalahDocument>),
 }
 
 /// A document that has been read, and what the user should be told about it.
@@ -49,7 +49,7 @@ impl Document {
         let whole = start.chain(file);
         let extension = files::extension(path);
         if extension == "kalah" || starts_like_a_record(&start) {
-            let document = kalah::Opening::from(read_record(whole)?).into();
+            let document = kalah::KalahDocument::from(read_record(whole)?).into();
             return Ok(OpenedDocument { document, warnings: Vec::new() });
         }
 
@@ -84,8 +84,8 @@ impl From<workbench::Opening> for Document {
     }
 }
 
-impl From<kalah::Opening> for Document {
-    fn from(opening: kalah::Opening) -> Self {
+impl From<kalah::KalahDocument> for Document {
+    fn from(opening: kalah::KalahDocument) -> Self {
         Self::Kalah(Box::new(opening))
     }
 }

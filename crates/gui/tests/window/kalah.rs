@@ -1,16 +1,14 @@
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
 use std::time::Duration;
 
 use eframe::egui::{Key, Modifiers, Role, ViewportId};
 use egui_kittest::kittest::{NodeT, Queryable};
-use plansza_kalah::{Ending, Record, Side};
+use plansza_kalah::{Ending, Record};
 use tempfile::TempDir;
 
 use crate::driver::Window;
 
 /// The Kalah screen as a newcomer finds it. The folder lasts as long as the window.
-fn table() -> (Window, TempDir) {
+fn kalah_screen() -> (Window, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Window::open(folder.path(), None);
     window.click("Kalah");
@@ -18,7 +16,7 @@ fn table() -> (Window, TempDir) {
 }
 
 /// The screen with an unfinished record open, of which `lines` are the middle.
-fn table_with(lines: &str) -> (Window, TempDir) {
+fn screen_with(lines: &str) -> (Window, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("given.kalah");
     std::fs::write(&file, format!("kalah-record 1\n{lines}\nend unfinished\n")).unwrap();
@@ -67,13 +65,13 @@ fn set_slider(window: &mut Window, name: &str, value: f64) {
 }
 
 /// How long the window would sleep if nothing happened.
-fn sleep(window: &Window) -> Duration {
+fn repaint_delay(window: &Window) -> Duration {
     window.harness.output().viewport_output[&ViewportId::ROOT].repaint_delay
 }
 
 #[test]
 fn a_whole_game_is_played_against_the_engine_and_reviewed() {
-    let (mut window, _folder) = table();
+    let (mut window, _folder) = kalah_screen();
     window.click("New");
     window.click("North player");
     window.click("Engine");
@@ -99,7 +97,7 @@ fn a_whole_game_is_played_against_the_engine_and_reviewed() {
 
 #[test]
 fn a_newcomer_sees_what_a_pit_would_do_and_plays_at_once() {
-    let (mut window, _folder) = table();
+    let (mut window, _folder) = kalah_screen();
     window.harness.get_by_label("South pit 3 holds 4").hover();
     window.expect("If played: South sows 4 seeds from pit 3 and earns an extra turn.");
     window.click("South pit 3 holds 4");
@@ -116,7 +114,7 @@ fn a_newcomer_sees_what_a_pit_would_do_and_plays_at_once() {
 
 #[test]
 fn a_hint_is_followed_taken_back_and_played_again() {
-    let (mut window, _folder) = table_with("start <4,0,0,3,3,3,3,3,3,3,3>\nsecond easy");
+    let (mut window, _folder) = screen_with("start <4,0,0,3,3,3,3,3,3,3,3>\nsecond easy");
     window.click("Options");
     set_slider(&mut window, "Thinking time", 60.0);
     window.press(Modifiers::NONE, Key::Escape);
@@ -135,7 +133,7 @@ fn a_hint_is_followed_taken_back_and_played_again() {
 
 #[test]
 fn the_move_list_looks_back_and_play_goes_on_from_there() {
-    let (mut window, _folder) = table_with("start <3,0,0,2,2,2,2,2,2>\nsouth 2\nsouth 3\nnorth 1");
+    let (mut window, _folder) = screen_with("start <3,0,0,2,2,2,2,2,2>\nsouth 2\nsouth 3\nnorth 1");
     window.click("Move 1: South pit 2");
     window.expect("After move 1 of 3");
     window.expect("South pit 3 holds 3");
@@ -149,7 +147,7 @@ fn the_move_list_looks_back_and_play_goes_on_from_there() {
 
 #[test]
 fn a_swapped_game_is_saved_and_opened_again() {
-    let (mut window, folder) = table();
+    let (mut window, folder) = kalah_screen();
     window.click("New");
     window.click("North player");
     window.click("Human");
@@ -172,7 +170,7 @@ fn a_swapped_game_is_saved_and_opened_again() {
 
 #[test]
 fn the_analysis_values_each_move_and_unfolds_into_a_tree() {
-    let (mut window, _folder) = table_with("start <3,0,0,2,2,2,2,2,2>");
+    let (mut window, _folder) = screen_with("start <3,0,0,2,2,2,2,2,2>");
     window.click("Analysis");
     for label in ["Value +4", "Branch 2: +4", "Branch 3: 0", "Branch 1: -8"] {
         window.expect(label);
@@ -190,7 +188,7 @@ fn the_analysis_values_each_move_and_unfolds_into_a_tree() {
 #[test]
 fn two_computers_play_on_until_they_are_paused() {
     let (mut window, _folder) =
-        table_with("start <3,0,0,3,3,3,3,3,3>\nfirst easy\nsecond hard\nsouth 1");
+        screen_with("start <3,0,0,3,3,3,3,3,3>\nfirst easy\nsecond hard\nsouth 1");
     window.expect("Paused");
     window.click("Play on");
     window.expect_part("Move 2");
@@ -202,100 +200,114 @@ fn two_computers_play_on_until_they_are_paused() {
 
 #[test]
 fn the_window_wakes_only_for_a_clock_that_runs_in_sight() {
-    let (mut window, _folder) = table();
-    window.wait_until("a sleep without end", |window| sleep(window) == Duration::MAX);
+    let (mut window, _folder) = kalah_screen();
+    window.wait_until("a sleep without end", |window| repaint_delay(window) == Duration::MAX);
     window.click("South pit 3 holds 4");
     saved(&mut window);
     window.wait_until("a sleep until the clock's next second", |window| {
         let is_quiet = !window.shows("Saved") && !window.shows("South: 0:00");
-        is_quiet && (Duration::from_millis(500)..Duration::from_secs(2)).contains(&sleep(window))
+        is_quiet
+            && (Duration::from_millis(500)..Duration::from_secs(2)).contains(&repaint_delay(window))
     });
     window.click("Life");
     window.click("New");
     window.click("Create");
-    window.wait_until("a sleep without end", |window| sleep(window) == Duration::MAX);
+    window.wait_until("a sleep without end", |window| repaint_delay(window) == Duration::MAX);
 }
 
-/// Hosts three pits of three seeds on any free port, and gives the address.
-fn host(window: &mut Window, choices: &[&str]) -> String {
-    window.click("Host");
-    window.fill("Address", "127.0.0.1:0");
-    set_slider(window, "Pits", 3.0);
-    set_slider(window, "Seeds", 3.0);
-    set_slider(window, "Time a move", 600.0);
-    choices.iter().for_each(|choice| window.click(choice));
-    window.click("Start");
-    window.expect_part("Waiting for players on ");
-    let address = |label: &String| Some(label.strip_prefix("Waiting for players on ")?.to_owned());
-    window.labels().iter().find_map(address).unwrap()
-}
+#[cfg(feature = "network")]
+mod network {
+    use std::io::{BufRead, BufReader, Write};
+    use std::net::TcpListener;
 
-fn join(window: &mut Window, address: &str, name: &str, player: &str) {
-    window.click("Join");
-    window.fill("Address", address);
-    window.fill("Your name", name);
-    window.click("Your player");
-    window.click(player);
-    window.click("Start");
-}
+    use plansza_kalah::Side;
 
-#[test]
-fn one_window_hosts_a_game_and_another_joins_it() {
-    let [(mut home, _home), (mut away, _away)] = [table(), table()];
-    let address = host(&mut home, &[]);
-    join(&mut away, &address, "Ada", "Human");
-    home.expect("Your move");
-    home.expect("North: 10:00 left on the referee's clock");
-    away.expect("Ada (this window)");
-    assert!(live_pits(&away).is_empty());
-    assert!(home.harness.get_by_label("Hint").accesskit_node().is_disabled());
-    home.click("South pit 3 holds 3");
-    away.expect("South: 10:00 left on the referee's clock");
+    use super::*;
 
-    play_out(&mut [&mut home, &mut away]);
-    let [ours, theirs] = [&mut home, &mut away].map(saved);
-    assert_eq!((ours.game(), ours.ending()), (theirs.game(), Ending::Finished));
-}
-
-#[test]
-fn a_referee_watches_two_guests_and_one_who_leaves_loses() {
-    let [(mut home, _home), (mut first, _first), (mut second, _second)] =
-        [table(), table(), table()];
-    let address = host(&mut home, &["Only referee"]);
-    join(&mut first, &address, "Robot", "Engine");
-    first.expect("Connected; waiting for a game");
-    join(&mut second, &address, "Ada", "Human");
-    second.expect("Your move");
-    second.click("Leave");
-    for window in [&mut home, &mut first] {
-        window.expect("South (Robot) wins: North (Ada) disconnected.");
+    /// Hosts three pits of three seeds on any free port, and gives the address.
+    fn host(window: &mut Window, choices: &[&str]) -> String {
+        window.click("Host");
+        window.fill("Address", "127.0.0.1:0");
+        set_slider(window, "Pits", 3.0);
+        set_slider(window, "Seeds", 3.0);
+        set_slider(window, "Time a move", 600.0);
+        choices.iter().for_each(|choice| window.click(choice));
+        window.click("Start");
+        window.expect_part("Waiting for players on ");
+        let address =
+            |label: &String| Some(label.strip_prefix("Waiting for players on ")?.to_owned());
+        window.labels().iter().find_map(address).unwrap()
     }
-    assert_eq!(saved(&mut first).winner(), Some(Side::South));
-}
 
-#[test]
-fn a_server_that_shows_only_positions_is_followed_move_by_move() {
-    let ((mut window, _folder), server) = (table(), TcpListener::bind("127.0.0.1:0").unwrap());
-    join(&mut window, &server.local_addr().unwrap().to_string(), "Ada", "Human");
-    let mut client = server.accept().unwrap().0;
-    client.write_all(b"kgp 1 0 0\r\n2 state <3,0,0,2,2,2,2,2,2>\r\n").unwrap();
-    window.click("South pit 1 holds 2");
-    let mut lines = BufReader::new(client.try_clone().unwrap()).lines();
-    assert!(lines.any(|line| line.unwrap().ends_with("@2 move 1")));
-    client.write_all(b"4@2 stop\r\n6 state <3,0,1,1,3,3,2,2,0>\r\n").unwrap();
-    window.expect("Move 2: North pit 3");
-    client.write_all(b"error \"closing time\"\r\ngoodbye\r\n").unwrap();
-    drop((lines, client));
-    window.expect("Network game: the server sent us away: closing time");
-}
+    fn join(window: &mut Window, address: &str, name: &str, player: &str) {
+        window.click("Join");
+        window.fill("Address", address);
+        window.fill("Your name", name);
+        window.click("Your player");
+        window.click(player);
+        window.click("Start");
+    }
 
-#[test]
-fn network_errors_appear_in_the_window() {
-    let ((mut window, _folder), taken) = (table(), TcpListener::bind("127.0.0.1:0").unwrap());
-    join(&mut window, "ftp://", "Ada", "Human");
-    window.expect_part("Server: expected HOST");
-    window.click("Host a game");
-    window.fill("Address", &taken.local_addr().unwrap().to_string());
-    window.click("Start");
-    window.expect_part("Network game: cannot listen on 127.0.0.1:");
+    #[test]
+    fn one_window_hosts_a_game_and_another_joins_it() {
+        let [(mut home, _home), (mut away, _away)] = [kalah_screen(), kalah_screen()];
+        let address = host(&mut home, &[]);
+        join(&mut away, &address, "Ada", "Human");
+        home.expect("Your move");
+        home.expect("North: 10:00 left on the referee's clock");
+        away.expect("Ada (this window)");
+        assert!(live_pits(&away).is_empty());
+        assert!(home.harness.get_by_label("Hint").accesskit_node().is_disabled());
+        home.click("South pit 3 holds 3");
+        away.expect("South: 10:00 left on the referee's clock");
+
+        play_out(&mut [&mut home, &mut away]);
+        let [ours, theirs] = [&mut home, &mut away].map(saved);
+        assert_eq!((ours.game(), ours.ending()), (theirs.game(), Ending::Finished));
+    }
+
+    #[test]
+    fn a_referee_watches_two_guests_and_one_who_leaves_loses() {
+        let [(mut home, _home), (mut first, _first), (mut second, _second)] =
+            [kalah_screen(), kalah_screen(), kalah_screen()];
+        let address = host(&mut home, &["Only referee"]);
+        join(&mut first, &address, "Robot", "Engine");
+        first.expect("Connected; waiting for a game");
+        join(&mut second, &address, "Ada", "Human");
+        second.expect("Your move");
+        second.click("Leave");
+        for window in [&mut home, &mut first] {
+            window.expect("South (Robot) wins: North (Ada) disconnected.");
+        }
+        assert_eq!(saved(&mut first).winner(), Some(Side::South));
+    }
+
+    #[test]
+    fn a_server_that_shows_only_positions_is_followed_move_by_move() {
+        let (mut window, _folder) = kalah_screen();
+        let server = TcpListener::bind("127.0.0.1:0").unwrap();
+        join(&mut window, &server.local_addr().unwrap().to_string(), "Ada", "Human");
+        let mut client = server.accept().unwrap().0;
+        client.write_all(b"kgp 1 0 0\r\n2 state <3,0,0,2,2,2,2,2,2>\r\n").unwrap();
+        window.click("South pit 1 holds 2");
+        let mut lines = BufReader::new(client.try_clone().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().ends_with("@2 move 1")));
+        client.write_all(b"4@2 stop\r\n6 state <3,0,1,1,3,3,2,2,0>\r\n").unwrap();
+        window.expect("Move 2: North pit 3");
+        client.write_all(b"error \"closing time\"\r\ngoodbye\r\n").unwrap();
+        drop((lines, client));
+        window.expect("Network game: the server sent us away: closing time");
+    }
+
+    #[test]
+    fn network_errors_appear_in_the_window() {
+        let (mut window, _folder) = kalah_screen();
+        let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+        join(&mut window, "ftp://", "Ada", "Human");
+        window.expect_part("Server: expected HOST");
+        window.click("Host a game");
+        window.fill("Address", &taken.local_addr().unwrap().to_string());
+        window.click("Start");
+        window.expect_part("Network game: cannot listen on 127.0.0.1:");
+    }
 }

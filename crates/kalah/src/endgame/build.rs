@@ -6,7 +6,7 @@
 //! 1. **Scoring moves** lead to lower layers. For a strip of 64 opposing rows, a group of moves
 //!    with one [`MoveEffect`] leads to 64 runs of entries. Transposed tile by tile, those give for
 //!    each move one vector with its value against the whole strip.
-//! 2. **QuietMove moves** lead to the other block of the pair, and bring the mover's seeds nearer to
+//! 2. **Quiet moves** lead to the other block of the pair, and bring the mover's seeds nearer to
 //!    the store. Taking one player's rows nearest first, all that a row needs is known: its own
 //!    moves lead to nearer rows, and the opponent's replies lead to the entries just finished.
 //!

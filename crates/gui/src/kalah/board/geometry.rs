@@ -17,7 +17,7 @@ use std::f32::consts::PI;
 use eframe::egui::{Pos2, Rect, Vec2, pos2, vec2};
 use plansza_kalah::{Position, Side};
 
-use super::seeds::{Hollow, Place};
+use super::seeds::{Hollow, SeedPlace};
 
 /// Widths, in the distance from one pit to the next.
 const STORE: f32 = 1.2;
@@ -33,7 +33,7 @@ const GOLDEN_ANGLE: f32 = 2.399_963;
 /// How far a heap reaches, in seed radii for the root of its count.
 const SPREAD: f32 = 1.16;
 
-pub struct Geometry {
+pub struct BoardGeometry {
     pub board: Rect,
     /// The distance from one pit to the next.
     pub pitch: f32,
@@ -47,14 +47,14 @@ pub struct Geometry {
     layers: HashMap<Hollow, Vec<Pos2>>,
 }
 
-impl Geometry {
+impl BoardGeometry {
     /// The largest board for games from `start` that fits `room`.
     pub fn size(room: Vec2, start: &Position) -> Vec2 {
         let columns = columns(start.pits());
         let pitch = (room.x / columns).min(room.y / HEIGHT).clamp(8.0, WIDEST_PITCH);
         let tallest = pitch * (HEIGHT + 2.0 * PIT * (LONGEST_PIT - 1.0));
-        let pleasing = (0.36 * pitch * columns).min(tallest).min(room.y);
-        vec2(pitch * columns, pleasing.max(pitch * HEIGHT))
+        let preferred = (0.36 * pitch * columns).min(tallest).min(room.y);
+        vec2(pitch * columns, preferred.max(pitch * HEIGHT))
     }
 
     pub fn new(board: Rect, start: &Position, near: Side) -> Self {
@@ -83,7 +83,8 @@ impl Geometry {
 
     /// The box around a hollow, whose ends are half circles.
     pub fn rect(&self, hollow: Hollow) -> Rect {
-        let (half_row, inner) = (self.pits as f32 / 2.0, 1.65 * self.type_size);
+        let half_row = self.pits as f32 / 2.0;
+        let inner = 1.65 * self.type_size;
         let (offset, size) = match hollow {
             Hollow::Pit(_, pit) => {
                 let across = pit.index() as f32 + 0.5 - half_row;
@@ -120,8 +121,9 @@ impl Geometry {
     }
 
     /// Where a seed lies. When a layer is full the next begins, a little askew.
-    pub fn seed(&self, (hollow, slot): Place) -> Pos2 {
-        let (layer, middle) = (&self.layers[&hollow], self.bed(hollow).center());
+    pub fn seed(&self, SeedPlace { hollow, slot }: SeedPlace) -> Pos2 {
+        let layer = &self.layers[&hollow];
+        let middle = self.floor(hollow).center();
         let height = (slot / layer.len()) as f32;
         let askew = Vec2::angled(height * GOLDEN_ANGLE) * height.min(1.0) * 0.8 * self.seed_radius;
         middle + (layer[slot % layer.len()] - middle) * 0.86_f32.powf(height.min(2.0)) + askew
@@ -134,24 +136,26 @@ impl Geometry {
     }
 
     /// The part of a hollow in which seeds lie: all but a store's count.
-    fn bed(&self, hollow: Hollow) -> Rect {
+    fn floor(&self, hollow: Hollow) -> Rect {
         let rect = self.rect(hollow);
         let kept = if let Hollow::Store(_) = hollow { 1.2 * self.type_size } else { 0.0 };
         rect.shrink2(vec2(0.0, kept)).translate(vec2(0.0, -self.sign(hollow) * kept))
     }
 
+    /// The places of a spiral, turned by `turn`, that fall within a hollow.
     fn layer(&self, hollow: Hollow, turn: f32) -> Vec<Pos2> {
-        let bed = self.bed(hollow);
-        let straight = (bed.height() - bed.width()).max(0.0) / 2.0;
-        let reach = bed.width() * 0.47 - self.seed_radius;
+        let floor = self.floor(hollow);
+        let straight = (floor.height() - floor.width()).max(0.0) / 2.0;
+        let reach = floor.width() * 0.47 - self.seed_radius;
         let fits = |at: &Vec2| vec2(at.x, (at.y.abs() - straight).max(0.0)).length() <= reach;
         let slots = ((straight + reach) / (SPREAD * self.seed_radius)).powi(2) as usize;
         let spiral = (0..=slots).map(|slot| self.in_heap(slot, turn * PI * 0.77));
-        let layer: Vec<Pos2> = spiral.filter(fits).map(|at| bed.center() + at).collect();
-        if layer.is_empty() { vec![bed.center()] } else { layer }
+        let layer: Vec<Pos2> = spiral.filter(fits).map(|at| floor.center() + at).collect();
+        if layer.is_empty() { vec![floor.center()] } else { layer }
     }
 }
 
+/// The width of a board, in the distance from one pit to the next.
 fn columns(pits: usize) -> f32 {
     pits as f32 + 2.0 * (STORE + END)
 }
@@ -165,16 +169,19 @@ mod tests {
         for room in [vec2(300.0, 150.0), vec2(940.0, 380.0), vec2(1580.0, 760.0)] {
             for pits in 1..=Position::MAX_PITS {
                 let start = Position::start(pits, 32).unwrap();
-                let size = Geometry::size(room, &start);
+                let size = BoardGeometry::size(room, &start);
                 assert!(size.x <= room.x + 0.1 && size.y <= room.y + 0.1, "{pits} in {room}");
                 let board = Rect::from_min_size(Pos2::ZERO, size);
-                let geometry = Geometry::new(board, &start, Side::South);
+                let geometry = BoardGeometry::new(board, &start, Side::South);
                 for hollow in Hollow::all(pits) {
                     let rect = geometry.rect(hollow);
                     let touching =
                         Hollow::all(pits).filter(|&other| geometry.rect(other).intersects(rect));
                     assert!(board.contains_rect(rect) && touching.count() == 1, "{hollow:?}");
-                    assert!((0..200).all(|slot| rect.contains(geometry.seed((hollow, slot)))));
+                    assert!(
+                        (0..200)
+                            .all(|slot| rect.contains(geometry.seed(SeedPlace { hollow, slot })))
+                    );
                 }
             }
         }

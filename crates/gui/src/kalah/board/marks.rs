@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use eframe::egui::{Color32, Pos2, Rect, StrokeKind, Ui, vec2};
 use plansza_kalah::{Analysis, Game, Played, Side, Sowing, Turn};
 
-use super::geometry::Geometry;
+use super::animation::AnimationFrame;
+use super::geometry::BoardGeometry;
 use super::seeds::Hollow;
-use super::stage::Scene;
-use crate::kalah::analyst::figures;
+use crate::kalah::analysis::figures;
 use crate::theme::{Colours, rgb, strong};
 
 /// Marks lie on wood in either theme, so their colours are their own.
@@ -18,12 +18,12 @@ const MINT: Color32 = rgb(0x6fe8cb);
 const CORAL: Color32 = rgb(0xff9082);
 const INK: Color32 = rgb(0x24160a);
 
-pub struct Marks<'a> {
+pub struct BoardMarks<'a> {
     pub ui: &'a Ui,
-    pub geometry: &'a Geometry,
+    pub geometry: &'a BoardGeometry,
 }
 
-impl Marks<'_> {
+impl BoardMarks<'_> {
     /// Lights the lips of the pits that can be sown.
     pub fn playable(&self, game: &Game) {
         for pit in game.position().legal_pits() {
@@ -57,12 +57,14 @@ impl Marks<'_> {
 
     /// Shows where the seeds of a move would fall, and what would come of the last.
     pub fn preview(&self, played: &Played) {
-        let (Some(sowing), side) = (played.sowing, played.side) else { return };
+        let side = played.side;
+        let Some(sowing) = played.sowing else { return };
         let Some(last) = landing(&sowing, side) else { return };
         let mut gains: HashMap<Hollow, u16> = HashMap::new();
         sowing.holes().for_each(|hole| *gains.entry(Hollow::of(hole, side)).or_default() += 1);
         self.ring(Hollow::Pit(side, sowing.pit), 3.0, CREAM);
-        let (words, colour) = outcome(&sowing).unwrap_or_else(|| ("Last seed".to_owned(), GOLD));
+        let plain = || LandingLabel { words: "Last seed".to_owned(), colour: GOLD };
+        let LandingLabel { words, colour } = outcome(&sowing).unwrap_or_else(plain);
         self.ring(last, 3.5, colour);
         if let Some(captured) = sowing.captured {
             self.ring(Hollow::Pit(!side, captured.facing), 3.5, colour);
@@ -75,14 +77,15 @@ impl Marks<'_> {
         self.flag(last, &words, colour);
     }
 
-    /// Shows where the last move began and, as the scene comes to it, what it led to.
-    pub fn aftermath(&self, played: &Played, scene: &Scene) {
-        let (Some(sowing), side) = (played.sowing, played.side) else {
+    /// Shows where the last move began and, as the animation comes to it, what it led to.
+    pub fn last_move(&self, played: &Played, frame: &AnimationFrame) {
+        let side = played.side;
+        let Some(sowing) = played.sowing else {
             let size = 0.8 * self.geometry.type_size;
             return self.tag(self.geometry.board.center_top(), "Sides swapped", size, GOLD, INK);
         };
         self.ring(Hollow::Pit(side, sowing.pit), 2.0, GOLD.gamma_multiply(0.7));
-        if let Some((words, colour)) = outcome(&sowing).filter(|_| scene.is_sown)
+        if let Some(LandingLabel { words, colour }) = outcome(&sowing).filter(|_| frame.is_sown)
             && let Some(last) = landing(&sowing, side)
             && (sowing.turn != Turn::Over || sowing.captured.is_some())
         {
@@ -93,7 +96,7 @@ impl Marks<'_> {
             self.flag(last, &words, colour);
         }
         for (owner, swept) in [side, !side].into_iter().zip(sowing.swept) {
-            if swept > 0 && scene.is_swept {
+            if swept > 0 && frame.is_swept {
                 self.flag(Hollow::Store(owner), &format!("Sweeps {swept}"), GOLD);
             }
         }
@@ -134,12 +137,19 @@ fn landing(sowing: &Sowing, mover: Side) -> Option<Hollow> {
     sowing.holes().last().map(|hole| Hollow::of(hole, mover))
 }
 
-/// What the last seed brings about, if anything, and the colour for that.
-fn outcome(sowing: &Sowing) -> Option<(String, Color32)> {
+/// The words on the hollow in which a last seed falls, and the colour of its ring.
+struct LandingLabel {
+    words: String,
+    colour: Color32,
+}
+
+/// What the last seed brings about, if anything.
+fn outcome(sowing: &Sowing) -> Option<LandingLabel> {
+    let label = |words: &str, colour| Some(LandingLabel { words: words.to_owned(), colour });
     match (sowing.captured, sowing.turn) {
-        (Some(captured), _) => Some((format!("Captures {}", captured.seeds), CORAL)),
-        (None, Turn::Again) => Some(("Extra turn".to_owned(), MINT)),
-        (None, Turn::Over) => Some(("Ends the game".to_owned(), GOLD)),
+        (Some(captured), _) => label(&format!("Captures {}", captured.seeds), CORAL),
+        (None, Turn::Again) => label("Extra turn", MINT),
+        (None, Turn::Over) => label("Ends the game", GOLD),
         (None, Turn::Passes) => None,
     }
 }

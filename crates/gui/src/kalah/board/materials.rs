@@ -45,6 +45,22 @@ const OAK: Wood = Wood {
     ink: rgb(0x3d220b),
 };
 
+/// A seed as it is painted.
+pub struct SeedSprite {
+    /// The seed's number, which gives it its colour.
+    pub seed: usize,
+    pub centre: Pos2,
+    pub radius: f32,
+}
+
+/// One ring of a hollow's shading.
+struct ShadeRing {
+    radius: f32,
+    /// Its colours on the lamp's side and opposite.
+    toward: Color32,
+    away: Color32,
+}
+
 pub struct Materials {
     pub wood: &'static Wood,
     is_dark: bool,
@@ -62,7 +78,8 @@ impl Materials {
             let smooth = TextureOptions::LINEAR.with_mipmap_mode(Some(TextureFilter::Linear));
             let plank = picture(PLANK, |at| wood.late.lerp_to_gamma(wood.early, grain(at)));
             let beads = picture([SPRITE * GLASS.len(), SPRITE], |at| {
-                let (index, half) = (at.x as usize / SPRITE, SPRITE as f32 / 2.0);
+                let index = at.x as usize / SPRITE;
+                let half = SPRITE as f32 / 2.0;
                 let middle = pos2((index * SPRITE) as f32 + half, half);
                 bead(GLASS[index], (at - middle) / (half * BEAD))
             });
@@ -78,7 +95,8 @@ impl Materials {
 
     /// Paints the board's shadow, its edge and its top.
     pub fn paint_plank(&self, painter: &Painter, rect: Rect, pitch: f32) {
-        let (corner, thickness) = (0.5 * pitch, (0.06 * pitch).clamp(4.0, 9.0));
+        let corner = 0.5 * pitch;
+        let thickness = (0.06 * pitch).clamp(4.0, 9.0);
         let color = Color32::from_black_alpha(if self.is_dark { 150 } else { 70 });
         painter.add(Shadow { offset: [0, 12], blur: 26, spread: 0, color }.as_shape(rect, corner));
         painter.rect_filled(rect.translate(vec2(0.0, thickness)), corner, self.wood.edge);
@@ -94,23 +112,24 @@ impl Materials {
     /// Carves a hollow with round ends, as rings of shade from its lip down to its floor.
     pub fn paint_hollow(&self, painter: &Painter, rect: Rect) {
         const POINTS: u32 = 48;
-        let (radius, straight) =
-            (rect.width() / 2.0, (rect.height() - rect.width()).max(0.0) / 2.0);
+        let radius = rect.width() / 2.0;
+        let straight = (rect.height() - rect.width()).max(0.0) / 2.0;
         let depth = if self.is_dark { 1.0 } else { 0.92 };
         let shade = |share: f32| self.wood.shade.gamma_multiply(depth * share);
         let glint = |share: f32| rgb(0xffe9c8).gamma_multiply(share);
-        // Each ring's radius, and its colours on the lamp's side and opposite.
+        let ring = |radius, toward, away| ShadeRing { radius, toward, away };
         let rings = [
-            (radius + 3.0, Color32::TRANSPARENT, Color32::TRANSPARENT),
-            (radius + 0.6, shade(0.15), glint(0.34)),
-            (radius - 0.6, shade(0.86), shade(0.3)),
-            (radius * 0.86, shade(0.7), shade(0.28)),
-            (radius * 0.62, shade(0.53), shade(0.36)),
-            (radius * 0.3, shade(0.46), shade(0.42)),
-            (0.0, shade(0.44), shade(0.44)),
+            ring(radius + 3.0, Color32::TRANSPARENT, Color32::TRANSPARENT),
+            ring(radius + 0.6, shade(0.15), glint(0.34)),
+            ring(radius - 0.6, shade(0.86), shade(0.3)),
+            ring(radius * 0.86, shade(0.7), shade(0.28)),
+            ring(radius * 0.62, shade(0.53), shade(0.36)),
+            ring(radius * 0.3, shade(0.46), shade(0.42)),
+            ring(0.0, shade(0.44), shade(0.44)),
         ];
         let mut mesh = Mesh::default();
-        for (ring, (radius, toward, away)) in (0..).zip(rings) {
+        // Each ring is a circle pulled apart into two halves, joined to the ring before it.
+        for (ring, ShadeRing { radius, toward, away }) in (0..).zip(rings) {
             for point in 0..POINTS {
                 let outward = Vec2::angled(TAU * (point as f32 + 0.5) / POINTS as f32);
                 let at = rect.center() + outward * radius + vec2(0.0, straight.copysign(outward.y));
@@ -125,10 +144,11 @@ impl Materials {
         painter.add(mesh);
     }
 
-    /// Paints seeds, each from its number, its centre and its radius. Later ones lie on top.
-    pub fn paint_seeds(&self, painter: &Painter, seeds: impl Iterator<Item = (usize, Pos2, f32)>) {
-        let (mut mesh, width) = (Mesh::with_texture(self.beads.id()), 1.0 / GLASS.len() as f32);
-        for (seed, centre, radius) in seeds {
+    /// Paints seeds. Later ones lie on top.
+    pub fn paint_seeds(&self, painter: &Painter, seeds: impl Iterator<Item = SeedSprite>) {
+        let mut mesh = Mesh::with_texture(self.beads.id());
+        let width = 1.0 / GLASS.len() as f32;
+        for SeedSprite { seed, centre, radius } in seeds {
             // Runs of five keep neighbours apart in colour, and pits of six from being alike.
             let left = ((seed + seed / 5 * 2) % GLASS.len()) as f32 * width;
             let sprite = Rect::from_min_size(pos2(left, 0.0), vec2(width, 1.0));

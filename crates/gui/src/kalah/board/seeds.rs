@@ -42,23 +42,28 @@ impl Hollow {
     }
 }
 
-/// A hollow, and how many seeds lay there before this one.
-pub type Place = (Hollow, usize);
+/// Where a seed lies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SeedPlace {
+    pub hollow: Hollow,
+    /// How many seeds lay there before this one.
+    pub slot: usize,
+}
 
 /// One seed's way from one place to another.
 #[derive(Clone, Copy)]
-pub struct Hop {
+pub struct SeedMove {
     pub seed: usize,
-    pub from: Place,
-    pub to: Place,
+    pub from: SeedPlace,
+    pub to: SeedPlace,
 }
 
-/// The hops of one move, in three acts.
+/// Where the seeds of one move go, in its three parts.
 #[derive(Default)]
-pub struct Hops {
-    pub sown: Vec<Hop>,
-    pub captured: Vec<Hop>,
-    pub swept: Vec<Hop>,
+pub struct SeedMoves {
+    pub sown: Vec<SeedMove>,
+    pub captured: Vec<SeedMove>,
+    pub swept: Vec<SeedMove>,
 }
 
 /// The seeds in each hollow by their numbers, the lowest of the heap first.
@@ -67,7 +72,8 @@ pub struct Heaps(HashMap<Hollow, Vec<usize>>);
 
 impl Heaps {
     pub fn of(game: &Game) -> Self {
-        let (start, mut seeds) = (Game::new(game.start(), game.rules()), 0..);
+        let start = Game::new(game.start(), game.rules());
+        let mut seeds = 0..;
         let heap =
             |hollow: Hollow| (hollow, seeds.by_ref().take(hollow.seeds(&start).into()).collect());
         let mut heaps = Self(Hollow::all(game.start().pits()).map(heap).collect());
@@ -78,44 +84,56 @@ impl Heaps {
     }
 
     /// The place of each seed, by its number.
-    pub fn places(&self) -> Vec<Place> {
+    pub fn places(&self) -> Vec<SeedPlace> {
         let mut places = Vec::new();
         for (&hollow, heap) in &self.0 {
-            places.extend(heap.iter().enumerate().map(|(slot, &seed)| (seed, (hollow, slot))));
+            places.extend(
+                heap.iter().enumerate().map(|(slot, &seed)| (seed, SeedPlace { hollow, slot })),
+            );
         }
         places.sort_unstable_by_key(|&(seed, _)| seed);
         places.into_iter().map(|(_, place)| place).collect()
     }
 
-    pub fn follow(&mut self, played: &Played) -> Hops {
-        let (Some(sowing), side) = (played.sowing, played.side) else { return Hops::default() };
+    /// Moves the seeds as a move did.
+    pub fn follow(&mut self, played: &Played) -> SeedMoves {
+        let side = played.side;
+        let Some(sowing) = played.sowing else { return SeedMoves::default() };
         let way = sowing.holes().map(|hole| Hollow::of(hole, side));
-        let mut hops =
-            Hops { sown: self.empty(Hollow::Pit(side, sowing.pit), way), ..Hops::default() };
+        let mut seed_moves = SeedMoves {
+            sown: self.empty(Hollow::Pit(side, sowing.pit), way),
+            ..SeedMoves::default()
+        };
         if let Some(captured) = sowing.captured {
             for pit in [Hollow::Pit(!side, captured.facing), Hollow::Pit(side, captured.pit)] {
-                hops.captured.extend(self.store(pit, side));
+                seed_moves.captured.extend(self.store(pit, side));
             }
         }
-        for (owner, _) in [side, !side].into_iter().zip(sowing.swept).filter(|swept| swept.1 > 0) {
+        for (owner, _) in
+            [side, !side].into_iter().zip(sowing.swept).filter(|&(_, swept)| swept > 0)
+        {
             for pit in Hollow::row(owner, sowing.after.pits()) {
-                hops.swept.extend(self.store(pit, owner));
+                seed_moves.swept.extend(self.store(pit, owner));
             }
         }
-        hops
+        seed_moves
     }
 
-    fn store(&mut self, pit: Hollow, owner: Side) -> Vec<Hop> {
+    fn store(&mut self, pit: Hollow, owner: Side) -> Vec<SeedMove> {
         self.empty(pit, std::iter::repeat(Hollow::Store(owner)))
     }
 
     /// Takes all seeds from a pit, the topmost first, and drops one in each hollow of the `way`.
-    fn empty(&mut self, pit: Hollow, way: impl Iterator<Item = Hollow>) -> Vec<Hop> {
+    fn empty(&mut self, pit: Hollow, way: impl Iterator<Item = Hollow>) -> Vec<SeedMove> {
         let hand = std::mem::take(self.0.entry(pit).or_default());
         let drop = |((slot, seed), hollow)| {
             let heap = self.0.entry(hollow).or_default();
             heap.push(seed);
-            Hop { seed, from: (pit, slot), to: (hollow, heap.len() - 1) }
+            SeedMove {
+                seed,
+                from: SeedPlace { hollow: pit, slot },
+                to: SeedPlace { hollow, slot: heap.len() - 1 },
+            }
         };
         hand.into_iter().enumerate().rev().zip(way).map(drop).collect()
     }
@@ -129,13 +147,13 @@ mod tests {
 
     #[test]
     fn the_heaps_match_the_rules_counts_after_every_move() {
-        let mut dice = Computer::new(Level::Random, ComputerOptions::default());
+        let mut random_player = Computer::new(Level::Random, ComputerOptions::default());
         for (pits, seeds) in [(1, 5), (2, 9), (6, 4), (16, 32)] {
             for &capture in Capture::ALL {
                 let rules = Rules::default().with_capture(capture).with_pie(true);
                 let mut game = Game::new(Position::start(pits, seeds).unwrap(), rules);
                 let mut heaps = Heaps::of(&game);
-                while let Some(choice) = dice.choose(&game, &Limits::default()) {
+                while let Some(choice) = random_player.choose(&game, &Limits::default()) {
                     heaps.follow(&game.play(choice).unwrap());
                     for hollow in Hollow::all(pits) {
                         assert_eq!(

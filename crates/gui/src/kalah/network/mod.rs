@@ -1,113 +1,150 @@
 //! A game over the network, hosted here or joined elsewhere.
 //!
 //! ```text
-//! host:  Server ──▶ the game and its clocks ──▶ Link
-//!          ▲                                     │ ▲
-//!          └── our own client ◀── a move ────────┘ └── our seat and our turns
-//! join:  our client tells all of it, and a Scribe keeps the record
+//! host:  the server's job ──▶ the game and its clocks ──▶ NetworkGame
+//!          ▲                                               │ ▲
+//!          └── our own client's job ◀── a move ────────────┘ └── our seat and our turns
+//! join:  the client's job tells all of it, from its scoresheet
 //! ```
+//!
+//! Without the `network` feature, `absent.rs` takes the place of this module.
 
-mod scribe;
-mod threads;
+mod form;
+mod jobs;
 
 use std::net::SocketAddr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use eframe::egui::Context;
-use plansza_arena::{Address, JoinOptions, Reply, TimeControl};
-use plansza_kalah::{Game, Move, Position, Record, Seat};
+use plansza_arena::JoinOptions;
+use plansza_host::Instant;
+use plansza_kalah::{Game, Move, Seat};
 
-use super::job::Job;
-use super::table::Table;
+pub use form::{NetworkForm, NetworkPlan, NetworkRole};
+use jobs::{AskedMove, NetworkEvent, SeatClocks, ServerOwner, start_client, start_server};
+
+use super::view::MatchView;
+use crate::job::{Job, JobStatus};
 use crate::notice::{Notice, Notices};
 
-/// What each seat has for its next move, as far as the referee has said.
-type Clocks = [Option<TimeControl>; 2];
-
-/// A network game to start.
-pub enum Plan {
-    /// Without a player of our own, we only referee.
-    Host {
-        listen: String,
-        game: Game,
-        time: TimeControl,
-        player: Option<JoinOptions>,
-    },
-    Join {
-        address: Address,
-        player: JoinOptions,
-    },
-}
-
-/// What the network's threads tell the window.
-enum News {
-    Listening(SocketAddr),
-    Connected,
-    Seated(Seat),
-    Game(Box<Record>, Clocks),
-    /// Our human is asked for a move in this position.
-    Turn(Position, Reply),
-    Missed,
-    Notice(Notice),
-    Closed,
-}
-
-pub struct Link {
-    job: Job<News>,
+pub struct NetworkGame {
+    context: Context,
+    /// The server's job if we host, and else the client's. The connection lasts as long as this.
+    main_job: Job<NetworkEvent>,
+    /// A host's own player, until the server listens, and then that player's job.
+    own_player: Option<JoinOptions>,
+    own_client: Option<Job<NetworkEvent>>,
     /// What we are waiting for, until a game begins.
     waiting: Option<String>,
     /// Where we listen, if we host.
+    bound: Option<SocketAddr>,
+    /// The same, once others may be told.
     address: Option<SocketAddr>,
     seat: Option<Seat>,
     has_human: bool,
-    turn: Option<(Position, Reply)>,
-    clocks: Clocks,
+    asked: Option<AskedMove>,
+    clocks: SeatClocks,
     /// When the running clock was last read.
     since: Instant,
 }
 
-impl Link {
-    pub fn open(context: &Context, plan: Plan) -> Self {
-        let (waiting, player) = match &plan {
-            Plan::Host { player, .. } => ("Starting the server".to_owned(), player.as_ref()),
-            Plan::Join { address, player } => (format!("Connecting to {address}"), Some(player)),
-        };
-        Self {
-            waiting: Some(waiting),
-            address: None,
-            seat: None,
-            has_human: player.is_some_and(|player| player.level.is_none()),
-            turn: None,
-            clocks: [None; 2],
-            since: Instant::now(),
-            job: Job::spawn(context, |post| threads::run(plan, post)),
+impl NetworkGame {
+    pub fn open(context: &Context, plan: NetworkPlan) -> Self {
+        let is_human = |player: &JoinOptions| player.level.is_none();
+        match plan {
+            NetworkPlan::Host { server, player } => {
+                let job = start_server(context, server, player.is_none());
+                Self {
+                    has_human: player.as_ref().is_some_and(is_human),
+                    own_player: player,
+                    ..Self::new(context, job, "Starting the server".to_owned())
+                }
+            }
+            NetworkPlan::Join { address, player } => {
+                let waiting = format!("Connecting to {address}");
+                let has_human = is_human(&player);
+                let job = start_client(context, address, player, ServerOwner::Somebody);
+                Self { has_human, ..Self::new(context, job, waiting) }
+            }
         }
     }
 
-    /// Brings the table up to date. False once the connection has closed.
-    pub fn update(&mut self, table: &mut Table, notices: &mut Notices) -> bool {
-        while let Some(news) = self.job.news() {
-            match news {
-                News::Listening(address) => {
-                    self.waiting = Some(format!("Waiting for players on {address}"));
-                    self.address = Some(address);
-                }
-                News::Connected => self.waiting = Some("Connected; waiting for a game".to_owned()),
-                News::Seated(seat) => self.seat = Some(seat),
-                News::Game(record, clocks) => {
-                    table.follow(*record);
-                    (self.waiting, self.clocks, self.since) = (None, clocks, Instant::now());
-                }
-                News::Turn(position, reply) => self.turn = Some((position, reply)),
-                News::Missed => {
-                    self.turn = None;
-                    notices.add(Notice::news("Your time for that move is up."));
-                }
-                News::Notice(notice) => notices.add(notice),
-                News::Closed => return false,
+    fn new(context: &Context, main_job: Job<NetworkEvent>, waiting: String) -> Self {
+        Self {
+            context: context.clone(),
+            main_job,
+            own_player: None,
+            own_client: None,
+            waiting: Some(waiting),
+            bound: None,
+            address: None,
+            seat: None,
+            has_human: false,
+            asked: None,
+            clocks: [None; 2],
+            since: Instant::now(),
+        }
+    }
+
+    /// Brings the match up to date. False once the connection has closed.
+    pub fn update(&mut self, view: &mut MatchView, notices: &mut Notices) -> bool {
+        while let Some(event) = self.own_client.as_ref().and_then(Job::next_result) {
+            self.handle(event, view, notices);
+        }
+        loop {
+            match self.main_job.poll() {
+                JobStatus::Ready(event) => self.handle(event, view, notices),
+                JobStatus::Running => return true,
+                JobStatus::Ended => return false,
             }
         }
-        true
+    }
+
+    fn handle(&mut self, event: NetworkEvent, view: &mut MatchView, notices: &mut Notices) {
+        match event {
+            NetworkEvent::Listening { bound, local } => {
+                self.bound = Some(bound);
+                // Our own player joins before the address is shown, so as to be the first there.
+                match self.own_player.take() {
+                    Some(player) => {
+                        let job =
+                            start_client(&self.context, local, player, ServerOwner::ThisWindow);
+                        self.own_client = Some(job);
+                    }
+                    None => self.wait_for_players(),
+                }
+            }
+            NetworkEvent::Connected => self.wait_for_players(),
+            NetworkEvent::Seated(seat) => self.seat = Some(seat),
+            NetworkEvent::Game { record, clocks } => {
+                view.follow(*record);
+                self.waiting = None;
+                self.clocks = clocks;
+                self.since = Instant::now();
+            }
+            NetworkEvent::Asked(asked) => self.asked = Some(asked),
+            NetworkEvent::Missed => {
+                self.asked = None;
+                notices.add(Notice::news("Your time for that move is up."));
+            }
+            NetworkEvent::Notice(notice) => notices.add(notice),
+            NetworkEvent::Failed(notice) => {
+                notices.add(notice);
+                // A server is of no use without the player that it was started for.
+                self.main_job.cancel();
+            }
+        }
+    }
+
+    fn wait_for_players(&mut self) {
+        self.address = self.bound;
+        // The server's job may already have told of the game's start.
+        if let Some(waiting) = &mut self.waiting {
+            *waiting = match self.address {
+                Some(address) => format!("Waiting for players on {address}"),
+                None => "Connected; waiting for a game".to_owned(),
+            };
+        }
     }
 
     pub fn waiting(&self) -> Option<&str> {
@@ -129,7 +166,7 @@ impl Link {
 
     /// Whether the referee awaits our human's move in `game`.
     pub fn is_our_turn(&self, game: &Game) -> bool {
-        let is_asked = self.turn.as_ref().is_some_and(|turn| turn.0 == game.position());
+        let is_asked = self.asked.as_ref().is_some_and(|asked| asked.position == game.position());
         is_asked && self.waiting.is_none() && self.seat == Some(game.seat_to_move())
     }
 
@@ -140,10 +177,10 @@ impl Link {
         self.is_our_turn(game) && left.is_some_and(|left| left < SPARE_TIME)
     }
 
-    /// Sends our move. It reaches the table when the referee has accepted it.
+    /// Sends our move. It reaches the match when the referee has accepted it.
     pub fn play(&mut self, choice: Move) {
-        if let Some((_, reply)) = self.turn.take() {
-            reply.play(choice);
+        if let Some(asked) = self.asked.take() {
+            asked.reply.play(choice);
         }
     }
 

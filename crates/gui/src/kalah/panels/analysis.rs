@@ -9,7 +9,7 @@ use plansza_kalah::{Analysis, Game, MoveValue, Seat, Value};
 use super::toolbar::LONGER;
 use super::{ROW, list_row, side_colour};
 use crate::kalah::KalahScreen;
-use crate::kalah::analyst::{Analyst, Path, figures};
+use crate::kalah::analysis::{LiveAnalysis, MovePath, figures};
 use crate::theme::{Colours, GAP, icons, strong};
 use crate::widgets::{from_the_right, heading};
 
@@ -24,28 +24,30 @@ const TURNS: usize = 12;
 
 impl KalahScreen {
     pub(super) fn show_analysis(&mut self, ui: &mut Ui) {
-        let (game, analyst) = (self.analyst.game_at(&[]), &mut self.analyst);
-        let is_open =
-            |all: &Analysis| all.moves.iter().any(|option| option.value.exact().is_none());
-        let may_learn = !analyst.is_searching() && analyst.analysis(&[]).is_some_and(is_open);
+        let game = self.analysis.game_at(&[]);
+        let analysis = &mut self.analysis;
+        let may_learn =
+            !analysis.is_searching() && analysis.at(&[]).is_some_and(|root| !root.is_proven());
         ui.horizontal(|ui| {
             heading(ui, &format!("Values for {}", game.to_move()));
             from_the_right(ui, |ui| {
                 if LONGER.icon_button(ui, may_learn) {
-                    analyst.think_longer();
+                    analysis.think_longer();
                 }
-                analyst.is_searching().then(|| ui.label(RichText::new("Thinking…").small().weak()));
+                analysis
+                    .is_searching()
+                    .then(|| ui.label(RichText::new("Thinking…").small().weak()));
             });
         });
-        let Some(analysis) = analyst.analysis(&[]) else { return };
-        show_verdict(ui, &game, analysis);
-        let mut tree = Tree { analyst, seat: game.seat_to_move(), clicked: None };
+        let Some(root) = analysis.at(&[]) else { return };
+        show_verdict(ui, &game, root);
+        let mut tree = TreeRows { analysis, seat: game.seat_to_move(), clicked: None };
         ScrollArea::vertical().id_salt("tree").auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            tree.show_branches(ui, &Path::new());
+            tree.show_branches(ui, &MovePath::new());
         });
         if let Some(path) = tree.clicked {
-            analyst.toggle(path);
+            analysis.toggle(path);
         }
     }
 }
@@ -71,34 +73,37 @@ fn show_verdict(ui: &mut Ui, game: &Game, analysis: &Analysis) {
     });
 }
 
-struct Tree<'a> {
-    analyst: &'a Analyst,
+struct TreeRows<'a> {
+    analysis: &'a LiveAnalysis,
     /// Every value is this player's, so that levels can be compared.
     seat: Seat,
-    clicked: Option<Path>,
+    clicked: Option<MovePath>,
 }
 
-impl Tree<'_> {
-    fn show_branches(&mut self, ui: &mut Ui, path: &Path) {
-        let Some(analysis) = self.analyst.analysis(path) else { return };
-        let game = self.analyst.game_at(path);
+impl TreeRows<'_> {
+    fn show_branches(&mut self, ui: &mut Ui, path: &MovePath) {
+        let Some(analysis) = self.analysis.at(path) else { return };
+        let game = self.analysis.game_at(path);
         for option in &analysis.moves {
             let branch = [&path[..], &[option.choice]].concat();
             self.show_branch(ui, &game, option, &branch);
-            if self.analyst.is_open(&branch) {
+            if self.analysis.is_open(&branch) {
                 self.show_branches(ui, &branch);
             }
         }
     }
 
-    fn show_branch(&mut self, ui: &mut Ui, game: &Game, option: &MoveValue, path: &Path) {
+    fn show_branch(&mut self, ui: &mut Ui, game: &Game, option: &MoveValue, path: &MovePath) {
         let mut after = game.clone();
         let played = after.play(option.choice).expect("an analysis lists legal moves");
         let value = if played.seat == self.seat { option.value } else { -option.value };
         let moves: Vec<String> = path.iter().map(ToString::to_string).collect();
         let row = list_row(ui, || format!("Branch {}: {value}", moves.join(" ")), false);
 
-        let (colours, painter) = (Colours::of(ui), ui.painter());
+        let colours = Colours::of(ui);
+        let painter = ui.painter();
+
+        // From the left: a guide for each level, the arrow, the mover, the move, the stores, the value.
         let indents = MOST_INDENTS.min(path.len() - 1);
         for level in 0..indents {
             let x = row.rect.left() + 10.0 + level as f32 * INDENT;
@@ -107,7 +112,7 @@ impl Tree<'_> {
         let at = |x: f32| row.rect.left_center() + vec2(x + indents as f32 * INDENT, 0.0);
         if !after.is_over() {
             let sign =
-                if self.analyst.is_open(path) { Icon::ChevronDown } else { Icon::ChevronRight };
+                if self.analysis.is_open(path) { Icon::ChevronDown } else { Icon::ChevronRight };
             painter.text(
                 at(10.0),
                 Align2::CENTER_CENTER,
@@ -125,7 +130,8 @@ impl Tree<'_> {
             colours.text,
         );
         let [south, north] = after.stores();
-        let (stores, small) = (format!("{south}:{north}"), FontId::proportional(11.5));
+        let stores = format!("{south}:{north}");
+        let small = FontId::proportional(11.5);
         painter.text(at(78.0), Align2::LEFT_CENTER, stores, small, colours.weak);
         paint_value(ui, row.rect, value);
 
@@ -144,7 +150,8 @@ impl Tree<'_> {
 
 /// The figure at the end of a row, after a bar that grows right for a lead and left for a lack.
 fn paint_value(ui: &Ui, row: Rect, value: Value) {
-    let (colours, painter) = (Colours::of(ui), ui.painter());
+    let colours = Colours::of(ui);
+    let painter = ui.painter();
     let end = row.right_center() - vec2(GAP, 0.0);
     painter.text(end, Align2::RIGHT_CENTER, figures(value), strong(12.5), colours.text);
     let zero = end - vec2(46.0 + HALF_BAR, 0.0);

@@ -8,8 +8,8 @@ use super::toolbar::{BRANCH, SWAP};
 use super::within;
 use crate::action::Action;
 use crate::kalah::KalahScreen;
-use crate::kalah::analyst::figures;
-use crate::kalah::setup::Purpose;
+use crate::kalah::analysis::figures;
+use crate::kalah::setup::GameKind;
 use crate::theme::{CONTROL, GAP, strong};
 
 const AGAIN: Action = Action::new(Icon::RotateCcw, "Play again");
@@ -27,42 +27,45 @@ impl KalahScreen {
     }
 
     fn headline(&self) -> String {
-        let (table, shown) = (&self.table, self.board.stage.game());
-        let (side, seat) = (shown.to_move(), shown.seat_to_move());
-        if let Some(waiting) = self.link.as_ref().and_then(|link| link.waiting()) {
+        let view = &self.view;
+        let shown = self.board.animation.game();
+        let side = shown.to_move();
+        let seat = shown.seat_to_move();
+        if let Some(waiting) = self.network.as_ref().and_then(|network| network.waiting()) {
             return waiting.to_owned();
         }
-        if table.is_looking_back() {
-            return match table.in_view().history().len() {
+        if view.is_looking_back() {
+            return match view.shown().history().len() {
                 0 => "The start of the game".to_owned(),
-                moves => format!("After move {moves} of {}", table.game().history().len()),
+                moves => format!("After move {moves} of {}", view.game().history().len()),
             };
         }
-        let is_still = self.board.stage.rests_at(table.game());
-        let is_alone = self.link.is_some() || table.lone_human().is_some();
-        match (table.awaited(), shown.history().last()) {
+        let is_still = self.board.animation.is_still_at(view.game());
+        let is_alone = self.network.is_some() || view.lone_human().is_some();
+        match (view.awaited(), shown.history().last()) {
             (_, Some(last)) if !is_still => format!("{} moves", last.side),
-            _ if table.has_ended() => table.record().summary(),
+            _ if view.has_ended() => view.record().summary(),
             (None, _) => "Paused".to_owned(),
             _ if self.is_our_turn() && is_alone => "Your move".to_owned(),
-            (Some(Player::Computer(_)), _) => format!("{} is thinking…", table.name(seat)),
+            (Some(Player::Computer(_)), _) => format!("{} is thinking…", view.name(seat)),
             (Some(Player::Human), _) => format!("{side} to move"),
         }
     }
 
     fn detail(&self, preview: Option<Played>) -> String {
-        let shown = self.board.stage.game();
-        if let Some(link) = self.link.as_ref().filter(|link| link.waiting().is_some()) {
+        let shown = self.board.animation.game();
+        if let Some(network) = self.network.as_ref().filter(|network| network.waiting().is_some()) {
             let advice = |address| {
                 format!("Join from another window, or with: plansza kalah join {address}")
             };
-            return link.address().map(advice).unwrap_or_default();
+            return network.address().map(advice).unwrap_or_default();
         }
-        match (preview, self.adviser.hint(), shown.history().last()) {
+        match (preview, self.hints.hint(), shown.history().last()) {
             (Some(preview), ..) => format!("If played: {preview}"),
-            _ if self.adviser.is_thinking() => "Looking for a hint…".to_owned(),
+            _ if self.hints.is_thinking() => "Looking for a hint…".to_owned(),
             (_, Some(hint), _) => {
-                let (side, value) = (self.table.in_view().to_move(), hint.value);
+                let side = self.view.shown().to_move();
+                let value = hint.value;
                 let guess =
                     || format!("{side} may expect a final difference of about {}", figures(value));
                 format!(
@@ -81,25 +84,25 @@ impl KalahScreen {
 
     /// The one button that suits the moment, if any does.
     fn show_offer(&mut self, ui: &mut Ui) {
-        let is_ours = self.link.is_none();
-        let waiting = self.link.as_ref().filter(|link| link.waiting().is_some());
-        if let Some(address) = waiting.and_then(|link| link.address()) {
+        let is_ours = self.network.is_none();
+        let waiting = self.network.as_ref().filter(|network| network.waiting().is_some());
+        if let Some(address) = waiting.and_then(|network| network.address()) {
             if COPY.icon_button(ui, true) {
                 ui.ctx().copy_text(address.to_string());
             }
-        } else if self.table.is_looking_back() {
+        } else if self.view.is_looking_back() {
             if is_ours && BRANCH.button(ui, true) {
-                self.table.play_from_view();
+                self.view.play_from_view();
             }
-        } else if self.is_our_turn() && self.table.game().can_swap() {
+        } else if self.is_our_turn() && self.view.game().can_swap() {
             if SWAP.button(ui, true) {
                 self.play(Move::Swap);
             }
-        } else if self.table.has_ended()
-            && self.board.stage.rests_at(self.table.game())
+        } else if self.view.has_ended()
+            && self.board.animation.is_still_at(self.view.game())
             && AGAIN.button(ui, true)
         {
-            self.ask_for(Purpose::Play);
+            self.open_dialog(GameKind::Local);
         }
     }
 }

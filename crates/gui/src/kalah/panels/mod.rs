@@ -2,9 +2,9 @@
 //!
 //! ```text
 //! ┌───────────────────────────────┬──────────┐
-//! │ plate                         │ analysis │
+//! │ player bar                    │ analysis │
 //! │ board                         │          │
-//! │ plate                         ├──────────┤
+//! │ player bar                    ├──────────┤
 //! │ caption                       │ moves    │
 //! ├───────────────────────────────┤          │
 //! │ review, after the game        │          │
@@ -16,7 +16,7 @@
 mod analysis;
 mod caption;
 mod moves;
-mod plate;
+mod player_bar;
 mod review;
 mod toolbar;
 
@@ -26,21 +26,24 @@ use eframe::egui::{
 };
 use plansza_kalah::Side;
 
+pub use moves::ListScroll;
 pub use toolbar::ACTIONS;
 
 use super::KalahScreen;
-use super::board::Setting;
+use super::board::BoardOptions;
 use crate::theme::{Colours, GAP, rgb};
 use crate::widgets::{bar, sidebar};
 
-const PLATE: f32 = 34.0;
+const PLAYER_BAR: f32 = 34.0;
 /// The room above and below the wood for the values of moves.
 const VALUES: f32 = 35.0;
 const CAPTION: f32 = 54.0;
 const REVIEW: f32 = 132.0;
+/// The share of the sidebar's height that the analysis takes.
+const ANALYSIS_SHARE: f32 = 0.58;
 /// The height of a line in a list.
 const ROW: f32 = 26.0;
-/// Under this width the plates would be crowded, however small the board is.
+/// Under this width the bars would be crowded, however small the board is.
 const NARROWEST: f32 = 480.0;
 
 impl KalahScreen {
@@ -48,7 +51,7 @@ impl KalahScreen {
         bar(ui, Panel::bottom("kalah toolbar"), |ui| self.show_toolbar(ui));
         sidebar(ui, "kalah sidebar", |ui| {
             if self.shows_analysis() {
-                let height = (0.58 * ui.available_height()).round();
+                let height = (ANALYSIS_SHARE * ui.available_height()).round();
                 let rect = ui.allocate_space(vec2(ui.available_width(), height)).1;
                 within(ui, rect, Layout::default(), |ui| self.show_analysis(ui));
                 ui.separator();
@@ -56,45 +59,50 @@ impl KalahScreen {
             self.show_moves(ui);
         });
         let colours = Colours::of(ui);
-        if let Some(reviewer) = &self.reviewer {
+        if let Some(review) = &self.review {
             let frame = Frame::new().fill(colours.panel).inner_margin(12);
             let panel = Panel::bottom("kalah review").resizable(false).exact_size(REVIEW);
-            panel.frame(frame).show(ui, |ui| review::show(ui, reviewer, &mut self.table));
+            panel.frame(frame).show(ui, |ui| review::show(ui, review, &mut self.view));
         }
         let frame = Frame::new().fill(colours.backdrop).inner_margin(vec2(3.0 * GAP, 1.5 * GAP));
-        CentralPanel::default().frame(frame).show(ui, |ui| self.show_table(ui));
+        CentralPanel::default().frame(frame).show(ui, |ui| self.show_board(ui));
     }
 
-    /// The board between its players' plates, with the caption below.
-    fn show_table(&mut self, ui: &mut Ui) {
+    /// The board between its players' bars, with the caption below.
+    fn show_board(&mut self, ui: &mut Ui) {
         ui.visuals_mut().widgets.inactive.weak_bg_fill = Colours::of(ui).panel;
-        let (room, near) = (ui.max_rect(), self.near());
-        let trimmings = vec2(0.0, 2.0 * PLATE + CAPTION + GAP);
+        let room = ui.max_rect();
+        let near = self.near_side();
+
+        // Give the board all the room that the rest leaves, and stack the four in the middle.
+        let bars_and_caption = vec2(0.0, 2.0 * PLAYER_BAR + CAPTION + GAP);
         let margins = vec2(0.0, 2.0 * if self.shows_analysis() { VALUES } else { 2.0 * GAP });
-        let wood = self.board.size(room.size() - trimmings - margins);
+        let wood = self.board.size(room.size() - bars_and_caption - margins);
         let size = wood + margins;
         let width = size.x.max(NARROWEST).min(room.width());
-        let whole = Rect::from_center_size(room.center(), vec2(width, size.y) + trimmings);
-        let (far_plate, rest) = whole.split_top_bottom_at_y(whole.top() + PLATE);
+        let whole = Rect::from_center_size(room.center(), vec2(width, size.y) + bars_and_caption);
+        let (far_bar, rest) = whole.split_top_bottom_at_y(whole.top() + PLAYER_BAR);
         let (board, rest) = rest.split_top_bottom_at_y(rest.top() + size.y);
-        let (near_plate, caption) = rest.split_top_bottom_at_y(rest.top() + PLATE);
+        let (near_bar, caption) = rest.split_top_bottom_at_y(rest.top() + PLAYER_BAR);
 
-        let is_current = self.board.stage.game() == self.table.in_view();
-        let setting = Setting {
+        let is_current = self.board.animation.game() == self.view.shown();
+        let options = BoardOptions {
             near,
             is_playable: self.is_our_turn(),
-            hint: self.adviser.hint().filter(|_| is_current).map(|hint| hint.choice),
-            analysis: self.analyst.analysis(&[]).filter(|_| is_current && self.shows_analysis()),
+            hint: self.hints.hint().filter(|_| is_current).map(|hint| hint.choice),
+            analysis: self.analysis.at(&[]).filter(|_| is_current && self.shows_analysis()),
         };
-        let touch = self.board.show(ui, Rect::from_center_size(board.center(), wood), &setting);
-        for (rect, side) in [(far_plate, !near), (near_plate, near)] {
-            within(ui, rect, Layout::left_to_right(Align::Center), |ui| self.show_plate(ui, side));
+        let input = self.board.show(ui, Rect::from_center_size(board.center(), wood), &options);
+        for (rect, side) in [(far_bar, !near), (near_bar, near)] {
+            within(ui, rect, Layout::left_to_right(Align::Center), |ui| {
+                self.show_player_bar(ui, side)
+            });
         }
         let caption = Rect::from_x_y_ranges(room.x_range(), caption.top() + GAP..=caption.bottom());
         within(ui, caption, Layout::top_down(Align::Center), |ui| {
-            self.show_caption(ui, touch.preview);
+            self.show_caption(ui, input.preview);
         });
-        if let Some(pit) = touch.sown {
+        if let Some(pit) = input.sown {
             self.play(pit.into());
         }
     }

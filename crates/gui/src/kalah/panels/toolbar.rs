@@ -7,7 +7,9 @@ use lucide_icons::Icon;
 use crate::action::Action;
 use crate::kalah::KalahScreen;
 use crate::kalah::board::Pace;
-use crate::kalah::setup::{Purpose, thinking_slider};
+use crate::kalah::fields::thinking_slider;
+use crate::kalah::network::NetworkRole;
+use crate::kalah::setup::GameKind;
 use crate::theme::GAP;
 use crate::widgets::{choice, from_the_right, heading};
 
@@ -20,8 +22,6 @@ const RESUME: Action = Action::new(Icon::Play, "Play on").key(Key::Space);
 const HINT: Action = Action::new(Icon::Lightbulb, "Hint").key(Key::H);
 const RESIGN: Action = Action::new(Icon::Flag, "Resign");
 const LEAVE: Action = Action::new(Icon::Unplug, "Leave");
-const HOST: Action = Action::new(Icon::RadioTower, "Host");
-const JOIN: Action = Action::new(Icon::Plug, "Join");
 const ANALYSIS: Action = Action::new(Icon::ListTree, "Analysis").key(Key::A);
 const REVIEW: Action = Action::new(Icon::ChartSpline, "Review").key(Key::R);
 const FLIP: Action = Action::new(Icon::ArrowUpDown, "Turn the board round").key(Key::F);
@@ -42,14 +42,14 @@ impl KalahScreen {
         from_the_right(ui, |ui| {
             self.show_views(ui);
             ui.separator();
-            if self.link.is_some() {
+            if self.network.is_some() {
                 if LEAVE.button(ui, true) {
-                    self.link = None;
+                    self.network = None;
                 }
             } else {
-                for (action, purpose) in [(JOIN, Purpose::Join), (HOST, Purpose::Host)] {
-                    if action.button(ui, true) {
-                        self.ask_for(purpose);
+                for &role in NetworkRole::ALL.iter().rev() {
+                    if role.action().button(ui, true) {
+                        self.open_dialog(GameKind::Network(role));
                     }
                 }
             }
@@ -57,8 +57,8 @@ impl KalahScreen {
     }
 
     fn show_steps(&mut self, ui: &mut Ui) {
-        let (shown, all) =
-            (self.table.in_view().history().len(), self.table.game().history().len());
+        let shown = self.view.shown().history().len();
+        let all = self.view.game().history().len();
         let steps = [
             (FIRST, 0),
             (BACK, shown.saturating_sub(1)),
@@ -69,29 +69,32 @@ impl KalahScreen {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (action, moves) in steps {
                 if action.icon_button(ui, moves != shown) {
-                    self.table.look_at(moves);
+                    self.view.look_at(moves);
                 }
             }
         });
     }
 
     fn show_game_actions(&mut self, ui: &mut Ui) {
-        let is_ours = self.link.is_none() && !self.table.has_ended();
-        if is_ours && !self.table.has_human() {
-            let action = if self.table.is_paused { RESUME } else { PAUSE };
-            self.table.is_paused ^= action.primary(ui, true);
+        let is_ours = self.network.is_none() && !self.view.has_ended();
+        if is_ours && !self.view.has_human() {
+            let action = if self.view.is_paused() { RESUME } else { PAUSE };
+            if action.primary(ui, true) {
+                self.view.toggle_pause();
+            }
         }
-        let has_move = self.table.is_looking_back() || self.is_our_turn();
-        if HINT.button(ui, has_move && self.may_consult() && !self.adviser.is_thinking()) {
-            self.adviser.ask(ui.ctx(), self.table.in_view(), self.preferences.thinking_time);
+        let has_move = self.view.is_looking_back() || self.is_our_turn();
+        if HINT.button(ui, has_move && self.may_use_engine() && !self.hints.is_thinking()) {
+            self.hints.ask(ui.ctx(), self.view.shown(), self.preferences.thinking_time);
         }
-        if RESIGN.button(ui, is_ours && self.table.has_human()) {
-            self.table.resign();
+        if RESIGN.button(ui, is_ours && self.view.has_human()) {
+            self.view.resign();
         }
     }
 
     fn show_views(&mut self, ui: &mut Ui) {
-        let (may_consult, preferences) = (self.may_consult(), &mut self.preferences);
+        let may_use_engine = self.may_use_engine();
+        let preferences = &mut self.preferences;
         let menu = Popup::menu(&OPTIONS.opener(ui)).style(StyleModifier::default()).gap(GAP);
         menu.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
             ui.set_width(280.0);
@@ -108,10 +111,10 @@ impl KalahScreen {
             choice(ui, &mut preferences.pace, &paces);
         });
         preferences.is_flipped ^= FLIP.icon_button(ui, true);
-        if self.table.has_ended() {
+        if self.view.has_ended() {
             preferences.shows_review ^= REVIEW.toggle(ui, preferences.shows_review);
         }
-        if may_consult {
+        if may_use_engine {
             preferences.shows_analysis ^= ANALYSIS.tab(ui, preferences.shows_analysis);
         }
     }

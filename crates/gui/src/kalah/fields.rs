@@ -1,0 +1,67 @@
+//! The controls that the dialog for a new game shares with its network part and with the panels.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use eframe::egui::{ComboBox, Response, Slider, Ui};
+use plansza_kalah::{Level, Player};
+
+use super::view::title;
+
+/// The widths of a dialog's two columns.
+pub const NAME_WIDTH: f32 = 112.0;
+pub const CONTROL_WIDTH: f32 = 280.0;
+
+/// A named control in the grid of a dialog.
+pub fn row<R>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> R) {
+    ui.weak(name);
+    control(ui);
+    ui.end_row();
+}
+
+/// Gives a control the whole width of its column.
+pub fn sized<R>(ui: &mut Ui, control: impl FnOnce(&mut Ui) -> R) {
+    ui.vertical(|ui| {
+        ui.set_width(CONTROL_WIDTH);
+        control(ui)
+    });
+}
+
+/// A menu of every kind of player, which shows `name` while it is shut. True if one was picked.
+pub fn choose_player(
+    ui: &mut Ui,
+    whose: &str,
+    name: &str,
+    width: f32,
+    player: &mut Player,
+) -> bool {
+    let players =
+        [Player::Human].into_iter().chain(Level::ALL.iter().copied().map(Player::Computer));
+    let menu = ComboBox::from_id_salt(whose).selected_text(name).width(width).truncate();
+    let shown = menu.show_ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        players.filter(|&one| ui.selectable_value(player, one, title(one)).clicked()).count() > 0
+    });
+    shown.response.accessible_name(format!("{whose} player"));
+    shown.inner.unwrap_or(false)
+}
+
+/// The most time that the engine takes for a move or a hint.
+pub fn thinking_slider(ui: &mut Ui, time: &mut Duration) -> Response {
+    time_slider(ui, "Thinking time", time, 0.05..=60.0)
+}
+
+/// A slider over a `range` of seconds.
+pub fn time_slider(
+    ui: &mut Ui,
+    name: &str,
+    time: &mut Duration,
+    range: RangeInclusive<f64>,
+) -> Response {
+    let mut seconds = time.as_secs_f64();
+    let slider = Slider::new(&mut seconds, range).logarithmic(true).suffix(" s");
+    let figures = |seconds: f64, _| format!("{}", (seconds * 100.0).round() / 100.0);
+    let response = ui.add(slider.custom_formatter(figures)).accessible_name(name);
+    *time = Duration::try_from_secs_f64(seconds).unwrap_or(*time);
+    response
+}
