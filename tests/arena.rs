@@ -443,7 +443,8 @@ mod scripts {
         assert!(!sandbox.0.path("made").exists());
     }
 
-    /// The grandchild holds a named pipe open, whose reader sees its end only when that one has died.
+    /// The grandchild holds a named pipe open, whose reader sees its end only when that one has
+    /// died.
     #[test]
     fn an_engines_children_end_even_if_the_tournament_is_killed() {
         for is_killed in [false, true] {

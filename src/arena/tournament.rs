@@ -24,7 +24,8 @@ const FORFEITS_TOLD: u32 = 3;
 ///
 /// An entrant is a level (engine, random, beginner, easy, medium, hard, expert) or a command in
 /// quotes. A command speaks the Kalah Game Protocol, to the server in KGP_HOST and KGP_PORT or in
-/// {address}; after `manchester:` it speaks that protocol instead. Flags override a file's settings.
+/// {address}; after `manchester:` it speaks that protocol instead. Flags override a file's
+/// settings.
 ///
 /// If it is stopped or killed, the same command plays on from the last finished game.
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use std::io;
 
 use anyhow::Context;
 use clap::value_parser;
-use plansza_host::format_size;
+use plansza_host::{Budget, format_size};
 use plansza_kalah::{Cache, CacheListing, CachedTable, Capture, Limits, Position};
 
 use super::flags::SearchFlags;
@@ -72,7 +72,8 @@ impl Tables {
             }
         }
 
-        let listing = cache.listing().with_context(|| format!("cannot read {folder}"))?;
+        let listing = supervise(&Budget::default(), |budget| cache.listing(&budget));
+        let listing = listing.with_context(|| format!("cannot read {folder}"))?;
         if self.json {
             say!("{}", serde_json::to_string(&listing)?)?;
         } else {

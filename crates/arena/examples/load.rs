@@ -6,8 +6,8 @@
 //!
 //! The added time runs from just before a client writes its move until the next player has read its
 //! request, so it includes both trips through the kernel and the clients' own scheduling. Records
-//! are written to disk as usual. Clients think for 100 ms on average, against a clock of a second more
-//! than their longest thought, and any time-out fails the run.
+//! are written to disk as usual. Clients think for 100 ms on average, against a clock of a second
+//! more than their longest thought, and any time-out fails the run.
 
 use std::error::Error;
 use std::io;
@@ -26,12 +26,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let argument =
         |index, usual| std::env::args().nth(index).map_or(Ok(usual), |text| text.parse());
     let games = argument(1, 200_u64)?;
-    let thought = Duration::from_millis(argument(2, 100)?);
+    let thinking_time = Duration::from_millis(argument(2, 100)?);
     let records = tempfile::tempdir()?;
     let mut options = ServerOptions::default();
     options.listen.set_port(0);
     options.games = Some(games);
-    options.time = TimeControl::PerMove(2 * thought + Duration::from_secs(1));
+    options.time = TimeControl::PerMove(2 * thinking_time + Duration::from_secs(1));
     options.records = Some(records.path().to_owned());
     let server = Server::bind(options)?;
     let address = server.address();
@@ -49,14 +49,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut added: Vec<Duration> = clients
         .block_on(async {
             let all_seated = Arc::new(Barrier::new(games as usize));
-            let mut tables = JoinSet::new();
+            let mut running = JoinSet::new();
             for seed in 0..games {
-                let mut pair = [Client::join(address).await?, Client::join(address).await?];
+                let mut pair = [LoadClient::join(address).await?, LoadClient::join(address).await?];
                 let first_is_south = pair[0].until("plansza:side").await?.contains("south");
                 pair.rotate_left(usize::from(!first_is_south));
-                tables.spawn(play(pair, seed, thought, Arc::clone(&all_seated)));
+                running.spawn(play(pair, seed, thinking_time, Arc::clone(&all_seated)));
             }
-            tables.join_all().await.into_iter().collect::<io::Result<Vec<_>>>()
+            running.join_all().await.into_iter().collect::<io::Result<Vec<_>>>()
         })?
         .concat();
 
@@ -77,19 +77,19 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// Plays both sides of one game at random, and gives the time added to each move.
 async fn play(
-    mut pair: [Client; 2],
+    mut pair: [LoadClient; 2],
     seed: u64,
-    thought: Duration,
+    thinking_time: Duration,
     all_seated: Arc<Barrier>,
 ) -> io::Result<Vec<Duration>> {
     let mut options = ComputerOptions::default();
     options.seed = seed;
-    let mut dice = Computer::new(Level::Random, options);
+    let mut random_player = Computer::new(Level::Random, options);
     let mut game = Game::default();
     let mut added = Vec::new();
     let mut sent = None::<Instant>;
     all_seated.wait().await;
-    while let Some(choice) = dice.choose(&game, &Limits::default()) {
+    while let Some(choice) = random_player.choose(&game, &Limits::default()) {
         let mover = &mut pair[game.to_move() as usize];
         let request = mover.until(" state ").await?;
         added.extend(sent.map(|sent| sent.elapsed()));
@@ -98,7 +98,7 @@ async fn play(
 
         // Steps of the golden ratio spread the thoughts evenly from none to twice the average.
         let share = ((seed + 7 * added.len() as u64) as f64 * 0.618_034).fract();
-        tokio::time::sleep(thought.mul_f64(2.0 * share)).await;
+        tokio::time::sleep(thinking_time.mul_f64(2.0 * share)).await;
         sent = Some(Instant::now());
         mover.0.write_all(format!("@{id} move {choice}\r\n@{id} yield\r\n").as_bytes()).await?;
         game.play(choice).expect("the move is legal");
@@ -109,9 +109,9 @@ async fn play(
     Ok(added)
 }
 
-struct Client(BufReader<TcpStream>);
+struct LoadClient(BufReader<TcpStream>);
 
-impl Client {
+impl LoadClient {
     async fn join(address: std::net::SocketAddr) -> io::Result<Self> {
         let mut stream = TcpStream::connect(address).await?;
         stream.set_nodelay(true)?;

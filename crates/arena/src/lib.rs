@@ -8,8 +8,8 @@
 //! - [`check`] tells what a client gets wrong.
 //!
 //! Each of these blocks until it is done, and reports through a callback on the calling thread. It
-//! obeys the [`Budget`] in its options, or the one given to [`Tournament::run_within`]. Where a call
-//! also takes a stop flag, either stops it; [`Budget::stop_flag`] will do for both.
+//! obeys the [`Budget`] in its options, or the one given to [`Tournament::run_within`]. Where a
+//! call also takes a stop flag, either stops it; [`Budget::stop_flag`] will do for both.
 //!
 //! The `tls` feature, which is on by default, lets a client join `wss://` addresses.
 //!
@@ -56,6 +56,7 @@ mod quote;
 mod rating;
 mod referee;
 mod request;
+mod runtime;
 mod server;
 mod stop;
 mod summary;

@@ -130,7 +130,9 @@ impl Referee {
 
             // Ask the mover, and meanwhile watch whether the other drops out.
             let answer = tokio::select! {
-                forfeit = other.wait(&other_ignored) => return Err(SeatForfeit { loser: !seat, forfeit }),
+                forfeit = other.wait(&other_ignored) => {
+                    return Err(SeatForfeit { loser: !seat, forfeit });
+                }
                 answer = mover.choose(&request, &mover_ignored) => answer,
             };
 

@@ -6,7 +6,8 @@
 //!   it where they do not. It also makes a [`Review`] of a game and a [`DecisionTree`].
 //! - A [`Player`] is a person, or a [`Computer`] of some [`Level`]. A [`Match`] seats two of them,
 //!   with clocks and undo.
-//! - A move that was [`Played`] displays as a sentence, and its [`Sowing`] tells where each seed fell.
+//! - A move that was [`Played`] displays as a sentence, and its [`Sowing`] tells where each seed
+//!   fell.
 //! - A [`Cache`] keeps the engine's endgame tables between runs.
 //!
 //! Every long call obeys a [`Budget`]: searches take it in their [`Limits`], and [`perft_within`]

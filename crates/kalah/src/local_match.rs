@@ -145,8 +145,8 @@ impl Match {
         self.kept_by_undo().is_some()
     }
 
-    /// Takes back a forfeit, or else a person's last move and all that followed it, or else the last
-    /// move of two computers. Gives the moves taken back, the latest first.
+    /// Takes back a forfeit, or else a person's last move and all that followed it, or else the
+    /// last move of two computers. Gives the moves taken back, the latest first.
     pub fn undo(&mut self) -> Vec<Played> {
         self.kept_by_undo().map(|moves| self.take_back_to(moves)).unwrap_or_default()
     }

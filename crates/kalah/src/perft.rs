@@ -34,7 +34,8 @@ pub struct PerftCount {
 /// assert_eq!(plansza_kalah::perft(&plansza_kalah::Game::default(), 4), 942);
 /// ```
 pub fn perft(game: &Game, depth: u32) -> u64 {
-    count_game(game, depth, &Budget::default()).expect("nobody else can stop this budget")
+    let sower = AnySower::new(&game.position(), game.rules().capture);
+    count_game(&sower, game, depth, &Budget::default()).expect("nobody else can stop this budget")
 }
 
 /// As [`perft`], on the threads of a budget that can stop it and hears of its progress. It needs
@@ -56,35 +57,39 @@ pub fn perft_within(game: &Game, depth: u32, budget: &Budget) -> Result<PerftCou
         rest -= 1;
     }
 
+    // Each thread takes one part after another.
+    let sower = AnySower::new(&game.position(), game.rules().capture);
     let taken = AtomicUsize::new(0);
     let finished = AtomicUsize::new(0);
     let count_parts = || {
         let mut nodes = 0;
         while let Some(part) = parts.get(taken.fetch_add(1, Ordering::Relaxed)) {
             budget.check()?;
-            nodes += count_game(part, rest, budget)?;
+            nodes += count_game(&sower, part, rest, budget)?;
             let done = finished.fetch_add(1, Ordering::Relaxed) + 1;
             let share = done as f64 / parts.len() as f64;
             budget.report(Some(share), format_args!("{done} of {} openings", parts.len()));
         }
         Ok(nodes)
     };
-    let counts = in_parallel(budget.threads().min(parts.len()), count_parts);
+    let counts = in_parallel(budget.threads().min(parts.len()).min(PARTS), count_parts);
     let nodes = counts.into_iter().sum::<Result<u64, Stopped>>()?;
     Ok(PerftCount { nodes, depth, seconds: started.elapsed().as_secs_f64() })
 }
 
-/// Counts by the rule book until no swap or special first move lies ahead, and then on a fast board.
-fn count_game(game: &Game, depth: u32, budget: &Budget) -> Result<u64, Stopped> {
+/// Counts by the rule book until no swap or special first move lies ahead, and then on a fast
+/// board.
+fn count_game(sower: &AnySower, game: &Game, depth: u32, budget: &Budget) -> Result<u64, Stopped> {
     if depth == 0 {
         Ok(1)
     } else if game.is_plain() {
         let position = game.position();
-        let sower = AnySower::new(&position, game.rules().capture);
-        with_sower!(&sower, sower => count_deep(sower, &SearchBoard::new(&position), depth, budget))
+        with_sower!(sower, sower => count_deep(sower, &SearchBoard::new(&position), depth, budget))
     } else {
         budget.check()?;
-        game.legal_moves().map(|choice| count_game(&game.after(choice), depth - 1, budget)).sum()
+        game.legal_moves()
+            .map(|choice| count_game(sower, &game.after(choice), depth - 1, budget))
+            .sum()
     }
 }
 
@@ -106,6 +111,7 @@ fn count_deep<R: Row>(
         .sum()
 }
 
+/// The last few levels, in which nearly all the time goes.
 fn count<R: Row>(sower: &Sower<R>, board: &SearchBoard<R>, depth: u32) -> u64 {
     if depth == 1 {
         return board.own.occupied().count_ones().into();

@@ -151,8 +151,8 @@ impl SelfPlay {
             board = step.board;
         }
 
-        // From the last move back, each target mixes the search with the target that follows it. What
-        // follows a random move says nothing about the position before it.
+        // From the last move back, each target mixes the search with the target that follows it.
+        // What follows a random move says nothing about the position before it.
         let mut later = 0.0;
         for SearchedMove { board, searched, step, was_best } in game.into_iter().rev() {
             let played = match step.turn {

@@ -75,7 +75,8 @@ fn a_table_is_stopped_between_layers_and_refused_above_the_budget() {
         cache.build(6, Capture::Standard, 14, &EngineOptions::default(), &budget.into(), |_, _| {})
     };
     assert!(matches!(build(stopping_at("up to 5 seeds")), Err(BuildError::Stopped(6))));
-    assert_eq!(cache.listing().unwrap().tables[0].seeds, Some(5));
+    assert_eq!(cache.listing(&Budget::default()).unwrap().tables[0].seeds, Some(5));
+    assert!(cache.listing(&stopping_at("checking")).is_err());
     let small = Budget::default().with_memory(1 << 20);
     assert!(matches!(build(small), Err(BuildError::TooLarge { cap: 0x10_0000, .. })));
 }

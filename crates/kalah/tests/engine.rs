@@ -147,7 +147,10 @@ fn a_raised_flag_stops_a_search_that_has_no_other_limit() {
 
 #[test]
 fn the_smallest_memory_and_many_threads_still_prove_the_value() {
-    let mut engine = engine(|options| (options.memory, options.threads) = (1 << 20, 5));
+    let mut engine = engine(|options| {
+        options.memory = 1 << 20;
+        options.threads = 5;
+    });
     let analysis = engine.analyze(&start(5, 3), Scope::BestMove, &Limits::default());
     assert_eq!(analysis.value.exact(), Some(6));
 }

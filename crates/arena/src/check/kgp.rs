@@ -75,6 +75,7 @@ pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandEr
     Ok(())
 }
 
+/// The client, as the examiner talks to it.
 struct KgpExaminee {
     link: Link,
     numbering: Numbering,
@@ -204,6 +205,8 @@ impl KgpExaminee {
         let mut deadline = Instant::now() + self.time;
         let mut choice = None;
         let mut fault = None;
+
+        // Read its answers until it yields or the time is up.
         while let Some(line) = self.next(deadline).await? {
             match (line.name.as_str(), line.reference) {
                 // A late answer to an earlier request does no harm.
@@ -212,7 +215,8 @@ impl KgpExaminee {
                     match legal_move(line.argument(0), game) {
                         Ok(legal) => {
                             choice = Some(legal);
-                            // One legal move is enough, so a client that never yields is not waited for.
+                            // One legal move is enough, so a client that never yields is not waited
+                            // for.
                             deadline = deadline.min(Instant::now() + SILENCE);
                         }
                         Err(why) => {
@@ -241,6 +245,8 @@ impl KgpExaminee {
             }
         }
         self.send(Some(state), "stop");
+
+        // Any fault fails the point, even beside a legal move.
         match (choice, fault) {
             (_, Some(fault)) => Err(Flaw::Failure(format!("{asked} {fault}"))),
             (Some(choice), None) => {

@@ -32,7 +32,8 @@ const GAMES: [TestGame; 3] = [
     // This ends in the store, and yet earns no extra turn.
     TestGame { subject: "plays a game as North", seat: Seat::Second, first_move: "1" },
 ];
-/// Mistakes about whose turn it is are made in so many first moves, so only there do we wait for one.
+/// Mistakes about whose turn it is are made in so many first moves, so only there do we wait for
+/// one.
 const WATCHED_MOVES: usize = 4;
 
 pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandError> {
@@ -67,6 +68,7 @@ pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandEr
     Ok(())
 }
 
+/// The agent, as the examiner talks to it in one game.
 struct ManchesterExaminee {
     link: Link,
     time: Duration,

@@ -14,7 +14,7 @@ use tokio::time::timeout;
 use crate::engine::{Launch, ending};
 use crate::process::Process;
 use crate::quote::quoted;
-use crate::{CommandError, EngineCommand, Protocol, stop};
+use crate::{CommandError, EngineCommand, Protocol, runtime, stop};
 
 /// How long an engine gets to exit once it has been told that all is over.
 const TIME_TO_EXIT: Duration = Duration::from_secs(2);
@@ -103,7 +103,7 @@ pub fn check(
     stop: &AtomicBool,
     mut on_finding: impl FnMut(&Finding),
 ) -> Result<Option<Verdict>, CommandError> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime::on_this_thread().build();
     let runtime = runtime.map_err(|cause| CommandError::Start(command.program.clone(), cause))?;
     let mut examiner = Examiner { command, options, tell: &mut on_finding, worst: Verdict::Pass };
     runtime.block_on(async {

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use tokio::time::timeout;
 
 use super::client::{CONNECT_TIMEOUT, Client};
-use crate::{Address, ClientEvent, JoinError, JoinOptions, stop};
+use crate::{Address, ClientEvent, JoinError, JoinOptions, runtime, stop};
 
 /// Plays on the server at `address` until it says goodbye, the games are played, `stop` is raised
 /// or the budget of the options is stopped.
@@ -20,10 +20,11 @@ pub fn join(
     mut on_event: impl FnMut(ClientEvent<'_>),
 ) -> Result<(), JoinError> {
     let unreachable = |cause| JoinError::Connect(address.clone(), cause);
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime::on_this_thread().build();
     runtime.map_err(unreachable)?.block_on(async {
+        let connecting = timeout(CONNECT_TIMEOUT, address.connect());
         let link = tokio::select! {
-            link = timeout(CONNECT_TIMEOUT, address.connect()) => link.map_err(io::Error::from).flatten(),
+            link = connecting => link.map_err(io::Error::from).flatten(),
             () = stop::requested(stop, &options.budget) => return Ok(()),
         };
         let mut client = Client::new(link.map_err(unreachable)?, options, &mut on_event);

@@ -40,6 +40,8 @@ impl FromStr for KgpLine {
 
     fn from_str(text: &str) -> Result<Self, SyntaxError> {
         let mut words = split(text)?.into_iter().peekable();
+
+        // The first word is a prefix if it starts like one, and either half of it may be missing.
         let is_prefix = |word: &String| word.starts_with(|c: char| c == '@' || c.is_ascii_digit());
         let prefix = words.next_if(is_prefix).unwrap_or_default();
         let (id, reference) = prefix.split_once('@').unwrap_or((&prefix, ""));
@@ -56,6 +58,7 @@ impl FromStr for KgpLine {
     }
 }
 
+/// The words of a line. A quoted string is one word, without its quotes and escapes.
 fn split(text: &str) -> Result<Vec<String>, SyntaxError> {
     let mut words = Vec::new();
     let mut characters = text.chars();

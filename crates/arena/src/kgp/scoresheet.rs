@@ -52,7 +52,8 @@ impl Scoresheet {
         self.seat
     }
 
-    /// What the first player and the second have for their next move, as far as the server has said.
+    /// What the first player and the second have for their next move, as far as the server has
+    /// said.
     pub fn clocks(&self) -> [Option<TimeControl>; 2] {
         self.clocks
     }

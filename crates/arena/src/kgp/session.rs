@@ -134,7 +134,8 @@ impl KgpSession {
         self.send(None, format_args!("set {} {}", commentary::CLOCK, left.as_millis()));
     }
 
-    /// Reads the answers to one `state` until its `yield` or the deadline, and keeps the last legal one.
+    /// Reads the answers to one `state` until its `yield` or the deadline, and keeps the last legal
+    /// one.
     async fn collect(
         &mut self,
         state: u64,

@@ -111,7 +111,8 @@ pub fn run_agent(
                 }
                 let south_moves = (next == Next::You) == (*side == Side::South);
                 let position = if south_moves { board } else { board.flipped() };
-                // The moves tell whether a swap is still to come, but the board decides the position.
+                // The moves tell whether a swap is still to come, but the board decides the
+                // position.
                 if game.play(choice).is_err() || game.position() != position {
                     game = Game::new(position, Rules::default());
                 }

@@ -1,5 +1,5 @@
-//! The protocol of the Manchester course, on standard input and output: [`ManchesterSession`] is a referee's
-//! side, and [`run_agent`] an agent's.
+//! The protocol of the Manchester course, on standard input and output: [`ManchesterSession`] is a
+//! referee's side, and [`run_agent`] an agent's.
 
 mod agent;
 mod message;

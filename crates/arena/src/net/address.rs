@@ -69,7 +69,7 @@ impl Address {
             #[cfg(not(feature = "tls"))]
             UrlScheme::SecureWebSocket => Err(io::Error::new(
                 io::ErrorKind::Unsupported,
-                "this build has no wss://; turn on the `tls` feature of plansza-arena, or use ws://",
+                "wss:// needs the `tls` feature of plansza-arena, which this build lacks",
             )),
         }
     }

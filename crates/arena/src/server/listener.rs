@@ -14,6 +14,7 @@ const BACKLOG: u32 = 1024;
 /// The pause after a failure to accept, which mostly means that no file handle is free.
 const PAUSE: Duration = Duration::from_millis(50);
 
+/// A socket that clients connect to, by plain TCP or for WebSocket.
 #[derive(Debug)]
 pub(super) struct ListeningSocket {
     listener: TcpListener,

@@ -31,7 +31,7 @@ use archive::Archive;
 pub use event::ServerEvent;
 use listener::ListeningSocket;
 
-use crate::{Address, DEFAULT_PORT, OnTimeout, ServerAddresses, TimeControl, stop};
+use crate::{Address, DEFAULT_PORT, OnTimeout, ServerAddresses, TimeControl, runtime, stop};
 
 /// How many events may wait for a slow callback.
 const EVENT_BACKLOG: usize = 4096;
@@ -67,8 +67,8 @@ pub struct ServerOptions {
     pub connections: usize,
     /// How long a client may take to choose its mode or answer a ping; by default 20 s.
     pub patience: Duration,
-    /// Stops the server, and hears of each game that ends. Its threads run the games, and its memory
-    /// admits one connection for every 256 KiB, but two at least.
+    /// Stops the server, and hears of each game that ends. Its threads run the games, and its
+    /// memory admits one connection for every 256 KiB, but two at least.
     pub budget: Budget,
 }
 
@@ -135,10 +135,8 @@ impl Server {
         options.connections = options.connections.min(affordable.try_into().unwrap_or(usize::MAX));
         // If the system allows fewer, the clients beyond that wait to be accepted.
         files::raise_open_limit((options.connections as u64).saturating_mul(HANDLES_A_CONNECTION));
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .worker_threads(options.budget.threads())
+        let runtime = runtime::within(&options.budget)
             .max_blocking_threads(SAVING_THREADS)
-            .enable_all()
             .build()
             .map_err(|cause| ServerError::Listen(options.listen, cause))?;
         let context = runtime.enter();
@@ -165,8 +163,8 @@ impl Server {
         ServerAddresses { listening: self.address(), websocket }
     }
 
-    /// The address at which a client on this machine reaches the server. It is one of loopback if the
-    /// server listens on every network.
+    /// The address at which a client on this machine reaches the server. It is one of loopback if
+    /// the server listens on every network.
     pub fn local_address(&self) -> Address {
         Address::of_own_server(self.address())
     }

@@ -179,7 +179,7 @@ impl ServerState {
         while let Some(client) = waiting.take().or_else(|| arrivals.try_recv().ok()) {
             self.dismiss(client, None);
         }
-        games.join_all().await;
+        while games.join_next().await.is_some() {}
         self.closing.cancel();
     }
 

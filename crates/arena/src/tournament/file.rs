@@ -73,6 +73,7 @@ impl Tournament {
         }
         root.allow(KEYS)?;
 
+        // The entrants decide the defaults, and each key that is present then replaces one.
         let mut tournament = Self::new(root.entrants(base)?);
         tournament.base = base.to_owned();
         let game = root.game(&tournament.game)?;
@@ -88,6 +89,7 @@ impl Tournament {
         root.set("sprt", &mut tournament.sprt, |field| field.sprt().map(Some))?;
         tournament.time = root.time()?.unwrap_or(tournament.time);
 
+        // Settings that contradict each other are reported at one of their keys.
         let Err(Contradiction { keys, message }) = tournament.check_settings() else {
             return Ok(tournament);
         };
@@ -185,6 +187,7 @@ impl<'a> TomlTable<'a> {
         Ok(time)
     }
 
+    /// The `usual` game, as the keys for the board and the rules change it.
     fn game(&self, usual: &Game) -> Result<Game, FileError> {
         self.exclude("position", &["pits", "seeds"])?;
         let mut start = usual.start();
@@ -289,6 +292,7 @@ impl<'a> TomlValue<'a> {
         named.ok_or_else(|| self.error("expected \"round-robin\" or \"gauntlet\""))
     }
 
+    /// The values of an array. `otherwise` is the message if this is none.
     fn items(self, otherwise: &str) -> Result<impl Iterator<Item = Self> + use<'a>, FileError> {
         let items = self.value.get_ref().as_array().ok_or_else(|| self.error(otherwise))?;
         Ok(items.iter().map(move |value| Self { value, ..self }))
@@ -300,12 +304,14 @@ impl<'a> TomlValue<'a> {
         Ok(TomlTable { text: self.text, table, span: self.value.span() })
     }
 
+    /// A table that may have only these keys.
     fn section(self, keys: &[&str]) -> Result<TomlTable<'a>, FileError> {
         let section = self.table()?;
         section.allow(keys).map(|()| section)
     }
 
     fn command(self) -> Result<EngineCommand, FileError> {
+        // A command is a list of words, or else a line to split.
         let Ok(items) = self.items("") else { return self.parse() };
         let words = items.map(|item| item.word().map(str::to_owned)).collect::<Result<_, _>>()?;
         EngineCommand::from_words(words).map_err(|cause| self.error(cause))
@@ -320,11 +326,12 @@ impl<'a> TomlValue<'a> {
 
     fn sprt(self) -> Result<Sprt, FileError> {
         let section = self.section(SPRT_KEYS)?;
-        let mut numbers = [0.0, f64::NAN, Sprt::USUAL_ERROR_RATE, Sprt::USUAL_ERROR_RATE];
-        for (key, number) in SPRT_KEYS.iter().zip(&mut numbers) {
-            section.set(key, number, TomlValue::parse)?;
-        }
-        let [elo0, elo1, alpha, beta] = numbers;
+        let number = |key, default| section.field(key).map_or(Ok(default), Self::parse);
+        let elo0 = number("elo0", 0.0)?;
+        // This one has no default, and `Sprt::new` refuses its absence.
+        let elo1 = number("elo1", f64::NAN)?;
+        let alpha = number("alpha", Sprt::USUAL_ERROR_RATE)?;
+        let beta = number("beta", Sprt::USUAL_ERROR_RATE)?;
         Sprt::new(elo0, elo1, alpha, beta).map_err(|cause| self.error(cause))
     }
 }

@@ -80,7 +80,8 @@ pub struct Tournament {
     pub sprt: Option<Sprt>,
     /// The folder from which the entrants' relative folders start; empty for the current one.
     pub base: PathBuf,
-    /// The folder in which the built-in engine keeps its endgame tables between games; by default none.
+    /// The folder in which the built-in engine keeps its endgame tables between games; by default
+    /// none.
     pub cache: Option<PathBuf>,
 }
 

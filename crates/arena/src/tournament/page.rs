@@ -2,8 +2,8 @@
 //!
 //! The page knows no rules: it is given the board after every move.
 
-use plansza_kalah::{Game, Note, Played, Seat, Side, Turn};
-use serde_json::{Value, json};
+use plansza_kalah::{Game, Note, Pit, Played, Seat, Side, Turn};
+use serde::Serialize;
 
 use super::table::escaped;
 use super::{GameResult, Results};
@@ -35,35 +35,67 @@ impl Results {
         include_str!("page.html").split("{{").map(piece).collect()
     }
 
-    /// A JSON array, made game by game: as values, a game takes thirty times its text.
+    /// A JSON array of every game's [`Replay`], made one game at a time to save memory.
     fn replays(&self) -> String {
-        // With no `<`, nothing in the data can end its element.
-        let text = |game| replay(game).to_string().replace('<', "\\u003c");
+        let text = |game| {
+            let json = serde_json::to_string(&Replay::of(game)).expect("a replay is plain data");
+            // With no `<`, nothing in the data can end its element.
+            json.replace('<', "\\u003c")
+        };
         format!("[{}]", self.games().map(text).collect::<Vec<_>>().join(","))
     }
 }
 
-fn replay(result: &GameResult) -> Value {
-    let record = &result.record;
-    let mut game = Game::new(record.game().start(), record.game().rules());
-    let mut frames = vec![json!({ "board": board(&game) })];
-    for (played, note) in record.game().history().iter().zip(record.notes()) {
-        game.play(played.choice).expect("a record holds a legal game");
-        frames.push(json!({
-            "board": board(&game),
-            "side": played.side as usize,
-            "pit": played.choice.pit().map(|pit| pit.number()),
-            "note": annotation(played, note),
-        }));
+/// One game, as the page's script reads it. Players are in the order of their seats.
+#[derive(Serialize)]
+struct Replay<'a> {
+    number: usize,
+    names: [&'a str; 2],
+    stores: [u16; 2],
+    winner: Option<usize>,
+    detail: Option<&'a str>,
+    frames: Vec<ReplayFrame>,
+}
+
+/// The board at the start, or after one move.
+#[derive(Serialize)]
+struct ReplayFrame {
+    board: Vec<u16>,
+    #[serde(flatten)]
+    played: Option<ReplayMove>,
+}
+
+#[derive(Serialize)]
+struct ReplayMove {
+    side: usize,
+    /// None for a swap.
+    pit: Option<usize>,
+    note: String,
+}
+
+impl<'a> Replay<'a> {
+    fn of(result: &'a GameResult) -> Self {
+        let record = &result.record;
+        let mut game = record.game().truncated(0);
+        let mut frames = vec![ReplayFrame { board: board(&game), played: None }];
+        for (played, note) in record.game().history().iter().zip(record.notes()) {
+            game.play(played.choice).expect("a record holds a legal game");
+            let played = ReplayMove {
+                side: played.side as usize,
+                pit: played.choice.pit().map(Pit::number),
+                note: annotation(played, note),
+            };
+            frames.push(ReplayFrame { board: board(&game), played: Some(played) });
+        }
+        Self {
+            number: result.number,
+            names: Seat::BOTH.map(|seat| record.name(seat)),
+            stores: Seat::BOTH.map(|seat| game.store(game.side_of(seat))),
+            winner: result.winner().map(|seat| seat as usize),
+            detail: result.detail.as_deref(),
+            frames,
+        }
     }
-    json!({
-        "number": result.number,
-        "names": Seat::BOTH.map(|seat| record.name(seat)),
-        "stores": Seat::BOTH.map(|seat| game.store(game.side_of(seat))),
-        "winner": result.winner().map(|seat| seat as usize),
-        "detail": result.detail,
-        "frames": frames,
-    })
 }
 
 /// South's row and store, then North's.

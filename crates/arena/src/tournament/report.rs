@@ -81,6 +81,8 @@ impl Results {
     /// Everything but the moves, as one line of JSON. An infinite Elo figure is null.
     pub fn json(&self) -> String {
         let tournament = self.tournament();
+
+        // A row of the standings or of the cross table is two keys of its own and then a score.
         let name = |entrant: usize| json!(tournament.entrants[entrant].name);
         let with_score = |keys: [(&'static str, Value); 2], score: Score| -> Value {
             let figures = SCORE_COLUMNS.into_iter().zip(score_values(&score).map(number));
@@ -101,6 +103,7 @@ impl Results {
                 "llr": self.llr(), "accepted": self.verdict(),
             })
         });
+
         let report = json!({
             "version": VERSION,
             "name": tournament.name,

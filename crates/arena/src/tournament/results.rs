@@ -73,7 +73,8 @@ impl Score {
         (self.timed_moves > 0).then(|| self.milliseconds as f64 / 1e3 / self.timed_moves as f64)
     }
 
-    /// Counts a game played from `seat`. `partner` is the other game of its pair, if that is finished.
+    /// Counts a game played from `seat`. `partner` is the other game of its pair, if that is
+    /// finished.
     fn add(&mut self, game: &GameResult, seat: Seat, partner: Option<&GameResult>) {
         let half_points = game.half_points(seat);
         match half_points {

@@ -12,7 +12,7 @@ use super::game::GameRunner;
 use super::journal::{Journal, OpenedJournal};
 use super::schedule::Schedule;
 use super::{GameResult, Results, Tournament, TournamentError};
-use crate::stop;
+use crate::{runtime, stop};
 
 /// The open files that a run needs by itself, and for the pipes, sockets and logs of each game.
 const HANDLES: u64 = 256;
@@ -53,9 +53,9 @@ impl Tournament {
 
     /// As [`Self::run`], within a budget that can stop it and hears of each game.
     ///
-    /// The built-in players share the budget's memory, and its threads referee the games. Each game in
-    /// which such a player is thinking takes one more thread, so [`Self::concurrency`] bounds those.
-    /// Other engines are programs of their own, and no budget binds them.
+    /// The built-in players share the budget's memory, and its threads referee the games. Each game
+    /// in which such a player is thinking takes one more thread, so [`Self::concurrency`] bounds
+    /// those. Other engines are programs of their own, and no budget binds them.
     ///
     /// # Errors
     /// As for [`Self::run`].
@@ -90,10 +90,7 @@ impl Tournament {
 
         // Keep as many of the other games running as are allowed at once.
         files::raise_open_limit(HANDLES + HANDLES_A_GAME * self.concurrency as u64);
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .worker_threads(budget.threads())
-            .enable_all()
-            .build();
+        let runtime = runtime::within(budget).build();
         let runtime = runtime.map_err(|cause| TournamentError::Storage(path.into(), cause))?;
         let runner = Arc::new(GameRunner::new(self.clone(), folder.clone(), budget));
         let unplayed = (0..schedule.len()).filter(|game| results.game(game + 1).is_none());

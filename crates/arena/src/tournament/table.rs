@@ -54,6 +54,7 @@ impl ReportTable {
         self.header.iter().enumerate().map(cell).collect()
     }
 
+    /// Columns two blanks apart, with texts to the left and figures to the right.
     pub fn text(&self) -> String {
         let titles = self.titles();
         let rows = || [&titles].into_iter().chain(&self.rows);

@@ -127,8 +127,10 @@ fn a_move_without_a_yield_counts_when_the_time_is_up_and_spends_a_game_clock() {
 
 #[test]
 fn random_moves_on_a_time_out_are_recorded_as_such() {
-    let server =
-        host(|options| (options.time, options.on_timeout) = (millis(2), OnTimeout::Random));
+    let server = host(|options| {
+        options.time = millis(2);
+        options.on_timeout = OnTimeout::Random;
+    });
     let _silent = server.pair();
     let (record, _) = server.result();
     assert_eq!(record.ending(), Ending::Finished);

@@ -162,12 +162,14 @@ impl KalahScreen {
 
     /// Runs the clocks and the board on to this frame.
     fn pass_time(&mut self, ui: &Ui) {
-        let (now, frame) = ui.input(|input| (input.time, input.stable_dt));
+        let now = ui.input(|input| input.time);
+        let frame = ui.input(|input| input.stable_dt);
         let passed = now - self.last_shown.replace(now).unwrap_or(now);
         // Nobody is charged for the time in which the seeds fall.
         if self.board.animation.is_still_at(self.view.shown()) {
             self.view.pass_time(Duration::try_from_secs_f64(passed).unwrap_or_default());
         }
+        // A referee's moves may wait their turn, unless that would use up our human's clock.
         let is_led =
             self.network.as_ref().is_some_and(|network| !network.is_urgent(self.view.game()));
         let backlog = if is_led && !self.view.is_looking_back() { BACKLOG } else { 0 };
@@ -196,6 +198,8 @@ impl KalahScreen {
         } else {
             self.analysis.stop();
         }
+
+        // The review starts once the last seed has come to rest.
         let game = self.view.game();
         let is_wanted =
             self.preferences.shows_review && self.view.has_ended() && !game.history().is_empty();

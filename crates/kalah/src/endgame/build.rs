@@ -231,8 +231,8 @@ impl LayerBuilder<'_> {
         strip: &[Wide],
         best: &mut [Strip],
     ) {
-        // Each opposing row of the strip leads to one run of entries, by the rank of our row after the
-        // move. Lanes past the end of the strip repeat the first.
+        // Each opposing row of the strip leads to one run of entries, by the rank of our row after
+        // the move. Lanes past the end of the strip repeat the first.
         let mut ceiling = [0; STRIP];
         let mut runs = [&[][..]; STRIP];
         for (lane, row) in strip.iter().enumerate() {

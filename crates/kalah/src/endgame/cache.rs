@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use plansza_host::files::{self, FileInfo, MappedFile};
-use plansza_host::format_size;
+use plansza_host::{Budget, format_size};
 
 use super::{Endgames, LayerId, LayerValues};
 use crate::allowance::Allowance;
@@ -99,13 +99,14 @@ impl Cache {
         files::cache_folder()
     }
 
-    /// The folder, its limit and its [`tables`](Self::tables).
+    /// The folder, its limit and its tables. Every file is checked, which for gigabytes takes a
+    /// while, so the budget can stop that and hears of its progress.
     ///
     /// # Errors
-    /// If the folder exists but cannot be read.
-    pub fn listing(&self) -> io::Result<CacheListing> {
+    /// If the folder exists but cannot be read, or the budget is stopped.
+    pub fn listing(&self, budget: &Budget) -> io::Result<CacheListing> {
         let folder = self.folder.display().to_string();
-        Ok(CacheListing { folder, limit: Self::LIMIT, tables: self.tables()? })
+        Ok(CacheListing { folder, limit: Self::LIMIT, tables: self.checked_tables(budget)? })
     }
 
     /// Lists the tables, checking every file.
@@ -113,15 +114,31 @@ impl Cache {
     /// # Errors
     /// If the folder exists but cannot be read.
     pub fn tables(&self) -> io::Result<Vec<CachedTable>> {
+        self.checked_tables(&Budget::default())
+    }
+
+    fn checked_tables(&self, budget: &Budget) -> io::Result<Vec<CachedTable>> {
+        let limits = Limits::from(budget.clone());
+        let allowance = Allowance::new(&limits);
         let mut files = self.files()?;
         files.sort_by_key(|file| file.layer.map(|id| id.seeds));
+        let all_bytes: u64 = files.iter().map(|file| file.info.bytes).sum();
+        let mut checked_bytes = 0;
         let mut tables = BTreeMap::new();
         for file in files {
+            let share = checked_bytes as f64 / all_bytes.max(1) as f64;
+            budget.report(Some(share), format_args!("checking {}", file.info.path.display()));
+            checked_bytes += file.info.bytes;
             let Some(id @ LayerId { pits, capture, seeds }) = file.layer else { continue };
+            let is_sound = self.load(id, &allowance).is_some();
+            // A check that was stopped says nothing about its file.
+            budget.check().map_err(io::Error::other)?;
+
+            // A table reaches as far as its layers are sound without a gap.
             let empty = CachedTable { pits, capture, seeds: None, bytes: 0, damaged: 0 };
             let table = tables.entry((pits, capture as u8)).or_insert(empty);
             table.bytes += file.info.bytes;
-            if self.load(id, &Allowance::UNLIMITED).is_none() {
+            if !is_sound {
                 table.damaged += 1;
             } else if table.seeds == seeds.checked_sub(1) {
                 table.seeds = Some(seeds);

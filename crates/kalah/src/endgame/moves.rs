@@ -71,7 +71,8 @@ impl RowMoves {
                 let after = row.emptied(pit).plus(&spread.own);
                 let edge = |after| RankedMove { from, to: ranking.rank::<Wide>(after) as u32 };
                 let lone = sower.lone_seed(&after, spread.last);
-                // A lone last seed makes a move quiet against some rows, and a capture against the rest.
+                // A lone last seed makes a move quiet against some rows, and a capture against the
+                // rest.
                 if spread.stored == 0 && (lone.is_none() || !capture.takes(0)) {
                     let facing = lone.map_or(ALWAYS, |lone| lone.facing) as u8;
                     quiet.push(QuietMove { edge: edge(after), facing });

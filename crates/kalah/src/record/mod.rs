@@ -125,8 +125,8 @@ impl Ending {
     }
 }
 
-/// How a game stands or ended, without its moves. With the `serde` feature it serialises as the line
-/// of `plansza kalah play --json`.
+/// How a game stands or ended, without its moves. With the `serde` feature it serialises as the
+/// line of `plansza kalah play --json`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome {

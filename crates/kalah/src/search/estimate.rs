@@ -226,7 +226,8 @@ impl<R: Row> SearchThread<'_, R> {
                 continue;
             };
 
-            // A later move is only asked whether it beats the best: first at less depth, then in full.
+            // A later move is only asked whether it beats the best: first at less depth, then in
+            // full.
             let SearchWindow { alpha, beta } = window;
             let mut margin = INFINITE;
             if place >= FULL_MOVES && rest >= 2 * PLY {

@@ -79,7 +79,8 @@ impl EstimateTable {
         self.age = (self.age + 1) % AGES;
     }
 
-    /// Doubles the table, if the system has the memory. Each entry goes to both its possible places.
+    /// Doubles the table, if the system has the memory. Each entry goes to both its possible
+    /// places.
     pub fn double(&mut self) -> Option<()> {
         let larger = SharedWords::zeroed(2 * self.entries.words().len()).ok()?;
         for (new, old) in larger.words().iter().zip(self.entries.words().iter().cycle()) {

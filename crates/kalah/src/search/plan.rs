@@ -133,7 +133,8 @@ impl RootSearch<'_> {
     fn solve(&mut self, game: &Game, scope: Scope) -> Result<(), Aborted> {
         let guess = self.analysis.value.estimate.round() as i32;
         if scope != Scope::Play {
-            // Far from the value a proof is cheap, and gives an interrupted search something to show.
+            // Far from the value a proof is cheap, and gives an interrupted search something to
+            // show.
             let in_play = i32::from(game.position().in_play());
             for distance in [in_play / 2, in_play / 3] {
                 self.test(game, guess - distance)?;

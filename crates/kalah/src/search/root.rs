@@ -227,7 +227,8 @@ impl<'a> RootSearch<'a> {
                 self.report();
             }
 
-            // Search up to the next pause. Most questions are small, so the first try is on one thread.
+            // Search up to the next pause. Most questions are small, so the first try is on one
+            // thread.
             let before = self.effort.nodes();
             let has_idle_threads = threads < self.options.threads;
             let pause = if has_idle_threads {

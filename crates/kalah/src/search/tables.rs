@@ -24,7 +24,8 @@ const FREE_ENTRIES: u64 = 1 << 16;
 const ENTRIES_A_ROW: u64 = 100;
 /// A pessimistic time for building an entry, or for moving a byte of a hash table.
 const NANOSECONDS_A_BYTE: u64 = 8;
-/// One part in so many of the memory cap is left to the rest of the program, up to the largest reserve.
+/// One part in so many of the memory cap is left to the rest of the program, up to the largest
+/// reserve.
 const RESERVE_PARTS: u64 = 8;
 const LARGEST_RESERVE: u64 = 16 << 20;
 /// The proofs and the estimates may each take one part in so many of the memory cap.

@@ -202,7 +202,9 @@ mod tests {
     use super::*;
 
     fn stored(animation: &BoardAnimation) -> usize {
-        let in_store = |seed: &&SeedState| matches!(seed, SeedState::Lying(place) if place.hollow == Hollow::Store(Side::South));
+        let store = Hollow::Store(Side::South);
+        let in_store =
+            |seed: &&SeedState| matches!(seed, SeedState::Lying(at) if at.hollow == store);
         animation.frame().seeds.iter().filter(in_store).count()
     }
 

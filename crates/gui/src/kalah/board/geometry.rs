@@ -61,6 +61,7 @@ impl BoardGeometry {
         let pits = start.pits();
         let pitch = board.width() / columns(pits);
         let type_size = (0.17 * pitch).max(13.0).min(0.07 * board.height());
+        // A pit takes the height of its half that the writing leaves, and is never wider than tall.
         let pit =
             vec2(PIT * pitch, (board.height() / 2.0 - 3.6 * type_size).max(PIT * pitch * 0.9));
         let pit = vec2(pit.x.min(pit.y), pit.y);

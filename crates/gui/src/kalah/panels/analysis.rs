@@ -103,7 +103,8 @@ impl TreeRows<'_> {
         let colours = Colours::of(ui);
         let painter = ui.painter();
 
-        // From the left: a guide for each level, the arrow, the mover, the move, the stores, the value.
+        // From the left: a guide for each level, the arrow, the mover, the move, the stores, the
+        // value.
         let indents = MOST_INDENTS.min(path.len() - 1);
         for level in 0..indents {
             let x = row.rect.left() + 10.0 + level as f32 * INDENT;

@@ -11,7 +11,7 @@ use super::{side_colour, within};
 use crate::kalah::analysis::figures;
 use crate::kalah::review::LiveReview;
 use crate::kalah::view::MatchView;
-use crate::theme::Colours;
+use crate::theme::{Colours, GAP};
 use crate::widgets::{figure, heading};
 
 const SUMMARY_WIDTH: f32 = 230.0;
@@ -26,6 +26,7 @@ const FILL_ALPHA: f32 = 0.2;
 pub fn show(ui: &mut Ui, review: &LiveReview, view: &mut MatchView) {
     let whole = ui.max_rect();
     let (summary, graph) = whole.split_left_right_at_x(whole.left() + SUMMARY_WIDTH);
+    let graph = graph.with_min_x(graph.left() + 2.0 * GAP);
     ui.take_available_space();
     within(ui, summary, Layout::default(), |ui| show_summary(ui, review));
     within(ui, graph, Layout::default(), |ui| show_graph(ui, review, view));
