@@ -1,0 +1,168 @@
+//! What the engine remembers between searches, and how that grows.
+//!
+//! Nobody knows beforehand how hard a position is. So every table starts tiny and grows in step
+//! with the nodes spent: an easy question never pays for a large table, and a hard one gets it
+//! early in its life.
+
+use std::time::Duration;
+
+use super::estimates::EstimateTable;
+use super::proofs::ProofTable;
+use crate::allowance::Allowance;
+use crate::board::{Row, SearchBoard, arrangements};
+use crate::endgame::Endgames;
+use crate::evaluation::Network;
+use crate::{Cache, Capture, EngineOptions, Evaluation};
+
+/// The entries of endgame table that a node of proof pays for, up to the [`expected_entries`].
+const ENTRIES_A_NODE: u64 = 4000;
+/// The same beyond them, when a position proves harder than its size suggests.
+const MORE_ENTRIES_A_NODE: u64 = 20;
+/// A table this small is built without waiting to be paid for.
+const FREE_ENTRIES: u64 = 1 << 16;
+/// Working out the moves of one row costs about as much as this many entries.
+const ENTRIES_A_ROW: u64 = 100;
+/// A pessimistic time for building an entry, or for moving a byte of a hash table.
+const NANOSECONDS_A_BYTE: u64 = 8;
+/// One part in so many of the memory cap is left to the rest of the program, up to the largest
+/// reserve.
+const RESERVE_PARTS: u64 = 8;
+const LARGEST_RESERVE: u64 = 16 << 20;
+/// The proofs and the estimates may each take one part in so many of the memory cap.
+const PROOF_PARTS: u64 = 4;
+const ESTIMATE_PARTS: u64 = 8;
+
+const WORD: u64 = size_of::<u64>() as u64;
+
+/// The size of table for which building takes about as long as searching, from the number of
+/// boards that could arise. It aims at 21 seeds for Kalah(6,4) and 28 for Kalah(6,5).
+fn expected_entries(pits: usize, in_play: u32) -> u64 {
+    const EXPONENT: f64 = 1.2;
+    const SCALE: f64 = 1.5e-6;
+    ((arrangements(in_play, 2 * pits + 1) as f64).powf(EXPONENT) * SCALE) as u64
+}
+
+/// The nodes spent on each kind of search.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub proving: u64,
+    pub estimating: u64,
+}
+
+impl Effort {
+    pub fn nodes(self) -> u64 {
+        self.proving + self.estimating
+    }
+}
+
+/// The tables for one width and capture rule.
+pub struct SearchTables {
+    pub pits: usize,
+    pub capture: Capture,
+    pub endgames: Endgames,
+    pub(super) proofs: ProofTable,
+    pub(super) estimates: EstimateTable,
+    /// The nodes of proof in earlier searches, whose results are still of use.
+    proven_before: u64,
+    network: Option<Network>,
+}
+
+impl SearchTables {
+    pub fn new(pits: usize, capture: Capture, evaluation: Evaluation) -> Self {
+        Self {
+            pits,
+            capture,
+            endgames: Endgames::new(pits, capture),
+            proofs: ProofTable::new(),
+            estimates: EstimateTable::new(),
+            proven_before: 0,
+            network: (evaluation == Evaluation::Learned).then(|| Network::shipped(pits, capture)),
+        }
+    }
+
+    /// Judges by another network from now on.
+    pub fn adopt(&mut self, network: Network) {
+        self.network = Some(network);
+        self.estimates = EstimateTable::new();
+    }
+
+    /// The mover's margin on the seeds in play, at a glance.
+    #[inline(always)]
+    pub fn evaluate<R: Row>(&self, board: &SearchBoard<R>) -> i32 {
+        self.network.as_ref().map_or(0, |network| network.margin(board))
+    }
+
+    /// Ends a search that took this effort.
+    pub fn end_search(&mut self, effort: Effort) {
+        self.proven_before += effort.proving;
+        self.estimates.age();
+    }
+
+    /// Grows each table as far as the effort so far justifies and the time and memory allow.
+    pub fn grow(
+        &mut self,
+        effort: Effort,
+        in_play: u32,
+        options: &EngineOptions,
+        allowance: &Allowance<'_>,
+    ) {
+        let cap = options.memory - (options.memory / RESERVE_PARTS).min(LARGEST_RESERVE);
+        let may_double = |tables: &Self, capacity: u64, parts: u64| {
+            let bytes = 2 * capacity * WORD;
+            let fits = tables.endgames.bytes() + tables.hash_bytes() + bytes <= cap;
+            fits && bytes <= options.memory / parts && has_time_for(bytes, allowance)
+        };
+
+        // Each hash table doubles until it has an entry for every node of its kind.
+        while self.proofs.capacity() < self.proven_before + effort.proving
+            && may_double(self, self.proofs.capacity(), PROOF_PARTS)
+        {
+            if self.proofs.double().is_none() {
+                break;
+            }
+        }
+        while self.estimates.capacity() < effort.estimating
+            && may_double(self, self.estimates.capacity(), ESTIMATE_PARTS)
+        {
+            if self.estimates.double().is_none() {
+                break;
+            }
+        }
+        if !options.tables || effort.proving == 0 {
+            return;
+        }
+
+        // The endgame table gets the layers that the nodes of proof have paid for.
+        let expected = expected_entries(self.pits, in_play).min(effort.proving * ENTRIES_A_NODE);
+        let paid_for = FREE_ENTRIES + expected.max(effort.proving * MORE_ENTRIES_A_NODE);
+        // Room is kept for the proofs to double once more, as far as their share goes.
+        let doubled_proofs = (2 * self.proofs.capacity() * WORD).min(options.memory / PROOF_PARTS);
+        let room = cap.saturating_sub(self.hash_bytes().max(doubled_proofs));
+        let cache = options.cache.as_ref().map(Cache::new);
+        for seeds in self.endgames.reach()..=in_play {
+            let rows = arrangements(seeds, self.pits).saturating_mul(ENTRIES_A_ROW);
+            let cost = arrangements(seeds, 2 * self.pits).saturating_add(rows);
+            let is_paid_for = self.endgames.bytes().saturating_add(cost) <= paid_for;
+            let fits = || {
+                self.endgames
+                    .peak_bytes(seeds + 1, options.threads)
+                    .is_some_and(|peak| peak <= room)
+            };
+            let is_wanted = is_paid_for && has_time_for(cost, allowance) && fits();
+            if !is_wanted || self.endgames.grow(options.threads, cache.as_ref(), allowance).is_err()
+            {
+                break;
+            }
+        }
+    }
+
+    fn hash_bytes(&self) -> u64 {
+        (self.proofs.capacity() + self.estimates.capacity()) * WORD
+    }
+}
+
+/// Whether so many bytes can be built or moved in half of the time that is left.
+fn has_time_for(bytes: u64, allowance: &Allowance<'_>) -> bool {
+    let needed = Duration::from_nanos(bytes.saturating_mul(NANOSECONDS_A_BYTE));
+    allowance.time_left().is_none_or(|left| needed < left / 2)
+}
