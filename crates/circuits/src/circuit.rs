@@ -1,16 +1,21 @@
 //! A circuit file, read and laid out.
 
+use std::fmt;
 use std::str::FromStr;
 
 use hashbrown::HashSet;
-use plansza_automata::{Cell, Neighbourhood, Pattern, Rule, Topology};
-use plansza_host::{Place, suggest};
+use plansza_automata::{Axis, Cell, Neighbourhood, Pattern, Point, Rule, Topology};
+use plansza_host::{Budget, suggest};
 
-use crate::document::{Board, Document, Element, Name, Role};
-use crate::layout::{Layout, Plan};
-use crate::syntax::{Span, error};
+use crate::document::Document;
+use crate::document::model::{Bus, DeclaredBoard, Element, Model};
+use crate::error::LineConcern;
+use crate::geometry::by_column;
+use crate::layout::{Layout, Placer};
+use crate::measure::measure;
+use crate::terminal::same_name;
 use crate::timing::Timing;
-use crate::{BenchError, Concern, ParseError, Problem, Spot, Warning, around, contact};
+use crate::{BenchError, ParseError, Problem, TerminalKind, Warning, contact};
 
 /// How to read a circuit.
 #[derive(Clone, Debug, Default)]
@@ -20,16 +25,39 @@ pub struct CircuitOptions {
     pub neighbourhood: Option<Neighbourhood>,
     /// The width and height of a torus to use whatever the file says.
     pub torus: Option<(u32, u32)>,
-    /// The memory cap in bytes; by default, half of the machine's.
+    /// The memory cap in bytes, in place of the budget's.
     pub memory: Option<u64>,
+    /// What stops the reading, and its memory cap. The cap also holds for every later edit.
+    pub budget: Budget,
+}
+
+impl CircuitOptions {
+    /// The budget, with whatever these options set in its place.
+    pub(crate) fn effective_budget(&self) -> Budget {
+        self.budget.clone().with_memory(self.memory)
+    }
+}
+
+impl From<Budget> for CircuitOptions {
+    fn from(budget: Budget) -> Self {
+        Self { budget, ..Self::default() }
+    }
+}
+
+/// Whether patterns under `rule` are circuits, so that they can have parts, inputs and probes.
+pub fn is_circuit_rule(rule: &Rule) -> bool {
+    rule.is_wireworld()
 }
 
 /// A circuit, which keeps the text that it came from.
 #[derive(Clone)]
 pub struct Circuit {
-    pub(crate) text: String,
+    /// Its header has the torus and the neighbourhood of the options, where they give any.
     pub(crate) document: Document,
     pub(crate) layout: Layout,
+    /// Of each definition.
+    last_columns: Vec<i64>,
+    /// The cap that it was read under, in bytes.
     pub(crate) memory: u64,
 }
 
@@ -41,9 +69,9 @@ impl FromStr for Circuit {
     }
 }
 
-impl std::fmt::Debug for Circuit {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.text)
+impl fmt::Debug for Circuit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.text())
     }
 }
 
@@ -51,217 +79,216 @@ impl Circuit {
     /// Reads the bytes of a circuit file, in any common encoding.
     ///
     /// # Errors
-    /// At the first line that is malformed, leaves the board, or passes a limit.
+    /// At the first line that is malformed, leaves the board, or passes a limit; or at the line
+    /// that had been reached when the budget was stopped.
     pub fn read(bytes: Vec<u8>, options: &CircuitOptions) -> Result<Self, ParseError> {
-        let circuit = Self::lay_out(bytes, options)?;
-        circuit.check_names()?;
+        Self::read_unchecked(bytes, options)?.with_names_checked()
+    }
+
+    /// Like [`read`](Self::read), but buses may name signals that are not there.
+    pub(crate) fn read_unchecked(
+        bytes: Vec<u8>,
+        options: &CircuitOptions,
+    ) -> Result<Self, ParseError> {
+        let budget = options.effective_budget();
+        let document = Document::parse(plansza_host::decode(bytes), &budget)?;
+        Self::lay_out(document, &budget)?.overridden_by(options)
+    }
+
+    /// Gives a document its cells.
+    pub(crate) fn lay_out(document: Document, budget: &Budget) -> Result<Self, ParseError> {
+        let last_columns = measure(&document, budget)?;
+        let model = &document.model;
+        let placer = Placer { model, last_columns: &last_columns, budget: Some(budget) };
+        let layout = placer.items(&model.items, 0);
+        if let Some(item) = model.items.last().filter(|_| budget.is_stopped()) {
+            return Err(document.error_in_line(item.line, Problem::Stopped));
+        }
+        let circuit = Self { document, layout, last_columns, memory: budget.memory() };
+        circuit.check_board()?;
         Ok(circuit)
     }
 
-    pub(crate) fn lay_out(bytes: Vec<u8>, options: &CircuitOptions) -> Result<Self, ParseError> {
-        let text = plansza_host::decode(bytes);
-        let mut document = Document::parse(&text)?;
-        document.neighbourhood = options.neighbourhood.unwrap_or(document.neighbourhood);
-        let memory = options.memory.unwrap_or_else(plansza_host::default_memory);
-        let layout = Plan::new(&document, &text, memory)?.items(&document.items, 0);
-        let mut circuit = Self { text, document, layout, memory };
-        circuit.check_board()?;
+    /// With the neighbourhood and the torus of `options`, where they give any.
+    pub(crate) fn overridden_by(mut self, options: &CircuitOptions) -> Result<Self, ParseError> {
+        let header = &mut self.document.model.header;
+        header.neighbourhood = options.neighbourhood.unwrap_or(header.neighbourhood);
         if let Some((width, height)) = options.torus {
             // The board starts at (0, 0) if the circuit then lies on it, and else where that does.
-            let start = |place: fn(&Spot) -> i64, side: u32| {
-                let places = || circuit.layout.cells.keys().map(place);
-                places()
-                    .min()
-                    .filter(|_| places().any(|at| !(0..side.into()).contains(&at)))
-                    .unwrap_or(0)
-            };
-            let corner = (start(|spot| spot.0, width), start(|spot| spot.1, height));
-            circuit.document.board =
-                Some(Board { corner, width: width.max(1), height: height.max(1), wrapped: true });
-            circuit.check_board()?;
+            let size = Point::new(width, height);
+            let corner = Point::from_fn(|axis: Axis| {
+                let places = || self.layout.cells.keys().map(|place| place[axis]);
+                let fits = places().all(|place| (0..size[axis].into()).contains(&place));
+                places().min().filter(|_| !fits).unwrap_or(0)
+            });
+            let size = size.map(|side| side.max(1));
+            header.board = Some(DeclaredBoard { corner, size, wrapped: true });
+            self.check_board()?;
         }
-        Ok(circuit)
+        Ok(self)
     }
 
-    pub(crate) fn plan(&self) -> Plan<'_> {
-        Plan::new(&self.document, &self.text, self.memory).expect("it was planned once before")
+    pub(crate) fn model(&self) -> &Model {
+        &self.document.model
+    }
+
+    pub(crate) fn placer(&self) -> Placer<'_> {
+        Placer { model: self.model(), last_columns: &self.last_columns, budget: None }
+    }
+
+    /// What an edit of it may use.
+    pub(crate) fn editing_budget(&self) -> Budget {
+        Budget::default().with_memory(self.memory)
     }
 
     fn check_board(&self) -> Result<(), ParseError> {
-        let Some(Board { corner, width, height, .. }) = self.document.board else { return Ok(()) };
-        let outside = |&(x, y): &Spot| {
-            !(0..width.into()).contains(&(x - corner.0))
-                || !(0..height.into()).contains(&(y - corner.1))
-        };
-        if !self.layout.cells.keys().chain(&self.layout.ports).any(outside) {
+        let Some(board) = self.model().header.board else { return Ok(()) };
+        let is_outside = |place: &Point| !board.contains(*place);
+        if !self.layout.cells.keys().chain(&self.layout.ports).any(is_outside) {
             return Ok(());
         }
-        let plan = self.plan();
-        for item in &self.document.items {
-            let Layout { cells, ports, .. } = plan.items([item], 0);
-            let spots =
-                cells.into_keys().filter(|spot| self.layout.cells.contains_key(spot)).chain(ports);
-            if let Some((x, y)) = spots.filter(outside).min() {
-                return Err(error(
-                    &self.text,
-                    item.span.clone(),
-                    Problem::OffBoard { x, y, width, height },
-                ));
+        // Something is, so the items are laid out one by one to find its line.
+        for item in &self.model().items {
+            let Layout { cells, ports, .. } = self.placer().items([item], 0);
+            let kept = cells.into_keys().filter(|place| self.layout.cells.contains_key(place));
+            if let Some(Point { x, y }) = kept.chain(ports).filter(is_outside).min_by_key(by_column) {
+                let problem = Problem::OffBoard { x, y, width: board.size.x, height: board.size.y };
+                return Err(self.document.error_in_line(item.line, problem));
             }
         }
         Ok(())
     }
 
-    fn check_names(&self) -> Result<(), ParseError> {
-        let fail = |span: &Span, problem| Err(error(&self.text, span.clone(), problem));
-        let terminals = self.document.items.iter().filter_map(|item| match &item.element {
-            Element::Terminal(_, name, spot) => Some((name, &item.span, Some(spot))),
-            _ => None,
-        });
-        let buses = self.document.buses.iter().map(|((name, span), _)| (name, span, None));
+    /// The same circuit, if its terminals and its buses make sense.
+    pub(crate) fn with_names_checked(self) -> Result<Self, ParseError> {
+        let document = &self.document;
+        // Every name is used once, and every terminal lies on a cell.
         let mut taken = HashSet::new();
-        for (name, span, spot) in terminals.chain(buses) {
+        for item in &document.model.items {
+            let Element::Terminal(terminal) = &item.element else { continue };
+            let name = &terminal.name;
             if !taken.insert(name.to_lowercase()) {
-                return fail(span, Problem::NameTaken(name.clone()));
-            } else if let Some((x, y)) = spot.filter(|spot| !self.layout.cells.contains_key(*spot))
-            {
-                return fail(
-                    span,
-                    Problem::Expected(format!("a conductor at ({x}, {y}) for `{name}`")),
-                );
+                return Err(document.error_in_line(item.line, Problem::NameTaken(name.clone())));
+            }
+            if !self.layout.cells.contains_key(&terminal.place) {
+                let Point { x, y } = terminal.place;
+                let expected = format!("a conductor at ({x}, {y}) for `{name}`");
+                return Err(document.error_in_line(item.line, Problem::Expected(expected)));
             }
         }
-        for ((_, span), members) in &self.document.buses {
-            if members.len() > u64::BITS as usize {
-                return fail(span, Problem::Limit("64 bits in a bus"));
-            }
-            let role = if self.terminal(Role::Input, &members[0].0).is_ok() {
-                Role::Input
-            } else {
-                Role::Probe
-            };
-            for (name, span) in members {
-                self.terminal(role, name).map(drop).or_else(|cause| fail(span, cause.into()))?;
+        for Bus { label, .. } in &document.model.buses {
+            if !taken.insert(label.name.to_lowercase()) {
+                return Err(document.error_at(label, Problem::NameTaken(label.name.clone())));
             }
         }
-        Ok(())
+
+        // A bus fits a number, and is all inputs or all probes.
+        for bus in &document.model.buses {
+            if bus.members.len() > u64::BITS as usize {
+                return Err(document.error_at(&bus.label, Problem::Limit("64 bits in a bus")));
+            }
+            let kind = self.kind_of(bus);
+            for member in &bus.members {
+                self.terminal_index(kind, &member.name)
+                    .map_err(|cause| document.error_at(member, cause))?;
+            }
+        }
+        Ok(self)
     }
 
     /// The rule, on the circuit's board.
     pub fn rule(&self) -> Rule {
-        let torus = self.document.board.filter(|board| board.wrapped);
-        Rule::wireworld(self.document.neighbourhood)
-            .on(torus.map_or(Topology::PLANE, |board| Topology::torus(board.width, board.height)))
+        let header = &self.model().header;
+        let topology = match header.torus() {
+            Some(torus) => Topology::torus(torus.size.x, torus.size.y),
+            None => Topology::PLANE,
+        };
+        Rule::wireworld(header.neighbourhood).on(topology)
     }
 
-    /// What to add to the file's coordinates to get a pattern's, whose torus is centred on (0, 0).
-    pub(crate) fn offset(&self) -> Spot {
-        let torus = self.document.board.filter(|board| board.wrapped);
-        torus.map_or((0, 0), |Board { corner, width, height, .. }| {
-            (-corner.0 - i64::from(width / 2), -corner.1 - i64::from(height / 2))
-        })
+    /// The generations between two bits of a signal.
+    pub fn period(&self) -> u32 {
+        self.model().period()
     }
 
     /// The cells, ready to run. The comments at the top of the file come along.
     pub fn pattern(&self) -> Pattern {
-        let (dx, dy) = self.offset();
-        let cells =
-            self.layout.cells.iter().map(|(&(x, y), &state)| Cell { x: x + dx, y: y + dy, state });
+        let header = &self.model().header;
+        let offset = header.offset();
+        let cells = self.layout.cells.iter().map(|(&place, &state)| Cell::at(place + offset, state));
         let mut pattern =
             Pattern::new(self.rule(), cells.collect()).expect("the cells lie on the board");
-        pattern.generation = self.document.generation.clone();
-        let lines = (1..).zip(self.text.lines()).filter(|(line, text)| {
-            !self.document.settings.contains(line) && !text.trim().is_empty()
-        });
-        let comments = lines.map_while(|(_, text)| {
-            text.trim().strip_prefix('#').or(text.trim().strip_prefix("//"))
-        });
-        pattern.comments =
-            comments.map(|text| text.strip_prefix(' ').unwrap_or(text).to_owned()).collect();
+        pattern.generation = header.generation.clone();
+        pattern.comments = self.opening_comments();
         pattern
+    }
+
+    /// The comments before the first statement that is not of the header.
+    fn opening_comments(&self) -> Vec<String> {
+        let Document { model, text } = &self.document;
+        let numbers = text.numbers().filter(|number| !model.header_lines.contains(number));
+        let lines = numbers.map(|number| text.line(number).trim()).filter(|line| !line.is_empty());
+        let comments = lines.map_while(|line| line.strip_prefix('#').or(line.strip_prefix("//")));
+        comments.map(|comment| comment.strip_prefix(' ').unwrap_or(comment).to_owned()).collect()
     }
 
     /// The text of the file.
     pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    fn locate(&self, mut concerns: Vec<(Span, Concern)>) -> Vec<Warning> {
-        /// More would hide the first, which is usually the cause of the rest.
-        const MOST: usize = 100;
-        concerns.sort_by_key(|concern| concern.0.start);
-        concerns
-            .into_iter()
-            .take(MOST)
-            .map(|(span, concern)| Warning { place: Place::of(&self.text, span), concern })
-            .collect()
+        self.document.text.as_str()
     }
 
     /// Parts that overlap or touch by accident, and electrons on no conductor: the first hundred.
     pub fn warnings(&self) -> Vec<Warning> {
-        let (plan, definitions) = (self.plan(), self.document.definitions.iter());
-        let bodies = definitions.map(|definition| &definition.items).chain([&self.document.items]);
-        self.locate(bodies.flat_map(|items| contact::accidents(&plan, items)).collect())
+        let definitions = self.model().definitions.iter().map(|definition| &definition.items);
+        let bodies = definitions.chain([&self.model().items]);
+        self.located(bodies.flat_map(|items| contact::accidents(&self.placer(), items)).collect())
     }
 
     /// Parts whose inputs do not arrive together, or miss the part's clock: the first hundred.
     pub fn timing_warnings(&self) -> Vec<Warning> {
-        self.locate(Timing::of(self).concerns(self))
+        let timing = Timing::of(self.model(), &self.layout);
+        self.located(self.layout.components.iter().flat_map(|part| timing.concerns(part)).collect())
     }
 
-    /// The cell that a spot just off a wrapped board stands for.
-    pub(crate) fn wrap(&self, (x, y): Spot) -> Spot {
-        match self.document.board {
-            Some(Board { corner: (left, top), width, height, wrapped: true }) => (
-                left + (x - left).rem_euclid(width.into()),
-                top + (y - top).rem_euclid(height.into()),
-            ),
-            _ => (x, y),
-        }
-    }
-
-    /// The spots that a head at `spot` excites.
-    pub(crate) fn neighbours(&self, spot: Spot) -> impl Iterator<Item = Spot> {
-        let orthogonal = self.document.neighbourhood == Neighbourhood::VonNeumann;
-        let counts = move |near: &Spot| {
-            *near != spot && (!orthogonal || near.0 == spot.0 || near.1 == spot.1)
+    fn located(&self, mut concerns: Vec<LineConcern>) -> Vec<Warning> {
+        /// More would hide the first, which is usually the cause of the rest.
+        const MOST_WARNINGS: usize = 100;
+        concerns.sort_by_key(|concern| concern.line);
+        let locate = |LineConcern { line, concern }| Warning {
+            place: self.document.words(line).place_of_statement(),
+            concern,
         };
-        around(spot).into_iter().filter(counts).map(|near| self.wrap(near))
+        concerns.into_iter().take(MOST_WARNINGS).map(locate).collect()
     }
 
-    pub(crate) fn terminals(&self, wanted: Role) -> impl Iterator<Item = (&str, Spot)> {
-        self.document.items.iter().filter_map(move |item| match &item.element {
-            Element::Terminal(role, name, spot) if *role == wanted => Some((name.as_str(), *spot)),
-            _ => None,
-        })
+    /// The kind of a bus, which is that of its first member.
+    pub(crate) fn kind_of(&self, bus: &Bus) -> TerminalKind {
+        let mut inputs = self.model().terminals(TerminalKind::Input);
+        let is_input = inputs.any(|input| same_name(&input.name, &bus.members[0].name));
+        if is_input { TerminalKind::Input } else { TerminalKind::Probe }
     }
 
-    /// A terminal's number among those of its role.
-    fn terminal(&self, role: Role, name: &str) -> Result<usize, BenchError> {
-        let names = || self.terminals(role).map(|terminal| terminal.0);
+    /// A terminal's index among those of its kind.
+    fn terminal_index(&self, kind: TerminalKind, name: &str) -> Result<usize, BenchError> {
+        let names = || self.model().terminals(kind).map(|terminal| terminal.name.as_str());
         names().position(|known| same_name(known, name)).ok_or_else(|| BenchError::UnknownSignal {
-            kind: if role == Role::Input { "input" } else { "probe" },
+            kind: if kind == TerminalKind::Input { "input" } else { "probe" },
             name: name.to_owned(),
             suggestion: suggest(name, names()).map(str::to_owned),
         })
     }
 
-    /// The terminals of a bus among `buses`, highest bit first; or the one terminal of that name.
+    /// The indices of the members of a bus among `buses`, highest bit first; or else the index of
+    /// the one terminal of that name.
     pub(crate) fn signal(
         &self,
-        role: Role,
+        kind: TerminalKind,
         name: &str,
-        buses: &[(Name, Vec<Name>)],
+        buses: &[Bus],
     ) -> Result<Vec<usize>, BenchError> {
-        match buses.iter().find(|bus| same_name(&bus.0.0, name)) {
-            Some((_, members)) => {
-                members.iter().map(|member| self.terminal(role, &member.0)).collect()
-            }
-            None => Ok(vec![self.terminal(role, name)?]),
+        match buses.iter().find(|bus| same_name(&bus.label.name, name)) {
+            Some(bus) => bus.members.iter().map(|bit| self.terminal_index(kind, &bit.name)).collect(),
+            None => Ok(vec![self.terminal_index(kind, name)?]),
         }
     }
-}
-
-pub(crate) fn same_name(a: &str, b: &str) -> bool {
-    a.to_lowercase() == b.to_lowercase()
 }

@@ -3,77 +3,115 @@
 use std::collections::BTreeMap;
 
 use hashbrown::{HashMap, HashSet};
+use plansza_automata::Point;
 use plansza_automata::wireworld::{CONDUCTOR, HEAD, TAIL};
 
-use crate::document::{Element, Item};
-use crate::layout::{Layout, Plan};
-use crate::syntax::Span;
-use crate::{Concern, Spot, around};
+use crate::Concern;
+use crate::document::model::{Element, Item};
+use crate::error::LineConcern;
+use crate::geometry::{around, by_column};
+use crate::layout::{Placer, label};
 
-/// Every accident among `items`, which are a whole file or one definition.
-pub fn accidents(plan: &Plan<'_>, items: &[Item]) -> Vec<(Span, Concern)> {
-    // Where each cell's first owner is, and where each item may be joined.
-    let mut owners: HashMap<Spot, usize> = HashMap::new();
-    let mut joints: HashSet<(usize, Spot)> = HashSet::new();
-    let mut contacts: BTreeMap<(usize, usize), (bool, Spot)> = BTreeMap::new();
-    let is_wire = |index: usize| matches!(items[index].element, Element::Wire(_));
-    for (later, item) in items.iter().enumerate() {
-        let Layout { cells, ports, .. } = plan.item(item, 0);
-        joints.extend(ports.into_iter().map(|port| (later, port)));
-        if let Element::Wire(points) = &item.element {
-            joints.extend(points.iter().map(|&point| (later, point)));
-        }
-        for (&spot, near) in cells.keys().flat_map(|spot| around(*spot).map(|near| (spot, near))) {
-            let Some(&earlier) = owners.get(&near) else { continue };
-            let meant = match (is_wire(earlier), is_wire(later)) {
-                // Wires may meet at, or beside, any point that either of them names.
-                (true, true) => around(spot)
-                    .into_iter()
-                    .chain(around(near))
-                    .any(|at| joints.contains(&(earlier, at)) || joints.contains(&(later, at))),
-                _ => [earlier, later]
-                    .into_iter()
-                    .filter(|&index| !is_wire(index))
-                    .any(|part| joints.contains(&(part, spot)) || joints.contains(&(part, near))),
-            };
-            if !meant {
-                let found = (spot != near, spot);
-                contacts
-                    .entry((later, earlier))
-                    .and_modify(|first| *first = found.min(*first))
-                    .or_insert(found);
-            }
-        }
-        cells.into_keys().for_each(|spot| drop(owners.try_insert(spot, later)));
-    }
-    let contact = |((later, earlier), (apart, (x, y))): ((usize, usize), (bool, Spot))| {
-        let [earlier_label, later_label] = [earlier, later].map(|index| plan.label(&items[index]));
-        (
-            items[later].span.clone(),
-            Concern::Contact { earlier: earlier_label, later: later_label, overlaps: !apart, x, y },
-        )
-    };
-    contacts.into_iter().map(contact).chain(stray_electrons(items, &owners)).collect()
+/// Two items, by their indices.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ItemPair {
+    later: usize,
+    earlier: usize,
 }
 
-/// In a drawing of single cells an electron is a piece of the wire, and is stray only if alone.
-fn stray_electrons(items: &[Item], parts: &HashMap<Spot, usize>) -> Vec<(Span, Concern)> {
-    let singles = |states: &'static [u8]| {
-        items.iter().filter_map(move |item| match item.element {
-            Element::Cell(spot, state) if states.contains(&state) => Some((spot, item)),
-            _ => None,
-        })
+#[derive(Clone, Copy)]
+struct Contact {
+    /// A cell of the later item.
+    place: Point,
+    overlaps: bool,
+}
+
+/// Where each item may be joined: a part at its ports, and a wire at its ends and corners.
+struct Joints<'a> {
+    items: &'a [Item],
+    /// An item's index, and one of its joints.
+    known: HashSet<(usize, Point)>,
+}
+
+impl Joints<'_> {
+    /// Whether two items are meant to touch at two cells that are neighbours, or the same.
+    fn allow(&self, pair: ItemPair, cells: [Point; 2]) -> bool {
+        let both = [pair.earlier, pair.later];
+        let is_wire = |index: &usize| matches!(self.items[*index].element, Element::Wire(_));
+        let is_joint = |index: usize, place: Point| self.known.contains(&(index, place));
+        if both.iter().all(is_wire) {
+            // Wires may meet at, or beside, any point that either of them names.
+            let mut nearby = cells.into_iter().flat_map(around);
+            nearby.any(|place| both.iter().any(|&wire| is_joint(wire, place)))
+        } else {
+            let mut parts = both.into_iter().filter(|index| !is_wire(index));
+            parts.any(|part| cells.iter().any(|&place| is_joint(part, place)))
+        }
+    }
+}
+
+/// Every accident among `items`, which are a whole file or one definition.
+pub fn accidents(placer: &Placer<'_>, items: &[Item]) -> Vec<LineConcern> {
+    // The first item that has a cell at each place.
+    let mut owners: HashMap<Point, usize> = HashMap::new();
+    let mut joints = Joints { items, known: HashSet::new() };
+    let mut contacts: BTreeMap<ItemPair, Contact> = BTreeMap::new();
+    for (later, item) in items.iter().enumerate() {
+        let layout = placer.item(item, 0);
+        joints.known.extend(layout.ports.iter().map(|&port| (later, port)));
+        if let Element::Wire(corners) = &item.element {
+            joints.known.extend(corners.iter().map(|&corner| (later, corner)));
+        }
+
+        // Look round each cell for earlier items. A pair is reported once, by an overlap if any.
+        for &place in layout.cells.keys() {
+            for near in around(place) {
+                let Some(&earlier) = owners.get(&near) else { continue };
+                let pair = ItemPair { later, earlier };
+                if !joints.allow(pair, [place, near]) {
+                    let rank = |contact: &Contact| (!contact.overlaps, by_column(&contact.place));
+                    let found = Contact { place, overlaps: place == near };
+                    let first = contacts.entry(pair).or_insert(found);
+                    *first = std::cmp::min_by_key(*first, found, rank);
+                }
+            }
+        }
+        for place in layout.cells.into_keys() {
+            owners.entry(place).or_insert(later);
+        }
+    }
+
+    let concern = |(pair, contact): (ItemPair, Contact)| LineConcern {
+        line: items[pair.later].line,
+        concern: Concern::Contact {
+            earlier: label(placer.model, &items[pair.earlier]),
+            later: label(placer.model, &items[pair.later]),
+            overlaps: contact.overlaps,
+            x: contact.place.x,
+            y: contact.place.y,
+        },
     };
-    let conductors: HashSet<Spot> = singles(&[CONDUCTOR]).map(|single| single.0).collect();
-    let drawn: HashSet<Spot> = singles(&[CONDUCTOR, HEAD, TAIL]).map(|single| single.0).collect();
-    let on_a_wire = |spot: Spot| {
-        let beside = |cells: &HashSet<Spot>| {
-            around(spot).iter().any(|near| *near != spot && cells.contains(near))
-        };
-        parts.contains_key(&spot)
-            || conductors.contains(&spot)
-            || beside(if parts.is_empty() { &drawn } else { &conductors })
+    contacts.into_iter().map(concern).chain(stray_electrons(items, &owners)).collect()
+}
+
+/// The electrons that lie on none of the wires and parts, whose cells are the keys of `owners`.
+fn stray_electrons(items: &[Item], owners: &HashMap<Point, usize>) -> Vec<LineConcern> {
+    let single_cell = |item: &Item, states: &[u8]| match item.element {
+        Element::Cell(place, state) if states.contains(&state) => Some(place),
+        _ => None,
     };
-    let stray = singles(&[HEAD, TAIL]).filter(|single| !on_a_wire(single.0));
-    stray.map(|((x, y), item)| (item.span.clone(), Concern::StrayElectron { x, y })).collect()
+    let singles = |states: &[u8]| -> HashSet<Point> {
+        items.iter().filter_map(|item| single_cell(item, states)).collect()
+    };
+    let conductors = singles(&[CONDUCTOR]);
+    // In a drawing of single cells an electron is a piece of the wire, and is stray only if alone.
+    let wire = if owners.is_empty() { &singles(&[CONDUCTOR, HEAD, TAIL]) } else { &conductors };
+    let stray = |item: &Item| {
+        let place = single_cell(item, &[HEAD, TAIL])?;
+        let is_on_wire = owners.contains_key(&place) || conductors.contains(&place);
+        let is_beside_wire = around(place).iter().any(|near| *near != place && wire.contains(near));
+        let concern = Concern::StrayElectron { x: place.x, y: place.y };
+        (!is_on_wire && !is_beside_wire).then_some(LineConcern { line: item.line, concern })
+    };
+    items.iter().filter_map(stray).collect()
 }

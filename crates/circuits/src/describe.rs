@@ -1,20 +1,19 @@
 //! Finding out what a drawing does.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use rand_core::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-use crate::document::Role;
-use crate::response::{Bench, Recording, Stimulus};
-use crate::{BenchError, Circuit};
+use crate::bench::{Bench, Response, Stimulus};
+use crate::{BenchError, BenchOptions, Circuit, TerminalKind};
 
 const MOST_INPUTS: usize = 12;
-/// The longest period that is tried.
+/// The periods that are tried.
+const SHORTEST_PERIOD: u32 = 3;
 const LONGEST_PERIOD: u32 = 36;
 /// Enough random rows for every triple of two-input rows to turn up several times.
-const STREAM: usize = 400;
+const STREAM_LENGTH: usize = 400;
 
 /// One row of a truth table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +27,7 @@ pub struct TruthRow {
 
 /// An electron that comes back out of an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Backflow {
     /// The input that it reaches.
@@ -72,91 +72,100 @@ impl Circuit {
     /// # Errors
     /// If there is no probe, or there are more than 12 inputs.
     pub fn describe(&self) -> Result<Description, BenchError> {
-        let names =
-            |role| self.terminals(role).map(|terminal| terminal.0.to_owned()).collect::<Vec<_>>();
-        let (inputs, probes) = (names(Role::Input), names(Role::Probe));
+        self.describe_with(&BenchOptions::default())
+    }
+
+    /// Like [`describe`](Self::describe), within a budget.
+    ///
+    /// # Errors
+    /// Also if the budget runs out or is stopped.
+    pub fn describe_with(&self, options: &BenchOptions) -> Result<Description, BenchError> {
+        let names = |kind| -> Vec<String> {
+            self.model().terminals(kind).map(|terminal| terminal.name.clone()).collect()
+        };
+        let inputs = names(TerminalKind::Input);
+        let probes = names(TerminalKind::Probe);
         if inputs.len() > MOST_INPUTS {
             return Err(BenchError::TooManyInputs(inputs.len()));
         }
-        let bench = Bench::new(self, self.document.period().into())?;
-        let baseline = bench.baseline();
-        let (mut rows, mut backflow) = (Vec::new(), BTreeMap::new());
-        // For each row and probe, the tick at which it differs from the baseline.
-        let mut differences: Vec<Vec<Option<u64>>> = Vec::new();
-        for row in 0..1usize << inputs.len() {
-            let stimulus: Stimulus =
-                (0..inputs.len()).rev().map(|bit| row >> bit & 1 == 1).collect();
-            let (answers, recording) = bench.answer(&stimulus, &baseline);
-            for (input, pulses) in recording.inputs.iter().enumerate() {
-                if let Some(tick) = pulses.iter().find(|&&tick| tick > bench.lead_in) {
-                    backflow.entry(input).or_insert(Backflow {
-                        input: inputs[input].clone(),
-                        row,
-                        after: tick - bench.lead_in,
-                    });
-                }
-            }
-            differences.push(answers.iter().map(|answer| answer.delay).collect());
-            rows.push(TruthRow {
-                inputs: stimulus,
-                outputs: answers.iter().map(|answer| answer.bit).collect(),
-            });
-        }
-        let delays = (0..probes.len()).map(|probe| {
-            let delays = || differences.iter().filter_map(|row| row[probe]);
+
+        // Each row is fed alone, and compared with the circuit at rest.
+        let bench = Bench::new(self, self.period().into(), &options.budget)?;
+        let baseline = bench.baseline()?;
+        let stimulus = |row: usize| -> Stimulus {
+            (0..inputs.len()).rev().map(|bit| row >> bit & 1 == 1).collect()
+        };
+        let respond = |row: usize| bench.respond(&stimulus(row), &baseline);
+        let responses = bench.run_each(1 << inputs.len(), "row", respond)?;
+
+        // The table, the delays and the backflow are all read from those responses.
+        let truth_row = |(row, response): (usize, &Response)| TruthRow {
+            inputs: stimulus(row),
+            outputs: response.readings.iter().map(|reading| reading.bit).collect(),
+        };
+        let rows: Vec<TruthRow> = responses.iter().enumerate().map(truth_row).collect();
+        let delay_of = |probe: usize| {
+            let delays = || responses.iter().filter_map(|response| response.readings[probe].delay);
             Some(delays().min()?..=delays().max()?)
-        });
-        let steady = rows.iter().all(|row| row.outputs.iter().all(Option::is_some));
-        let works = |&period: &u32| steady && streams(&bench, &rows, &differences, period.into());
-        let working: Vec<u32> = (3..=LONGEST_PERIOD).filter(works).collect();
-        let unbroken = working
-            .iter()
-            .rev()
-            .zip((3..=LONGEST_PERIOD).rev())
-            .take_while(|(works, period)| *works == period)
-            .count();
-        let periods = if unbroken > 1 {
-            Periods::From(LONGEST_PERIOD + 1 - unbroken as u32)
-        } else {
-            Periods::Only(working)
+        };
+        let first_backflow = |(input, name): (usize, &String)| {
+            responses.iter().enumerate().find_map(|(row, response)| {
+                Some(Backflow { after: response.backflow[input]?, input: name.clone(), row })
+            })
         };
         Ok(Description {
+            delays: (0..probes.len()).map(delay_of).collect(),
+            backflow: inputs.iter().enumerate().filter_map(first_backflow).collect(),
+            periods: working_periods(&bench, &rows, &responses)?,
             inputs,
             probes,
-            delays: delays.collect(),
             rows,
-            periods,
-            backflow: backflow.into_values().collect(),
         })
     }
 }
 
+fn working_periods(bench: &Bench<'_>, rows: &[TruthRow], responses: &[Response]) -> Result<Periods, BenchError> {
+    if rows.iter().any(|row| row.outputs.contains(&None)) {
+        return Ok(Periods::Only(Vec::new()));
+    }
+    let periods: Vec<u32> = (SHORTEST_PERIOD..=LONGEST_PERIOD).collect();
+    let try_period = |index: usize| works_at(bench, rows, responses, periods[index].into());
+    let works = bench.run_each(periods.len(), "period", try_period)?;
+
+    // If the two longest work, the circuit is taken to have no period of its own.
+    let longest_that_work = works.iter().rev().take_while(|works| **works).count();
+    if longest_that_work > 1 {
+        return Ok(Periods::From(periods[periods.len() - longest_that_work]));
+    }
+    let working = periods.into_iter().zip(works).filter_map(|(period, works)| works.then_some(period));
+    Ok(Periods::Only(working.collect()))
+}
+
 /// Whether each row of a random stream makes just the difference that it made alone.
-fn streams(
-    bench: &Bench<'_>,
-    rows: &[TruthRow],
-    differences: &[Vec<Option<u64>>],
-    period: u64,
-) -> bool {
+fn works_at(bench: &Bench<'_>, rows: &[TruthRow], responses: &[Response], period: u64) -> Result<bool, BenchError> {
     let mut random = SplitMix64::seed_from_u64(period);
-    let chosen: Vec<usize> = (0..STREAM).map(|_| random.next_u32() as usize % rows.len()).collect();
+    let chosen: Vec<usize> = (0..STREAM_LENGTH).map(|_| random.next_u32() as usize % rows.len()).collect();
     let stream: Vec<Stimulus> = chosen.iter().map(|&row| rows[row].inputs.clone()).collect();
-    let longest = differences.iter().flatten().flatten().max().unwrap_or(&0);
-    let end = bench.lead_in + (STREAM as u64 + 1) * period + longest;
-    let [fed, resting]: [Recording; 2] =
-        [&stream[..], &[]].map(|stream| bench.record(stream, period, |tick, _| tick >= end));
-    (0..fed.probes.len()).all(|probe| {
-        let fires = rows[0].outputs[probe] == Some(true);
-        let changes = (0..).zip(&chosen).filter_map(|(slot, &row)| {
-            Some(bench.lead_in + slot * period + differences[row][probe]?)
+
+    // The circuit is recorded with the stream and without it, until the last answer is out.
+    let readings = responses.iter().flat_map(|response| &response.readings);
+    let longest_delay = readings.filter_map(|reading| reading.delay).max().unwrap_or(0);
+    let end = bench.lead_in + (STREAM_LENGTH as u64 + 1) * period + longest_delay;
+    let fed = bench.record(&stream, period, |tick, _| tick >= end)?;
+    let resting = bench.record(&[], period, |tick, _| tick >= end)?;
+
+    // The stream adds pulses at a silent probe, and takes them away at one that keeps firing.
+    let agrees = |probe: usize| {
+        let keeps_firing = rows[0].outputs[probe] == Some(true);
+        let with_fewer = if keeps_firing { &fed } else { &resting };
+        let with_more = if keeps_firing { &resting } else { &fed };
+        let differences = (0..).zip(&chosen).filter_map(|(slot, &row)| {
+            Some(bench.lead_in + slot * period + responses[row].readings[probe].delay?)
         });
-        let [mut fewer, mut more] =
-            [&resting, &fed].map(|recording| recording.probes[probe].clone());
-        if fires {
-            std::mem::swap(&mut fewer, &mut more);
-        }
-        fewer.extend(changes);
-        fewer.sort_unstable();
-        fewer == more
-    })
+        let mut expected = with_fewer.probes[probe].clone();
+        expected.extend(differences);
+        expected.sort_unstable();
+        expected == with_more.probes[probe]
+    };
+    Ok((0..bench.probe_count()).all(agrees))
 }

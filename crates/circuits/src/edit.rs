@@ -1,62 +1,76 @@
 //! Changing some lines of a circuit, and leaving the others as they were written.
 
-use hashbrown::{HashMap, HashSet};
-use plansza_automata::Cell;
-use plansza_automata::wireworld::CONDUCTOR;
+use hashbrown::HashSet;
+use plansza_automata::wireworld::{CONDUCTOR, EMPTY};
+use plansza_automata::{Cell, Point};
 
-use crate::circuit::same_name;
-use crate::document::{Document, Element, Item, Role, VERSION};
-use crate::layout::Plan;
+use crate::document::model::{Element, Item, terminals_in};
+use crate::document::words::code;
+use crate::document::{Rewrite, print};
 use crate::part::key;
-use crate::save::cell_line;
-use crate::syntax::{Words, code, error, is_name};
-use crate::{
-    Circuit, CircuitOptions, Direction, Object, ObjectKind, ParseError, Part, Placement, Problem,
-};
+use crate::{Circuit, Object, ObjectKind, ParseError, Placement, Terminal, TerminalKind};
 
 /// A multiple of every period up to 40, which keeps a vast generation in phase with its clocks.
 const COMMON_PERIOD: u64 = 5_342_931_457_063_200;
 
 impl Circuit {
-    /// The generations between two bits of a signal.
-    pub fn period(&self) -> u32 {
-        self.document.period()
-    }
-
     /// Its cells, wires, parts, inputs and probes, in the order of their lines.
     pub fn objects(&self) -> Vec<Object> {
-        let (plan, (dx, dy)) = (self.plan(), self.offset());
-        let elapsed = i64::try_from(&self.document.generation % COMMON_PERIOD).unwrap_or(0);
-        let object = |item: &Item| {
-            let part_cells = || {
-                let cells = plan.item(item, -elapsed).cells.into_iter();
-                let mut cells: Vec<_> = cells.map(|((x, y), state)| Cell { x, y, state }).collect();
-                cells.sort_unstable();
-                cells
-            };
-            let object = match item.element {
-                Element::Cell((x, y), state) => Object::cell(Cell { x, y, state }),
-                Element::Wire(ref points) => Object::wire(points),
-                Element::Terminal(Role::Input, ref name, (x, y)) => Object::input(name, x, y),
-                Element::Terminal(Role::Probe, ref name, (x, y)) => Object::probe(name, x, y),
-                Element::Part(part, placement) => {
-                    Object { cells: part_cells(), ..Object::part(part, &placement) }
-                }
-                Element::Defined(index, placement) => {
-                    let name = &self.document.definitions[index].name;
-                    Object { placement, ..Object::new(ObjectKind::Defined, name, part_cells()) }
-                }
-            };
-            Object { line: Some(item.line), ..object.translated(dx, dy) }
+        let header = &self.model().header;
+        let offset = header.offset();
+        let elapsed = i64::try_from(&header.generation % COMMON_PERIOD).unwrap_or(0);
+        let object = |item: &Item| Object {
+            line: Some(item.line),
+            ..self.object(item, elapsed).translated(offset.x, offset.y)
         };
-        self.document.items.iter().map(object).collect()
+        self.model().items.iter().map(object).collect()
+    }
+
+    /// The names of the parts that the file defines.
+    pub fn defined_parts(&self) -> impl Iterator<Item = &str> {
+        self.model().definitions.iter().map(|definition| definition.name.as_str())
+    }
+
+    /// One of the [`defined_parts`](Self::defined_parts) at `placement`, with its cells and ports.
+    /// It is to them what [`Object::part`] is to the built-in ones.
+    pub fn defined_part(&self, name: &str, placement: &Placement) -> Option<Object> {
+        let index = self.defined_parts().position(|known| key(known) == key(name))?;
+        Some(self.object(&Item { element: Element::Defined(index, *placement), line: 0 }, 0))
+    }
+
+    /// An item in the file's coordinates, with its clocks run on by `elapsed` generations.
+    fn object(&self, item: &Item, elapsed: i64) -> Object {
+        let part_cells = || {
+            let laid_out = self.placer().item(item, -elapsed).cells.into_iter();
+            let mut cells: Vec<Cell> = laid_out.map(|(place, state)| Cell::at(place, state)).collect();
+            cells.sort_unstable();
+            cells
+        };
+        match &item.element {
+            Element::Cell(place, state) => Object::cell(Cell::at(*place, *state)),
+            Element::Wire(corners) => Object::wire_through(corners),
+            Element::Terminal(Terminal { kind, name, place }) => match kind {
+                TerminalKind::Input => Object::input(name, place.x, place.y),
+                TerminalKind::Probe => Object::probe(name, place.x, place.y),
+            },
+            Element::Part(part, placement) => Object { cells: part_cells(), ..Object::part(*part, placement) },
+            Element::Defined(index, placement) => {
+                let name = &self.model().definitions[*index].name;
+                Object {
+                    ports: self.placer().ports(*index, placement),
+                    placement: *placement,
+                    ..Object::new(ObjectKind::Defined, name, part_cells())
+                }
+            }
+        }
     }
 
     /// The circuit without the objects `removed`, and with those `added`.
     ///
     /// An added object that came from a removed line takes that line's place; any other goes at
     /// the end. Comments stay. A bus goes with any of its members, and an input or a probe that
-    /// would be left on nothing gets a conductor.
+    /// would be left on nothing gets a conductor. The torus and the neighbourhood that the circuit
+    /// was read with stay.
     ///
     /// ```
     /// use plansza_circuits::Circuit;
@@ -71,28 +85,55 @@ impl Circuit {
     /// # Errors
     /// If an object leaves the board, a name is taken or malformed, or a part is not defined here.
     pub fn edited(&self, removed: &[Object], added: &[Object]) -> Result<Self, ParseError> {
-        let mut gone: HashSet<usize> = removed.iter().filter_map(Object::line).collect();
-        gone.extend(self.broken_buses(removed, added));
-        let (plan, mut appended) = (self.plan(), String::new());
-        let mut rewritten = HashMap::new();
+        // Each line that is freed keeps only its comment, until an object takes it.
+        let items = &self.model().items;
+        let has_item = |line: &usize| items.binary_search_by_key(line, |item| item.line).is_ok();
+        let mut freed: HashSet<usize> = removed.iter().filter_map(Object::line).filter(has_item).collect();
+        let mut rewrite = Rewrite::default();
+        for line in freed.iter().copied().chain(self.lines_of_broken_buses(removed, added)) {
+            let comment = self.after_statement(line).trim();
+            rewrite.replaced.insert(line, (!comment.is_empty()).then(|| comment.to_owned()));
+        }
         for object in added {
-            let statement = self.statement(&plan, object);
-            match object.line.filter(|line| gone.contains(line) && !rewritten.contains_key(line)) {
-                Some(line) => drop(rewritten.insert(line, statement)),
-                None => appended.extend([&statement, "\n"]),
+            let mut statement = self.statement(object);
+            let Some(line) = object.line.filter(|line| freed.remove(line)) else {
+                rewrite.appended.push(statement);
+                continue;
+            };
+            if let Some(alias) = self.document.words(line).alias().filter(|_| object.is_part()) {
+                statement += &format!(", as {alias}");
             }
+            rewrite.replaced.insert(line, Some(statement + self.after_statement(line)));
         }
-        let mut text = String::new();
-        for (number, line) in (1..).zip(self.text.lines()) {
-            let (old, comment) = line.split_at(code(line).trim_end().len());
-            match rewritten.get(&number) {
-                Some(new) => text.extend([new, &self.alias(old), comment, "\n"]),
-                None if !gone.contains(&number) => text.extend([line, "\n"]),
-                None if comment.trim().is_empty() => {}
-                None => text.extend([comment.trim(), "\n"]),
-            }
+
+        // A file of comments alone could not be read again.
+        let text = &self.document.text;
+        let is_blank = |line: usize| match rewrite.replaced.get(&line) {
+            Some(new) => code(new.as_deref().unwrap_or("")).trim().is_empty(),
+            None => code(text.line(line)).trim().is_empty(),
+        };
+        if rewrite.appended.is_empty() && text.numbers().all(is_blank) {
+            rewrite.prepended.push(print::version());
         }
-        self.reread(text + &appended)
+        self.rewritten(&rewrite)?.with_terminals_on_cells()?.with_names_checked()
+    }
+
+    /// Its names have yet to be checked.
+    pub(crate) fn rewritten(&self, rewrite: &Rewrite) -> Result<Self, ParseError> {
+        let budget = self.editing_budget();
+        Self::lay_out(self.document.rewritten(rewrite, &budget)?, &budget)
+    }
+
+    /// With a conductor under each input and probe that lies on nothing.
+    fn with_terminals_on_cells(self) -> Result<Self, ParseError> {
+        let mut loose: Vec<&Terminal> = terminals_in(&self.model().items).collect();
+        loose.retain(|terminal| !self.layout.cells.contains_key(&terminal.place));
+        if loose.is_empty() {
+            return Ok(self);
+        }
+        loose.sort_by_key(|terminal| terminal.kind == TerminalKind::Probe);
+        let conductors = loose.iter().map(|terminal| print::cell(Cell::at(terminal.place, CONDUCTOR)));
+        self.rewritten(&Rewrite { appended: conductors.collect(), ..Rewrite::default() })
     }
 
     /// The circuit with an input, a probe or a bus renamed, wherever it is mentioned.
@@ -100,111 +141,63 @@ impl Circuit {
     /// # Errors
     /// If `new` is no name, or is taken.
     pub fn renamed(&self, old: &str, new: &str) -> Result<Self, ParseError> {
-        if !is_name(new) {
-            let expected = "a name that starts with a letter, and has no spaces".to_owned();
-            return Err(error(new, 0..new.len(), Problem::Expected(expected)));
-        }
-        let Document { items, buses, tests, .. } = &self.document;
-        let terminals = items.iter().filter(|item| matches!(item.element, Element::Terminal(..)));
-        let declared = terminals.filter_map(|item| {
-            let mut words = Words::new(&self.text, &self.text[item.span.clone()]);
-            let name = std::iter::from_fn(|| words.take()).skip(1).find(|word| is_name(word))?;
-            Some(words.span_of(name))
-        });
-        let in_buses = buses.iter().flat_map(|(bus, members)| members.iter().chain([bus]));
-        let in_tests = tests.iter().flat_map(|test| test.inputs.iter().chain(&test.probes));
-        let mut spans: Vec<_> =
-            in_buses.chain(in_tests).map(|name| name.1.clone()).chain(declared).collect();
-        spans.retain(|span| same_name(&self.text[span.clone()], old));
-        spans.sort_by_key(|span| span.start);
-        let mut text = self.text.clone();
-        spans.into_iter().rev().for_each(|span| text.replace_range(span, new));
-        self.reread(text)
+        Self::lay_out(self.document.renamed(old, new)?, &self.editing_budget())?.with_names_checked()
     }
 
-    fn reread(&self, mut text: String) -> Result<Self, ParseError> {
-        let options = CircuitOptions { memory: Some(self.memory), ..CircuitOptions::default() };
-        if text.lines().all(|line| code(line).trim().is_empty()) {
-            text.insert_str(0, &format!("plansza circuit {VERSION}\n"));
-        }
-        let draft = Self::lay_out(text.clone().into(), &options)?;
-        let terminals = draft.terminals(Role::Input).chain(draft.terminals(Role::Probe));
-        for (_, (x, y)) in terminals.filter(|(_, spot)| !draft.layout.cells.contains_key(spot)) {
-            let conductor = Cell { x, y, state: CONDUCTOR };
-            text.extend([&cell_line(conductor), "\n"]);
-        }
-        Self::read(text.into(), &options)
+    /// The comment on a line, with the space before it.
+    fn after_statement(&self, line: usize) -> &str {
+        let text = self.document.text.line(line);
+        &text[code(text).trim_end().len()..]
     }
 
     /// The lines of the buses that lose a member.
-    fn broken_buses(&self, removed: &[Object], added: &[Object]) -> Vec<usize> {
+    fn lines_of_broken_buses(&self, removed: &[Object], added: &[Object]) -> Vec<usize> {
         let names = |objects: &[Object]| -> HashSet<String> {
-            let is_terminal =
-                |object: &&Object| matches!(object.kind, ObjectKind::Input | ObjectKind::Probe);
-            objects.iter().filter(is_terminal).map(|object| object.name.to_lowercase()).collect()
+            let terminals = objects.iter().filter(|object| object.is_terminal());
+            terminals.map(|terminal| terminal.name.to_lowercase()).collect()
         };
         let lost = &names(removed) - &names(added);
-        let broken = self.document.buses.iter().filter(|(_, members)| {
-            members.iter().any(|(name, _)| lost.contains(&name.to_lowercase()))
+        let broken = self.model().buses.iter().filter(|bus| {
+            bus.members.iter().any(|member| lost.contains(&member.name.to_lowercase()))
         });
-        broken.map(|((_, span), _)| self.text[..span.start].matches('\n').count() + 1).collect()
+        broken.map(|bus| bus.label.line).collect()
     }
 
-    /// The `as NAME` of a part's statement, or nothing.
-    fn alias(&self, statement: &str) -> String {
-        let mut words = Words::new(&self.text, statement);
-        while words.take().is_some() {
-            if words.skip(&["as"])
-                && let Some(name) = words.take_if(is_name)
-            {
-                return format!(", as {name}");
+    /// The statement for an object that lies among the cells of this circuit's pattern.
+    fn statement(&self, object: &Object) -> String {
+        let offset = self.model().header.offset();
+        let object = object.clone().translated(-offset.x, -offset.y);
+        let name = &object.name;
+        let first = object.cells.first().copied().unwrap_or(Cell::at(Point::default(), EMPTY));
+        let at_origin = Placement { x: 0, y: 0, ..object.placement };
+        match object.kind {
+            ObjectKind::Wire if object.cells.len() > 1 => print::wire(&corners(&object.cells)),
+            ObjectKind::Cell | ObjectKind::Wire => print::cell(first),
+            ObjectKind::Input => print::terminal(TerminalKind::Input, name, first.place()),
+            ObjectKind::Probe => print::terminal(TerminalKind::Probe, name, first.place()),
+            ObjectKind::Part(part) => {
+                print::built_in_part(part, &placement_of(&object, &part.cells(&at_origin)))
+            }
+            ObjectKind::Defined => {
+                let cells = self.defined_part(name, &at_origin).map(|part| part.cells);
+                print::defined_part(name, &placement_of(&object, &cells.unwrap_or_default()))
             }
         }
-        String::new()
-    }
-
-    fn statement(&self, plan: &Plan<'_>, object: &Object) -> String {
-        let (dx, dy) = self.offset();
-        let Object { kind, name, cells, placement, .. } = object.clone().translated(-dx, -dy);
-        let first = cells.first().copied().unwrap_or(Cell { x: 0, y: 0, state: 0 });
-        // Nothing of a name may pass for a comment or for another line.
-        let quoted = name.replace(['#', '/', '\n', '\r'], "?");
-        let origin = Placement { x: 0, y: 0, ..placement };
-        let element = match kind {
-            ObjectKind::Wire if cells.len() > 1 => return wire_line(&cells),
-            ObjectKind::Cell | ObjectKind::Wire => return cell_line(first),
-            ObjectKind::Input => return format!("Input: {}, {}, {quoted}", first.x, first.y),
-            ObjectKind::Probe => return format!("Probe: {}, {}, {quoted}", first.x, first.y),
-            ObjectKind::Part(part) => Some(Element::Part(part, origin)),
-            ObjectKind::Defined => (self.document.definitions.iter())
-                .position(|definition| key(&definition.name) == key(&name))
-                .map(|index| Element::Defined(index, origin)),
-        };
-        let at_origin = element.map(|element| plan.item(&Item { element, line: 0, span: 0..0 }, 0));
-        let from = at_origin.and_then(|layout| layout.cells.into_keys().min()).unwrap_or_default();
-        let to = cells.iter().map(|cell| (cell.x, cell.y)).min().unwrap_or_default();
-        let (x, y) = (to.0.saturating_sub(from.0), to.1.saturating_sub(from.1));
-        part_line(&name, kind, &Placement { x, y, ..placement })
     }
 }
 
-/// A wire through its ends and its corners.
-fn wire_line(cells: &[Cell]) -> String {
-    let step = |from: &Cell, to: &Cell| (to.x - from.x, to.y - from.y);
-    let corners = cells.array_windows().filter(|[a, b, c]| step(a, b) != step(b, c));
-    let points = cells.first().into_iter().chain(corners.map(|[_, b, _]| b)).chain(cells.last());
-    let points: Vec<_> = points.map(|cell| format!("{}, {}", cell.x, cell.y)).collect();
-    format!("Wire: {}", points.join(",  "))
+/// Where a part lies, found by comparing its cells with those that it has when anchored at (0, 0).
+fn placement_of(part: &Object, at_origin: &[Cell]) -> Placement {
+    let first = |cells: &[Cell]| cells.iter().map(|cell| cell.place()).min().unwrap_or_default();
+    let from = first(at_origin);
+    let to = first(&part.cells);
+    Placement { x: to.x.saturating_sub(from.x), y: to.y.saturating_sub(from.y), ..part.placement }
 }
 
-fn part_line(name: &str, kind: ObjectKind, placement: &Placement) -> String {
-    let Placement { x, y, direction, mirrored, phase } = *placement;
-    let mut words = vec![format!("{name}: {x}, {y}")];
-    if let ObjectKind::Part(Part::Clock(size) | Part::Delay(size)) = kind {
-        words.push(size.to_string());
-    }
-    words.extend((direction != Direction::Right).then(|| format!("{direction:?}").to_lowercase()));
-    words.extend(mirrored.then(|| "mirrored".to_owned()));
-    words.extend((phase != 0).then(|| format!("phase {phase}")));
-    words.join(", ")
+/// The ends of a wire, and the cells between them at which it turns.
+fn corners(cells: &[Cell]) -> Vec<Point> {
+    let path: Vec<Point> = cells.iter().map(|cell| cell.place()).collect();
+    let turn = |&[before, here, after]: &[Point; 3]| (here - before != after - here).then_some(here);
+    let turns = path.array_windows().filter_map(turn);
+    path.first().copied().into_iter().chain(turns).chain(path.last().copied()).collect()
 }

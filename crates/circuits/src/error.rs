@@ -1,6 +1,6 @@
 //! What can be wrong, or suspect, in a circuit.
 
-use plansza_host::{Place, format_size};
+use plansza_host::{NotText, Place, format_size};
 
 /// Why a circuit file cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -11,6 +11,12 @@ pub struct ParseError {
     pub place: Box<Place>,
     /// What.
     pub problem: Problem,
+}
+
+impl ParseError {
+    pub(crate) fn new(place: Place, problem: Problem) -> Self {
+        Self { place: Box::new(place), problem }
+    }
 }
 
 fn hint(suggestion: &Option<String>) -> String {
@@ -62,6 +68,12 @@ pub enum Problem {
     /// A test or a bus names something that it cannot use.
     #[error(transparent)]
     Signal(#[from] BenchError),
+    /// The bytes are no text at all.
+    #[error(transparent)]
+    NotText(NotText),
+    /// The budget was stopped when the reading had come this far.
+    #[error("stopped before the end")]
+    Stopped,
 }
 
 /// Why a circuit cannot be driven, probed or saved as asked.
@@ -105,6 +117,18 @@ pub enum BenchError {
     /// The pattern is not one that a circuit file can hold.
     #[error("a circuit file cannot hold {0}")]
     Unrepresentable(&'static str),
+    /// The circuit is too large to simulate under the memory cap, which is given in bytes.
+    #[error("the circuit needs more than the {} of memory that may be used", format_size(*.0))]
+    OutOfMemory(u64),
+    /// What would be recorded passes the memory cap, which is given in bytes.
+    #[error("so long a trace needs more than the {} of memory that may be used", format_size(*.0))]
+    TooManyPulses(u64),
+    /// A text does not say what to feed an input.
+    #[error("expected bits, as in a=0110, or for a bus numbers, as in n=3,9")]
+    MalformedDrive,
+    /// The budget was stopped.
+    #[error("stopped before the end")]
+    Stopped,
 }
 
 /// Something that is probably a mistake.
@@ -115,6 +139,12 @@ pub struct Warning {
     /// Where.
     pub place: Place,
     /// What.
+    pub concern: Concern,
+}
+
+/// A warning that has not been given its [`Place`] yet.
+pub(crate) struct LineConcern {
+    pub line: usize,
     pub concern: Concern,
 }
 

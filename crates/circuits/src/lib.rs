@@ -5,6 +5,11 @@
 //! with its parts still parts. [`Circuit::trace`] drives its inputs and records its probes,
 //! [`Circuit::test`] checks the tables in the file, and [`Circuit::describe`] works one out.
 //!
+//! [`load`] opens a circuit or a pattern by its name or path, and [`save`] writes either. A
+//! [`CircuitBuilder`] makes a circuit in code, a [`Simulator`] runs one tick by tick, and a
+//! [`Grader`] tests a folder of them. Every long call obeys the [`Budget`] in its options. With the
+//! `serde` feature, results serialise as the command line prints them.
+//!
 //! ```
 //! use plansza_circuits::Circuit;
 //!
@@ -21,46 +26,48 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bench;
+mod builder;
 mod circuit;
 mod contact;
 mod describe;
 mod document;
+mod dump;
 mod edit;
 mod error;
 mod examples;
+mod generation;
+mod geometry;
+mod grade;
 mod layout;
+mod load;
+mod measure;
 mod object;
 mod part;
 mod placement;
-mod response;
 mod save;
-mod shapes;
+#[cfg(feature = "serde")]
+mod serial;
 mod simulator;
-mod syntax;
+mod terminal;
 mod testbench;
 mod timing;
 mod trace;
 
-pub use circuit::{Circuit, CircuitOptions};
+pub use bench::BenchOptions;
+pub use builder::{CircuitBuilder, RowValues};
+pub use circuit::{Circuit, CircuitOptions, is_circuit_rule};
 pub use describe::{Backflow, Description, Periods, TruthRow};
 pub use error::{BenchError, Concern, ParseError, Problem, Warning};
 pub use examples::{EXAMPLES, Example};
+pub use grade::{Grade, Grader};
+pub use load::{Content, LoadError, LoadOptions, Opened, load, read};
 pub use object::{Object, ObjectKind};
 pub use part::{DataSheet, PERIOD, Part, Port};
 pub use placement::{Direction, Placement};
-pub use plansza_host::Place;
+pub use plansza_host::{Budget, Place};
+pub use save::{FileType, SaveError, save};
+pub use simulator::Simulator;
+pub use terminal::{Terminal, TerminalKind};
 pub use testbench::{RowReport, Specification, TestReport};
 pub use trace::{Channel, Trace, TraceOptions};
-
-/// A cell's column and row.
-type Spot = (i64, i64);
-
-/// The spot itself and the eight round it, in reading order.
-fn around((x, y): Spot) -> [Spot; 9] {
-    std::array::from_fn(|index| (x + index as i64 % 3 - 1, y + index as i64 / 3 - 1))
-}
-
-/// Whether patterns under `rule` are circuits.
-pub fn is_circuit_rule(rule: &plansza_automata::Rule) -> bool {
-    rule.is_wireworld()
-}

@@ -1,9 +1,10 @@
 //! The things in a circuit that can be picked up.
 
-use plansza_automata::Cell;
+use plansza_automata::{Cell, Point};
 use plansza_automata::wireworld::CONDUCTOR;
 
-use crate::{Direction, Part, Placement, Port, shapes};
+use crate::geometry::{self, wire_path};
+use crate::{Direction, Part, Placement, Port, Terminal, TerminalKind};
 
 /// What an [`Object`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,26 +36,49 @@ pub struct Object {
     pub(crate) cells: Vec<Cell>,
     pub(crate) inputs: Vec<Port>,
     pub(crate) outputs: Vec<Port>,
+    /// For a built-in part, these are `inputs` and `outputs` once more.
+    pub(crate) ports: Vec<Terminal>,
     /// How a part faces. Its anchor is found from its cells.
     pub(crate) placement: Placement,
 }
 
 impl Object {
     pub(crate) fn new(kind: ObjectKind, name: &str, cells: Vec<Cell>) -> Self {
-        let (inputs, outputs, placement) = Default::default();
-        Self { kind, name: name.to_owned(), line: None, cells, inputs, outputs, placement }
+        Self {
+            kind,
+            name: name.to_owned(),
+            line: None,
+            cells,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            ports: Vec::new(),
+            placement: Placement::default(),
+        }
     }
 
     /// A built-in part.
     pub fn part(part: Part, placement: &Placement) -> Self {
         let sheet = part.data_sheet(placement);
-        let bare = Self::new(ObjectKind::Part(part), part.name(), part.cells(placement));
-        Self { inputs: sheet.inputs, outputs: sheet.outputs, placement: *placement, ..bare }
+        let terminal = |kind| move |port: &Port| Terminal { kind, name: port.name.to_owned(), place: port.place() };
+        let inputs = sheet.inputs.iter().map(terminal(TerminalKind::Input));
+        let outputs = sheet.outputs.iter().map(terminal(TerminalKind::Probe));
+        Self {
+            ports: inputs.chain(outputs).collect(),
+            inputs: sheet.inputs,
+            outputs: sheet.outputs,
+            placement: *placement,
+            ..Self::new(ObjectKind::Part(part), part.name(), part.cells(placement))
+        }
     }
 
     /// A wire through `points`. From each to the next it runs diagonally, and then straight.
     pub fn wire(points: &[(i64, i64)]) -> Self {
-        let cells = shapes::wire(points).map(|(x, y)| Cell { x, y, state: CONDUCTOR });
+        Self::wire_through(&geometry::points(points))
+    }
+
+    /// Like [`wire`](Self::wire), through `corners`.
+    pub fn wire_through(corners: &[Point]) -> Self {
+        let cells = wire_path(corners).map(|place| Cell::at(place, CONDUCTOR));
         Self::new(ObjectKind::Wire, "Wire", cells.collect())
     }
 
@@ -78,6 +102,16 @@ impl Object {
         self.kind
     }
 
+    /// Whether it is a part, built in or defined by the file.
+    pub fn is_part(&self) -> bool {
+        matches!(self.kind, ObjectKind::Part(_) | ObjectKind::Defined)
+    }
+
+    /// Whether it is an input or a probe.
+    pub fn is_terminal(&self) -> bool {
+        matches!(self.kind, ObjectKind::Input | ObjectKind::Probe)
+    }
+
     /// The name of a part, an input or a probe.
     pub fn name(&self) -> &str {
         &self.name
@@ -92,6 +126,11 @@ impl Object {
     /// if no signal has entered it.
     pub fn cells(&self) -> &[Cell] {
         &self.cells
+    }
+
+    /// The ports of a part, whether it is built in or defined by the file.
+    pub fn ports(&self) -> &[Terminal] {
+        &self.ports
     }
 
     /// The inputs of a built-in part.
@@ -113,7 +152,7 @@ impl Object {
     /// An input or a probe under another name. Anything else keeps its own.
     #[must_use]
     pub fn renamed(mut self, name: &str) -> Self {
-        if matches!(self.kind, ObjectKind::Input | ObjectKind::Probe) {
+        if self.is_terminal() {
             name.clone_into(&mut self.name);
         }
         self
@@ -122,14 +161,14 @@ impl Object {
     /// The same object, moved.
     #[must_use]
     pub fn translated(self, dx: i64, dy: i64) -> Self {
-        self.mapped(|x, y| (x.saturating_add(dx), y.saturating_add(dy)))
+        self.mapped(|Point { x, y }| Point::new(x.saturating_add(dx), y.saturating_add(dy)))
     }
 
     /// A quarter turn clockwise: the cell at (x, y) goes to (-y, x).
     #[must_use]
     pub fn turned(mut self) -> Self {
         self.placement.direction = Direction::ALL[(self.placement.direction as usize + 1) % 4];
-        self.mapped(|x, y| (y.saturating_neg(), x))
+        self.mapped(|Point { x, y }| Point::new(y.saturating_neg(), x))
     }
 
     /// Left and right exchanged: the cell at (x, y) goes to (-x, y).
@@ -141,15 +180,18 @@ impl Object {
             Direction::Left => Direction::Right,
             upright => upright,
         };
-        self.mapped(|x, y| (x.saturating_neg(), y))
+        self.mapped(|Point { x, y }| Point::new(x.saturating_neg(), y))
     }
 
-    fn mapped(mut self, place: impl Fn(i64, i64) -> (i64, i64)) -> Self {
+    fn mapped(mut self, moved: impl Fn(Point) -> Point) -> Self {
         for cell in &mut self.cells {
-            (cell.x, cell.y) = place(cell.x, cell.y);
+            *cell = Cell::at(moved(cell.place()), cell.state);
         }
         for port in self.inputs.iter_mut().chain(&mut self.outputs) {
-            (port.x, port.y) = place(port.x, port.y);
+            port.move_to(moved(port.place()));
+        }
+        for port in &mut self.ports {
+            port.place = moved(port.place);
         }
         self
     }

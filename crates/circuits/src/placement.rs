@@ -1,6 +1,6 @@
 //! Where a part lies, and which way it faces.
 
-use crate::Spot;
+use plansza_automata::Point;
 
 /// The way that signals cross a part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,15 +47,16 @@ impl Placement {
         Self { x, y, ..Self::default() }
     }
 
-    /// Where a spot of a part goes, if the part's last column is `last`.
-    pub(crate) fn apply(&self, (along, across): Spot, last: i64) -> Spot {
-        let across = if self.mirrored { -across } else { across };
-        let (dx, dy) = match self.direction {
-            Direction::Right => (along, across),
-            Direction::Down => (-across, along),
-            Direction::Left => (last - along, -across),
-            Direction::Up => (across, last - along),
+    /// Where a cell of a part goes, given its `place` when the part faces right from (0, 0).
+    pub(crate) fn apply(&self, place: Point, last_column: i64) -> Point {
+        let along = place.x;
+        let across = if self.mirrored { -place.y } else { place.y };
+        let offset = match self.direction {
+            Direction::Right => Point::new(along, across),
+            Direction::Down => Point::new(-across, along),
+            Direction::Left => Point::new(last_column - along, -across),
+            Direction::Up => Point::new(across, last_column - along),
         };
-        (self.x + dx, self.y + dy)
+        Point::new(self.x, self.y) + offset
     }
 }

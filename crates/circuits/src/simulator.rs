@@ -1,121 +1,207 @@
-//! A circuit on the bench: driven and watched at every tick.
+//! A circuit that is driven and watched at every tick.
 //!
-//! The engines leap over generations; a bench has to touch each one. It follows the heads along a
-//! list of each cell's neighbours, so a tick costs only as much as there are electrons.
+//! The engines leap over generations, but inputs and probes have to touch each one. So the cells
+//! are numbered once, each with the numbers of its neighbours, and a tick looks only round the
+//! heads. It costs as much as there are electrons, however large the circuit is.
+
+use std::fmt;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
-use plansza_automata::Rule;
-use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD};
+use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
+use plansza_automata::{Cell, Cells, Point};
 
-use crate::document::Role;
-use crate::{BenchError, Circuit, Spot, around};
+use crate::geometry::around;
+use crate::{Circuit, TerminalKind};
+
+/// A cell's index in the lists of a [`CellGraph`].
+type CellIndex = u32;
 
 /// Cell 0 is empty, and stands for every empty neighbour.
-const VOID: u32 = 0;
+const VOID: CellIndex = 0;
+/// The indices in [`around`] of the eight neighbours.
+const NEIGHBOURS: [usize; 8] = [0, 1, 2, 3, 5, 6, 7, 8];
 
-pub fn check_period(period: u64) -> Result<u64, BenchError> {
-    if (3..=1_000_000).contains(&period) { Ok(period) } else { Err(BenchError::Period(period)) }
+/// All that no tick changes.
+struct CellGraph {
+    /// In the pattern's coordinates. After [`VOID`] they are in reading order.
+    places: Vec<Point>,
+    neighbours: Vec<[CellIndex; 8]>,
+    /// Whether a conductor fires, where bit `n` of the index says if neighbour `n` is a head.
+    fires: [bool; 256],
+    inputs: Vec<CellIndex>,
+    probes: Vec<CellIndex>,
 }
 
-/// The cells of a circuit, numbered.
-pub struct Net {
-    rule: Rule,
-    /// Each cell and those round it, in reading order.
-    around: Vec<[u32; 9]>,
-    start: Vec<u8>,
-    pub inputs: Vec<u32>,
-    pub probes: Vec<u32>,
+/// Runs a circuit one generation at a time. Tests, traces and live waveforms all come from this.
+///
+/// Inputs and probes are each numbered from 0, in the order of their lines. A clone goes on by
+/// itself, and shares the numbering of the cells.
+///
+/// ```
+/// use plansza_circuits::{Circuit, Simulator};
+///
+/// let circuit: Circuit = "Wire: 0, 0, 2, 0 \n Input: 0, 0, a \n Probe: 2, 0, b".parse()?;
+/// let mut simulator = Simulator::new(&circuit);
+/// simulator.fire(0);
+/// simulator.tick();
+/// simulator.tick();
+/// assert_eq!(simulator.probes().collect::<Vec<_>>(), [true]);
+/// # Ok::<(), plansza_circuits::ParseError>(())
+/// ```
+#[derive(Clone)]
+pub struct Simulator {
+    graph: Arc<CellGraph>,
+    states: Vec<u8>,
+    /// Every cell that is a head or a tail, once.
+    electrons: Vec<CellIndex>,
+    /// The conductors beside a head. It is empty between ticks.
+    excited: Vec<CellIndex>,
+    /// Whether a cell is among the `excited`.
+    is_excited: Vec<bool>,
 }
 
-impl Net {
-    pub fn of(circuit: &Circuit) -> Result<Self, BenchError> {
-        let mut cells: Vec<(Spot, u8)> =
-            circuit.layout.cells.iter().map(|(&spot, &state)| (spot, state)).collect();
-        cells.sort_unstable();
-        let numbers: HashMap<Spot, u32> = cells.iter().map(|cell| cell.0).zip(1..).collect();
-        let number = |spot| numbers.get(&circuit.wrap(spot)).copied().unwrap_or(VOID);
-        let terminals = |role| circuit.terminals(role).map(|terminal| number(terminal.1)).collect();
-        let net = Self {
-            rule: circuit.rule(),
-            around: [[VOID; 9]]
-                .into_iter()
-                .chain(cells.iter().map(|cell| around(cell.0).map(number)))
-                .collect(),
-            start: [EMPTY].into_iter().chain(cells.iter().map(|cell| cell.1)).collect(),
-            inputs: terminals(Role::Input),
-            probes: terminals(Role::Probe),
+impl CellGraph {
+    /// The graph of a circuit whose `cells` are in reading order.
+    fn new(circuit: &Circuit, cells: &[Cell]) -> Self {
+        let header = &circuit.model().header;
+        let indices: HashMap<Point, CellIndex> = cells.iter().map(|cell| cell.place()).zip(1..).collect();
+        let index_of = |place: Point| indices.get(&header.wrap(place)).copied().unwrap_or(VOID);
+        let neighbours_of = |cell: &Cell| {
+            let block = around(cell.place());
+            NEIGHBOURS.map(|neighbour| index_of(block[neighbour]))
         };
-        if net.probes.is_empty() { Err(BenchError::NoProbes) } else { Ok(net) }
-    }
+        let terminals = |kind| circuit.model().terminals(kind).map(|one| index_of(one.place)).collect();
 
-    /// A signal that visits no cell twice is over after this many ticks.
-    pub fn horizon(&self) -> u64 {
-        self.start.len() as u64 + 32
-    }
-
-    pub fn simulator(&self) -> Simulator<'_> {
-        let electrons =
-            (1..self.start.len() as u32).filter(|&cell| self.start[cell as usize] != CONDUCTOR);
-        Simulator {
-            net: self,
-            states: self.start.clone(),
-            electrons: electrons.collect(),
-            seen: vec![false; self.start.len()],
-            changes: Vec::new(),
+        // The rule is asked once about each arrangement of heads.
+        let rule = circuit.rule();
+        let steps = NEIGHBOURS.map(|neighbour| around(Point::default())[neighbour]);
+        let fires = std::array::from_fn(|heads: usize| {
+            let bit_of = |step: Point| steps.iter().position(|&known| known == step);
+            let is_head = |dx, dy| bit_of(Point::new(dx, dy)).is_some_and(|bit| heads >> bit & 1 == 1);
+            rule.next(CONDUCTOR, is_head) == HEAD
+        });
+        let offset = header.offset();
+        Self {
+            places: [offset].into_iter().chain(cells.iter().map(|cell| cell.place() + offset)).collect(),
+            neighbours: [[VOID; 8]].into_iter().chain(cells.iter().map(neighbours_of)).collect(),
+            fires,
+            inputs: terminals(TerminalKind::Input),
+            probes: terminals(TerminalKind::Probe),
         }
     }
 }
 
-#[derive(Clone)]
-pub struct Simulator<'a> {
-    net: &'a Net,
-    states: Vec<u8>,
-    /// The heads and tails.
-    electrons: Vec<u32>,
-    /// Working space for a tick.
-    seen: Vec<bool>,
-    changes: Vec<(u32, u8)>,
-}
-
-impl Simulator<'_> {
-    pub fn is_head(&self, cell: u32) -> bool {
-        self.states[cell as usize] == HEAD
+impl Simulator {
+    /// The circuit as it is drawn.
+    pub fn new(circuit: &Circuit) -> Self {
+        let laid_out = circuit.layout.cells.iter();
+        let mut cells: Vec<Cell> = laid_out.map(|(&place, &state)| Cell::at(place, state)).collect();
+        cells.sort_unstable();
+        let states: Vec<u8> = [EMPTY].into_iter().chain(cells.iter().map(|cell| cell.state)).collect();
+        let is_electron = |&cell: &CellIndex| matches!(states[cell as usize], HEAD | TAIL);
+        Self {
+            graph: Arc::new(CellGraph::new(circuit, &cells)),
+            electrons: (0..states.len() as CellIndex).filter(is_electron).collect(),
+            excited: Vec::new(),
+            is_excited: vec![false; states.len()],
+            states,
+        }
     }
 
+    /// Takes the heads and tails of `cells` in place of its own, as after a run on an engine. Any
+    /// that lie on none of the circuit's cells are left out.
+    pub fn set_electrons(&mut self, cells: &Cells) {
+        for electron in self.electrons.drain(..) {
+            self.states[electron as usize] = CONDUCTOR;
+        }
+        let electrons = cells.map_states(|state| if matches!(state, HEAD | TAIL) { state } else { EMPTY });
+        for electron in electrons.iter().into_iter().flatten() {
+            if let Ok(before) = self.graph.places[1..].binary_search(&electron.place()) {
+                self.states[before + 1] = electron.state;
+                self.electrons.push(before as CellIndex + 1);
+            }
+        }
+    }
+
+    /// The heads and the tails, in no order, where the circuit's pattern has them.
+    pub fn electrons(&self) -> impl Iterator<Item = Cell> {
+        let cell = |index: usize| Cell::at(self.graph.places[index], self.states[index]);
+        self.electrons.iter().map(move |&electron| cell(electron as usize))
+    }
+
+    /// Whether each input holds a head.
+    pub fn inputs(&self) -> impl ExactSizeIterator<Item = bool> {
+        self.graph.inputs.iter().map(|&cell| self.states[cell as usize] == HEAD)
+    }
+
+    /// Whether each probe holds a head.
+    pub fn probes(&self) -> impl ExactSizeIterator<Item = bool> {
+        self.graph.probes.iter().map(|&cell| self.states[cell as usize] == HEAD)
+    }
+
+    pub(crate) fn probe_has_head(&self, probe: usize) -> bool {
+        self.states[self.graph.probes[probe] as usize] == HEAD
+    }
+
+    /// Whether there is no electron, so that nothing happens until an input fires.
     pub fn is_quiet(&self) -> bool {
         self.electrons.is_empty()
     }
 
-    pub fn same_as(&self, other: &Self) -> bool {
+    /// Whether a clone has the same electrons.
+    pub(crate) fn is_in_step_with(&self, other: &Self) -> bool {
         self.electrons.len() == other.electrons.len() && self.states == other.states
     }
 
-    /// Puts a head on a cell.
-    pub fn fire(&mut self, cell: u32) {
+    /// Puts a head on an input.
+    ///
+    /// # Panics
+    /// If the circuit has no input of that number.
+    pub fn fire(&mut self, input: usize) {
+        let cell = self.graph.inputs[input];
         if std::mem::replace(&mut self.states[cell as usize], HEAD) == CONDUCTOR {
             self.electrons.push(cell);
         }
     }
 
+    /// Goes on to the next generation.
     pub fn tick(&mut self) {
-        let Self { net, states, electrons, seen, changes } = self;
-        for electron in electrons.drain(..) {
-            let near = &net.around[electron as usize];
-            for &cell in if states[electron as usize] == HEAD { &near[..] } else { &near[4..5] } {
-                if cell != VOID && !std::mem::replace(&mut seen[cell as usize], true) {
-                    let near = &net.around[cell as usize];
-                    let is_head = |dx: i64, dy: i64| {
-                        states[near[(4 + dx + 3 * dy) as usize] as usize] == HEAD
-                    };
-                    changes.push((cell, net.rule.next(states[cell as usize], is_head)));
+        let Self { graph, states, electrons, excited, is_excited } = self;
+        let CellGraph { neighbours, fires, .. } = &**graph;
+
+        // Only a conductor beside a head can fire.
+        for &head in electrons.iter().filter(|&&cell| states[cell as usize] == HEAD) {
+            for cell in neighbours[head as usize] {
+                if states[cell as usize] == CONDUCTOR && !is_excited[cell as usize] {
+                    is_excited[cell as usize] = true;
+                    excited.push(cell);
                 }
             }
         }
-        for (cell, state) in changes.drain(..) {
-            (states[cell as usize], seen[cell as usize]) = (state, false);
-            if state != CONDUCTOR {
-                electrons.push(cell);
-            }
+
+        // The rule says which of them do, while the states are still the old ones.
+        excited.retain(|&cell| {
+            is_excited[cell as usize] = false;
+            let is_head = |near: &CellIndex| usize::from(states[*near as usize] == HEAD);
+            fires[neighbours[cell as usize].iter().rfold(0, |heads, near| heads << 1 | is_head(near))]
+        });
+
+        // Heads become tails, tails become conductors, and the cells that fire become heads.
+        electrons.retain(|&cell| {
+            let state = &mut states[cell as usize];
+            *state = if *state == HEAD { TAIL } else { CONDUCTOR };
+            *state == TAIL
+        });
+        for &cell in excited.iter() {
+            states[cell as usize] = HEAD;
         }
+        electrons.append(excited);
+    }
+}
+
+impl fmt::Debug for Simulator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulator").field("electrons", &self.electrons.len()).finish_non_exhaustive()
     }
 }

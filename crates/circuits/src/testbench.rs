@@ -1,9 +1,9 @@
 //! Checking a circuit against tables and sequences.
 
-use crate::document::{Name, Role, Test, TestKind};
-use crate::response::{Bench, Stimulus, bit_at, check_width, number, spell};
-use crate::syntax::error;
-use crate::{BenchError, Circuit, CircuitOptions, ParseError, Problem};
+use crate::bench::{Bench, Stimulus, bit_at, check_width, number, spell};
+use crate::document::Document;
+use crate::document::model::{Mention, Test, TestKind, TestRow};
+use crate::{BenchError, BenchOptions, Circuit, CircuitOptions, ParseError, Problem, TerminalKind};
 
 /// A test looks at every input and probe at every tick, and keeps each pulse that it sees.
 const MOST_SAMPLES: u64 = 100_000_000;
@@ -34,6 +34,7 @@ impl RowReport {
 
 /// One `Table` or `Sequence`, and what came of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct TestReport {
     /// Its first line.
@@ -54,7 +55,7 @@ impl TestReport {
 }
 
 /// The tests of a circuit file, to be run on other circuits. The file need hold nothing else.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Specification(Circuit);
 
 impl Specification {
@@ -63,7 +64,11 @@ impl Specification {
     /// # Errors
     /// At the first line that is malformed.
     pub fn read(bytes: Vec<u8>) -> Result<Self, ParseError> {
-        Circuit::lay_out(bytes, &CircuitOptions::default()).map(Self)
+        Self::read_with(bytes, &CircuitOptions::default())
+    }
+
+    pub(crate) fn read_with(bytes: Vec<u8>, options: &CircuitOptions) -> Result<Self, ParseError> {
+        Circuit::read_unchecked(bytes, options).map(Self)
     }
 
     /// Runs the tests on `circuit`, whose own tests play no part.
@@ -71,7 +76,15 @@ impl Specification {
     /// # Errors
     /// At a name in the specification that the circuit lacks, or a value that does not fit.
     pub fn test(&self, circuit: &Circuit) -> Result<Vec<TestReport>, ParseError> {
-        circuit.test_against(&self.0)
+        self.test_with(circuit, &BenchOptions::default())
+    }
+
+    /// Like [`test`](Self::test), within a budget.
+    ///
+    /// # Errors
+    /// Also at the test during which the budget runs out or is stopped.
+    pub fn test_with(&self, circuit: &Circuit, options: &BenchOptions) -> Result<Vec<TestReport>, ParseError> {
+        circuit.run_tests(&self.0.document, options)
     }
 }
 
@@ -82,88 +95,97 @@ impl Circuit {
     /// At a name that the circuit lacks, a value that does not fit its signal, or a test that is
     /// too long.
     pub fn test(&self) -> Result<Vec<TestReport>, ParseError> {
-        self.test_against(self)
+        self.test_with(&BenchOptions::default())
     }
 
-    fn test_against(&self, specification: &Self) -> Result<Vec<TestReport>, ParseError> {
-        specification.document.tests.iter().map(|test| self.run_test(test, specification)).collect()
+    /// Like [`test`](Self::test), within a budget.
+    ///
+    /// # Errors
+    /// Also at the test during which the budget runs out or is stopped.
+    pub fn test_with(&self, options: &BenchOptions) -> Result<Vec<TestReport>, ParseError> {
+        self.run_tests(&self.document, options)
     }
 
-    fn run_test(&self, test: &Test, specification: &Self) -> Result<TestReport, ParseError> {
-        let period = specification.document.period().into();
-        let at = |name: &Name| {
-            let span = name.1.clone();
-            move |cause: BenchError| error(&specification.text, span, cause.into())
+    /// Runs the tests that `holder` has, with its buses and its period.
+    fn run_tests(&self, holder: &Document, options: &BenchOptions) -> Result<Vec<TestReport>, ParseError> {
+        holder.model.tests.iter().map(|test| self.run_test(test, holder, options)).collect()
+    }
+
+    fn run_test(&self, test: &Test, holder: &Document, options: &BenchOptions) -> Result<TestReport, ParseError> {
+        // Find the terminals behind each name.
+        let signals = |kind, mentions: &[Mention]| -> Result<Vec<Vec<usize>>, ParseError> {
+            let signal = |mention: &Mention| {
+                self.signal(kind, &mention.name, &holder.model.buses).map_err(|cause| holder.error_at(mention, cause))
+            };
+            mentions.iter().map(signal).collect()
         };
-        let signals = |role, names: &[Name]| -> Result<Vec<_>, _> {
-            names
-                .iter()
-                .map(|name| {
-                    self.signal(role, &name.0, &specification.document.buses).map_err(at(name))
-                })
-                .collect()
-        };
-        let (inputs, probes) =
-            (signals(Role::Input, &test.inputs)?, signals(Role::Probe, &test.probes)?);
-        let bench = Bench::new(self, period).map_err(at(&test.probes[0]))?;
+        let inputs = signals(TerminalKind::Input, &test.inputs)?;
+        let probes = signals(TerminalKind::Probe, &test.probes)?;
+
+        // Refuse a test that would run for hours.
+        let in_heading = |cause: BenchError| holder.error_at(&test.probes[0], cause);
+        let period = holder.model.period().into();
+        let bench = Bench::new(self, period, &options.budget).map_err(in_heading)?;
         let ticks_a_row = if test.kind == TestKind::Sequence { period } else { bench.lead_in };
-        let watched = bench.net.inputs.len() + bench.net.probes.len();
+        let watched = bench.input_count() + bench.probe_count();
         if ticks_a_row * test.rows.len() as u64 * watched as u64 > MOST_SAMPLES {
-            let limit =
-                "100,000,000 for a test's rows times its period times the inputs and probes";
-            return Err(error(
-                &specification.text,
-                test.probes[0].1.clone(),
-                Problem::Limit(limit),
-            ));
+            let limit = "100,000,000 for a test's rows times its period times the inputs and probes";
+            return Err(holder.error_at(&test.probes[0], Problem::Limit(limit)));
         }
-        let mut stream = vec![vec![false; bench.net.inputs.len()]; test.rows.len()];
-        for (stimulus, (_, given, expected)) in stream.iter_mut().zip(&test.rows) {
-            for ((name, signal), &value) in test.inputs.iter().zip(&inputs).zip(given) {
-                spell(stimulus, &name.0, signal, value).map_err(at(name))?;
+
+        // Turn each row into bits, and make sure that every value fits its signal.
+        let mut stream = vec![vec![false; bench.input_count()]; test.rows.len()];
+        for (stimulus, row) in stream.iter_mut().zip(&test.rows) {
+            for (column, mention) in test.inputs.iter().enumerate() {
+                spell(stimulus, &mention.name, &inputs[column], row.inputs[column])
+                    .map_err(|cause| holder.error_at(mention, cause))?;
             }
-            for ((name, signal), value) in test.probes.iter().zip(&probes).zip(expected) {
-                check_width(&name.0, signal.len(), value.unwrap_or(0)).map_err(at(name))?;
+            for (column, mention) in test.probes.iter().enumerate() {
+                check_width(&mention.name, probes[column].len(), row.expected[column].unwrap_or(0))
+                    .map_err(|cause| holder.error_at(mention, cause))?;
             }
         }
 
-        let bits = match test.kind {
+        // Feed the rows, and put the bits that come out together into numbers.
+        let answers = match test.kind {
             TestKind::Table => each_alone(&bench, &stream),
             TestKind::Sequence => in_sequence(&bench, &stream, period),
         };
-        let rows = test.rows.iter().cloned().zip(bits).map(|((line, inputs, expected), bits)| {
-            let actual = probes
-                .iter()
-                .map(|signal| number(signal.iter().map(|&probe| bits[probe])))
-                .collect();
-            RowReport { line, inputs, expected, actual }
-        });
-        let names = |names: &[Name]| names.iter().map(|name| name.0.clone()).collect();
+        let report = |(row, bits): (&TestRow, ProbeBits)| {
+            let value = |signal: &Vec<usize>| number(signal.iter().map(|&probe| bits[probe]));
+            let TestRow { line, inputs, expected } = row.clone();
+            RowReport { line, inputs, expected, actual: probes.iter().map(value).collect() }
+        };
+        let names = |mentions: &[Mention]| mentions.iter().map(|one| one.name.clone()).collect();
         Ok(TestReport {
             line: test.line,
             inputs: names(&test.inputs),
             probes: names(&test.probes),
-            rows: rows.collect(),
+            rows: test.rows.iter().zip(answers.map_err(in_heading)?).map(report).collect(),
         })
     }
 }
 
-/// For each stimulus, a bit for each probe.
-fn each_alone(bench: &Bench<'_>, stream: &[Stimulus]) -> Vec<Vec<Option<bool>>> {
-    let baseline = bench.baseline();
-    let bits = |stimulus| bench.answer(stimulus, &baseline).0.iter().map(|one| one.bit).collect();
-    stream.iter().map(bits).collect()
+/// A bit for each probe; `None` where it gave stray pulses.
+type ProbeBits = Vec<Option<bool>>;
+
+/// The answer to each stimulus, when it is fed alone.
+fn each_alone(bench: &Bench<'_>, stream: &[Stimulus]) -> Result<Vec<ProbeBits>, BenchError> {
+    let baseline = bench.baseline()?;
+    bench.run_each(stream.len(), "row", |row| {
+        let response = bench.respond(&stream[row], &baseline)?;
+        Ok(response.readings.iter().map(|reading| reading.bit).collect())
+    })
 }
 
-/// The same, with the stimuli fed a `period` apart.
-fn in_sequence(bench: &Bench<'_>, stream: &[Stimulus], period: u64) -> Vec<Vec<Option<bool>>> {
-    let recording = bench.settle(stream, period);
-    let slots: Vec<_> = (0..)
-        .zip(&recording.probes)
-        .map(|(probe, pulses)| (pulses, bench.first_slot(probe, pulses, period)))
-        .collect();
+/// The answer to each stimulus, when they are fed a `period` apart.
+fn in_sequence(bench: &Bench<'_>, stream: &[Stimulus], period: u64) -> Result<Vec<ProbeBits>, BenchError> {
+    let pulses = bench.settle(stream, period)?.probes;
+    let first_slot = |probe: usize| bench.first_slot(probe, &pulses[probe], period);
+    let first_slots: Vec<u64> = (0..pulses.len()).map(first_slot).collect();
     let bits = |row: u64| {
-        slots.iter().map(|(pulses, first)| bit_at(pulses, first + row * period, period)).collect()
+        let bit = |probe: usize| bit_at(&pulses[probe], first_slots[probe] + row * period, period);
+        (0..pulses.len()).map(bit).collect()
     };
-    (0..stream.len() as u64).map(bits).collect()
+    Ok((0..stream.len() as u64).map(bits).collect())
 }

@@ -7,119 +7,125 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use hashbrown::{HashMap, HashSet};
+use num_integer::Integer;
 use plansza_automata::wireworld::{HEAD, TAIL};
+use plansza_automata::{BigUint, Neighbourhood, Point};
 
-use crate::document::Role;
-use crate::syntax::Span;
-use crate::{Circuit, Concern, PERIOD, Port, Spot};
+use crate::document::model::{Header, Model};
+use crate::error::LineConcern;
+use crate::geometry::around;
+use crate::layout::{Component, Layout};
+use crate::{Concern, DataSheet, PERIOD, TerminalKind};
 
-/// The first generation at which a signal can be somewhere.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// The first generation at which a signal can be somewhere. Those from inputs sort first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Arrival {
     /// A signal that comes from a clock alone repeats with its period; any other has 0 here.
     period: u64,
     time: u64,
 }
 
-pub struct Timing(HashMap<Spot, Arrival>);
+impl Arrival {
+    fn delayed(self, ticks: u64) -> Self {
+        Self { time: self.time + ticks, ..self }
+    }
 
-fn spot(port: &Port) -> Spot {
-    (port.x, port.y)
+    /// The ticks by which it misses the `first` signal to reach the same part.
+    fn lateness(self, first: Self) -> u64 {
+        match self.period.gcd(&first.period) {
+            0 => self.time - first.time,
+            period => (self.time as i64 - first.time as i64).rem_euclid(period as i64) as u64,
+        }
+    }
+}
+
+pub struct Timing {
+    arrivals: HashMap<Point, Arrival>,
+}
+
+/// The places that a head at `place` excites.
+fn neighbours(header: &Header, place: Point) -> impl Iterator<Item = Point> {
+    let has_diagonals = header.neighbourhood != Neighbourhood::VonNeumann;
+    let counts = move |near: &Point| {
+        *near != place && (has_diagonals || near.x == place.x || near.y == place.y)
+    };
+    around(place).into_iter().filter(counts).map(|near| header.wrap(near))
 }
 
 impl Timing {
-    pub fn of(circuit: &Circuit) -> Self {
-        let (cells, components) = (&circuit.layout.cells, &circuit.layout.components);
-        let mut closed: HashSet<Spot> =
-            components.iter().flat_map(|part| &part.spots).copied().collect();
-        let mut entrances: HashMap<Spot, Vec<usize>> = HashMap::new();
+    pub fn of(model: &Model, layout: &Layout) -> Self {
+        // A signal enters a part only at an input, and a clock is a source of its own.
+        let parts = &layout.components;
+        let mut closed: HashSet<Point> = parts.iter().flat_map(|part| &part.places).copied().collect();
+        let mut entered_at: HashMap<Point, Vec<&DataSheet>> = HashMap::new();
         let mut queue = BinaryHeap::new();
-        for (index, part) in components.iter().enumerate() {
-            for port in &part.sheet.inputs {
-                closed.remove(&spot(port));
-                entrances.entry(spot(port)).or_default().push(index);
+        for Component { sheet, phase, .. } in parts {
+            for port in &sheet.inputs {
+                closed.remove(&port.place());
+                entered_at.entry(port.place()).or_default().push(sheet);
             }
-            if part.sheet.inputs.is_empty() {
-                let period = part.sheet.minimum_period.into();
-                queue.push(Reverse((
-                    Arrival { period, time: part.phase.rem_euclid(period as i64) as u64 },
-                    spot(&part.sheet.outputs[0]),
-                )));
+            if sheet.inputs.is_empty() {
+                let period = sheet.minimum_period;
+                let time = phase.rem_euclid(period.into()) as u64;
+                let arrival = Arrival { period: period.into(), time };
+                queue.push(Reverse((arrival, sheet.outputs[0].place())));
             }
         }
-        let mut sources: Vec<Spot> =
-            circuit.terminals(Role::Input).map(|terminal| terminal.1).collect();
-        if sources.is_empty() && circuit.document.generation.bits() == 0 {
-            // Without inputs, the electrons that were drawn on the wires are the signals.
-            sources.extend(
-                cells
-                    .iter()
-                    .filter(|&(at, &state)| state == HEAD && !closed.contains(at))
-                    .map(|cell| *cell.0),
-            );
-            closed.extend(cells.iter().filter(|cell| *cell.1 == TAIL).map(|cell| *cell.0));
-        }
-        queue.extend(
-            sources.into_iter().map(|source| Reverse((Arrival { period: 0, time: 0 }, source))),
-        );
 
+        // The other sources are the inputs. Without any, they are the electrons that were drawn.
+        let inputs = model.terminals(TerminalKind::Input);
+        let mut sources: Vec<Point> = inputs.map(|input| input.place).collect();
+        if sources.is_empty() && model.header.generation == BigUint::ZERO {
+            let in_state = |wanted: u8| {
+                layout.cells.iter().filter_map(move |(&at, &state)| (state == wanted).then_some(at))
+            };
+            sources.extend(in_state(HEAD).filter(|place| !closed.contains(place)));
+            closed.extend(in_state(TAIL));
+        }
+        queue.extend(sources.into_iter().map(|place| Reverse((Arrival::default(), place))));
+
+        // The first arrival at a place is final. It goes on through any part, and along the wire.
         let mut arrivals = HashMap::new();
-        while let Some(Reverse((arrival, at))) = queue.pop() {
-            if arrivals.try_insert(at, arrival).is_err() {
+        while let Some(Reverse((arrival, place))) = queue.pop() {
+            if arrivals.try_insert(place, arrival).is_err() {
                 continue;
             }
-            let after = |ticks: u64, at: Spot| {
-                Reverse((Arrival { time: arrival.time + ticks, ..arrival }, at))
-            };
-            for sheet in
-                entrances.get(&at).into_iter().flatten().map(|&index| &components[index].sheet)
-            {
-                queue.extend(sheet.outputs.iter().map(|port| after(sheet.delay, spot(port))));
+            for sheet in entered_at.get(&place).into_iter().flatten() {
+                let outputs = sheet.outputs.iter().map(|port| port.place());
+                queue.extend(outputs.map(|output| Reverse((arrival.delayed(sheet.delay), output))));
             }
-            let open = |near: &Spot| {
-                cells.contains_key(near) && !closed.contains(near) && !arrivals.contains_key(near)
+            let is_open = |near: &Point| {
+                layout.cells.contains_key(near)
+                    && !closed.contains(near)
+                    && !arrivals.contains_key(near)
             };
-            queue.extend(circuit.neighbours(at).filter(open).map(|near| after(1, near)));
+            let next = neighbours(&model.header, place).filter(is_open);
+            queue.extend(next.map(|near| Reverse((arrival.delayed(1), near))));
         }
-        Self(arrivals)
+        Self { arrivals }
     }
 
-    /// No signal from an input reaches `at` sooner than this.
-    pub fn earliest(&self, at: Spot) -> Option<u64> {
-        self.0.get(&at).map(|arrival| arrival.time)
+    /// No signal from an input reaches `place` sooner than this.
+    pub fn earliest(&self, place: Point) -> Option<u64> {
+        self.arrivals.get(&place).map(|arrival| arrival.time)
     }
 
-    pub fn concerns(&self, circuit: &Circuit) -> Vec<(Span, Concern)> {
+    /// The inputs of `part` that come late, for each other or for its clock.
+    pub fn concerns(&self, part: &Component) -> Vec<LineConcern> {
+        let inputs = part.sheet.inputs.iter();
+        let fed = inputs.filter_map(|port| Some((port.name, *self.arrivals.get(&port.place())?)));
+        let Some(first) = fed.clone().map(|(_, arrival)| arrival).min() else { return Vec::new() };
         let mut concerns = Vec::new();
-        for part in &circuit.layout.components {
-            let fed: Vec<_> = part
-                .sheet
-                .inputs
-                .iter()
-                .filter_map(|port| Some((port.name, *self.0.get(&spot(port))?)))
-                .collect();
-            let Some(first) = fed.iter().map(|input| input.1).min() else { continue };
-            let mut report = |concern| concerns.push((part.span.clone(), concern));
-            for &(port, arrival) in &fed {
-                let late = match greatest_common_divisor(first.period, arrival.period) {
-                    0 => arrival.time - first.time,
-                    period => {
-                        (arrival.time as i64 - first.time as i64).rem_euclid(period as i64) as u64
-                    }
-                };
-                if late != 0 {
-                    report(Concern::Late { part: part.label.clone(), port, late });
-                }
-            }
-            let late = (first.time as i64 - part.phase).rem_euclid(PERIOD.into()) as u64;
-            if part.sheet.clocked && late != 0 {
-                report(Concern::OutOfPhase { part: part.label.clone(), late });
+        for (port, arrival) in fed {
+            let late = arrival.lateness(first);
+            if late != 0 {
+                concerns.push(Concern::Late { part: part.label.clone(), port, late });
             }
         }
-        concerns
+        let late = (first.time as i64 - part.phase).rem_euclid(PERIOD.into()) as u64;
+        if part.sheet.clocked && late != 0 {
+            concerns.push(Concern::OutOfPhase { part: part.label.clone(), late });
+        }
+        concerns.into_iter().map(|concern| LineConcern { line: part.line, concern }).collect()
     }
-}
-
-fn greatest_common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }

@@ -1,24 +1,19 @@
 //! Waveforms.
 
-use std::collections::BTreeMap;
-use std::io::{self, Write};
+use plansza_host::Budget;
 
-use vcd::{TimescaleUnit, Value};
+use crate::bench::{Bench, Stimulus, bit_at, number, spell};
+use crate::document::model::check_period;
+use crate::document::words::parse_value;
+use crate::{BenchError, Circuit, Terminal, TerminalKind};
 
-use crate::document::Role;
-use crate::response::{Bench, bit_at, number, spell};
-use crate::simulator::check_period;
-use crate::{BenchError, Circuit};
-
-/// A number as tests write it: `12`, `0b1100` or `0xC`.
-pub(crate) fn parse_value(word: &str) -> Option<u64> {
-    let word = word.to_lowercase();
-    let prefixed = [("0b", 2), ("0x", 16)]
-        .into_iter()
-        .find_map(|(prefix, radix)| Some((word.strip_prefix(prefix)?, radix)));
-    let (digits, radix) = prefixed.unwrap_or((&word, 10));
-    u64::from_str_radix(&digits.replace('_', ""), radix).ok()
-}
+/// How many periods to show of a circuit that is given nothing.
+const UNDRIVEN_PERIODS: usize = 16;
+/// How many generations to wait for a probe, unless the options say.
+const USUAL_WAIT: u64 = 1_000_000;
+const MOST_GENERATIONS: u64 = 100_000_000;
+/// What a channel keeps of each period: a value, and a pulse in a list that has just doubled.
+const BYTES_A_PERIOD: u64 = 32;
 
 /// What to feed a circuit, and for how long to watch.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +28,8 @@ pub struct TraceOptions {
     pub generations: Option<u64>,
     /// A probe or a bus at whose first pulse to stop.
     pub until: Option<String>,
+    /// What the trace may use, what stops it, and who hears of its progress.
+    pub budget: Budget,
 }
 
 /// One input, probe or bus in a trace.
@@ -55,9 +52,11 @@ pub struct Channel {
 
 /// What the inputs and probes did. Ticks count from the circuit's own generation.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Trace {
     /// The last tick.
+    #[cfg_attr(feature = "serde", serde(with = "plansza_host::as_text"))]
     pub generations: u64,
     /// The generations between values.
     pub period: u64,
@@ -68,170 +67,137 @@ pub struct Trace {
 }
 
 impl Circuit {
+    /// An entry for [`TraceOptions::drive`], from a text such as `a=0110`. A bus takes numbers, as
+    /// in `n=3,0xF,0b10`.
+    ///
+    /// # Errors
+    /// If the text has neither form.
+    pub fn parse_drive(&self, text: &str) -> Result<(String, Vec<u64>), BenchError> {
+        let (name, values) = text.split_once('=').ok_or(BenchError::MalformedDrive)?;
+        Ok((name.to_owned(), self.values_in(name, values).ok_or(BenchError::MalformedDrive)?))
+    }
+
     /// The values in a text for an input: bits, as in `0110`, or numbers, as in `3,0xF,0b10`.
     /// A bus takes only numbers.
+    #[deprecated(note = "use `parse_drive`, which also reads the name and says what is wrong")]
     pub fn parse_values(&self, input: &str, text: &str) -> Option<Vec<u64>> {
-        let is_bus =
-            self.signal(Role::Input, input, &self.document.buses).is_ok_and(|bits| bits.len() > 1);
-        if is_bus {
-            return text
-                .split([',', ' '])
-                .filter(|word| !word.is_empty())
-                .map(parse_value)
-                .collect();
+        self.values_in(input, text)
+    }
+
+    fn values_in(&self, input: &str, text: &str) -> Option<Vec<u64>> {
+        let signal = self.signal(TerminalKind::Input, input, &self.model().buses);
+        if signal.is_ok_and(|bits| bits.len() > 1) {
+            text.split([',', ' ']).filter(|word| !word.is_empty()).map(parse_value).collect()
+        } else {
+            let bits = text.chars().filter(|letter| !"_, ".contains(*letter));
+            bits.map(|bit| bit.to_digit(2).map(u64::from)).collect()
         }
-        text.chars()
-            .filter(|letter| !"_, ".contains(*letter))
-            .map(|bit| bit.to_digit(2).map(u64::from))
-            .collect()
     }
 
     /// Drives the inputs and records the probes.
     ///
     /// # Errors
-    /// If a name is unknown, a value does not fit its input, there is no probe, or the
-    /// trace is longer than 10^8 generations.
+    /// If a name is unknown, a value does not fit its input, there is no probe, the trace is longer
+    /// than 10^8 generations, or the budget runs out or is stopped.
     pub fn trace(&self, options: &TraceOptions) -> Result<Trace, BenchError> {
-        /// How many periods to show of a circuit that is given nothing.
-        const UNDRIVEN: usize = 16;
-        let period = check_period(options.period.unwrap_or(self.document.period().into()))?;
-        let (bench, buses) = (Bench::new(self, period)?, &self.document.buses);
-        let slots = options.drive.iter().map(|drive| drive.1.len()).max().unwrap_or(UNDRIVEN);
-        let mut stream = vec![vec![false; bench.net.inputs.len()]; slots];
-        for (name, values) in &options.drive {
-            let signal = self.signal(Role::Input, name, buses)?;
-            stream
-                .iter_mut()
-                .zip(values)
-                .try_for_each(|(stimulus, &value)| spell(stimulus, name, &signal, value))?;
-        }
-        let awaited = options
-            .until
-            .as_ref()
-            .map(|name| self.signal(Role::Probe, name, buses))
-            .transpose()?
-            .unwrap_or_default();
-        let fed = bench.lead_in + slots as u64 * period;
-        let limit = options.generations.unwrap_or_else(|| {
-            let slowest =
-                (0..bench.net.probes.len()).map(|probe| bench.first_slot(probe, &[], period)).max();
-            if awaited.is_empty() {
-                slowest.unwrap_or(0) + (slots as u64 * period).max(1) - 1
-            } else {
-                1_000_000
-            }
-        });
-        if limit > 100_000_000 {
+        let model = self.model();
+        let period = check_period(options.period.unwrap_or(self.period().into()))?;
+        let bench = Bench::new(self, period, &options.budget)?;
+        let stream = self.stream(&options.drive, bench.input_count())?;
+        let awaited = match &options.until {
+            Some(name) => self.signal(TerminalKind::Probe, name, &model.buses)?,
+            None => Vec::new(),
+        };
+
+        // Decide on the last tick, and refuse a length that was asked for but cannot be kept.
+        let stream_ticks = stream.len() as u64 * period;
+        let first_slots = (0..bench.probe_count()).map(|probe| bench.first_slot(probe, &[], period));
+        let last_value_out = first_slots.max().unwrap_or(0) + stream_ticks.max(1) - 1;
+        let usual_last = if awaited.is_empty() { last_value_out } else { USUAL_WAIT };
+        let last = options.generations.unwrap_or(usual_last);
+        if last > MOST_GENERATIONS {
             return Err(BenchError::TooLong);
         }
+        let channel_count = bench.input_count() + bench.probe_count() + model.buses.len();
+        let bytes = last / period * channel_count as u64 * BYTES_A_PERIOD;
+        if options.generations.is_some() && bytes > options.budget.memory() {
+            return Err(BenchError::TooManyPulses(options.budget.memory()));
+        }
+
+        // Run until then, or until the awaited probe has fired or never can.
         let mut fired = false;
         let recording = bench.record(&stream, period, |tick, simulator| {
-            fired = awaited.iter().any(|&probe| simulator.is_head(bench.net.probes[probe]));
-            let hopeless = !awaited.is_empty() && tick >= fed && simulator.is_quiet();
-            fired || hopeless || tick >= limit
-        });
+            bench.report_tick(tick, last);
+            fired = awaited.iter().any(|&probe| simulator.probe_has_head(probe));
+            let has_died_out = tick >= bench.lead_in + stream_ticks && simulator.is_quiet();
+            fired || (has_died_out && !awaited.is_empty()) || tick >= last
+        })?;
 
-        let shown = if options.generations.is_some() || options.until.is_some() {
-            usize::MAX
-        } else {
-            slots
-        };
-        let channel = |name: &str, is_input: bool, pulses: &[u64], first_slot: u64| {
-            let slots = (first_slot..recording.end).step_by(period as usize).take(shown);
-            let values = slots.map(|slot| number([bit_at(pulses, slot, period)])).collect();
+        // Read a value from each period of each terminal, and then put the buses together.
+        let is_open_ended = options.generations.is_some() || options.until.is_some();
+        let most_values = if is_open_ended { usize::MAX } else { stream.len() };
+        let channel = |terminal: &Terminal, pulses: Vec<u64>, first_slot: u64| {
+            let slots = (first_slot..recording.end).step_by(period as usize).take(most_values);
             Channel {
-                name: name.to_owned(),
-                is_input,
+                name: terminal.name.clone(),
+                is_input: terminal.kind == TerminalKind::Input,
                 members: Vec::new(),
-                pulses: pulses.to_vec(),
+                values: slots.map(|slot| bit_at(&pulses, slot, period).map(u64::from)).collect(),
+                pulses,
                 first_slot,
-                values,
             }
         };
-        let inputs = self
-            .terminals(Role::Input)
-            .zip(&recording.inputs)
-            .map(|((name, _), pulses)| channel(name, true, pulses, bench.lead_in));
-        let probes = self.terminals(Role::Probe).zip(&recording.probes).enumerate();
-        let probes = probes.map(|(probe, ((name, _), pulses))| {
-            channel(name, false, pulses, bench.first_slot(probe, pulses, period))
-        });
-        let mut channels: Vec<Channel> = inputs.chain(probes).collect();
-        for ((name, _), _) in buses {
-            let as_probes = |_| {
-                Ok(self
-                    .signal(Role::Probe, name, buses)?
-                    .iter()
-                    .map(|probe| probe + recording.inputs.len())
-                    .collect())
-            };
-            channels.push(bus(
-                name,
-                self.signal(Role::Input, name, buses).or_else::<BenchError, _>(as_probes)?,
-                &channels,
-            ));
+        let mut channels = Vec::new();
+        for (input, pulses) in model.terminals(TerminalKind::Input).zip(recording.inputs) {
+            channels.push(channel(input, pulses, bench.lead_in));
+        }
+        let probes = model.terminals(TerminalKind::Probe).zip(recording.probes);
+        for (index, (probe, pulses)) in probes.enumerate() {
+            let first_slot = bench.first_slot(index, &pulses, period);
+            channels.push(channel(probe, pulses, first_slot));
+        }
+        for bus in &model.buses {
+            let kind = self.kind_of(bus);
+            let first_channel = if kind == TerminalKind::Input { 0 } else { bench.input_count() };
+            let terminals = self.signal(kind, &bus.label.name, &model.buses)?;
+            let members = terminals.iter().map(|terminal| first_channel + terminal).collect();
+            channels.push(bus_channel(&bus.label.name, members, &channels));
         }
         Ok(Trace { generations: recording.end - 1, period, fired, channels })
     }
+
+    /// The bits to feed in each period.
+    fn stream(&self, drives: &[(String, Vec<u64>)], input_count: usize) -> Result<Vec<Stimulus>, BenchError> {
+        let periods = drives.iter().map(|(_, values)| values.len()).max();
+        let mut stream = vec![vec![false; input_count]; periods.unwrap_or(UNDRIVEN_PERIODS)];
+        for (name, values) in drives {
+            let signal = self.signal(TerminalKind::Input, name, &self.model().buses)?;
+            for (stimulus, &value) in stream.iter_mut().zip(values) {
+                spell(stimulus, name, &signal, value)?;
+            }
+        }
+        Ok(stream)
+    }
 }
 
-fn bus(name: &str, members: Vec<usize>, channels: &[Channel]) -> Channel {
+/// The channel of a bus, whose `members` are among `channels`.
+fn bus_channel(name: &str, members: Vec<usize>, channels: &[Channel]) -> Channel {
     let bits = || members.iter().map(|&member| &channels[member]);
     let slots = bits().map(|bit| bit.values.len()).min().unwrap_or(0);
+    let value = |slot: usize| number(bits().map(|bit| bit.values[slot].map(|bit| bit == 1)));
     Channel {
         name: name.to_owned(),
         is_input: bits().all(|bit| bit.is_input),
         pulses: Vec::new(),
         first_slot: bits().map(|bit| bit.first_slot).max().unwrap_or(0),
-        values: (0..slots)
-            .map(|slot| number(bits().map(|bit| bit.values[slot].map(|bit| bit == 1))))
-            .collect(),
+        values: (0..slots).map(value).collect(),
         members,
     }
 }
 
-impl Trace {
-    /// Writes a value change dump, with a nanosecond for each generation.
-    ///
-    /// # Errors
-    /// If the writing fails.
-    pub fn write_vcd(&self, output: impl Write) -> io::Result<()> {
-        let mut writer = vcd::Writer::new(output);
-        writer.timescale(1, TimescaleUnit::NS)?;
-        writer.add_module("circuit")?;
-        // At each tick, the new value of each channel that changes.
-        let mut changes: BTreeMap<u64, BTreeMap<usize, Option<u64>>> = BTreeMap::new();
-        let mut wires = Vec::new();
-        for (index, channel) in self.channels.iter().enumerate() {
-            let width = channel.members.len().max(1);
-            wires.push((writer.add_wire(width as u32, &channel.name)?, width));
-            let mut set = |tick: u64, value| changes.entry(tick).or_default().insert(index, value);
-            set(0, channel.members.is_empty().then_some(0));
-            for &tick in &channel.pulses {
-                set(tick, Some(1));
-                set(tick + 1, Some(0));
-            }
-            for (slot, &value) in (0..).zip(&channel.values).filter(|_| !channel.members.is_empty())
-            {
-                set(channel.first_slot + slot * self.period, value);
-            }
-        }
-        writer.upscope()?;
-        writer.enddefinitions()?;
-        changes.entry(self.generations + 1).or_default();
-        for (tick, values) in changes {
-            writer.timestamp(tick)?;
-            for (index, value) in values {
-                let (wire, width) = wires[index];
-                let bit =
-                    |bit: usize| value.map_or(Value::X, |value| (value >> bit & 1 == 1).into());
-                if width == 1 {
-                    writer.change_scalar(wire, bit(0))
-                } else {
-                    writer.change_vector(wire, (0..width).rev().map(bit))
-                }?;
-            }
-        }
-        Ok(())
+impl Channel {
+    /// Whether it is a bus, and so has values but no pulses of its own.
+    pub fn is_bus(&self) -> bool {
+        !self.members.is_empty()
     }
 }

@@ -2,7 +2,8 @@
 
 use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
 
-use super::{Role, TestKind};
+use super::model::TestKind;
+use crate::TerminalKind;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Keyword {
@@ -14,7 +15,7 @@ pub enum Keyword {
     Period,
     Cell(u8),
     Wire,
-    Terminal(Role),
+    Terminal(TerminalKind),
     Bus,
     Part,
     Test(TestKind),
@@ -29,24 +30,36 @@ pub const PART: &str =
 pub const SIZED_PART: &str =
     ": X, Y[, TICKS][, right|down|left|up][, mirrored][, phase N][, as NAME]";
 
-/// Each keyword's spellings, its own first, and the form of the rest of its line.
-pub const KEYWORDS: [(Keyword, &[&str], &str); 18] = [
-    (Keyword::Version, &["plansza"], " circuit 1"),
-    (Keyword::Board, &["Board", "Size"], ": WIDTH, HEIGHT[, wrapped][, from X, Y]"),
-    (Keyword::Wireworld, &["Wireworld"], " normal|wrapped"),
-    (Keyword::Neighbourhood, &["Neighbourhood", "Neighborhood"], ": moore|von-neumann"),
-    (Keyword::Generation, &["Generation"], ": N"),
-    (Keyword::Period, &["Period"], ": N"),
-    (Keyword::Cell(CONDUCTOR), &["Conductor", "WireCell", "Cable", "Copper"], CELL),
-    (Keyword::Cell(HEAD), &["ElectronHead", "Head"], CELL),
-    (Keyword::Cell(TAIL), &["ElectronTail", "Tail"], CELL),
-    (Keyword::Cell(EMPTY), &["Empty", "Blank", "Insulator"], CELL),
-    (Keyword::Wire, &["Wire", "WireLine"], ": X1, Y1, X2, Y2, ..."),
-    (Keyword::Terminal(Role::Input), &["Input"], TERMINAL),
-    (Keyword::Terminal(Role::Probe), &["Probe", "Output"], TERMINAL),
-    (Keyword::Bus, &["Bus"], ": NAME, HIGHEST BIT, ..., LOWEST BIT"),
-    (Keyword::Part, &["Part"], ": NAME"),
-    (Keyword::Test(TestKind::Table), &["Table"], TEST),
-    (Keyword::Test(TestKind::Sequence), &["Sequence"], TEST),
-    (Keyword::End, &["End"], ""),
+/// How one kind of statement is written.
+pub struct Syntax {
+    pub keyword: Keyword,
+    /// Its own comes first.
+    pub spellings: &'static [&'static str],
+    /// The rest of its line.
+    pub form: &'static str,
+}
+
+const fn syntax(keyword: Keyword, spellings: &'static [&'static str], form: &'static str) -> Syntax {
+    Syntax { keyword, spellings, form }
+}
+
+pub const KEYWORDS: &[Syntax] = &[
+    syntax(Keyword::Version, &["plansza"], " circuit 1"),
+    syntax(Keyword::Board, &["Board", "Size"], ": WIDTH, HEIGHT[, wrapped][, from X, Y]"),
+    syntax(Keyword::Wireworld, &["Wireworld"], " normal|wrapped"),
+    syntax(Keyword::Neighbourhood, &["Neighbourhood", "Neighborhood"], ": moore|von-neumann"),
+    syntax(Keyword::Generation, &["Generation"], ": N"),
+    syntax(Keyword::Period, &["Period"], ": N"),
+    syntax(Keyword::Cell(CONDUCTOR), &["Conductor", "WireCell", "Cable", "Copper"], CELL),
+    syntax(Keyword::Cell(HEAD), &["ElectronHead", "Head"], CELL),
+    syntax(Keyword::Cell(TAIL), &["ElectronTail", "Tail"], CELL),
+    syntax(Keyword::Cell(EMPTY), &["Empty", "Blank", "Insulator"], CELL),
+    syntax(Keyword::Wire, &["Wire", "WireLine"], ": X1, Y1, X2, Y2, ..."),
+    syntax(Keyword::Terminal(TerminalKind::Input), &["Input"], TERMINAL),
+    syntax(Keyword::Terminal(TerminalKind::Probe), &["Probe", "Output"], TERMINAL),
+    syntax(Keyword::Bus, &["Bus"], ": NAME, HIGHEST BIT, ..., LOWEST BIT"),
+    syntax(Keyword::Part, &["Part"], ": NAME"),
+    syntax(Keyword::Test(TestKind::Table), &["Table"], TEST),
+    syntax(Keyword::Test(TestKind::Sequence), &["Sequence"], TEST),
+    syntax(Keyword::End, &["End"], ""),
 ];

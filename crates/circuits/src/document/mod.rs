@@ -1,93 +1,155 @@
-//! What a circuit file says, before anything is laid out.
+//! A circuit file as a model, together with the text that spells it.
+//!
+//! The [`Model`] is what the file says, and the [`NumberedText`] is how it was written, with every
+//! comment and spelling. A change is a [`Rewrite`] of some lines. Only those are printed and read;
+//! every other statement keeps its text and its place in the model, and just gets its new number.
 
 mod keyword;
+pub mod model;
 mod parser;
+pub mod print;
+mod text;
+pub mod words;
 
-use std::collections::BTreeSet;
+use hashbrown::HashMap;
+use plansza_host::{Budget, NotText, Place};
 
-use plansza_automata::{BigUint, Neighbourhood};
-
-use crate::syntax::Span;
-use crate::{PERIOD, Part, Placement, Spot};
-
-pub const VERSION: i64 = 1;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    Input,
-    Probe,
-}
-
-/// Something that has cells.
-#[derive(Clone)]
-pub enum Element {
-    Cell(Spot, u8),
-    Wire(Vec<Spot>),
-    Part(Part, Placement),
-    /// A part of the user's, by its place among the definitions.
-    Defined(usize, Placement),
-    /// In a definition, it is a port.
-    Terminal(Role, String, Spot),
-}
-
-#[derive(Clone)]
-pub struct Item {
-    pub element: Element,
-    pub line: usize,
-    pub span: Span,
-}
-
-#[derive(Clone, Default)]
-pub struct Definition {
-    pub name: String,
-    pub items: Vec<Item>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Board {
-    pub corner: Spot,
-    pub width: u32,
-    pub height: u32,
-    pub wrapped: bool,
-}
-
-/// A name, and where it was written.
-pub type Name = (String, Span);
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum TestKind {
-    /// Each row starts from the circuit as drawn.
-    Table,
-    /// The rows follow each other, a period apart.
-    Sequence,
-}
-
-#[derive(Clone)]
-pub struct Test {
-    pub kind: TestKind,
-    pub line: usize,
-    pub inputs: Vec<Name>,
-    pub probes: Vec<Name>,
-    /// A line, its inputs, and its outputs where they matter.
-    pub rows: Vec<(usize, Vec<u64>, Vec<Option<u64>>)>,
-}
+use self::model::{Element, Header, Mention, Model};
+use self::text::NumberedText;
+use self::words::{Words, is_name};
+use crate::terminal::same_name;
+use crate::{ParseError, Problem};
 
 #[derive(Clone, Default)]
 pub struct Document {
-    pub items: Vec<Item>,
-    pub definitions: Vec<Definition>,
-    pub board: Option<Board>,
-    pub neighbourhood: Neighbourhood,
-    pub generation: BigUint,
-    pub period: Option<u32>,
-    pub buses: Vec<(Name, Vec<Name>)>,
-    pub tests: Vec<Test>,
-    /// The lines that a saved file writes anew: version, board, neighbourhood and generation.
-    pub settings: BTreeSet<usize>,
+    pub model: Model,
+    pub text: NumberedText,
+}
+
+/// A change to some lines of a document.
+#[derive(Default)]
+pub struct Rewrite {
+    /// Whether the lines that are put in front say all of the header anew.
+    pub replaces_header: bool,
+    pub prepended: Vec<String>,
+    /// What takes the place of a line, if anything does. The line must not lie in a block.
+    pub replaced: HashMap<usize, Option<String>>,
+    pub appended: Vec<String>,
+}
+
+/// The text that a [`Rewrite`] leads to.
+pub struct RewrittenText {
+    pub text: NumberedText,
+    /// The new number of each old line, by its old number less one.
+    moved_to: Vec<usize>,
+    /// The numbers of the lines that the rewrite has supplied.
+    new_lines: Vec<usize>,
+}
+
+impl Rewrite {
+    pub fn apply(&self, old: &Document) -> RewrittenText {
+        let mut text = NumberedText::default();
+        let mut new_lines: Vec<usize> = self.prepended.iter().map(|line| text.push(line)).collect();
+        let mut moved_to = Vec::new();
+        for number in old.text.numbers() {
+            moved_to.push(text.numbers().end() + 1);
+            match self.replaced.get(&number) {
+                Some(replacement) => new_lines.extend(replacement.iter().map(|new| text.push(new))),
+                None => _ = text.push(old.text.line(number)),
+            }
+        }
+        new_lines.extend(self.appended.iter().map(|line| text.push(line)));
+        RewrittenText { text, moved_to, new_lines }
+    }
 }
 
 impl Document {
-    pub fn period(&self) -> u32 {
-        self.period.unwrap_or(PERIOD)
+    pub fn parse(text: String, budget: &Budget) -> Result<Self, ParseError> {
+        let at_start = |text: &str, problem| ParseError::new(Place::of(text, 0..0), problem);
+        NotText::check(&text).map_err(|cause| at_start(&text, Problem::NotText(cause)))?;
+        let text = NumberedText::new(text);
+        if !text.numbers().any(|number| Words::new(text.line(number), number).peek().is_some()) {
+            let expected = "a circuit, with lines such as `Diode: 0, 3`";
+            return Err(at_start(text.as_str(), Problem::Expected(expected.into())));
+        }
+        let mut model = Model::default();
+        parser::read_lines(&mut model, &text, text.numbers(), budget)?;
+        Ok(Self { model, text })
+    }
+
+    /// A document of lines that we have printed.
+    pub fn of_lines(lines: Vec<String>, budget: &Budget) -> Result<Self, ParseError> {
+        Self::default().rewritten(&Rewrite { appended: lines, ..Rewrite::default() }, budget)
+    }
+
+    pub fn rewritten(&self, rewrite: &Rewrite, budget: &Budget) -> Result<Self, ParseError> {
+        let RewrittenText { text, moved_to, new_lines } = rewrite.apply(self);
+
+        // The statements of the replaced lines go, and the others follow their lines.
+        let mut model = self.model.clone();
+        let stays = |line: usize| !rewrite.replaced.contains_key(&line);
+        model.items.retain(|item| stays(item.line));
+        model.buses.retain(|bus| stays(bus.label.line));
+        model.header_lines.retain(|&line| stays(line));
+        model.renumber(|line| moved_to[line - 1]);
+        if rewrite.replaces_header {
+            model.header = Header::default();
+        }
+
+        parser::read_lines(&mut model, &text, new_lines.iter().copied(), budget)?;
+        model.items.sort_by_key(|item| item.line);
+        Ok(Self { model, text })
+    }
+
+    /// With the signal `old` called `new`, wherever it is mentioned.
+    pub fn renamed(&self, old: &str, new: &str) -> Result<Self, ParseError> {
+        if !is_name(new) {
+            let expected = "a name that starts with a letter, and has no spaces".to_owned();
+            return Err(ParseError::new(Place::of(new, 0..new.len()), Problem::Expected(expected)));
+        }
+        Words::new(new, 1).name()?;
+
+        // Rename it in the model, and note the bytes at which the text has it.
+        let mut model = self.model.clone();
+        let mut spans = Vec::new();
+        let mut note = |line: usize, span: std::ops::Range<usize>| {
+            let start = self.text.bytes_of(line).start;
+            spans.push(start + span.start..start + span.end);
+        };
+        for mention in model.mentions_mut().filter(|mention| same_name(&mention.name, old)) {
+            new.clone_into(&mut mention.name);
+            note(mention.line, self.words(mention.line).span_of_word(mention.word));
+        }
+        for item in &mut model.items {
+            if let Element::Terminal(terminal) = &mut item.element
+                && same_name(&terminal.name, old)
+            {
+                new.clone_into(&mut terminal.name);
+                note(item.line, self.words(item.line).span_of_terminal_name());
+            }
+        }
+
+        // The last one is replaced first, so that the others stay where they are.
+        spans.sort_by_key(|span| span.start);
+        let mut text = self.text.as_str().to_owned();
+        for span in spans.into_iter().rev() {
+            text.replace_range(span, new);
+        }
+        Ok(Self { model, text: NumberedText::new(text) })
+    }
+
+    pub fn words(&self, line: usize) -> Words<'_> {
+        Words::new(self.text.line(line), line)
+    }
+
+    /// An error that marks a whole statement.
+    pub fn error_in_line(&self, line: usize, problem: Problem) -> ParseError {
+        self.words(line).error_in_line(problem)
+    }
+
+    /// An error that marks one name.
+    pub fn error_at(&self, mention: &Mention, problem: impl Into<Problem>) -> ParseError {
+        let words = self.words(mention.line);
+        ParseError::new(words.place(words.span_of_word(mention.word)), problem.into())
     }
 }

@@ -1,91 +1,107 @@
-//! Reading a circuit file, line by line.
+//! Reading the lines of a circuit file into its model.
 
 use hashbrown::HashMap;
-use plansza_automata::Neighbourhood;
 use plansza_automata::wireworld::CONDUCTOR;
-use plansza_host::{parse_count, suggest};
+use plansza_automata::{Neighbourhood, Point};
+use plansza_host::{Budget, parse_count, suggest};
 
-use super::keyword::{KEYWORDS, Keyword, PART, SIZED_PART};
-use super::{Board, Definition, Document, Element, Item, Name, Test, TestKind, VERSION};
+use super::keyword::{KEYWORDS, Keyword, PART, SIZED_PART, Syntax};
+use super::model::{
+    Bus, DeclaredBoard, Definition, Element, Item, Mention, Model, Test, TestKind, TestRow, VERSION,
+    check_period, terminals_in,
+};
+use super::text::NumberedText;
+use super::words::{Words, is_name, is_number, parse_value};
 use crate::part::key;
-use crate::simulator::check_period;
-use crate::syntax::{Span, Words, error, is_name, is_number};
-use crate::trace::parse_value;
-use crate::{ParseError, Part, Problem};
+use crate::{ParseError, Part, Problem, Terminal, TerminalKind};
 
 /// A test holds a bit for each row and signal, and looks each name up among all the others.
 const MOST_SIGNALS: usize = 4096;
 /// Enough to try every sum of two bytes.
 const MOST_ROWS: usize = 1 << 16;
 
+const LINES_BETWEEN_REPORTS: usize = 4096;
+
+/// What an `End` would close.
 #[derive(Clone, Copy)]
-enum Block {
-    Definition(usize),
-    Test,
+enum OpenBlock {
+    Definition { index: usize, line: usize },
+    Test { line: usize },
 }
 
-struct Parser {
-    document: Document,
-    /// The user's parts, by key.
+struct Parser<'a> {
+    model: &'a mut Model,
+    /// The indices of the user's parts, by key.
     defined: HashMap<String, usize>,
-    keywords: HashMap<String, (Keyword, &'static str, &'static str)>,
-    /// What an `End` would close, and where that began.
-    open: Option<(Block, Span)>,
+    keywords: HashMap<String, &'static Syntax>,
+    open: Option<OpenBlock>,
     /// The inputs, probes and buses so far, not counting the ports of parts.
     signals: usize,
+    /// The rows of all tests so far.
     rows: usize,
 }
 
-impl Document {
-    pub fn parse(text: &str) -> Result<Self, ParseError> {
-        let spellings = KEYWORDS.iter().flat_map(|&(keyword, names, form)| {
-            names.iter().map(move |name| (key(name), (keyword, names[0], form)))
-        });
-        let mut parser = Parser {
-            document: Self::default(),
-            defined: HashMap::new(),
-            keywords: spellings.collect(),
-            open: None,
-            signals: 0,
-            rows: 0,
-        };
-        let lines = || {
-            (1..)
-                .zip(text.lines().map(|line| Words::new(text, line)))
-                .filter(|line| line.1.peek().is_some())
-        };
-        // A part may be used above its definition.
-        for (_, mut words) in lines() {
-            if words.skip(&["part"]) && words.peek().is_some_and(is_name) {
-                parser.declare(words.name()?, &words)?;
-            }
+/// Adds to `model` what the lines with these `numbers` say. Any block among them must be whole.
+pub fn read_lines(
+    model: &mut Model,
+    text: &NumberedText,
+    numbers: impl Iterator<Item = usize> + Clone,
+    budget: &Budget,
+) -> Result<(), ParseError> {
+    let mut parser = Parser::new(model);
+    let words_of = |line: usize| Words::new(text.line(line), line);
+    let statements = numbers.map(words_of).filter(|words| words.peek().is_some());
+    let check_budget = |words: &Words<'_>| {
+        budget.check().map_err(|_| words.error_in_line(Problem::Stopped))
+    };
+
+    // A part may be used above its definition, so the names are gathered first.
+    for mut words in statements.clone() {
+        check_budget(&words)?;
+        if words.skip(&["part"]) && words.peek().is_some_and(is_name) {
+            parser.declare(words.name()?, &words)?;
         }
-        let mut any = false;
-        for (line, mut words) in lines() {
-            parser.line(line, &mut words)?;
-            if parser.signals > MOST_SIGNALS {
-                return Err(words.error_in_line(Problem::Limit("4,096 inputs, probes and buses")));
-            } else if parser.rows > MOST_ROWS {
-                return Err(words.error_in_line(Problem::Limit("65,536 rows of tests")));
-            }
-            words.finish()?;
-            any = true;
+    }
+
+    for mut words in statements {
+        check_budget(&words)?;
+        if words.line.is_multiple_of(LINES_BETWEEN_REPORTS) {
+            let share = words.line as f64 / *text.numbers().end() as f64;
+            budget.report(Some(share), format_args!("line {}", words.line));
         }
-        match parser.open {
-            Some((_, span)) => {
-                Err(error(text, span, Problem::Expected("an `End` line to close this".into())))
-            }
-            None if !any => Err(error(
-                text,
-                0..0,
-                Problem::Expected("a circuit, with lines such as `Diode: 0, 3`".into()),
-            )),
-            None => Ok(parser.document),
+        parser.line(&mut words)?;
+        if parser.signals > MOST_SIGNALS {
+            return Err(words.error_in_line(Problem::Limit("4,096 inputs, probes and buses")));
         }
+        if parser.rows > MOST_ROWS {
+            return Err(words.error_in_line(Problem::Limit("65,536 rows of tests")));
+        }
+        words.finish()?;
+    }
+    match parser.open {
+        Some(OpenBlock::Definition { line, .. } | OpenBlock::Test { line }) => {
+            Err(words_of(line).expected("an `End` line to close this"))
+        }
+        None => Ok(()),
     }
 }
 
-impl Parser {
+impl<'a> Parser<'a> {
+    /// Goes on from what `model` has.
+    fn new(model: &'a mut Model) -> Self {
+        let spellings = |syntax: &'static Syntax| {
+            syntax.spellings.iter().map(move |spelling| (key(spelling), syntax))
+        };
+        Self {
+            defined: model.definitions.iter().map(|part| key(&part.name)).zip(0..).collect(),
+            keywords: KEYWORDS.iter().flat_map(spellings).collect(),
+            open: None,
+            signals: terminals_in(&model.items).count() + model.buses.len(),
+            rows: model.tests.iter().map(|test| test.rows.len()).sum(),
+            model,
+        }
+    }
+
     /// A user's part hides a built-in one of the same name, so new built-in parts break no file.
     fn declare(&mut self, name: &str, words: &Words<'_>) -> Result<(), ParseError> {
         if self.keywords.contains_key(&key(name))
@@ -93,96 +109,73 @@ impl Parser {
         {
             return Err(words.error(name, Problem::NameTaken(name.to_owned())));
         }
-        self.document.definitions.push(Definition { name: name.to_owned(), items: Vec::new() });
+        self.model.definitions.push(Definition { name: name.to_owned(), items: Vec::new() });
         Ok(())
     }
 
-    fn add(&mut self, element: Element, line: usize, words: &Words<'_>) {
+    fn add(&mut self, element: Element, words: &Words<'_>) {
         let items = match self.open {
-            Some((Block::Definition(index), _)) => &mut self.document.definitions[index].items,
-            _ => &mut self.document.items,
+            Some(OpenBlock::Definition { index, .. }) => &mut self.model.definitions[index].items,
+            _ => &mut self.model.items,
         };
-        items.push(Item { element, line, span: words.span.clone() });
+        items.push(Item { element, line: words.line });
     }
 
-    fn line(&mut self, line: usize, words: &mut Words<'_>) -> Result<(), ParseError> {
+    fn line(&mut self, words: &mut Words<'_>) -> Result<(), ParseError> {
         let first = words.peek().unwrap_or("");
-        let keyword = self.keywords.get(&key(first)).copied();
-        if matches!(self.open, Some((Block::Test, _)))
-            && !matches!(keyword, Some((Keyword::End, ..)))
-        {
-            return self.row(line, words);
-        } else if is_number(first) && self.document.items.is_empty() && self.open.is_none() {
+        let syntax = self.keywords.get(&key(first)).copied();
+
+        // Two kinds of line start with a number: a row of a test, and a bare size at the top.
+        let is_end = syntax.is_some_and(|syntax| syntax.keyword == Keyword::End);
+        if matches!(self.open, Some(OpenBlock::Test { .. })) && !is_end {
+            return self.row(words);
+        }
+        if is_number(first) && self.model.items.is_empty() && self.open.is_none() {
             words.form = "WIDTH HEIGHT";
-            return self.setting(Keyword::Board, line, words);
+            return self.header_line(Keyword::Board, words);
         }
+
+        // Any other starts with a keyword, or with the name of a part.
         words.take();
-        if let Some((keyword, name, form)) = keyword {
-            (words.keyword, words.form) = (name, form);
-            return self.statement(keyword, line, words);
+        if let Some(syntax) = syntax {
+            words.keyword = syntax.spellings[0];
+            words.form = syntax.form;
+            return self.statement(syntax.keyword, words);
         }
-        (words.keyword, words.form) = (first, PART);
+        words.keyword = first;
+        words.form = PART;
         let element = if let Some(&index) = self.defined.get(&key(first)) {
             Element::Defined(index, words.placement(None)?)
         } else if let Some(mut part) = Part::named(first) {
             words.keyword = part.name();
-            if matches!(part, Part::Clock(_) | Part::Delay(_)) {
+            if part.least_size().is_some() {
                 words.form = SIZED_PART;
             }
             let placement = words.placement(Some(&mut part))?;
             Element::Part(part, placement)
         } else {
-            let built_in = KEYWORDS
-                .iter()
-                .flat_map(|entry| entry.1)
-                .copied()
-                .chain(Part::all().map(Part::name));
-            let known = self
-                .document
-                .definitions
-                .iter()
-                .map(|definition| &*definition.name)
-                .chain(built_in.collect::<Vec<_>>());
-            let suggestion = suggest(first, known).map(str::to_owned);
-            return Err(words.error(
-                first,
-                Problem::UnknownWord { word: first.chars().take(40).collect(), suggestion },
-            ));
+            return Err(words.error(first, self.unknown_word(first)));
         };
-        self.add(element, line, words);
+        self.add(element, words);
         Ok(())
     }
 
-    fn statement(
-        &mut self,
-        keyword: Keyword,
-        line: usize,
-        words: &mut Words<'_>,
-    ) -> Result<(), ParseError> {
+    fn unknown_word(&self, word: &str) -> Problem {
+        const MOST_SHOWN: usize = 40;
+        let mut known: Vec<&str> = self.model.definitions.iter().map(|part| &*part.name).collect();
+        known.extend(KEYWORDS.iter().flat_map(|syntax| syntax.spellings).copied());
+        known.extend(Part::all().map(|part| -> &str { part.name() }));
+        let suggestion = suggest(word, known).map(str::to_owned);
+        Problem::UnknownWord { word: word.chars().take(MOST_SHOWN).collect(), suggestion }
+    }
+
+    fn statement(&mut self, keyword: Keyword, words: &mut Words<'_>) -> Result<(), ParseError> {
         let element = match keyword {
-            Keyword::Cell(_) | Keyword::Wire => {
-                let mut points = vec![words.spot()?];
-                while words.peek().is_some()
-                    && matches!(keyword, Keyword::Wire | Keyword::Cell(CONDUCTOR))
-                {
-                    words.skip(&["to", ">"]);
-                    points.push(words.spot()?);
-                }
-                match (keyword, &points[..]) {
-                    (Keyword::Cell(state), &[spot]) => Element::Cell(spot, state),
-                    (_, &[spot]) => Element::Cell(spot, CONDUCTOR),
-                    _ => Element::Wire(points),
-                }
-            }
-            Keyword::Terminal(role) => {
+            Keyword::Wire | Keyword::Cell(CONDUCTOR) => wire(words)?,
+            Keyword::Cell(state) => Element::Cell(words.point()?, state),
+            Keyword::Terminal(kind) => {
                 self.signals += usize::from(self.open.is_none());
-                let (name, spot) = if words.peek().is_some_and(is_name) {
-                    (words.name()?, words.spot()?)
-                } else {
-                    let spot = words.spot()?;
-                    (words.name()?, spot)
-                };
-                Element::Terminal(role, name.to_owned(), spot)
+                Element::Terminal(terminal(kind, words)?)
             }
             Keyword::End => return self.close(words),
             _ if self.open.is_some() => {
@@ -190,19 +183,19 @@ impl Parser {
             }
             Keyword::Period => return self.period(words),
             Keyword::Bus => return self.bus(words),
-            Keyword::Test(kind) => return self.open_test(kind, line, words),
+            Keyword::Test(kind) => return self.open_test(kind, words),
             Keyword::Part => return self.open_definition(words),
-            _ => return self.setting(keyword, line, words),
+            _ => return self.header_line(keyword, words),
         };
-        self.add(element, line, words);
+        self.add(element, words);
         Ok(())
     }
 
     fn close(&mut self, words: &Words<'_>) -> Result<(), ParseError> {
         let expected = match self.open.take() {
             None => "a `Part`, `Table` or `Sequence` before this `End`",
-            Some((Block::Test, _))
-                if self.document.tests.last().is_some_and(|test| test.rows.is_empty()) =>
+            Some(OpenBlock::Test { .. })
+                if self.model.tests.last().is_some_and(|test| test.rows.is_empty()) =>
             {
                 "at least one row to test"
             }
@@ -212,13 +205,12 @@ impl Parser {
     }
 
     /// A line that a saved file writes anew.
-    fn setting(
+    fn header_line(
         &mut self,
         keyword: Keyword,
-        line: usize,
         words: &mut Words<'_>,
     ) -> Result<(), ParseError> {
-        let document = &mut self.document;
+        let header = &mut self.model.header;
         let wrapped =
             |words: &mut Words<'_>| !words.skip(&["normal"]) && words.skip(&["wrapped", "torus"]);
         match keyword {
@@ -229,17 +221,17 @@ impl Parser {
                     return Err(words.error_in_line(Problem::Version(version)));
                 }
             }
-            Keyword::Board if document.board.is_some() => {
+            Keyword::Board if header.board.is_some() => {
                 return Err(words.expected("only one board size"));
             }
             Keyword::Board => {
-                let (width, height) = (words.at_least(1)?, words.at_least(1)?);
+                let size = Point::new(words.at_least(1)?, words.at_least(1)?);
                 words.skip(&["wireworld"]);
                 let wrapped = wrapped(words);
-                let corner = if words.skip(&["from"]) { words.spot()? } else { (0, 0) };
-                document.board = Some(Board { corner, width, height, wrapped });
+                let corner = if words.skip(&["from"]) { words.point()? } else { Point::default() };
+                header.board = Some(DeclaredBoard { corner, size, wrapped });
             }
-            Keyword::Wireworld => match (&mut document.board, wrapped(words)) {
+            Keyword::Wireworld => match (&mut header.board, wrapped(words)) {
                 (Some(board), wrapped) => board.wrapped = wrapped,
                 (None, true) => {
                     return Err(words.expected("the board's size first, such as `50 50`"));
@@ -247,18 +239,17 @@ impl Parser {
                 (None, false) => {}
             },
             Keyword::Neighbourhood if words.skip(&["moore"]) => {
-                document.neighbourhood = Neighbourhood::Moore
+                header.neighbourhood = Neighbourhood::Moore
             }
             Keyword::Neighbourhood => {
                 words.skip(&["von"]);
-                words
-                    .skip(&["vonneumann", "neumann"])
-                    .then_some(())
-                    .ok_or_else(|| words.malformed())?;
-                document.neighbourhood = Neighbourhood::VonNeumann;
+                if !words.skip(&["vonneumann", "neumann"]) {
+                    return Err(words.malformed());
+                }
+                header.neighbourhood = Neighbourhood::VonNeumann;
             }
             Keyword::Generation => {
-                document.generation = words
+                header.generation = words
                     .peek()
                     .and_then(|word| parse_count(word).ok())
                     .ok_or_else(|| words.malformed())?;
@@ -266,21 +257,21 @@ impl Parser {
             }
             _ => unreachable!("`statement` reads the other lines"),
         }
-        document.settings.insert(line);
+        self.model.header_lines.insert(words.line);
         Ok(())
     }
 
     fn period(&mut self, words: &mut Words<'_>) -> Result<(), ParseError> {
         let period = words.at_least(0)?;
         check_period(period.into()).map_err(|cause| words.error_in_line(cause.into()))?;
-        self.document.period = Some(period);
+        self.model.period = Some(period);
         Ok(())
     }
 
     fn bus(&mut self, words: &mut Words<'_>) -> Result<(), ParseError> {
-        let name = words.name()?;
+        let label = mention(words)?;
         let members = names(words, 1)?;
-        self.document.buses.push(((name.to_owned(), words.span_of(name)), members));
+        self.model.buses.push(Bus { label, members });
         self.signals += 1;
         Ok(())
     }
@@ -288,28 +279,28 @@ impl Parser {
     fn open_test(
         &mut self,
         kind: TestKind,
-        line: usize,
         words: &mut Words<'_>,
     ) -> Result<(), ParseError> {
         let inputs = names(words, 0)?;
         words.take_if(|word| word == "->").ok_or_else(|| words.malformed())?;
         let probes = names(words, 1)?;
-        self.document.tests.push(Test { kind, line, inputs, probes, rows: Vec::new() });
-        self.open = Some((Block::Test, words.span.clone()));
+        let line = words.line;
+        self.model.tests.push(Test { kind, line, inputs, probes, rows: Vec::new() });
+        self.open = Some(OpenBlock::Test { line });
         Ok(())
     }
 
     fn open_definition(&mut self, words: &mut Words<'_>) -> Result<(), ParseError> {
         let index = self.defined[&key(words.name()?)];
-        self.open = Some((Block::Definition(index), words.span.clone()));
+        self.open = Some(OpenBlock::Definition { index, line: words.line });
         Ok(())
     }
 
-    fn row(&mut self, line: usize, words: &mut Words<'_>) -> Result<(), ParseError> {
-        let test = self.document.tests.last_mut().expect("a test is open");
+    fn row(&mut self, words: &mut Words<'_>) -> Result<(), ParseError> {
+        let test = self.model.tests.last_mut().expect("a test is open");
         let expected = |words: &Words<'_>| {
             let [inputs, probes] = [&test.inputs, &test.probes]
-                .map(|names| names.iter().map(|name| &*name.0).collect::<Vec<_>>().join(" "));
+                .map(|names| names.iter().map(|mention| &*mention.name).collect::<Vec<_>>().join(" "));
             let mut error = words.malformed();
             error.problem =
                 Problem::Expected(format!("a number for each of `{inputs} -> {probes}`, or `End`"));
@@ -329,21 +320,47 @@ impl Parser {
         if words.peek().is_some() {
             return Err(expected(words));
         }
-        test.rows.push((line, inputs, outputs));
+        test.rows.push(TestRow { line: words.line, inputs, expected: outputs });
         self.rows += 1;
         Ok(())
     }
 }
 
+/// A wire through the points that follow. With only one it is a single conductor.
+fn wire(words: &mut Words<'_>) -> Result<Element, ParseError> {
+    let mut corners = vec![words.point()?];
+    while words.peek().is_some() {
+        words.skip(&["to", ">"]);
+        corners.push(words.point()?);
+    }
+    Ok(match corners[..] {
+        [place] => Element::Cell(place, CONDUCTOR),
+        _ => Element::Wire(corners),
+    })
+}
+
+/// A name and a place, in either order.
+fn terminal(kind: TerminalKind, words: &mut Words<'_>) -> Result<Terminal, ParseError> {
+    if words.peek().is_some_and(is_name) {
+        Ok(Terminal { kind, name: words.name()?.to_owned(), place: words.point()? })
+    } else {
+        Ok(Terminal { kind, place: words.point()?, name: words.name()?.to_owned() })
+    }
+}
+
+fn mention(words: &mut Words<'_>) -> Result<Mention, ParseError> {
+    let word = words.taken;
+    Ok(Mention { name: words.name()?.to_owned(), line: words.line, word })
+}
+
 /// The names that come next, of which there must be `least`.
-fn names(words: &mut Words<'_>, least: usize) -> Result<Vec<Name>, ParseError> {
+fn names(words: &mut Words<'_>, least: usize) -> Result<Vec<Mention>, ParseError> {
     let mut names = Vec::new();
     while names.len() < least || words.peek().is_some_and(is_name) {
-        let name = words.name()?;
-        if names.len() == MOST_SIGNALS {
-            return Err(words.error(name, Problem::Limit("4,096 names in a list")));
+        if let Some(extra) = words.peek().filter(|_| names.len() == MOST_SIGNALS) {
+            return Err(words.error(extra, Problem::Limit("4,096 names in a list")));
         }
-        names.push((name.to_owned(), words.span_of(name)));
+        names.push(mention(words)?);
     }
     names.shrink_to_fit();
     Ok(names)

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use plansza_automata::Point;
 use plansza_host::Place;
 
 use crate::part::key;
-use crate::{Direction, ParseError, Part, Placement, Problem, Spot};
+use crate::{Direction, ParseError, Part, Placement, Problem};
 
 /// Coordinates stay this small so that no nesting of parts can overflow them.
 const FURTHEST: u64 = 1 << 50;
@@ -13,12 +14,8 @@ const FURTHEST: u64 = 1 << 50;
 /// A name is copied into the label of every part within the part that has it.
 const LONGEST_NAME: usize = 100;
 
-/// Bytes of the file.
-pub type Span = Range<usize>;
-
-pub fn error(text: &str, span: Span, problem: Problem) -> ParseError {
-    ParseError { place: Box::new(Place::of(text, span)), problem }
-}
+/// Bytes of a line.
+type Span = Range<usize>;
 
 /// A line without its comment.
 pub fn code(line: &str) -> &str {
@@ -35,13 +32,28 @@ pub fn is_number(word: &str) -> bool {
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// A number as tests write it: `12`, `0b1100` or `0xC`.
+pub fn parse_value(word: &str) -> Option<u64> {
+    let word = word.to_lowercase();
+    let in_radix = |digits: &str, radix| u64::from_str_radix(&digits.replace('_', ""), radix).ok();
+    if let Some(digits) = word.strip_prefix("0b") {
+        in_radix(digits, 2)
+    } else if let Some(digits) = word.strip_prefix("0x") {
+        in_radix(digits, 16)
+    } else {
+        in_radix(&word, 10)
+    }
+}
+
 /// One line, read word by word.
 pub struct Words<'a> {
     text: &'a str,
-    /// Last first.
+    /// The number of the line.
+    pub line: usize,
+    /// Slices of `text`.
     words: Vec<&'a str>,
-    /// The line from its first word to its last.
-    pub span: Span,
+    /// How many of them have been read.
+    pub taken: usize,
     /// What the line should look like, for errors.
     pub form: &'a str,
     /// Its first word, as it is spelled in that form.
@@ -49,33 +61,58 @@ pub struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    /// `line` is a slice of `text`.
-    pub fn new(text: &'a str, line: &'a str) -> Self {
+    pub fn new(text: &'a str, line: usize) -> Self {
         let separates = |letter: char| letter.is_whitespace() || ",:;()=\"".contains(letter);
-        let pieces = code(line).split(separates).flat_map(|word| match word.find("->") {
+        // An arrow is a word even with no space round it.
+        let pieces = code(text).split(separates).flat_map(|word| match word.find("->") {
             Some(arrow) => [&word[..arrow], &word[arrow..arrow + 2], &word[arrow + 2..]],
             None => [word, "", ""],
         });
-        let words = pieces.filter(|word| !word.is_empty()).rev().collect();
-        let mut line = Self { text, words, span: 0..0, form: "", keyword: "" };
-        if let Some((last, first)) = line.words.first().zip(line.words.last()) {
-            line.span = line.span_of(first).start..line.span_of(last).end;
-        }
-        line
+        let words = pieces.filter(|word| !word.is_empty()).collect();
+        Self { text, line, words, taken: 0, form: "", keyword: "" }
     }
 
-    pub fn span_of(&self, word: &str) -> Span {
+    fn span_of(&self, word: &str) -> Span {
         let start = word.as_ptr().addr() - self.text.as_ptr().addr();
         start..start + word.len()
     }
 
+    pub fn span_of_word(&self, index: usize) -> Span {
+        self.span_of(self.words[index])
+    }
+
+    /// Where the name is on the line of an input or a probe. It may come before the place or after.
+    pub fn span_of_terminal_name(&self) -> Span {
+        let name = self.words.iter().skip(1).find(|word| is_name(word));
+        self.span_of(name.expect("a terminal has a name"))
+    }
+
+    /// The line from its first word to its last.
+    fn span_of_statement(&self) -> Span {
+        match self.words.first().zip(self.words.last()) {
+            Some((first, last)) => self.span_of(first).start..self.span_of(last).end,
+            None => 0..0,
+        }
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        let mut place = Place::of(self.text, span);
+        place.line = self.line;
+        place
+    }
+
+    pub fn place_of_statement(&self) -> Place {
+        self.place(self.span_of_statement())
+    }
+
+    /// An error that marks one of the line's words.
     pub fn error(&self, word: &str, problem: Problem) -> ParseError {
-        error(self.text, self.span_of(word), problem)
+        ParseError::new(self.place(self.span_of(word)), problem)
     }
 
     /// An error that marks the whole line.
     pub fn error_in_line(&self, problem: Problem) -> ParseError {
-        error(self.text, self.span.clone(), problem)
+        ParseError::new(self.place_of_statement(), problem)
     }
 
     /// Says what should stand in the place of the whole line.
@@ -85,20 +122,36 @@ impl<'a> Words<'a> {
 
     /// Says what the line should look like, at the next word or else at the end.
     pub fn malformed(&self) -> ParseError {
-        let span = self.peek().map_or(self.span.end..self.span.end, |word| self.span_of(word));
-        error(self.text, span, Problem::Expected(format!("`{}{}`", self.keyword, self.form)))
+        let end = self.span_of_statement().end;
+        let span = self.peek().map_or(end..end, |word| self.span_of(word));
+        let expected = format!("`{}{}`", self.keyword, self.form);
+        ParseError::new(self.place(span), Problem::Expected(expected))
     }
 
     pub fn peek(&self) -> Option<&'a str> {
-        self.words.last().copied()
+        self.words.get(self.taken).copied()
     }
 
     pub fn take(&mut self) -> Option<&'a str> {
-        self.words.pop()
+        self.take_if(|_| true)
     }
 
     pub fn take_if(&mut self, test: impl FnOnce(&str) -> bool) -> Option<&'a str> {
-        self.words.pop_if(|word| test(word))
+        let word = self.peek().filter(|word| test(word))?;
+        self.taken += 1;
+        Some(word)
+    }
+
+    /// The name after `as` on the line of a part, if there is one.
+    pub fn alias(mut self) -> Option<&'a str> {
+        while self.take().is_some() {
+            if self.skip(&["as"])
+                && let Some(name) = self.take_if(is_name)
+            {
+                return Some(name);
+            }
+        }
+        None
     }
 
     /// Takes the next word if it is one of `keys`.
@@ -129,38 +182,34 @@ impl<'a> Words<'a> {
         })
     }
 
-    pub fn spot(&mut self) -> Result<Spot, ParseError> {
-        Ok((self.number()?, self.number()?))
+    pub fn point(&mut self) -> Result<Point, ParseError> {
+        Ok(Point::new(self.number()?, self.number()?))
     }
 
     pub fn finish(&self) -> Result<(), ParseError> {
-        if self.words.is_empty() { Ok(()) } else { Err(self.malformed()) }
+        if self.peek().is_none() { Ok(()) } else { Err(self.malformed()) }
     }
 
     /// The rest of a part's line. For a clock or a delay it also sets the part's size.
     pub fn placement(&mut self, mut part: Option<&mut Part>) -> Result<Placement, ParseError> {
-        let (x, y) = self.spot()?;
-        let mut placement = Placement::at(x, y);
-        let (mut turned, mut sized) = (false, false);
+        let anchor = self.point()?;
+        let mut placement = Placement::at(anchor.x, anchor.y);
+        let mut has_direction = false;
+        // The options come in any order. The first bare number is the size, if the part has one.
         while let Some(word) = self.peek() {
-            let size = match &mut part {
-                Some(Part::Clock(period)) => Some((period, 3)),
-                Some(Part::Delay(extra)) => Some((extra, 0)),
-                _ => None,
-            };
-            if let Some((size, least)) = size.filter(|_| !sized)
+            if let Some(least) = part.as_deref().and_then(|part| part.least_size())
                 && (self.skip(&["period", "ticks"]) || is_number(word))
+                && let Some(Part::Clock(size) | Part::Delay(size)) = part.take()
             {
-                (*size, sized) = (self.at_least(least)?, true);
+                *size = self.at_least(least)?;
             } else if self.skip(&["phase"]) {
                 placement.phase = self.number()?;
             } else if self.skip(&["mirrored", "mirror", "flipped"]) {
                 placement.mirrored ^= true;
             } else if self.skip(&["as"]) {
                 self.name()?;
-            } else if let Some((direction, mirrored)) = orientation(word).filter(|_| !turned) {
-                (placement.direction, turned) = (direction, true);
-                placement.mirrored ^= mirrored;
+            } else if !has_direction && orient(&mut placement, word) {
+                has_direction = true;
                 self.take();
             } else {
                 return Err(self.malformed());
@@ -170,17 +219,19 @@ impl<'a> Words<'a> {
     }
 }
 
-/// A direction, and whether the word also mirrors.
-fn orientation(word: &str) -> Option<(Direction, bool)> {
-    let word = word.to_lowercase();
-    let direction = match word.trim_end_matches('°').trim_end_matches("deg") {
+/// Turns `placement` as `word` says. False if the word is no direction.
+fn orient(placement: &mut Placement, word: &str) -> bool {
+    placement.direction = match word.to_lowercase().trim_end_matches('°').trim_end_matches("deg") {
         // Left to right exchanged, with every row where it was.
-        "reversed" | "reverse" => return Some((Direction::Left, true)),
+        "reversed" | "reverse" => {
+            placement.mirrored ^= true;
+            Direction::Left
+        }
         "normal" | "right" | "e" | "east" | "0" | "360" => Direction::Right,
         "down" | "s" | "south" | "90" | "-270" => Direction::Down,
         "left" | "w" | "west" | "180" | "-180" => Direction::Left,
         "up" | "n" | "north" | "270" | "-90" => Direction::Up,
-        _ => return None,
+        _ => return false,
     };
-    Some((direction, false))
+    true
 }

@@ -5,10 +5,11 @@
 //! The classic AND-NOT needs its inhibiting signal two ticks ahead of the other. So the gates here
 //! are built from OR and XOR alone, which a signal crosses at a column a tick.
 
-use plansza_automata::Cell;
+use plansza_automata::{Cell, Point};
 use plansza_automata::wireworld::{CONDUCTOR, HEAD, TAIL};
 
-use crate::{PERIOD, Part, Spot};
+use super::{PERIOD, Part};
+use crate::geometry::{points, wire_path};
 
 const DIODE: &str = "
     ......##......
@@ -58,16 +59,6 @@ const LATCH: &str = "
     ..#..#.....
     ...##......";
 
-/// The cells of a wire through `points`: between two, first diagonally and then straight.
-pub fn wire(points: &[Spot]) -> impl Iterator<Item = Spot> {
-    let stretch = |pair: &[Spot]| {
-        let ((x, y), (dx, dy)) = (pair[0], (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1));
-        (1..=dx.abs().max(dy.abs()))
-            .map(move |step| (x + dx.clamp(-step, step), y + dy.clamp(-step, step)))
-    };
-    points.first().copied().into_iter().chain(points.windows(2).flat_map(stretch))
-}
-
 /// A part being drawn, facing right from (0, 0).
 pub struct Shape {
     cells: Vec<Cell>,
@@ -104,7 +95,8 @@ impl Shape {
             Part::Splitter => shape.wire(&[(0, 0), (1, 0), (6, -3)]).wire(&[(1, 0), (6, 3)]),
             // Each vertical step costs a tick.
             Part::Delay(extra) => {
-                let (up, down) = (i64::from(extra.div_ceil(2)), i64::from(extra / 2));
+                let up = i64::from(extra.div_ceil(2));
+let down = i64::from(extra / 2);
                 shape.wire(&[
                     (0, 0),
                     (1, 0),
@@ -162,8 +154,8 @@ impl Shape {
         shape.cells
     }
 
-    fn wire(mut self, points: &[Spot]) -> Self {
-        self.cells.extend(wire(points).map(|(x, y)| Cell { x, y, state: CONDUCTOR }));
+    fn wire(mut self, corners: &[(i64, i64)]) -> Self {
+        self.cells.extend(wire_path(&points(corners)).map(|place| Cell::at(place, CONDUCTOR)));
         self
     }
 
@@ -193,9 +185,9 @@ impl Shape {
     /// A ring, and a lead from its right end. Each cell fires a tick after the one before.
     fn clock(mut self, period: u32) -> Self {
         let end = ring_length(period) / 2;
-        let ring = [(0, 0), (end - 1, -1), (end, 0), (1, 1)];
-        let lead = [(end + 1, 0), (end + 2, 0)];
-        for (step, (x, y)) in (0..).zip(wire(&ring)).chain((end + 1..).zip(lead)) {
+        let ring = points(&[(0, 0), (end - 1, -1), (end, 0), (1, 1)]);
+        let lead = points(&[(end + 1, 0), (end + 2, 0)]);
+        for (step, Point { x, y }) in (0..).zip(wire_path(&ring)).chain((end + 1..).zip(lead)) {
             let since_firing = (end + 2 - step - self.phase).rem_euclid(period.max(3).into());
             self.cells.push(Cell {
                 x,

@@ -1,11 +1,13 @@
 //! The built-in parts and their data sheets.
 
+mod shapes;
+
 use std::fmt;
 
-use plansza_automata::Cell;
+use plansza_automata::{Cell, Point};
 
+use self::shapes::Shape;
 use crate::Placement;
-use crate::shapes::Shape;
 
 /// The generations between two bits of a signal. Every part works at this period.
 pub const PERIOD: u32 = 6;
@@ -55,6 +57,7 @@ pub enum Part {
 
 /// Where a signal enters or leaves a part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Port {
     /// Its name.
@@ -65,8 +68,32 @@ pub struct Port {
     pub y: i64,
 }
 
+impl Port {
+    /// Its cell.
+    pub fn place(&self) -> Point {
+        Point::new(self.x, self.y)
+    }
+
+    pub(crate) fn move_to(&mut self, place: Point) {
+        self.x = place.x;
+        self.y = place.y;
+    }
+}
+
+/// A port of a part that faces right: its name, and its row counted from the part's axis.
+type PortRow = (&'static str, i64);
+
+/// What a data sheet says that does not follow from the part's shape.
+struct Interface {
+    summary: &'static str,
+    inputs: &'static [PortRow],
+    outputs: &'static [PortRow],
+    minimum_period: u32,
+}
+
 /// What a part promises.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct DataSheet {
     /// What it does.
@@ -113,7 +140,7 @@ pub(crate) fn key(word: &str) -> String {
 impl Part {
     /// Every part; the clock and the delay are those of one [`PERIOD`].
     pub fn all() -> impl Iterator<Item = Self> {
-        SPELLINGS.iter().map(|entry| entry.0)
+        SPELLINGS.iter().map(|(part, _)| *part)
     }
 
     /// The part with this name, in any of its spellings: `xor`, `EOR`, `XorGate`.
@@ -122,52 +149,66 @@ impl Part {
         let name = name.strip_suffix("gate").unwrap_or(&name);
         SPELLINGS
             .iter()
-            .find(|entry| entry.1.iter().any(|spelling| key(spelling) == name))
-            .map(|entry| entry.0)
+            .find(|(_, spellings)| spellings.iter().any(|spelling| key(spelling) == name))
+            .map(|(part, _)| *part)
     }
 
     /// Its name in a circuit file.
     pub fn name(self) -> &'static str {
         let same = |part: &Self| std::mem::discriminant(part) == std::mem::discriminant(&self);
-        SPELLINGS.iter().find(|entry| same(&entry.0)).expect("every part is spelled").1[0]
+        let (_, spellings) = SPELLINGS.iter().find(|(part, _)| same(part)).expect("every part is spelled");
+        spellings[0]
     }
 
-    /// Its ports and timing when it lies at `placement`.
-    pub fn data_sheet(self, placement: &Placement) -> DataSheet {
-        type Rows = &'static [(&'static str, i64)];
-        const ONE: Rows = &[("a", 0)];
-        const TWO: Rows = &[("a", 0), ("b", 6)];
-        const LEVEL: Rows = &[("out", 0)];
-        const MIDDLE: Rows = &[("out", 3)];
-        let (summary, inputs, outputs, minimum_period): (_, Rows, Rows, _) = match self {
-            Self::Diode => ("passes electrons one way", ONE, LEVEL, 3),
-            Self::Or => ("a or b", TWO, MIDDLE, 3),
-            Self::And => ("a and b", TWO, MIDDLE, 5),
-            Self::Xor => ("a or b, but not both", TWO, MIDDLE, 5),
-            Self::AndNot => ("a and not b", TWO, MIDDLE, 5),
-            Self::Not => ("not a", ONE, LEVEL, PERIOD),
-            Self::Nand => ("not both a and b", TWO, MIDDLE, PERIOD),
-            Self::Nor => ("neither a nor b", TWO, MIDDLE, PERIOD),
-            Self::Crossing => ("a and b change rows", TWO, &[("out_b", 0), ("out_a", 6)], 5),
-            Self::Splitter => ("two copies of a", ONE, &[("upper", -3), ("lower", 3)], 3),
-            Self::Delay(_) => ("a, any number of ticks later than by wire", ONE, LEVEL, 3),
-            Self::Clock(period) => ("fires with any period from 3", &[], LEVEL, period.max(3)),
-            Self::Latch => (
+    /// The least size that it can be given, if it is a clock or a delay.
+    pub(crate) fn least_size(self) -> Option<u32> {
+        match self {
+            Self::Clock(_) => Some(3),
+            Self::Delay(_) => Some(0),
+            _ => None,
+        }
+    }
+
+    fn interface(self) -> Interface {
+        const ONE: &[PortRow] = &[("a", 0)];
+        const TWO: &[PortRow] = &[("a", 0), ("b", 6)];
+        const LEVEL: &[PortRow] = &[("out", 0)];
+        const MIDDLE: &[PortRow] = &[("out", 3)];
+        let interface = |summary, inputs: &'static [PortRow], outputs: &'static [PortRow], minimum_period| Interface { summary, inputs, outputs, minimum_period };
+ match self {
+            Self::Diode => interface("passes electrons one way", ONE, LEVEL, 3),
+            Self::Or => interface("a or b", TWO, MIDDLE, 3),
+            Self::And => interface("a and b", TWO, MIDDLE, 5),
+            Self::Xor => interface("a or b, but not both", TWO, MIDDLE, 5),
+            Self::AndNot => interface("a and not b", TWO, MIDDLE, 5),
+            Self::Not => interface("not a", ONE, LEVEL, PERIOD),
+            Self::Nand => interface("not both a and b", TWO, MIDDLE, PERIOD),
+            Self::Nor => interface("neither a nor b", TWO, MIDDLE, PERIOD),
+            Self::Crossing => interface("a and b change rows", TWO, &[("out_b", 0), ("out_a", 6)], 5),
+            Self::Splitter => interface("two copies of a", ONE, &[("upper", -3), ("lower", 3)], 3),
+            Self::Delay(_) => interface("a, any number of ticks later than by wire", ONE, LEVEL, 3),
+            Self::Clock(period) => interface("fires with any period from 3", &[], LEVEL, period.max(3)),
+            Self::Latch => interface(
                 "fires from a set until a reset, which wins",
                 &[("set", 0), ("reset", 6)],
                 MIDDLE,
                 PERIOD,
             ),
-            Self::Toggle => ("each input starts or stops its firing", ONE, LEVEL, PERIOD),
-            Self::HalfAdder => ("a + b", TWO, &[("carry", 0), ("sum", 6)], 5),
+            Self::Toggle => interface("each input starts or stops its firing", ONE, LEVEL, PERIOD),
+            Self::HalfAdder => interface("a + b", TWO, &[("carry", 0), ("sum", 6)], 5),
             Self::FullAdder => {
-                ("a + b + c", &[("a", 0), ("b", 6), ("c", 12)], &[("carry", 3), ("sum", 9)], 5)
+                interface("a + b + c", &[("a", 0), ("b", 6), ("c", 12)], &[("carry", 3), ("sum", 9)], 5)
             }
-        };
+        }
+    }
+
+    /// Its ports and timing when it lies at `placement`.
+    pub fn data_sheet(self, placement: &Placement) -> DataSheet {
+        let Interface { summary, inputs, outputs, minimum_period } = self.interface();
         let last = Shape::last_column(self);
-        let ports = |rows: Rows, column: i64| {
-            let port = |&(name, row): &(&'static str, i64)| {
-                let (x, y) = placement.apply((column, row), last);
+        let ports = |rows: &[PortRow], column: i64| {
+            let port = |&(name, row): &PortRow| {
+                let Point { x, y } = placement.apply(Point::new(column, row), last);
                 Port { name, x, y }
             };
             rows.iter().map(port).collect()
@@ -192,10 +233,7 @@ impl Part {
     /// Its cells at generation 0 when it lies at `placement`. Some may be listed twice.
     pub fn cells(self, placement: &Placement) -> Vec<Cell> {
         let last = Shape::last_column(self);
-        let place = |cell: Cell| {
-            let (x, y) = placement.apply((cell.x, cell.y), last);
-            Cell { x, y, ..cell }
-        };
+        let place = |cell: Cell| Cell::at(placement.apply(cell.place(), last), cell.state);
         Shape::of(self, placement.phase).into_iter().map(place).collect()
     }
 }

@@ -1,0 +1,131 @@
+//! The circuit file of a pattern: a later generation of a circuit, or cells alone.
+
+use std::collections::BTreeMap;
+
+use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
+use plansza_automata::{Cell, Edges, Neighbourhood, Pattern, Point, Topology};
+use plansza_host::Budget;
+
+use crate::document::model::{DeclaredBoard, Element, Header, Item};
+use crate::document::words::code;
+use crate::document::{Document, Rewrite, print};
+use crate::layout::BYTES_A_CELL;
+use crate::{BenchError, Circuit, ParseError, Problem, is_circuit_rule};
+
+impl Circuit {
+    /// The file for a later generation of this circuit. Its parts, names, tests and comments stay
+    /// as they were written, and its electrons follow as single cells.
+    ///
+    /// # Errors
+    /// If `pattern` is under another rule, or on another board.
+    pub fn save(&self, pattern: &Pattern) -> Result<String, BenchError> {
+        Ok(self.rewrite_for(pattern)?.apply(&self.document).text.into())
+    }
+
+    /// The circuit whose text [`save`](Self::save) gives.
+    ///
+    /// # Errors
+    /// As for `save`, or if the cells of `pattern` leave the declared board or a probe on nothing.
+    pub fn with_pattern(&self, pattern: &Pattern) -> Result<Self, BenchError> {
+        let rewritten = self.rewritten(&self.rewrite_for(pattern)?);
+        rewritten.and_then(Self::with_names_checked).map_err(refusal)
+    }
+
+    fn rewrite_for(&self, pattern: &Pattern) -> Result<Rewrite, BenchError> {
+        if *pattern.rule() != self.rule() {
+            return Err(BenchError::Unrepresentable("a pattern under another rule"));
+        }
+
+        // The header is written anew, and the old electrons go. Comments on their lines stay.
+        let model = self.model();
+        let header = Header { generation: pattern.generation.clone(), ..model.header.clone() };
+        let mut rewrite =
+            Rewrite { replaces_header: true, prepended: print::header(&header), ..Rewrite::default() };
+        let is_electron = |item: &&Item| matches!(item.element, Element::Cell(_, HEAD | TAIL));
+        let electron_lines = model.items.iter().filter(is_electron).map(|item| item.line);
+        for line in electron_lines.chain(model.header_lines.iter().copied()) {
+            let text = self.document.text.line(line);
+            let comment = &text[code(text).len()..];
+            rewrite.replaced.insert(line, (!comment.is_empty()).then(|| comment.to_owned()));
+        }
+
+        // Each cell that the other lines would get wrong needs a line of its own.
+        let others = model.items.iter().filter(|item| !is_electron(item));
+        let drawn = self.placer().items(others, 0).cells;
+        let mut wanted = states_of(pattern, header.offset(), self.memory)?;
+        for &place in drawn.keys() {
+            wanted.entry(place).or_insert(EMPTY);
+        }
+        wanted.retain(|place, state| drawn.get(place) != Some(&*state));
+        let mut electrons = Vec::new();
+        for (place, state) in wanted {
+            let line = |state: u8| print::cell(Cell::at(place, state));
+            if !matches!(state, HEAD | TAIL) {
+                rewrite.appended.push(line(state));
+                continue;
+            }
+            // An electron that was drawn on nothing has left a conductor there.
+            if !drawn.contains_key(&place) {
+                rewrite.appended.push(line(CONDUCTOR));
+            }
+            electrons.push(line(state));
+        }
+        rewrite.appended.append(&mut electrons);
+        Ok(rewrite)
+    }
+
+    /// A circuit of single cells, from a Wireworld pattern.
+    ///
+    /// # Errors
+    /// If the pattern is not Wireworld on the plane or a plain finite board, or is too large.
+    pub fn from_pattern(pattern: &Pattern) -> Result<Self, BenchError> {
+        Self::from_pattern_within(pattern, &Budget::default())
+    }
+
+    pub(crate) fn from_pattern_within(pattern: &Pattern, budget: &Budget) -> Result<Self, BenchError> {
+        let mut lines = print::header(&header_of(pattern)?);
+        lines.extend(pattern.name.iter().map(|name| print::comment(&format!("Name: {name}"))));
+        lines.extend(pattern.author.iter().map(|name| print::comment(&format!("Author: {name}"))));
+        lines.extend(pattern.comments.iter().map(|comment| print::comment(comment)));
+        let states = states_of(pattern, Point::default(), budget.memory())?;
+        lines.extend(states.into_iter().map(|(place, state)| print::cell(Cell::at(place, state))));
+        let document = Document::of_lines(lines, budget).map_err(refusal)?;
+        Self::lay_out(document, budget).map_err(refusal)
+    }
+}
+
+/// Why lines that we have written for a pattern make no circuit.
+fn refusal(error: ParseError) -> BenchError {
+    match error.problem {
+        Problem::Stopped => BenchError::Stopped,
+        Problem::OutOfMemory(cap) => BenchError::OutOfMemory(cap),
+        Problem::OffBoard { .. } => BenchError::Unrepresentable("cells outside its declared board"),
+        Problem::Limit(_) => BenchError::Unrepresentable("cells so far from (0, 0)"),
+        _ => BenchError::Unrepresentable("an input or a probe on no cell"),
+    }
+}
+
+fn header_of(pattern: &Pattern) -> Result<Header, BenchError> {
+    let rule = pattern.rule();
+    if !is_circuit_rule(rule) || rule.neighbourhood() == Neighbourhood::Hexagonal {
+        return Err(BenchError::Unrepresentable("any rule but Wireworld on square cells"));
+    }
+    let topology = rule.topology();
+    let board = match topology.width().zip(topology.height()) {
+        Some((width, height)) if topology == Topology::new(width, height, topology.edges()) => {
+            let size = Point::new(width, height);
+            let corner = size.map(|side| -i64::from(side / 2));
+            Some(DeclaredBoard { corner, size, wrapped: topology.edges() == Edges::Joined })
+        }
+        None if topology.edges() == Edges::Dead => None,
+        _ => return Err(BenchError::Unrepresentable("a tube or a shifted torus")),
+    };
+    Ok(Header { board, neighbourhood: rule.neighbourhood(), generation: pattern.generation.clone() })
+}
+
+/// The cells in reading order, moved back by `offset`.
+fn states_of(pattern: &Pattern, offset: Point, memory: u64) -> Result<BTreeMap<Point, u8>, BenchError> {
+    let cells = pattern.cells().list((memory / BYTES_A_CELL) as usize);
+    let cells = cells.ok_or(BenchError::Unrepresentable("so many cells"))?;
+    Ok(cells.into_iter().map(|cell| (cell.place() - offset, cell.state)).collect())
+}

@@ -1,0 +1,240 @@
+//! Opening a circuit or a pattern by whatever a user calls it.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use plansza_automata::{
+    FitError, Format, Neighbourhood, OpenError, Pattern, ReadError, ReadOptions, ReadWarning, Rule, Topology,
+};
+use plansza_host::files::{Input, LARGEST_FILE};
+use plansza_host::{Budget, decode, format_size};
+
+use crate::{BenchError, Circuit, CircuitOptions, EXAMPLES, Example, ParseError, is_circuit_rule};
+
+/// So much of the start of a file tells its kind.
+const PREVIEW_BYTES: u64 = 1 << 20;
+const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
+/// What a byte of a circuit file may take once it is read, if the file is all short words.
+const MEMORY_FOR_A_BYTE: u64 = 32;
+
+/// How to open a circuit or a pattern.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// The neighbourhood, the torus and the budget. They hold for a pattern too.
+    pub circuit: CircuitOptions,
+    /// With `None`, only Wireworld is opened. With a rule, so is any pattern, from a file or built
+    /// in, and one that names no rule is taken to be of this one.
+    pub assumed_rule: Option<Rule>,
+}
+
+impl From<Budget> for LoadOptions {
+    fn from(budget: Budget) -> Self {
+        Self { circuit: budget.into(), assumed_rule: None }
+    }
+}
+
+/// What an input turned out to hold.
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// A circuit file.
+    Circuit(Box<Circuit>),
+    /// Cells alone.
+    Pattern(Box<Pattern>),
+}
+
+/// An input that has been read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Opened {
+    /// What to call it in messages.
+    pub name: String,
+    /// What it holds.
+    pub content: Content,
+    /// What was odd about a pattern file. A circuit has [its own](Circuit::warnings).
+    pub warnings: Vec<ReadWarning>,
+}
+
+/// Why a circuit could not be opened or tested. Each `name` is what to call the input at fault.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// There is nothing to read under the name.
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    /// Its bytes could not be read, or it is a pattern with a fault.
+    #[error("cannot read {name}: {cause}")]
+    #[non_exhaustive]
+    Read {
+        /// The input.
+        name: String,
+        /// What is wrong.
+        cause: ReadError,
+    },
+    /// A line of a circuit file is at fault.
+    #[error("{name}:{}:{}: {}", cause.place.line, cause.place.column, cause.problem)]
+    #[non_exhaustive]
+    Parse {
+        /// The input.
+        name: String,
+        /// What is wrong, and where.
+        cause: ParseError,
+    },
+    /// It is a pattern of another rule.
+    #[error("{name} is a pattern of {rule}, not Wireworld")]
+    #[non_exhaustive]
+    NotWireworld {
+        /// The input.
+        name: String,
+        /// Its rule, in words.
+        rule: String,
+    },
+    /// A pattern does not suit the board that was asked for.
+    #[error(transparent)]
+    Fit(#[from] FitError),
+    /// A pattern cannot be made a circuit.
+    #[error(transparent)]
+    Unrepresentable(#[from] BenchError),
+    /// A file that should have tests has none.
+    #[error("{0} has no `Table` or `Sequence` to test")]
+    NoTests(String),
+    /// A folder that should have circuits has none.
+    #[error("there is no .wire or .txt file in {0}")]
+    NoCircuits(String),
+}
+
+impl LoadError {
+    pub(crate) fn unread(name: &str, cause: impl Into<ReadError>) -> Self {
+        Self::Read { name: name.to_owned(), cause: cause.into() }
+    }
+
+    pub(crate) fn in_file(name: &str, cause: ParseError) -> Self {
+        Self::Parse { name: name.to_owned(), cause }
+    }
+}
+
+impl Content {
+    /// The circuit, or else the pattern as a circuit of single cells.
+    ///
+    /// # Errors
+    /// As for [`Circuit::from_pattern`], or if the budget runs out or is stopped.
+    pub fn into_circuit(self, budget: &Budget) -> Result<Circuit, BenchError> {
+        match self {
+            Self::Circuit(circuit) => Ok(*circuit),
+            Self::Pattern(pattern) => Circuit::from_pattern_within(&pattern, budget),
+        }
+    }
+}
+
+impl LoadOptions {
+    fn for_patterns(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.default_rule = self.assumed_rule.unwrap_or(Rule::wireworld(Neighbourhood::Moore));
+        options.topology = self.circuit.torus.map(|(width, height)| Topology::torus(width, height));
+        options.budget = self.circuit.effective_budget();
+        options
+    }
+}
+
+/// Loads a file, or standard input for `-`. If there is no such file, `name` may be one of the
+/// [`EXAMPLES`], or a built-in pattern if the options allow any rule.
+///
+/// ```
+/// use plansza_circuits::{Budget, LoadOptions, load};
+///
+/// let adder = load("adder", &LoadOptions::default())?.content.into_circuit(&Budget::default())?;
+/// assert!(adder.test()?.iter().all(|test| test.passed()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the name means nothing, or as for [`read`].
+pub fn load(name: impl AsRef<Path>, options: &LoadOptions) -> Result<Opened, LoadError> {
+    let path = name.as_ref();
+    match open(path) {
+        Ok(input) => read(input.reader, &input.name, options),
+        Err(missing @ OpenError::Missing { .. }) if options.assumed_rule.is_some() => {
+            let name = path.display().to_string();
+            let mut patterns = options.for_patterns();
+            patterns.default_rule = Rule::life();
+            match plansza_automata::load(path, &patterns) {
+                Ok(loaded) => of_pattern(loaded, &name, options),
+                Err(plansza_automata::LoadError::Open(near @ OpenError::Missing { nearest: Some(_), .. })) => Err(near.into()),
+                Err(plansza_automata::LoadError::Read { cause, .. }) => Err(LoadError::unread(&name, cause)),
+                Err(plansza_automata::LoadError::Fit(cause)) => Err(cause.into()),
+                Err(_) => Err(missing.into()),
+            }
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Opens a file, standard input or an example.
+pub(crate) fn open(path: &Path) -> Result<Input, OpenError> {
+    let example = || {
+        let example = Example::named(&path.to_string_lossy())?;
+        Some(Input::of_text(example.name, example.text))
+    };
+    let names = EXAMPLES.iter().map(|example| example.name);
+    Input::open(path)?.or_else(example).ok_or_else(|| OpenError::missing(path, names))
+}
+
+/// Reads a circuit or a pattern, telling which from the content. Messages call it `name`.
+///
+/// # Errors
+/// If it cannot be read, has a fault, passes a limit, or is of a rule that the options refuse.
+pub fn read(mut input: impl Read, name: &str, options: &LoadOptions) -> Result<Opened, LoadError> {
+    let patterns = options.for_patterns();
+    let read_pattern = |input: &mut dyn Read| {
+        let loaded = plansza_automata::read(input, &patterns);
+        of_pattern(loaded.map_err(|cause| LoadError::unread(name, cause))?, name, options)
+    };
+
+    // A pattern is recognised by its start, and can then be of any length.
+    let mut start = Vec::new();
+    let preview = input.by_ref().take(PREVIEW_BYTES).read_to_end(&mut start);
+    preview.map_err(|cause| LoadError::unread(name, cause))?;
+    if start.starts_with(&GZIP_SIGNATURE) || Format::of_text(&decode(start.clone())).is_some() {
+        return read_pattern(&mut start.chain(input));
+    }
+
+    // What is no circuit either gets the complaint that suits what the user expected.
+    let bytes = circuit_bytes(start.chain(input), name, &patterns.budget)?;
+    match Circuit::read(bytes, &options.circuit) {
+        Ok(circuit) => {
+            let content = Content::Circuit(Box::new(circuit));
+            Ok(Opened { name: name.to_owned(), content, warnings: Vec::new() })
+        }
+        Err(cause) if is_circuit_rule(&patterns.default_rule) => Err(LoadError::in_file(name, cause)),
+        Err(_) => read_pattern(&mut start.as_slice()),
+    }
+}
+
+fn of_pattern(loaded: plansza_automata::Loaded, name: &str, options: &LoadOptions) -> Result<Opened, LoadError> {
+    let name = name.to_owned();
+    let mut pattern = loaded.pattern;
+    let rule = *pattern.rule();
+    if !is_circuit_rule(&rule) && options.assumed_rule.is_none() {
+        return Err(LoadError::NotWireworld { name, rule: rule.to_string() });
+    }
+    if let Some(neighbourhood) = options.circuit.neighbourhood.filter(|_| is_circuit_rule(&rule)) {
+        pattern.set_rule(Rule::wireworld(neighbourhood).on(rule.topology()))?;
+    }
+    Ok(Opened { name, content: Content::Pattern(Box::new(pattern)), warnings: loaded.warnings })
+}
+
+/// The bytes of a circuit file, unless they are too many for the memory.
+pub(crate) fn circuit_bytes(input: impl Read, name: &str, budget: &Budget) -> Result<Vec<u8>, LoadError> {
+    let largest = LARGEST_FILE.min(budget.memory() / MEMORY_FOR_A_BYTE);
+    let mut bytes = Vec::new();
+    input.take(largest + 1).read_to_end(&mut bytes).map_err(|cause| LoadError::unread(name, cause))?;
+    if bytes.len() as u64 > largest {
+        let message = format!(
+            "it is over {}, the limit for a circuit file when {} of memory may be used",
+            format_size(largest),
+            format_size(budget.memory())
+        );
+        return Err(LoadError::unread(name, io::Error::new(io::ErrorKind::FileTooLarge, message)));
+    }
+    Ok(bytes)
+}
