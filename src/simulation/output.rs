@@ -1,17 +1,21 @@
 //! Saving a pattern, a picture or a history, as each file's extension asks.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use plansza_automata::{Budget, Format, History, Output, Pattern, PictureOptions, SaveOptions};
-use plansza_host::{files, replace_file};
+use plansza_automata::{
+    Budget, Format, History, Neighbourhood, Output, Pattern, PictureOptions, Rule, SaveOptions,
+};
+use plansza_circuits::{Circuit, FileType};
 
 use crate::terminal::{supervise, warn, was_interrupted};
 
-/// Writes a generation as a circuit file.
-pub type CircuitWriter = dyn Fn(&Pattern, &mut dyn Write) -> Result<()>;
+/// Says that what is saved is a circuit, so that `.wire` and `.txt` are circuit files.
+pub struct CircuitOutput {
+    /// The file that it came from, whose parts and comments are kept.
+    pub circuit: Option<Circuit>,
+}
 
 #[derive(clap::Args)]
 pub struct PictureFlags {
@@ -25,19 +29,20 @@ pub struct PictureFlags {
 #[derive(Clone, Copy)]
 enum Destination<'a> {
     StandardOutput,
-    Circuit(&'a Path, &'a CircuitWriter),
+    Circuit(&'a Path, Option<&'a Circuit>),
     File(&'a Path, Output),
 }
 
 impl<'a> Destination<'a> {
-    fn new(path: &'a Path, circuit: Option<&'a CircuitWriter>) -> Result<Self> {
+    fn new(path: &'a Path, circuit: Option<&'a CircuitOutput>) -> Result<Self> {
         if path.as_os_str() == "-" {
             return Ok(Self::StandardOutput);
         }
         let name = path.display();
-        let is_circuit = matches!(files::extension(path).as_str(), "wire" | "txt");
+        let wireworld = Rule::wireworld(Neighbourhood::Moore);
+        let is_circuit = FileType::of_path(path, &wireworld) == Some(FileType::Circuit);
         let destination = match (circuit, Output::of_path(path)) {
-            (Some(writer), _) if is_circuit => Self::Circuit(path, writer),
+            (Some(output), _) if is_circuit => Self::Circuit(path, output.circuit.as_ref()),
             (_, Some(output)) => Self::File(path, output),
             (_, None) => {
                 let patterns = match circuit {
@@ -73,7 +78,7 @@ impl<'a> Outputs<'a> {
     pub fn new(
         paths: &'a [PathBuf],
         flags: &PictureFlags,
-        circuit: Option<&'a CircuitWriter>,
+        circuit: Option<&'a CircuitOutput>,
     ) -> Result<Self> {
         let destinations = paths.iter().map(|path| Destination::new(path, circuit));
         let mut destinations = destinations.collect::<Result<Vec<_>>>()?;
@@ -119,8 +124,10 @@ impl<'a> Outputs<'a> {
         options.history = history;
         let save = |destination: &Destination<'_>| match *destination {
             Destination::StandardOutput => print_pattern(pattern, Format::Rle),
-            Destination::Circuit(path, write) => replace_file(path, |file| write(pattern, file))
-                .with_context(|| format!("cannot write {}", path.display())),
+            Destination::Circuit(path, circuit) => {
+                let saved = plansza_circuits::save(pattern, circuit, path, &options);
+                saved.map(drop).with_context(|| format!("cannot write {}", path.display()))
+            }
             Destination::File(path, _) => save_file(pattern, path, options.clone(), limits),
         };
         let outcomes: Vec<Result<()>> = self.destinations.iter().map(save).collect();

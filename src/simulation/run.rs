@@ -13,7 +13,7 @@ use plansza_automata::{
 use plansza_host::{parse_count, short};
 
 use super::Size;
-use super::output::{CircuitWriter, Outputs, PictureFlags, print_pattern};
+use super::output::{CircuitOutput, Outputs, PictureFlags, print_pattern};
 use super::plot::{DIGITS, print_plot};
 use crate::terminal::{BudgetFlags, INTERRUPTED, grouped, say, supervise, warn};
 
@@ -93,7 +93,7 @@ struct Reached {
 }
 
 impl RunFlags {
-    pub fn run(&self, pattern: Pattern, circuit: Option<&CircuitWriter>) -> Result<ExitCode> {
+    pub fn run(&self, pattern: Pattern, circuit: Option<&CircuitOutput>) -> Result<ExitCode> {
         let outputs = Outputs::new(&self.output, &self.picture, circuit)?;
         let target = &pattern.generation + &self.generations;
 

@@ -10,11 +10,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use plansza_circuits::{EXAMPLES, Example};
+use plansza_circuits::{Budget, EXAMPLES, Example};
 
-use self::source::{BenchSource, Source};
+use self::source::{BenchSource, CircuitSource, cells_and_output};
 use crate::simulation::{Outputs, PictureFlags, RunFlags};
-use crate::terminal::say;
+use crate::terminal::{BudgetFlags, say};
 use crate::watch;
 
 #[derive(clap::Subcommand)]
@@ -25,7 +25,7 @@ pub enum Command {
   plansza wire run nand -g 1e12 -o later.wire -o later.png")]
     Run {
         #[command(flatten)]
-        source: Source,
+        source: CircuitSource,
         #[command(flatten)]
         flags: RunFlags,
     },
@@ -33,7 +33,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  plansza wire watch two-diodes --speed 4")]
     Watch {
         #[command(flatten)]
-        source: Source,
+        source: CircuitSource,
         #[command(flatten)]
         flags: watch::Flags,
     },
@@ -41,7 +41,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  plansza wire convert adder adder.rle")]
     Convert {
         #[command(flatten)]
-        source: Source,
+        source: CircuitSource,
         /// A .wire, .rle, .mc, .png or .gif file, or `-` for RLE
         output: PathBuf,
         #[command(flatten)]
@@ -68,6 +68,8 @@ pub enum Command {
         source: BenchSource,
         #[command(flatten)]
         flags: trace::Flags,
+        #[command(flatten)]
+        limits: BudgetFlags,
     },
     /// Check the tables and sequences in circuit files
     #[command(
@@ -82,12 +84,16 @@ pub enum Command {
         /// Print the result as one line of JSON
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        limits: BudgetFlags,
     },
     /// Look for late inputs and accidental contacts, without running anything
     #[command(after_help = "Example:\n  plansza wire check adder")]
     Check {
         #[command(flatten)]
         source: BenchSource,
+        #[command(flatten)]
+        limits: BudgetFlags,
     },
 }
 
@@ -95,17 +101,17 @@ impl Command {
     pub fn run(self) -> Result<ExitCode> {
         match self {
             Self::Run { source, flags } => {
-                let (pattern, writer) =
-                    source.load(flags.torus, Some(flags.engine.limits().memory()))?;
-                return flags.run(pattern, Some(&writer));
+                let (pattern, output) =
+                    cells_and_output(source.load(flags.torus, &flags.engine.limits())?);
+                return flags.run(pattern, Some(&output));
             }
             Self::Watch { source, flags } => {
-                let drawing = source.drawing(flags.torus, Some(flags.engine.limits().memory()))?;
-                return flags.run(drawing);
+                let content = source.load(flags.torus, &flags.engine.limits())?;
+                return flags.run(content.into());
             }
-            Self::Convert { source, output, picture } => {
-                let (pattern, writer) = source.load(None, None)?;
-                Outputs::new(&[output], &picture, Some(&writer))?.save_alone(&pattern)?;
+            Self::Convert { source, output: path, picture } => {
+                let (pattern, output) = cells_and_output(source.load(None, &Budget::default())?);
+                Outputs::new(&[path], &picture, Some(&output))?.save_alone(&pattern)?;
             }
             Self::Parts { name: None } => parts::list()?,
             Self::Parts { name: Some(name) } => parts::show(&name)?,
@@ -118,13 +124,21 @@ impl Command {
                 })?;
                 say!("{}", example.text.trim_end())?;
             }
-            Self::Trace { source, flags } => return flags.run(&source.load()?.0),
+            Self::Trace { source, flags, limits } => {
+                let limits = limits.budget();
+                return flags.run(&source.load(&limits)?.circuit, &limits);
+            }
             Self::Test(flags) => return flags.run(),
-            Self::Describe { source, json } => describe::run(&source.load()?.0, json)?,
-            Self::Check { source } => match source.load()?.1 {
-                0 => say!("no late inputs, accidental contacts or stray electrons")?,
-                _ => return Ok(ExitCode::FAILURE),
-            },
+            Self::Describe { source, json, limits } => {
+                let limits = limits.budget();
+                describe::run(&source.load(&limits)?.circuit, json, &limits)?;
+            }
+            Self::Check { source, limits } => {
+                if source.load(&limits.budget())?.has_warnings {
+                    return Ok(ExitCode::FAILURE);
+                }
+                say!("no late inputs, accidental contacts or stray electrons")?;
+            }
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -1,16 +1,16 @@
-//! Reading a circuit, from a circuit file or a pattern file.
+//! The flags that name a circuit, and how its faults are shown.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use plansza_automata::{Neighbourhood, Pattern, ReadOptions, Rule};
-use plansza_circuits::{Circuit, CircuitOptions, EXAMPLES, Example, ParseError, Warning};
-use plansza_host::files::{Input, OpenError};
-use plansza_live::{Content, Drawing, Failure};
+use anyhow::{Result, anyhow};
+use plansza_automata::{Neighbourhood, Pattern, ReadWarning};
+use plansza_circuits::{
+    Budget, Circuit, CircuitBuilder, CircuitOptions, Content, LoadError, LoadOptions, Opened,
+    TerminalKind, Warning,
+};
 
-use crate::simulation::{CircuitWriter, Size, unopened, warn_of_oddities};
-use crate::terminal::{Located, warn_at};
+use crate::simulation::{CircuitOutput, Size, unopened, unreadable};
+use crate::terminal::{Located, supervise, warn, warn_at};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum NeighbourhoodFlag {
@@ -19,7 +19,7 @@ enum NeighbourhoodFlag {
 }
 
 #[derive(clap::Args)]
-pub struct Source {
+pub struct CircuitSource {
     /// A circuit file, an RLE, macrocell or MCell file, `-`, or a built-in circuit's name
     input: PathBuf,
     /// The cells that count as neighbours, whatever the file says
@@ -27,119 +27,66 @@ pub struct Source {
     neighbourhood: Option<NeighbourhoodFlag>,
 }
 
-pub fn locate(file: &str, error: ParseError) -> Located {
-    Located { file: file.to_owned(), place: *error.place, message: error.problem.to_string() }
+/// The error as the terminal shows it: with the line at fault, or the command that would help.
+pub fn explain(error: LoadError) -> anyhow::Error {
+    match error {
+        LoadError::Open(cause) => unopened(cause, "wire examples"),
+        LoadError::Read { name, cause, .. } => unreadable(&name, cause),
+        LoadError::Parse { name, cause, .. } => {
+            Located { file: name, place: *cause.place, message: cause.problem.to_string() }.into()
+        }
+        LoadError::NotWireworld { .. } => anyhow!("{error}; use `plansza life`"),
+        _ => error.into(),
+    }
 }
 
-/// Shows warnings, and says how many there were.
-pub fn show(file: &str, warnings: Vec<Warning>) -> usize {
-    let count = warnings.len();
+pub fn show_warnings(file: &str, warnings: &[Warning]) {
     for Warning { place, concern, .. } in warnings {
-        warn_at(&Located { file: file.to_owned(), place, message: concern.to_string() });
-    }
-    count
-}
-
-/// The error for a file that could not be read, with its line if one is at fault.
-pub fn unreadable(name: &str, Failure { message, place }: Failure) -> anyhow::Error {
-    match place {
-        Some(place) => Located { file: name.to_owned(), place, message }.into(),
-        None => anyhow::anyhow!("cannot read {name}: {message}"),
+        warn_at(&Located {
+            file: file.to_owned(),
+            place: place.clone(),
+            message: concern.to_string(),
+        });
     }
 }
 
-pub fn open(path: &Path) -> Result<Input> {
-    let example = |example: Example| Input {
-        name: example.name.to_owned(),
-        reader: Box::new(example.text.as_bytes()),
-    };
-    let input = Input::open(path)?.or_else(|| Example::named(&path.to_string_lossy()).map(example));
-    input.ok_or_else(|| {
-        unopened(
-            OpenError::missing(path, EXAMPLES.iter().map(|example| example.name)),
-            "wire examples",
-        )
-    })
+pub fn show_oddities(file: &str, oddities: &[ReadWarning]) {
+    for oddity in oddities {
+        warn(format_args!("{file}: {oddity}"));
+    }
 }
 
-impl Source {
-    pub fn new(input: PathBuf) -> Self {
-        Self { input, neighbourhood: None }
-    }
-
-    fn options(&self) -> CircuitOptions {
-        let mut options = CircuitOptions::default();
-        options.neighbourhood = self.neighbourhood.map(|flag| match flag {
+impl CircuitSource {
+    fn open(&self, torus: Option<Size>, limits: &Budget) -> Result<Opened> {
+        let mut options = LoadOptions::default();
+        options.circuit.torus = torus.map(|size| (size.width, size.height));
+        options.circuit.neighbourhood = self.neighbourhood.map(|flag| match flag {
             NeighbourhoodFlag::Moore => Neighbourhood::Moore,
             NeighbourhoodFlag::VonNeumann => Neighbourhood::VonNeumann,
         });
-        options
+        let opened = supervise(limits, |budget| {
+            options.circuit.budget = budget;
+            plansza_circuits::load(&self.input, &options).map_err(explain)
+        })?;
+        show_oddities(&opened.name, &opened.warnings);
+        Ok(opened)
     }
 
-    fn read(&self, torus: Option<Size>, memory: Option<u64>) -> Result<(String, Content)> {
-        let Input { name, reader } = open(&self.input)?;
-        let (mut circuits, mut patterns) = (self.options(), ReadOptions::default());
-        (circuits.torus, circuits.memory) = (torus.map(|size| (size.width, size.height)), memory);
-        (patterns.topology, patterns.memory) = (torus.map(Size::torus), memory);
-        patterns.default_rule = Rule::wireworld(Neighbourhood::Moore);
-        let mut content = Content::read(reader, &patterns, &circuits)
-            .map_err(|failure| unreadable(&name, failure))?;
-        let Content::Pattern(loaded) = &mut content else { return Ok((name, content)) };
-        warn_of_oddities(&name, loaded);
-        let pattern = &mut loaded.pattern;
-        ensure!(
-            pattern.rule().is_wireworld(),
-            "{name} is a pattern of {}, not Wireworld; use `plansza life`",
-            pattern.rule()
-        );
-        if let Some(neighbourhood) = circuits.neighbourhood {
-            pattern.set_rule(Rule::wireworld(neighbourhood).on(pattern.rule().topology()))?;
+    /// Loads it, and warns of accidental contacts.
+    pub fn load(&self, torus: Option<Size>, limits: &Budget) -> Result<Content> {
+        let opened = self.open(torus, limits)?;
+        if let Content::Circuit(circuit) = &opened.content {
+            show_warnings(&opened.name, &circuit.warnings());
         }
-        Ok((name, content))
+        Ok(opened.content)
     }
+}
 
-    fn read_and_warn(&self, torus: Option<Size>, memory: Option<u64>) -> Result<Content> {
-        let (name, content) = self.read(torus, memory)?;
-        if let Content::Circuit(circuit) = &content {
-            show(&name, circuit.warnings());
-        }
-        Ok(content)
-    }
-
-    /// The pattern, and how to write a generation of it as a circuit file.
-    pub fn load(
-        &self,
-        torus: Option<Size>,
-        memory: Option<u64>,
-    ) -> Result<(Pattern, Box<CircuitWriter>)> {
-        let (pattern, circuit) = match self.read_and_warn(torus, memory)? {
-            Content::Circuit(circuit) => (circuit.pattern(), Some(circuit)),
-            Content::Pattern(loaded) => (loaded.pattern, None),
-        };
-        let writer = move |pattern: &Pattern, out: &mut dyn Write| {
-            let text = match &circuit {
-                Some(circuit) => circuit.save(pattern)?,
-                None => Circuit::from_pattern(pattern)?.text().to_owned(),
-            };
-            Ok(out.write_all(text.as_bytes())?)
-        };
-        Ok((pattern, Box::new(writer)))
-    }
-
-    /// The cells, with the parts that they make.
-    pub fn drawing(&self, torus: Option<Size>, memory: Option<u64>) -> Result<Drawing> {
-        Ok(match self.read_and_warn(torus, memory)? {
-            Content::Circuit(circuit) => (*circuit).into(),
-            Content::Pattern(loaded) => loaded.pattern.into(),
-        })
-    }
-
-    /// The file's name, and its circuit.
-    pub fn circuit(&self) -> Result<(String, Circuit)> {
-        Ok(match self.read(None, None)? {
-            (name, Content::Circuit(circuit)) => (name, *circuit),
-            (name, Content::Pattern(loaded)) => (name, Circuit::from_pattern(&loaded.pattern)?),
-        })
+/// The cells to run, and what a saved generation of them keeps.
+pub fn cells_and_output(content: Content) -> (Pattern, CircuitOutput) {
+    match content {
+        Content::Circuit(circuit) => (circuit.pattern(), CircuitOutput { circuit: Some(*circuit) }),
+        Content::Pattern(pattern) => (*pattern, CircuitOutput { circuit: None }),
     }
 }
 
@@ -147,7 +94,7 @@ impl Source {
 #[derive(clap::Args)]
 pub struct BenchSource {
     #[command(flatten)]
-    source: Source,
+    source: CircuitSource,
     /// Add an input; may be repeated
     #[arg(long = "input", value_name = "NAME=X,Y")]
     inputs: Vec<String>,
@@ -159,24 +106,39 @@ pub struct BenchSource {
     buses: Vec<String>,
 }
 
+/// A circuit whose warnings have been shown.
+pub struct CheckedCircuit {
+    pub circuit: Circuit,
+    pub has_warnings: bool,
+}
+
 impl BenchSource {
-    /// The circuit, and how many warnings were shown about it.
-    pub fn load(&self) -> Result<(Circuit, usize)> {
-        let (name, mut circuit) = self.source.circuit()?;
-        let flags = [("Input", &self.inputs), ("Probe", &self.probes), ("Bus", &self.buses)];
-        let lines: String = flags
-            .iter()
-            .flat_map(|(keyword, values)| {
-                values.iter().map(move |value| format!("\n{keyword}: {value}"))
-            })
-            .collect();
-        if !lines.is_empty() {
-            let text = circuit.text().to_owned() + &lines;
-            circuit = Circuit::read(text.into(), &self.source.options()).map_err(|error| {
-                anyhow::anyhow!("in the flag for `{}`: {}", error.place.excerpt, error.problem)
-            })?;
+    pub fn load(&self, limits: &Budget) -> Result<CheckedCircuit> {
+        let opened = self.source.open(None, limits)?;
+        let circuit = supervise(limits, |budget| {
+            self.with_signals(opened.content.into_circuit(&budget)?, budget)
+        })?;
+        let warnings = [circuit.warnings(), circuit.timing_warnings()].concat();
+        show_warnings(&opened.name, &warnings);
+        Ok(CheckedCircuit { circuit, has_warnings: !warnings.is_empty() })
+    }
+
+    fn with_signals(&self, circuit: Circuit, budget: Budget) -> Result<Circuit> {
+        if self.inputs.is_empty() && self.probes.is_empty() && self.buses.is_empty() {
+            return Ok(circuit);
         }
-        let warnings = show(&name, circuit.warnings()) + show(&name, circuit.timing_warnings());
-        Ok((circuit, warnings))
+        let mut builder = CircuitBuilder::from(circuit);
+        for input in &self.inputs {
+            builder = builder.typed_terminal(TerminalKind::Input, input);
+        }
+        for probe in &self.probes {
+            builder = builder.typed_terminal(TerminalKind::Probe, probe);
+        }
+        for bus in &self.buses {
+            builder = builder.typed_bus(bus);
+        }
+        builder.build_with(&CircuitOptions::from(budget)).map_err(|error| {
+            anyhow!("in the flag for `{}`: {}", error.place.excerpt, error.problem)
+        })
     }
 }

@@ -79,7 +79,8 @@ impl<'a> Bench<'a> {
             return Err(BenchError::OutOfMemory(budget.memory()));
         }
         let timing = Timing::of(model, &circuit.layout);
-        let phase = u64::try_from(&model.header.generation % period).expect("it is below the period");
+        let phase =
+            u64::try_from(&model.header.generation % period).expect("it is below the period");
         Ok(Self {
             budget,
             start: Simulator::new(circuit),
@@ -158,7 +159,9 @@ impl<'a> Bench<'a> {
             }
             if tick == next_slot {
                 next_slot += period;
-                for (input, _) in unfed.next().into_iter().flatten().enumerate().filter(|(_, bit)| **bit) {
+                for (input, _) in
+                    unfed.next().into_iter().flatten().enumerate().filter(|(_, bit)| **bit)
+                {
                     simulator.fire(input);
                 }
             }
@@ -202,19 +205,25 @@ impl<'a> Bench<'a> {
     ///
     /// A probe that rests silent answers 1 with one pulse. One that fires all the time, behind a
     /// NOT, answers 0 by leaving one out.
-    pub fn respond(&self, stimulus: &Stimulus, baseline: &Recording) -> Result<Response, BenchError> {
+    pub fn respond(
+        &self,
+        stimulus: &Stimulus,
+        baseline: &Recording,
+    ) -> Result<Response, BenchError> {
         // The run ends as soon as the circuit is again as it would have been with no stimulus.
         let last = self.lead_in + self.horizon();
         let mut undisturbed = self.start.clone();
-        let recording = self.record(std::slice::from_ref(stimulus), last + 1, |tick, simulator| {
-            let has_recovered = tick > self.lead_in && simulator.is_in_step_with(&undisturbed);
-            undisturbed.tick();
-            has_recovered || tick >= last
-        })?;
+        let recording =
+            self.record(std::slice::from_ref(stimulus), last + 1, |tick, simulator| {
+                let has_recovered = tick > self.lead_in && simulator.is_in_step_with(&undisturbed);
+                undisturbed.tick();
+                has_recovered || tick >= last
+            })?;
 
         // A probe's pulses must differ from its usual ones in one tick at most, and the right way.
         let read = |(pulses, resting): (&Vec<u64>, &Vec<u64>)| {
-            let keeps_firing = baseline.end > last && resting.last().is_some_and(|&tick| tick > last / 2);
+            let keeps_firing =
+                baseline.end > last && resting.last().is_some_and(|&tick| tick > last / 2);
             let usual: HashSet<u64> =
                 resting.iter().copied().take_while(|&tick| tick < recording.end).collect();
             let seen: HashSet<u64> = pulses.iter().copied().collect();
@@ -266,7 +275,12 @@ pub fn number(bits: impl IntoIterator<Item = Option<bool>>) -> Option<u64> {
 }
 
 /// Sets the `inputs` of a signal, highest bit first, to spell `value`.
-pub fn spell(stimulus: &mut Stimulus, name: &str, inputs: &[usize], value: u64) -> Result<(), BenchError> {
+pub fn spell(
+    stimulus: &mut Stimulus,
+    name: &str,
+    inputs: &[usize],
+    value: u64,
+) -> Result<(), BenchError> {
     check_width(name, inputs.len(), value)?;
     for (bit, &input) in inputs.iter().rev().enumerate() {
         stimulus[input] = value >> bit & 1 == 1;

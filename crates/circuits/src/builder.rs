@@ -69,7 +69,9 @@ impl CircuitBuilder {
 
     /// Adds statements as a file would spell them, such as `Board: 40, 20, wrapped`.
     pub fn text(mut self, statements: &str) -> Self {
-        self.lines.extend(statements.split(['\n', '\r']).filter(|line| !line.is_empty()).map(str::to_owned));
+        self.lines.extend(
+            statements.split(['\n', '\r']).filter(|line| !line.is_empty()).map(str::to_owned),
+        );
         self
     }
 
@@ -134,12 +136,22 @@ impl CircuitBuilder {
     }
 
     /// Adds a test in which each row is fed alone.
-    pub fn table(self, inputs: &[&str], probes: &[&str], rows: impl IntoIterator<Item = RowValues>) -> Self {
+    pub fn table(
+        self,
+        inputs: &[&str],
+        probes: &[&str],
+        rows: impl IntoIterator<Item = RowValues>,
+    ) -> Self {
         self.block(heading("Table", inputs, probes), rows.into_iter().map(row_line))
     }
 
     /// Adds a test in which the rows follow each other, a period apart.
-    pub fn sequence(self, inputs: &[&str], probes: &[&str], rows: impl IntoIterator<Item = RowValues>) -> Self {
+    pub fn sequence(
+        self,
+        inputs: &[&str],
+        probes: &[&str],
+        rows: impl IntoIterator<Item = RowValues>,
+    ) -> Self {
         self.block(heading("Sequence", inputs, probes), rows.into_iter().map(row_line))
     }
 
@@ -154,7 +166,10 @@ impl CircuitBuilder {
     /// # Errors
     /// As for [`Circuit::read`].
     pub fn build(self) -> Result<Circuit, ParseError> {
-        let options = CircuitOptions { memory: self.base.as_ref().map(|base| base.memory), ..CircuitOptions::default() };
+        let options = CircuitOptions {
+            memory: self.base.as_ref().map(|base| base.memory),
+            ..CircuitOptions::default()
+        };
         self.build_with(&options)
     }
 
@@ -165,7 +180,9 @@ impl CircuitBuilder {
     pub fn build_with(self, options: &CircuitOptions) -> Result<Circuit, ParseError> {
         let budget = options.effective_budget();
         let document = match self.base {
-            Some(base) => base.document.rewritten(&Rewrite { appended: self.lines, ..Rewrite::default() }, &budget),
+            Some(base) => base
+                .document
+                .rewritten(&Rewrite { appended: self.lines, ..Rewrite::default() }, &budget),
             None => Document::of_lines([vec![print::version()], self.lines].concat(), &budget),
         };
         Circuit::lay_out(document?, &budget)?.overridden_by(options)?.with_names_checked()
@@ -182,6 +199,7 @@ fn heading(keyword: &str, inputs: &[&str], probes: &[&str]) -> String {
 
 fn row_line(row: RowValues) -> String {
     let inputs = row.inputs.iter().map(u64::to_string);
-    let expected = row.expected.iter().map(|value| value.map_or("x".to_owned(), |value| value.to_string()));
+    let expected =
+        row.expected.iter().map(|value| value.map_or("x".to_owned(), |value| value.to_string()));
     inputs.chain(["->".to_owned()]).chain(expected).collect::<Vec<_>>().join(" ")
 }

@@ -151,7 +151,8 @@ impl Circuit {
         for item in &self.model().items {
             let Layout { cells, ports, .. } = self.placer().items([item], 0);
             let kept = cells.into_keys().filter(|place| self.layout.cells.contains_key(place));
-            if let Some(Point { x, y }) = kept.chain(ports).filter(is_outside).min_by_key(by_column) {
+            if let Some(Point { x, y }) = kept.chain(ports).filter(is_outside).min_by_key(by_column)
+            {
                 let problem = Problem::OffBoard { x, y, width: board.size.x, height: board.size.y };
                 return Err(self.document.error_in_line(item.line, problem));
             }
@@ -215,7 +216,8 @@ impl Circuit {
     pub fn pattern(&self) -> Pattern {
         let header = &self.model().header;
         let offset = header.offset();
-        let cells = self.layout.cells.iter().map(|(&place, &state)| Cell::at(place + offset, state));
+        let cells =
+            self.layout.cells.iter().map(|(&place, &state)| Cell::at(place + offset, state));
         let mut pattern =
             Pattern::new(self.rule(), cells.collect()).expect("the cells lie on the board");
         pattern.generation = header.generation.clone();
@@ -287,7 +289,9 @@ impl Circuit {
         buses: &[Bus],
     ) -> Result<Vec<usize>, BenchError> {
         match buses.iter().find(|bus| same_name(&bus.label.name, name)) {
-            Some(bus) => bus.members.iter().map(|bit| self.terminal_index(kind, &bit.name)).collect(),
+            Some(bus) => {
+                bus.members.iter().map(|bit| self.terminal_index(kind, &bit.name)).collect()
+            }
             None => Ok(vec![self.terminal_index(kind, name)?]),
         }
     }

@@ -124,7 +124,11 @@ impl Circuit {
     }
 }
 
-fn working_periods(bench: &Bench<'_>, rows: &[TruthRow], responses: &[Response]) -> Result<Periods, BenchError> {
+fn working_periods(
+    bench: &Bench<'_>,
+    rows: &[TruthRow],
+    responses: &[Response],
+) -> Result<Periods, BenchError> {
     if rows.iter().any(|row| row.outputs.contains(&None)) {
         return Ok(Periods::Only(Vec::new()));
     }
@@ -137,14 +141,21 @@ fn working_periods(bench: &Bench<'_>, rows: &[TruthRow], responses: &[Response])
     if longest_that_work > 1 {
         return Ok(Periods::From(periods[periods.len() - longest_that_work]));
     }
-    let working = periods.into_iter().zip(works).filter_map(|(period, works)| works.then_some(period));
+    let working =
+        periods.into_iter().zip(works).filter_map(|(period, works)| works.then_some(period));
     Ok(Periods::Only(working.collect()))
 }
 
 /// Whether each row of a random stream makes just the difference that it made alone.
-fn works_at(bench: &Bench<'_>, rows: &[TruthRow], responses: &[Response], period: u64) -> Result<bool, BenchError> {
+fn works_at(
+    bench: &Bench<'_>,
+    rows: &[TruthRow],
+    responses: &[Response],
+    period: u64,
+) -> Result<bool, BenchError> {
     let mut random = SplitMix64::seed_from_u64(period);
-    let chosen: Vec<usize> = (0..STREAM_LENGTH).map(|_| random.next_u32() as usize % rows.len()).collect();
+    let chosen: Vec<usize> =
+        (0..STREAM_LENGTH).map(|_| random.next_u32() as usize % rows.len()).collect();
     let stream: Vec<Stimulus> = chosen.iter().map(|&row| rows[row].inputs.clone()).collect();
 
     // The circuit is recorded with the stream and without it, until the last answer is out.

@@ -22,9 +22,17 @@ fn changes_of(channel: &Channel, index: usize, period: u64) -> impl Iterator<Ite
     let change = move |tick: u64, value: Option<u64>| ValueChange { tick, channel: index, value };
     // A bus is unknown until its first value. A terminal is 1 for the tick of each pulse.
     let start = change(0, (!channel.is_bus()).then_some(0));
-    let edges = channel.pulses.iter().flat_map(move |&tick| [change(tick, Some(1)), change(tick + 1, Some(0))]);
+    let edges = channel
+        .pulses
+        .iter()
+        .flat_map(move |&tick| [change(tick, Some(1)), change(tick + 1, Some(0))]);
     let slots = (0..).map(move |slot| channel.first_slot + slot * period);
-    let numbers = channel.values.iter().filter(|_| channel.is_bus()).zip(slots).map(move |(&value, tick)| change(tick, value));
+    let numbers = channel
+        .values
+        .iter()
+        .filter(|_| channel.is_bus())
+        .zip(slots)
+        .map(move |(&value, tick)| change(tick, value));
 
     // Of two changes at one tick, the later counts.
     let mut all = [start].into_iter().chain(edges).chain(numbers).peekable();
@@ -54,8 +62,10 @@ impl Trace {
 
         // The channels are merged by tick, with only the next change of each in the queue.
         let numbered = self.channels.iter().enumerate();
-        let mut pending: Vec<_> = numbered.map(|(index, channel)| changes_of(channel, index, self.period)).collect();
-        let mut queue: BinaryHeap<_> = pending.iter_mut().filter_map(Iterator::next).map(Reverse).collect();
+        let mut pending: Vec<_> =
+            numbered.map(|(index, channel)| changes_of(channel, index, self.period)).collect();
+        let mut queue: BinaryHeap<_> =
+            pending.iter_mut().filter_map(Iterator::next).map(Reverse).collect();
         let mut last_tick = None;
         while let Some(Reverse(ValueChange { tick, channel, value })) = queue.pop() {
             queue.extend(pending[channel].next().map(Reverse));

@@ -42,7 +42,8 @@ impl Circuit {
     fn object(&self, item: &Item, elapsed: i64) -> Object {
         let part_cells = || {
             let laid_out = self.placer().item(item, -elapsed).cells.into_iter();
-            let mut cells: Vec<Cell> = laid_out.map(|(place, state)| Cell::at(place, state)).collect();
+            let mut cells: Vec<Cell> =
+                laid_out.map(|(place, state)| Cell::at(place, state)).collect();
             cells.sort_unstable();
             cells
         };
@@ -53,7 +54,9 @@ impl Circuit {
                 TerminalKind::Input => Object::input(name, place.x, place.y),
                 TerminalKind::Probe => Object::probe(name, place.x, place.y),
             },
-            Element::Part(part, placement) => Object { cells: part_cells(), ..Object::part(*part, placement) },
+            Element::Part(part, placement) => {
+                Object { cells: part_cells(), ..Object::part(*part, placement) }
+            }
             Element::Defined(index, placement) => {
                 let name = &self.model().definitions[*index].name;
                 Object {
@@ -88,7 +91,8 @@ impl Circuit {
         // Each line that is freed keeps only its comment, until an object takes it.
         let items = &self.model().items;
         let has_item = |line: &usize| items.binary_search_by_key(line, |item| item.line).is_ok();
-        let mut freed: HashSet<usize> = removed.iter().filter_map(Object::line).filter(has_item).collect();
+        let mut freed: HashSet<usize> =
+            removed.iter().filter_map(Object::line).filter(has_item).collect();
         let mut rewrite = Rewrite::default();
         for line in freed.iter().copied().chain(self.lines_of_broken_buses(removed, added)) {
             let comment = self.after_statement(line).trim();
@@ -132,7 +136,8 @@ impl Circuit {
             return Ok(self);
         }
         loose.sort_by_key(|terminal| terminal.kind == TerminalKind::Probe);
-        let conductors = loose.iter().map(|terminal| print::cell(Cell::at(terminal.place, CONDUCTOR)));
+        let conductors =
+            loose.iter().map(|terminal| print::cell(Cell::at(terminal.place, CONDUCTOR)));
         self.rewritten(&Rewrite { appended: conductors.collect(), ..Rewrite::default() })
     }
 
@@ -141,7 +146,8 @@ impl Circuit {
     /// # Errors
     /// If `new` is no name, or is taken.
     pub fn renamed(&self, old: &str, new: &str) -> Result<Self, ParseError> {
-        Self::lay_out(self.document.renamed(old, new)?, &self.editing_budget())?.with_names_checked()
+        Self::lay_out(self.document.renamed(old, new)?, &self.editing_budget())?
+            .with_names_checked()
     }
 
     /// The comment on a line, with the space before it.
@@ -197,7 +203,8 @@ fn placement_of(part: &Object, at_origin: &[Cell]) -> Placement {
 /// The ends of a wire, and the cells between them at which it turns.
 fn corners(cells: &[Cell]) -> Vec<Point> {
     let path: Vec<Point> = cells.iter().map(|cell| cell.place()).collect();
-    let turn = |&[before, here, after]: &[Point; 3]| (here - before != after - here).then_some(here);
+    let turn =
+        |&[before, here, after]: &[Point; 3]| (here - before != after - here).then_some(here);
     let turns = path.array_windows().filter_map(turn);
     path.first().copied().into_iter().chain(turns).chain(path.last().copied()).collect()
 }

@@ -39,8 +39,11 @@ impl Circuit {
         // The header is written anew, and the old electrons go. Comments on their lines stay.
         let model = self.model();
         let header = Header { generation: pattern.generation.clone(), ..model.header.clone() };
-        let mut rewrite =
-            Rewrite { replaces_header: true, prepended: print::header(&header), ..Rewrite::default() };
+        let mut rewrite = Rewrite {
+            replaces_header: true,
+            prepended: print::header(&header),
+            ..Rewrite::default()
+        };
         let is_electron = |item: &&Item| matches!(item.element, Element::Cell(_, HEAD | TAIL));
         let electron_lines = model.items.iter().filter(is_electron).map(|item| item.line);
         for line in electron_lines.chain(model.header_lines.iter().copied()) {
@@ -82,7 +85,10 @@ impl Circuit {
         Self::from_pattern_within(pattern, &Budget::default())
     }
 
-    pub(crate) fn from_pattern_within(pattern: &Pattern, budget: &Budget) -> Result<Self, BenchError> {
+    pub(crate) fn from_pattern_within(
+        pattern: &Pattern,
+        budget: &Budget,
+    ) -> Result<Self, BenchError> {
         let mut lines = print::header(&header_of(pattern)?);
         lines.extend(pattern.name.iter().map(|name| print::comment(&format!("Name: {name}"))));
         lines.extend(pattern.author.iter().map(|name| print::comment(&format!("Author: {name}"))));
@@ -120,11 +126,19 @@ fn header_of(pattern: &Pattern) -> Result<Header, BenchError> {
         None if topology.edges() == Edges::Dead => None,
         _ => return Err(BenchError::Unrepresentable("a tube or a shifted torus")),
     };
-    Ok(Header { board, neighbourhood: rule.neighbourhood(), generation: pattern.generation.clone() })
+    Ok(Header {
+        board,
+        neighbourhood: rule.neighbourhood(),
+        generation: pattern.generation.clone(),
+    })
 }
 
 /// The cells in reading order, moved back by `offset`.
-fn states_of(pattern: &Pattern, offset: Point, memory: u64) -> Result<BTreeMap<Point, u8>, BenchError> {
+fn states_of(
+    pattern: &Pattern,
+    offset: Point,
+    memory: u64,
+) -> Result<BTreeMap<Point, u8>, BenchError> {
     let cells = pattern.cells().list((memory / BYTES_A_CELL) as usize);
     let cells = cells.ok_or(BenchError::Unrepresentable("so many cells"))?;
     Ok(cells.into_iter().map(|cell| (cell.place() - offset, cell.state)).collect())

@@ -75,7 +75,8 @@ impl Grader {
         let input = open(path.as_ref())?;
         let name = input.name;
         let bytes = circuit_bytes(input.reader, &name, budget)?;
-        let tests = Specification::read_with(bytes, &budget.clone().into()).map_err(|cause| LoadError::in_file(&name, cause))?;
+        let tests = Specification::read_with(bytes, &budget.clone().into())
+            .map_err(|cause| LoadError::in_file(&name, cause))?;
         let path = files::real_path(path.as_ref());
         Ok(Self { specification: Some(SpecificationFile { name, path, tests }) })
     }
@@ -91,7 +92,8 @@ impl Grader {
             return Ok(vec![input.to_owned()]);
         }
         let name = input.display().to_string();
-        let mut found = files::list_all_below(input).map_err(|cause| LoadError::unread(&name, cause))?;
+        let mut found =
+            files::list_all_below(input).map_err(|cause| LoadError::unread(&name, cause))?;
         found.retain(|file| has_circuit_extension(file));
         if let Some(own) = self.specification.as_ref().and_then(|file| file.path.as_ref()) {
             found.retain(|file| files::real_path(file).as_ref() != Some(own));

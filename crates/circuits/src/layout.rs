@@ -57,7 +57,8 @@ impl Placer<'_> {
     /// A wire or a part, with its clocks `delay` generations later than it says. Single cells and
     /// terminals have no layout by themselves.
     pub fn item(&self, item: &Item, delay: i64) -> Layout {
-        let delayed = |placement: Placement| Placement { phase: placement.phase + delay, ..placement };
+        let delayed =
+            |placement: Placement| Placement { phase: placement.phase + delay, ..placement };
         match item.element {
             Element::Cell(..) | Element::Terminal(..) => Layout::default(),
             Element::Wire(ref corners) => Layout {

@@ -4,7 +4,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use plansza_automata::{
-    FitError, Format, Neighbourhood, OpenError, Pattern, ReadError, ReadOptions, ReadWarning, Rule, Topology,
+    FitError, Format, Neighbourhood, OpenError, Pattern, ReadError, ReadOptions, ReadWarning, Rule,
+    Topology,
 };
 use plansza_host::files::{Input, LARGEST_FILE};
 use plansza_host::{Budget, decode, format_size};
@@ -159,8 +160,12 @@ pub fn load(name: impl AsRef<Path>, options: &LoadOptions) -> Result<Opened, Loa
             patterns.default_rule = Rule::life();
             match plansza_automata::load(path, &patterns) {
                 Ok(loaded) => of_pattern(loaded, &name, options),
-                Err(plansza_automata::LoadError::Open(near @ OpenError::Missing { nearest: Some(_), .. })) => Err(near.into()),
-                Err(plansza_automata::LoadError::Read { cause, .. }) => Err(LoadError::unread(&name, cause)),
+                Err(plansza_automata::LoadError::Open(
+                    near @ OpenError::Missing { nearest: Some(_), .. },
+                )) => Err(near.into()),
+                Err(plansza_automata::LoadError::Read { cause, .. }) => {
+                    Err(LoadError::unread(&name, cause))
+                }
                 Err(plansza_automata::LoadError::Fit(cause)) => Err(cause.into()),
                 Err(_) => Err(missing.into()),
             }
@@ -205,12 +210,18 @@ pub fn read(mut input: impl Read, name: &str, options: &LoadOptions) -> Result<O
             let content = Content::Circuit(Box::new(circuit));
             Ok(Opened { name: name.to_owned(), content, warnings: Vec::new() })
         }
-        Err(cause) if is_circuit_rule(&patterns.default_rule) => Err(LoadError::in_file(name, cause)),
+        Err(cause) if is_circuit_rule(&patterns.default_rule) => {
+            Err(LoadError::in_file(name, cause))
+        }
         Err(_) => read_pattern(&mut start.as_slice()),
     }
 }
 
-fn of_pattern(loaded: plansza_automata::Loaded, name: &str, options: &LoadOptions) -> Result<Opened, LoadError> {
+fn of_pattern(
+    loaded: plansza_automata::Loaded,
+    name: &str,
+    options: &LoadOptions,
+) -> Result<Opened, LoadError> {
     let name = name.to_owned();
     let mut pattern = loaded.pattern;
     let rule = *pattern.rule();
@@ -224,10 +235,17 @@ fn of_pattern(loaded: plansza_automata::Loaded, name: &str, options: &LoadOption
 }
 
 /// The bytes of a circuit file, unless they are too many for the memory.
-pub(crate) fn circuit_bytes(input: impl Read, name: &str, budget: &Budget) -> Result<Vec<u8>, LoadError> {
+pub(crate) fn circuit_bytes(
+    input: impl Read,
+    name: &str,
+    budget: &Budget,
+) -> Result<Vec<u8>, LoadError> {
     let largest = LARGEST_FILE.min(budget.memory() / MEMORY_FOR_A_BYTE);
     let mut bytes = Vec::new();
-    input.take(largest + 1).read_to_end(&mut bytes).map_err(|cause| LoadError::unread(name, cause))?;
+    input
+        .take(largest + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| LoadError::unread(name, cause))?;
     if bytes.len() as u64 > largest {
         let message = format!(
             "it is over {}, the limit for a circuit file when {} of memory may be used",

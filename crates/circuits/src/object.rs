@@ -1,7 +1,7 @@
 //! The things in a circuit that can be picked up.
 
-use plansza_automata::{Cell, Point};
 use plansza_automata::wireworld::CONDUCTOR;
+use plansza_automata::{Cell, Point};
 
 use crate::geometry::{self, wire_path};
 use crate::{Direction, Part, Placement, Port, Terminal, TerminalKind};
@@ -59,7 +59,9 @@ impl Object {
     /// A built-in part.
     pub fn part(part: Part, placement: &Placement) -> Self {
         let sheet = part.data_sheet(placement);
-        let terminal = |kind| move |port: &Port| Terminal { kind, name: port.name.to_owned(), place: port.place() };
+        let terminal = |kind| {
+            move |port: &Port| Terminal { kind, name: port.name.to_owned(), place: port.place() }
+        };
         let inputs = sheet.inputs.iter().map(terminal(TerminalKind::Input));
         let outputs = sheet.outputs.iter().map(terminal(TerminalKind::Probe));
         Self {

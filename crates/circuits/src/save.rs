@@ -61,8 +61,8 @@ impl From<io::Error> for SaveError {
 /// and comments. Without one it has single cells.
 ///
 /// # Errors
-/// If the extension is none of ours, that type cannot hold the pattern, the budget of the picture
-/// options runs out or is stopped, or the writing fails.
+/// If the extension is none of ours, that type cannot hold the pattern, the budget
+/// runs out or is stopped, or the writing fails.
 pub fn save(
     pattern: &Pattern,
     circuit: Option<&Circuit>,
@@ -74,7 +74,7 @@ pub fn save(
         Some(FileType::Circuit) => {
             let text = match circuit {
                 Some(circuit) => circuit.save(pattern)?,
-                None => Circuit::from_pattern_within(pattern, &options.picture.budget)?.text().to_owned(),
+                None => Circuit::from_pattern_within(pattern, &options.budget)?.text().to_owned(),
             };
             replace_file(path, |file| file.write_all(text.as_bytes()))?;
             Ok(None)

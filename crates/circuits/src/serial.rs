@@ -56,7 +56,10 @@ struct DelayRange {
 
 impl Serialize for Description {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let range = |delay: &RangeInclusive<u64>| DelayRange { least: *delay.start(), greatest: *delay.end() };
+        let range = |delay: &RangeInclusive<u64>| DelayRange {
+            least: *delay.start(),
+            greatest: *delay.end(),
+        };
         let delays: Vec<_> = self.delays.iter().map(|delay| delay.as_ref().map(range)).collect();
         let minimum_period = match &self.periods {
             Periods::From(least) => Some(least),

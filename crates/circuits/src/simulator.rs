@@ -65,25 +65,31 @@ impl CellGraph {
     /// The graph of a circuit whose `cells` are in reading order.
     fn new(circuit: &Circuit, cells: &[Cell]) -> Self {
         let header = &circuit.model().header;
-        let indices: HashMap<Point, CellIndex> = cells.iter().map(|cell| cell.place()).zip(1..).collect();
+        let indices: HashMap<Point, CellIndex> =
+            cells.iter().map(|cell| cell.place()).zip(1..).collect();
         let index_of = |place: Point| indices.get(&header.wrap(place)).copied().unwrap_or(VOID);
         let neighbours_of = |cell: &Cell| {
             let block = around(cell.place());
             NEIGHBOURS.map(|neighbour| index_of(block[neighbour]))
         };
-        let terminals = |kind| circuit.model().terminals(kind).map(|one| index_of(one.place)).collect();
+        let terminals =
+            |kind| circuit.model().terminals(kind).map(|one| index_of(one.place)).collect();
 
         // The rule is asked once about each arrangement of heads.
         let rule = circuit.rule();
         let steps = NEIGHBOURS.map(|neighbour| around(Point::default())[neighbour]);
         let fires = std::array::from_fn(|heads: usize| {
             let bit_of = |step: Point| steps.iter().position(|&known| known == step);
-            let is_head = |dx, dy| bit_of(Point::new(dx, dy)).is_some_and(|bit| heads >> bit & 1 == 1);
+            let is_head =
+                |dx, dy| bit_of(Point::new(dx, dy)).is_some_and(|bit| heads >> bit & 1 == 1);
             rule.next(CONDUCTOR, is_head) == HEAD
         });
         let offset = header.offset();
         Self {
-            places: [offset].into_iter().chain(cells.iter().map(|cell| cell.place() + offset)).collect(),
+            places: [offset]
+                .into_iter()
+                .chain(cells.iter().map(|cell| cell.place() + offset))
+                .collect(),
             neighbours: [[VOID; 8]].into_iter().chain(cells.iter().map(neighbours_of)).collect(),
             fires,
             inputs: terminals(TerminalKind::Input),
@@ -96,9 +102,11 @@ impl Simulator {
     /// The circuit as it is drawn.
     pub fn new(circuit: &Circuit) -> Self {
         let laid_out = circuit.layout.cells.iter();
-        let mut cells: Vec<Cell> = laid_out.map(|(&place, &state)| Cell::at(place, state)).collect();
+        let mut cells: Vec<Cell> =
+            laid_out.map(|(&place, &state)| Cell::at(place, state)).collect();
         cells.sort_unstable();
-        let states: Vec<u8> = [EMPTY].into_iter().chain(cells.iter().map(|cell| cell.state)).collect();
+        let states: Vec<u8> =
+            [EMPTY].into_iter().chain(cells.iter().map(|cell| cell.state)).collect();
         let is_electron = |&cell: &CellIndex| matches!(states[cell as usize], HEAD | TAIL);
         Self {
             graph: Arc::new(CellGraph::new(circuit, &cells)),
@@ -115,7 +123,8 @@ impl Simulator {
         for electron in self.electrons.drain(..) {
             self.states[electron as usize] = CONDUCTOR;
         }
-        let electrons = cells.map_states(|state| if matches!(state, HEAD | TAIL) { state } else { EMPTY });
+        let electrons =
+            cells.map_states(|state| if matches!(state, HEAD | TAIL) { state } else { EMPTY });
         for electron in electrons.iter().into_iter().flatten() {
             if let Ok(before) = self.graph.places[1..].binary_search(&electron.place()) {
                 self.states[before + 1] = electron.state;
@@ -184,7 +193,9 @@ impl Simulator {
         excited.retain(|&cell| {
             is_excited[cell as usize] = false;
             let is_head = |near: &CellIndex| usize::from(states[*near as usize] == HEAD);
-            fires[neighbours[cell as usize].iter().rfold(0, |heads, near| heads << 1 | is_head(near))]
+            fires[neighbours[cell as usize]
+                .iter()
+                .rfold(0, |heads, near| heads << 1 | is_head(near))]
         });
 
         // Heads become tails, tails become conductors, and the cells that fire become heads.
@@ -202,6 +213,8 @@ impl Simulator {
 
 impl fmt::Debug for Simulator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Simulator").field("electrons", &self.electrons.len()).finish_non_exhaustive()
+        f.debug_struct("Simulator")
+            .field("electrons", &self.electrons.len())
+            .finish_non_exhaustive()
     }
 }

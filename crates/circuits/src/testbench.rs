@@ -83,7 +83,11 @@ impl Specification {
     ///
     /// # Errors
     /// Also at the test during which the budget runs out or is stopped.
-    pub fn test_with(&self, circuit: &Circuit, options: &BenchOptions) -> Result<Vec<TestReport>, ParseError> {
+    pub fn test_with(
+        &self,
+        circuit: &Circuit,
+        options: &BenchOptions,
+    ) -> Result<Vec<TestReport>, ParseError> {
         circuit.run_tests(&self.0.document, options)
     }
 }
@@ -107,15 +111,25 @@ impl Circuit {
     }
 
     /// Runs the tests that `holder` has, with its buses and its period.
-    fn run_tests(&self, holder: &Document, options: &BenchOptions) -> Result<Vec<TestReport>, ParseError> {
+    fn run_tests(
+        &self,
+        holder: &Document,
+        options: &BenchOptions,
+    ) -> Result<Vec<TestReport>, ParseError> {
         holder.model.tests.iter().map(|test| self.run_test(test, holder, options)).collect()
     }
 
-    fn run_test(&self, test: &Test, holder: &Document, options: &BenchOptions) -> Result<TestReport, ParseError> {
+    fn run_test(
+        &self,
+        test: &Test,
+        holder: &Document,
+        options: &BenchOptions,
+    ) -> Result<TestReport, ParseError> {
         // Find the terminals behind each name.
         let signals = |kind, mentions: &[Mention]| -> Result<Vec<Vec<usize>>, ParseError> {
             let signal = |mention: &Mention| {
-                self.signal(kind, &mention.name, &holder.model.buses).map_err(|cause| holder.error_at(mention, cause))
+                self.signal(kind, &mention.name, &holder.model.buses)
+                    .map_err(|cause| holder.error_at(mention, cause))
             };
             mentions.iter().map(signal).collect()
         };
@@ -129,7 +143,8 @@ impl Circuit {
         let ticks_a_row = if test.kind == TestKind::Sequence { period } else { bench.lead_in };
         let watched = bench.input_count() + bench.probe_count();
         if ticks_a_row * test.rows.len() as u64 * watched as u64 > MOST_SAMPLES {
-            let limit = "100,000,000 for a test's rows times its period times the inputs and probes";
+            let limit =
+                "100,000,000 for a test's rows times its period times the inputs and probes";
             return Err(holder.error_at(&test.probes[0], Problem::Limit(limit)));
         }
 
@@ -179,7 +194,11 @@ fn each_alone(bench: &Bench<'_>, stream: &[Stimulus]) -> Result<Vec<ProbeBits>, 
 }
 
 /// The answer to each stimulus, when they are fed a `period` apart.
-fn in_sequence(bench: &Bench<'_>, stream: &[Stimulus], period: u64) -> Result<Vec<ProbeBits>, BenchError> {
+fn in_sequence(
+    bench: &Bench<'_>,
+    stream: &[Stimulus],
+    period: u64,
+) -> Result<Vec<ProbeBits>, BenchError> {
     let pulses = bench.settle(stream, period)?.probes;
     let first_slot = |probe: usize| bench.first_slot(probe, &pulses[probe], period);
     let first_slots: Vec<u64> = (0..pulses.len()).map(first_slot).collect();

@@ -56,7 +56,8 @@ impl Timing {
     pub fn of(model: &Model, layout: &Layout) -> Self {
         // A signal enters a part only at an input, and a clock is a source of its own.
         let parts = &layout.components;
-        let mut closed: HashSet<Point> = parts.iter().flat_map(|part| &part.places).copied().collect();
+        let mut closed: HashSet<Point> =
+            parts.iter().flat_map(|part| &part.places).copied().collect();
         let mut entered_at: HashMap<Point, Vec<&DataSheet>> = HashMap::new();
         let mut queue = BinaryHeap::new();
         for Component { sheet, phase, .. } in parts {

@@ -111,7 +111,8 @@ impl Circuit {
 
         // Decide on the last tick, and refuse a length that was asked for but cannot be kept.
         let stream_ticks = stream.len() as u64 * period;
-        let first_slots = (0..bench.probe_count()).map(|probe| bench.first_slot(probe, &[], period));
+        let first_slots =
+            (0..bench.probe_count()).map(|probe| bench.first_slot(probe, &[], period));
         let last_value_out = first_slots.max().unwrap_or(0) + stream_ticks.max(1) - 1;
         let usual_last = if awaited.is_empty() { last_value_out } else { USUAL_WAIT };
         let last = options.generations.unwrap_or(usual_last);
@@ -167,7 +168,11 @@ impl Circuit {
     }
 
     /// The bits to feed in each period.
-    fn stream(&self, drives: &[(String, Vec<u64>)], input_count: usize) -> Result<Vec<Stimulus>, BenchError> {
+    fn stream(
+        &self,
+        drives: &[(String, Vec<u64>)],
+        input_count: usize,
+    ) -> Result<Vec<Stimulus>, BenchError> {
         let periods = drives.iter().map(|(_, values)| values.len()).max();
         let mut stream = vec![vec![false; input_count]; periods.unwrap_or(UNDRIVEN_PERIODS)];
         for (name, values) in drives {

@@ -10,7 +10,7 @@ use plansza_automata::{Bounds, Cells, Pattern, Point, Rule, Soup};
 use plansza_circuits::{Circuit, Object};
 
 use crate::geometry::BigPoint;
-use crate::schematic::{cells_of, is_part, places_of, wire_through};
+use crate::schematic::{cells_of, places_of};
 use crate::{Failure, Piece, Schematic, Stroke};
 
 /// Cells, and for a circuit the objects that they make.
@@ -48,7 +48,7 @@ impl Drawing {
     /// The circuit file of this generation.
     pub fn circuit(&self) -> Result<Circuit, Failure> {
         Ok(match &self.schematic {
-            Some(schematic) => schematic.circuit.save(&self.pattern)?.parse()?,
+            Some(schematic) => schematic.circuit.with_pattern(&self.pattern)?,
             None => Circuit::from_pattern(&self.pattern)?,
         })
     }
@@ -75,7 +75,7 @@ impl Drawing {
                 Ok(self.current_schematic()?.erased(&stroke.circuit_places())?.into())
             }
             CONDUCTOR if is_circuit => {
-                self.with_objects(vec![wire_through(&stroke.circuit_places())])
+                self.with_objects(vec![Object::wire_through(&stroke.circuit_places())])
             }
             EMPTY => self.with_cells(cells.without(&stroke.cells(self.pattern.rule().pen()))),
             _ => self.with_cells(cells.under(&stroke.cells(state))),
@@ -190,7 +190,7 @@ impl Piece {
 
 fn parts_of(schematic: Option<&Schematic>) -> impl Iterator<Item = &Object> {
     let objects = schematic.into_iter().flat_map(|schematic| &schematic.objects);
-    objects.filter(|object| is_part(object))
+    objects.filter(|object| object.is_part())
 }
 
 /// The heads and the tails alone.

@@ -1,7 +1,7 @@
 //! What went wrong, in words for the user.
 
 use plansza_automata::{FitError, ReadError, RunError, SoupError, WriteError};
-use plansza_circuits::{BenchError, ParseError};
+use plansza_circuits::{BenchError, LoadError, ParseError, SaveError};
 use plansza_host::Place;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,6 +38,17 @@ impl From<ParseError> for Failure {
     }
 }
 
+/// Without the name of the input, which whoever shows the failure knows better.
+impl From<LoadError> for Failure {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Read { cause, .. } => cause.into(),
+            LoadError::Parse { cause, .. } => cause.into(),
+            other => Self::new(other),
+        }
+    }
+}
+
 macro_rules! from_message {
     ($($error:ty),*) => {$(
         impl From<$error> for Failure {
@@ -47,4 +58,4 @@ macro_rules! from_message {
         }
     )*};
 }
-from_message!(BenchError, FitError, RunError, SoupError, WriteError, std::io::Error);
+from_message!(BenchError, FitError, RunError, SaveError, SoupError, WriteError, std::io::Error);

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use plansza_automata::wireworld::HEAD;
 use plansza_automata::{BigUint, Bounds, Pattern, Snapshot};
 
 use crate::{Drawing, Schematic, Signals};
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Frame {
     pub snapshot: Snapshot,
     /// A long exposure of a fast circuit: wherever an electron has lately been there is a tail.
@@ -28,10 +27,9 @@ impl Frame {
         signals: Signals,
         revision: u64,
     ) -> Self {
-        let (cells, rule) = (pattern.cells(), pattern.rule());
         Self {
-            population: if rule.is_wireworld() { cells.count(HEAD) } else { cells.population() },
-            extent: rule.topology().bounds().or_else(|| cells.bounds()),
+            population: pattern.tally(),
+            extent: pattern.rule().topology().bounds().or_else(|| pattern.cells().bounds()),
             snapshot: Snapshot::new(pattern),
             exposure: None,
             schematic,

@@ -3,26 +3,28 @@
 //! Commands queue up and are done in order. Whatever is running stops as soon as one is waiting.
 //! With nothing to do the thread sleeps, and wakes nobody.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_traits::ToPrimitive;
 use plansza_automata::{BigUint, History};
+use plansza_host::{Instant, Panic, Thread};
 
-use crate::motor::{Leg, Motor};
 use crate::speed::Pacer;
+use crate::stepper::{FrameRequest, last_steps};
 use crate::{Edit, Failure, Frame, Pick, Selection, Session, Speed};
 
 /// How long a run that cannot keep up works on one frame, unless making frames is slower still.
-const PATIENCE: Duration = Duration::from_millis(25);
+const FRAME_TIME_LIMIT: Duration = Duration::from_millis(25);
 /// How long the speed is measured for.
-const MEASURING: Duration = Duration::from_millis(600);
-/// Trees are walked by recursion, and may be over a thousand levels deep.
-const STACK: usize = 16 << 20;
+const MEASURING_TIME: Duration = Duration::from_millis(600);
+/// About how long it takes to make a frame, for each of its bytes, with some room to spare.
+const FRAME_NANOS_A_BYTE: u64 = 10;
 
+#[derive(Debug)]
 pub enum Command {
     Play,
     Pause,
@@ -40,7 +42,7 @@ pub enum Command {
     Deselect,
     Hold(String, bool),
     /// Asks for the frame, once the commands before this one are done.
-    Lend(Sender<Arc<Frame>>),
+    SendFrame(Sender<Arc<Frame>>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +52,7 @@ pub enum Motion {
     Going { from: BigUint, to: BigUint },
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Status {
     pub frame: Arc<Frame>,
     pub motion: Motion,
@@ -86,32 +88,37 @@ impl Status {
     }
 }
 
-struct Shared {
+/// What the handle and the thread both see.
+#[derive(Debug)]
+struct RunnerState {
     status: Mutex<Status>,
+    /// How many commands have been sent.
     sent: AtomicU64,
 }
 
-impl Shared {
+impl RunnerState {
     fn status(&self) -> MutexGuard<'_, Status> {
         self.status.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// The handle to a session's thread, which ends when this is dropped.
+#[derive(Debug)]
 pub struct Runner {
     commands: Sender<Command>,
     failures: Receiver<Failure>,
-    shared: Arc<Shared>,
+    shared: Arc<RunnerState>,
 }
 
 impl Runner {
     /// Starts paused. `wake` is called whenever the status has changed.
     pub fn new(session: Session, speed: Speed, wake: impl Fn() + Send + 'static) -> Self {
-        let ((commands, inbox), (outbox, failures)) = (mpsc::channel(), mpsc::channel());
+        let (commands, command_receiver) = mpsc::channel();
+        let (failure_sender, failures) = mpsc::channel();
         let status = Mutex::new(Status::of(&session, Motion::Paused, None, 0));
-        let shared = Arc::new(Shared { status, sent: AtomicU64::new(0) });
-        let worker = Worker {
-            meter: Meter::new(session.frame()),
+        let shared = Arc::new(RunnerState { status, sent: AtomicU64::new(0) });
+        let session_loop = SessionLoop {
+            meter: RateMeter::new(session.frame()),
             session,
             shared: Arc::clone(&shared),
             done: 0,
@@ -119,10 +126,23 @@ impl Runner {
             speed,
             pacer: Pacer::new(speed),
             due: Instant::now(),
-            patience: PATIENCE,
+            time_limit: FRAME_TIME_LIMIT,
         };
-        let thread = thread::Builder::new().name("simulation".into()).stack_size(STACK);
-        thread.spawn(move || worker.serve(&inbox, &outbox, wake)).expect("a thread can be started");
+        let start_failure = failure_sender.clone();
+        let stopped = Arc::clone(&shared);
+        let started = Thread::spawn("simulation", move || {
+            let serve = || session_loop.serve(&command_receiver, &failure_sender, &wake);
+            if let Err(payload) = catch_unwind(AssertUnwindSafe(serve)) {
+                // The last frame stays, so that the work can still be saved.
+                stopped.status().motion = Motion::Paused;
+                let _ = failure_sender.send(Failure::new(Panic::from(payload)));
+                wake();
+            }
+        });
+        if let Err(cause) = started {
+            let _ = start_failure
+                .send(Failure::new(format!("the simulation could not start: {cause}")));
+        }
         Self { commands, failures, shared }
     }
 
@@ -160,8 +180,9 @@ impl Runner {
 
     /// A way to wait, on any thread, for the frame that the commands so far lead to.
     pub fn promise_frame(&self) -> impl FnOnce() -> Arc<Frame> + Send + use<> {
-        let ((sender, receiver), latest) = (mpsc::channel(), self.status().frame);
-        self.send(Command::Lend(sender));
+        let (sender, receiver) = mpsc::channel();
+        let latest = self.status().frame;
+        self.send(Command::SendFrame(sender));
         move || receiver.recv().unwrap_or(latest)
     }
 }
@@ -173,13 +194,13 @@ impl Drop for Runner {
 }
 
 /// Measures the generations a second.
-struct Meter {
+struct RateMeter {
     since: Instant,
     from: BigUint,
     rate: Option<f64>,
 }
 
-impl Meter {
+impl RateMeter {
     fn new(frame: &Frame) -> Self {
         Self { since: Instant::now(), from: frame.generation().clone(), rate: None }
     }
@@ -188,7 +209,7 @@ impl Meter {
         let time = self.since.elapsed();
         if *frame.generation() < self.from {
             *self = Self::new(frame);
-        } else if time >= MEASURING {
+        } else if time >= MEASURING_TIME {
             let generations = (frame.generation() - &self.from).to_f64();
             *self = Self {
                 rate: generations.map(|count| count / time.as_secs_f64()),
@@ -198,36 +219,40 @@ impl Meter {
     }
 }
 
-struct Worker {
+struct SessionLoop {
     session: Session,
-    shared: Arc<Shared>,
+    shared: Arc<RunnerState>,
     done: u64,
     motion: Motion,
     speed: Speed,
     pacer: Pacer,
     /// When to work on the next frame.
     due: Instant,
-    patience: Duration,
-    meter: Meter,
+    time_limit: Duration,
+    meter: RateMeter,
 }
 
-impl Worker {
-    fn serve(mut self, inbox: &Receiver<Command>, outbox: &Sender<Failure>, wake: impl Fn()) {
+impl SessionLoop {
+    fn serve(mut self, commands: &Receiver<Command>, failures: &Sender<Failure>, wake: impl Fn()) {
         loop {
+            // Wait for a command, but in a run only until the next frame is due.
             let next = match self.motion {
-                Motion::Paused => inbox.recv().map_err(RecvTimeoutError::from),
-                _ => inbox.recv_timeout(self.due.saturating_duration_since(Instant::now())),
+                Motion::Paused => commands.recv().map_err(RecvTimeoutError::from),
+                _ => commands.recv_timeout(self.due.saturating_duration_since(Instant::now())),
             };
-            let outcome = match next {
-                Ok(command) => self.obey(command),
+            let mut outcome = match next {
+                Ok(command) => self.execute(command),
                 Err(RecvTimeoutError::Timeout) => self.run(),
                 Err(RecvTimeoutError::Disconnected) => return,
             };
+
+            // A selection holds still while the run does, and can then be copied or moved.
             let paused = self.motion == Motion::Paused;
-            if let Err(failure) =
-                outcome.and_then(|()| if paused { self.session.grasp() } else { Ok(()) })
-            {
-                let _ = outbox.send(failure);
+            if outcome.is_ok() && paused {
+                outcome = self.session.lift_selection();
+            }
+            if let Err(failure) = outcome {
+                let _ = failures.send(failure);
             }
             let rate = self.meter.rate.filter(|_| !paused);
             let status = Status::of(&self.session, self.motion.clone(), rate, self.done);
@@ -236,7 +261,7 @@ impl Worker {
         }
     }
 
-    fn obey(&mut self, command: Command) -> Result<(), Failure> {
+    fn execute(&mut self, command: Command) -> Result<(), Failure> {
         self.done += 1;
         let session = &mut self.session;
         if let Command::Pause
@@ -248,20 +273,20 @@ impl Worker {
         {
             self.motion = Motion::Paused;
         }
-        let bound_for = match &self.motion {
+        let destination = match &self.motion {
             Motion::Going { to, .. } => to.clone(),
             _ => session.frame().generation().clone(),
         };
         match command {
             Command::Pause => {}
-            Command::Play => self.set_out(Motion::Playing),
+            Command::Play => self.start_motion(Motion::Playing),
             Command::Speed(speed) => {
                 self.speed = speed;
-                self.set_out(self.motion.clone());
+                self.start_motion(self.motion.clone());
             }
-            Command::Advance(generations) => self.go_to(bound_for + generations)?,
-            Command::Back if bound_for.bits() == 0 => {}
-            Command::Back => self.go_to(bound_for - 1u32)?,
+            Command::Advance(generations) => self.go_to(destination + generations)?,
+            Command::Back if destination.bits() == 0 => {}
+            Command::Back => self.go_to(destination - 1u32)?,
             Command::GoTo(generation) => self.go_to(generation)?,
             Command::Reset => session.reset()?,
             Command::Undo => session.undo(),
@@ -271,39 +296,45 @@ impl Worker {
             Command::SelectAll => session.select_all()?,
             Command::Deselect => session.deselect(),
             Command::Hold(input, held) => session.hold(&input, held),
-            Command::Lend(borrower) => drop(borrower.send(Arc::clone(session.frame()))),
+            Command::SendFrame(sender) => drop(sender.send(Arc::clone(session.frame()))),
         }
         Ok(())
     }
 
-    fn set_out(&mut self, motion: Motion) {
-        (self.motion, self.due) = (motion, Instant::now());
-        (self.pacer, self.meter) = (Pacer::new(self.speed), Meter::new(self.session.frame()));
+    fn start_motion(&mut self, motion: Motion) {
+        self.motion = motion;
+        self.due = Instant::now();
+        self.pacer = Pacer::new(self.speed);
+        self.meter = RateMeter::new(self.session.frame());
     }
 
-    /// The first leg is run at once, so that a short way never shows as a run.
+    /// The first frame is made at once, so that a short way never shows as a run.
     fn go_to(&mut self, to: BigUint) -> Result<(), Failure> {
         self.session.rewind_for(&to)?;
-        self.set_out(Motion::Going { from: self.session.frame().generation().clone(), to });
+        self.start_motion(Motion::Going { from: self.session.frame().generation().clone(), to });
         self.run()
     }
 
     fn run(&mut self) -> Result<(), Failure> {
-        let (started, from) = (Instant::now(), Arc::clone(self.session.frame()));
-        let (goal, blurred) = match &self.motion {
-            Motion::Going { to, .. } => (to.clone(), *to > from.generation() + 1u32),
-            _ => {
-                let blurred = self.speed.is_a_blur();
-                (from.generation() + self.stride(&from, blurred), blurred)
-            }
+        let started = Instant::now();
+        let from = Arc::clone(self.session.frame());
+        let blurred = match &self.motion {
+            Motion::Going { to, .. } => *to > from.generation() + 1u32,
+            _ => self.speed.is_a_blur(),
+        };
+        let goal = match &self.motion {
+            Motion::Going { to, .. } => to.clone(),
+            _ => from.generation() + self.stride(&from, blurred),
         };
         let halt = || self.shared.sent.load(Ordering::Relaxed) > self.done;
-        let leg = Leg { goal: &goal, patience: self.patience, blurred, halt: &halt };
-        let outcome = self.session.run(&leg);
+        let request =
+            FrameRequest { goal: &goal, time_limit: self.time_limit, blurred, halt: &halt };
+        let outcome = self.session.run(&request);
         let frame = self.session.frame();
         self.meter.observe(frame);
         // Making a frame takes time in proportion to its size, and should not take most of it.
-        self.patience = PATIENCE.max(Duration::from_nanos(frame.bytes() * 10));
+        self.time_limit =
+            FRAME_TIME_LIMIT.max(Duration::from_nanos(frame.bytes() * FRAME_NANOS_A_BYTE));
         match self.motion {
             Motion::Playing if outcome.is_ok() => {
                 let done = frame.generation() - from.generation();
@@ -317,7 +348,8 @@ impl Worker {
 
     /// The pacer's stride, lengthened so that what is leapt over is still a power of two.
     fn stride(&self, from: &Frame, blurred: bool) -> BigUint {
-        let (stride, last_steps) = (self.pacer.stride(), Motor::last_steps(from, blurred));
+        let stride = self.pacer.stride();
+        let last_steps = last_steps(from, blurred);
         if stride > (16 * last_steps).into() { stride + last_steps } else { stride }
     }
 }

@@ -42,21 +42,9 @@ fn covered_by<'a>(objects: impl IntoIterator<Item = &'a Object>) -> HashSet<Poin
     objects.into_iter().flat_map(places_of).collect()
 }
 
-pub(crate) fn is_part(object: &Object) -> bool {
-    matches!(object.kind(), ObjectKind::Part(_) | ObjectKind::Defined)
-}
-
-pub(crate) fn is_terminal(object: &Object) -> bool {
-    matches!(object.kind(), ObjectKind::Input | ObjectKind::Probe)
-}
-
 /// Wires and parts, which single cells and terminals lie on.
 fn is_wire_or_part(object: &Object) -> bool {
-    is_part(object) || object.kind() == ObjectKind::Wire
-}
-
-pub(crate) fn wire_through(places: &[Point]) -> Object {
-    Object::wire(&places.iter().map(|place| (place.x, place.y)).collect::<Vec<_>>())
+    object.is_part() || object.kind() == ObjectKind::Wire
 }
 
 /// The cells of some objects.
@@ -76,8 +64,7 @@ pub fn area_of(object: &Object) -> Option<Bounds> {
 
 /// Where an object is meant to be joined: a part's ports, or a wire's ends.
 fn joints(object: &Object) -> impl Iterator<Item = Point> {
-    let ports =
-        object.inputs().iter().chain(object.outputs()).map(|port| Point::new(port.x, port.y));
+    let ports = object.ports().iter().map(|port| port.place);
     let ends = [object.cells().first(), object.cells().last()].into_iter().flatten();
     ports.chain(ends.filter(|_| object.kind() == ObjectKind::Wire).map(|cell| cell.place()))
 }
@@ -85,7 +72,7 @@ fn joints(object: &Object) -> impl Iterator<Item = Point> {
 /// A wire cut into stretches, each of which is wholly `inside` or wholly not.
 fn stretches(wire: &Object, inside: impl Fn(Point) -> bool) -> Vec<Object> {
     let path: Vec<Point> = places_of(wire).collect();
-    path.chunk_by(|&one, &next| inside(one) == inside(next)).map(wire_through).collect()
+    path.chunk_by(|&one, &next| inside(one) == inside(next)).map(Object::wire_through).collect()
 }
 
 impl Schematic {
@@ -106,11 +93,11 @@ impl Schematic {
         let cell = Bounds::new(place.x, place.y, 1u32, 1u32);
         let hit = |object: &Object| {
             if !places_of(object).any(|own| own == place) {
-                let surrounds = is_part(object) && area_of(object)?.contains(&cell);
+                let surrounds = object.is_part() && area_of(object)?.contains(&cell);
                 surrounds.then_some(Hit::InsidePart)
-            } else if is_terminal(object) {
+            } else if object.is_terminal() {
                 Some(Hit::OnTerminal)
-            } else if is_part(object) {
+            } else if object.is_part() {
                 Some(Hit::OnPart)
             } else {
                 Some(Hit::OnWire)
@@ -183,7 +170,7 @@ impl Schematic {
         let is_erased = |place: Point| places.contains(&place);
         let touched = self.all().filter(|object| places_of(object).any(is_erased));
         let whole = |object: &Object| {
-            if is_part(object) { self.with_attachments(object) } else { vec![object.clone()] }
+            if object.is_part() { self.with_attachments(object) } else { vec![object.clone()] }
         };
         let removed: Vec<Object> = touched.flat_map(whole).collect();
 
@@ -196,7 +183,7 @@ impl Schematic {
     /// Adds objects, in place of the single cells beneath them. A name that is taken is numbered.
     pub(crate) fn with(&self, objects: Vec<Object>) -> Result<Circuit, Failure> {
         // Any single cell would spoil a part, but only a gap would spoil a wire.
-        let under_parts = covered_by(objects.iter().filter(|object| is_part(object)));
+        let under_parts = covered_by(objects.iter().filter(|object| object.is_part()));
         let under_any = covered_by(&objects);
         let is_in_the_way = |cell: Cell| {
             let covered = if cell.state == EMPTY { &under_any } else { &under_parts };
@@ -205,7 +192,7 @@ impl Schematic {
         let covered = self.single_cells.iter().filter(|single| is_in_the_way(single.cells()[0]));
         let removed: Vec<Object> = covered.cloned().collect();
 
-        let terminals = self.objects.iter().filter(|object| is_terminal(object));
+        let terminals = self.objects.iter().filter(|object| object.is_terminal());
         let mut taken = terminals.map(|terminal| terminal.name().to_lowercase()).collect();
         let added = objects.into_iter().map(|object| freely_named(object.detached(), &mut taken));
         self.edited(&removed, &added.collect::<Vec<_>>())
@@ -218,7 +205,7 @@ impl Schematic {
 
 /// A terminal under a name that is not yet among those `taken`, which are in lower case.
 fn freely_named(object: Object, taken: &mut HashSet<String>) -> Object {
-    if !is_terminal(&object) {
+    if !object.is_terminal() {
         return object;
     }
     let stem = object.name().trim_end_matches(|letter: char| letter.is_ascii_digit());

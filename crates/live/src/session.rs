@@ -6,12 +6,12 @@ use std::time::Duration;
 use plansza_automata::{BigUint, Bounds, Budget, History, Rule, RunOptions, Sample};
 use plansza_circuits::Object;
 
-use crate::history::{Moment, Moments, Trail};
-use crate::motor::{Leg, Motor};
 use crate::selection::{Background, Selection};
+use crate::stepper::{Advanced, FrameRequest, Stepper};
+use crate::undo::{Checkpoints, UndoStacks, UndoState};
 use crate::{BigPoint, Drawing, Failure, Frame, Pick, Piece, Signals, Stroke, grouped};
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Edit {
     /// In a state; state 0 erases.
     Paint(Stroke, u8),
@@ -40,17 +40,17 @@ pub enum Edit {
     Flip,
 }
 
+#[derive(Debug)]
 pub struct Session {
-    options: RunOptions,
-    moment: Moment,
-    moments: Moments,
-    trail: Trail,
+    state: UndoState,
+    stacks: UndoStacks,
+    checkpoints: Checkpoints,
     history: Arc<History>,
-    /// An engine that stands at the present frame.
-    motor: Option<Motor>,
+    stepper: Stepper,
     selection: Option<Selection>,
     /// What lies beneath the selection's piece, which is why moving it harms nothing on the way.
     background: Option<Background>,
+    /// How many edits have been made, which gives each its revision.
     edits: u64,
 }
 
@@ -62,12 +62,11 @@ impl Session {
         let mut history = Arc::new(History::new(now.pattern().rule()));
         record(&mut history, &now);
         Self {
-            options,
-            moment: Moment { start: Arc::clone(&now), origin: Arc::clone(&now), now },
-            moments: Moments::default(),
-            trail: Trail::default(),
+            state: UndoState { start: Arc::clone(&now), origin: Arc::clone(&now), now },
+            stacks: UndoStacks::default(),
+            checkpoints: Checkpoints::default(),
             history,
-            motor: None,
+            stepper: Stepper::new(options),
             selection: None,
             background: None,
             edits: 0,
@@ -75,12 +74,12 @@ impl Session {
     }
 
     pub fn frame(&self) -> &Arc<Frame> {
-        &self.moment.now
+        &self.state.now
     }
 
     /// What its run may use.
     pub fn budget(&self) -> &Budget {
-        &self.options.budget
+        &self.stepper.options().budget
     }
 
     pub fn selection(&self) -> Option<&Selection> {
@@ -92,53 +91,62 @@ impl Session {
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.moments.undo.is_empty()
+        !self.stacks.undo.is_empty()
     }
 
     pub fn can_redo(&self) -> bool {
-        !self.moments.redo.is_empty()
+        !self.stacks.redo.is_empty()
     }
 
     /// The generation that [`reset`](Self::reset) goes to.
     pub fn first_generation(&self) -> &BigUint {
-        let is_circuit = self.frame().pattern().rule().is_wireworld();
-        if is_circuit { &self.moment.origin } else { &self.moment.start }.generation()
+        // Wires stay as they are in a run, so edits to them can be carried back to its beginning.
+        let keeps_edits = self.frame().pattern().rule().has_fixed_support();
+        let first = if keeps_edits { &self.state.origin } else { &self.state.start };
+        first.generation()
     }
 
     pub fn undo(&mut self) {
-        if let Some(moment) = self.moments.undo.pop() {
-            self.moments.redo.push(self.moment.clone());
-            self.restore(moment);
+        if let Some(state) = self.stacks.undo.pop() {
+            self.stacks.redo.push(self.state.clone());
+            self.restore(state);
         }
     }
 
     pub fn redo(&mut self) {
-        if let Some(moment) = self.moments.redo.pop() {
-            self.moments.undo.push(self.moment.clone());
-            self.restore(moment);
+        if let Some(state) = self.stacks.redo.pop() {
+            self.stacks.undo.push(self.state.clone());
+            self.restore(state);
         }
     }
 
-    fn restore(&mut self, moment: Moment) {
-        (self.moment, self.trail) = (moment, Trail::default());
+    /// Lets undo come back to the present state.
+    fn remember(&mut self) {
+        self.stacks.remember(&self.state, &self.stepper.options().budget);
+    }
+
+    fn restore(&mut self, state: UndoState) {
+        self.state = state;
+        self.checkpoints = Checkpoints::default();
         self.deselect();
         self.jump(Arc::clone(self.frame()));
     }
 
     /// Makes `frame` the present, without having run to it.
     fn jump(&mut self, frame: Arc<Frame>) {
-        self.motor = None;
+        self.stepper.break_off();
         record(&mut self.history, &frame);
-        self.moment.now = frame;
+        self.state.now = frame;
     }
 
     /// Makes `frame` the present and the start of a new run.
     fn restart(&mut self, frame: Frame) {
         let frame = Arc::new(frame);
-        if frame.generation() == self.moment.origin.generation() {
-            self.moment.origin = Arc::clone(&frame);
+        if frame.generation() == self.state.origin.generation() {
+            self.state.origin = Arc::clone(&frame);
         }
-        (self.moment.start, self.trail) = (Arc::clone(&frame), Trail::default());
+        self.state.start = Arc::clone(&frame);
+        self.checkpoints = Checkpoints::default();
         self.jump(frame);
     }
 
@@ -157,20 +165,23 @@ impl Session {
     }
 
     pub fn deselect(&mut self) {
-        (self.selection, self.background) = (None, None);
+        self.selection = None;
+        self.background = None;
     }
 
     /// Lets go of the selection's piece, whose cells are about to change. In a circuit the selection
     /// is of objects rather than of an area, and so goes too.
     fn drop_piece(&mut self) {
         let is_area = self.frame().schematic.is_none();
-        let area = self.selection.take().filter(|_| is_area).map(|selection| selection.area);
-        (self.selection, self.background) =
-            (area.map(|area| Selection { area, piece: None }), None);
+        self.selection.take_if(|_| !is_area);
+        if let Some(selection) = &mut self.selection {
+            selection.piece = None;
+        }
+        self.background = None;
     }
 
     /// Picks up what is in the selection, if that has not been done.
-    pub fn grasp(&mut self) -> Result<(), Failure> {
+    pub fn lift_selection(&mut self) -> Result<(), Failure> {
         match self.selection.clone() {
             Some(Selection { area, piece: None }) => self.select(&Pick::Area(area)),
             _ => Ok(()),
@@ -200,7 +211,7 @@ impl Session {
     }
 
     fn rearrange(&mut self, change: impl FnOnce(&Piece) -> Option<Piece>) -> Result<(), Failure> {
-        self.grasp()?;
+        self.lift_selection()?;
         let piece = self.selection.as_ref().and_then(|selection| selection.piece.as_deref());
         let Some((piece, background)) = piece.zip(self.background.as_ref()) else { return Ok(()) };
         let piece = change(piece);
@@ -210,7 +221,7 @@ impl Session {
     }
 
     fn commit(&mut self, drawing: Drawing) {
-        self.moments.remember(&self.moment);
+        self.remember();
         self.edits += 1;
         let signals = self.frame().signals.carried_to(&drawing);
         self.restart(Frame::new(drawing, signals, self.edits));
@@ -219,8 +230,9 @@ impl Session {
     /// Starts or stops feeding an input an electron every period.
     pub fn hold(&mut self, input: &str, held: bool) {
         let mut frame = Frame::clone(self.frame());
-        let named = frame.signals.list.iter_mut().filter(|signal| signal.name == input);
-        named.for_each(|signal| signal.held = held && signal.is_input);
+        for signal in frame.signals.list.iter_mut().filter(|signal| signal.name == input) {
+            signal.held = held && signal.is_input;
+        }
         self.restart(frame);
     }
 
@@ -229,16 +241,18 @@ impl Session {
         if self.first_generation() == self.frame().generation() {
             return Ok(());
         }
-        let Moment { now, start, origin } = &self.moment;
-        let drawing = match self.first_generation() == start.generation() {
-            true => start.drawing(),
-            false if start.revision == origin.revision => origin.drawing(),
-            false => start.drawing().rewound(&origin.drawing())?,
+        let UndoState { now, start, origin } = &self.state;
+        let drawing = if self.first_generation() == start.generation() {
+            start.drawing()
+        } else if start.revision == origin.revision {
+            origin.drawing()
+        } else {
+            start.drawing().rewound(&origin.drawing())?
         };
         let mut signals = now.signals.clone();
         signals.forget();
         let frame = Frame::new(drawing.clone(), signals.carried_to(&drawing), now.revision);
-        self.moments.remember(&self.moment);
+        self.remember();
         self.drop_piece();
         self.restart(frame);
         Ok(())
@@ -251,31 +265,27 @@ impl Session {
             let reason = "the run starts at generation";
             let hint = if self.can_undo() { "; undo to go back before an edit" } else { "" };
             return Err(Failure::new(format!("{reason} {}{hint}", grouped(first))));
-        } else if generation < self.moment.start.generation() {
+        } else if generation < self.state.start.generation() {
             return self.reset();
         } else if generation < self.frame().generation() {
-            let frame = self.trail.back_to(generation);
+            let frame = self.checkpoints.back_to(generation);
             self.drop_piece();
-            self.jump(frame.unwrap_or_else(|| Arc::clone(&self.moment.start)));
+            self.jump(frame.unwrap_or_else(|| Arc::clone(&self.state.start)));
         }
         Ok(())
     }
 
     /// Runs to the next frame. A whole run is undone in one step.
-    pub(crate) fn run(&mut self, leg: &Leg<'_>) -> Result<(), Failure> {
-        let motor = match &mut self.motor {
-            Some(motor) => motor,
-            empty => empty.insert(Motor::new(&self.moment.now, &self.options)?),
-        };
-        let (frame, outcome) = motor.run(&self.moment.now, leg);
+    pub(crate) fn run(&mut self, request: &FrameRequest<'_>) -> Result<(), Failure> {
+        let Advanced { frame, outcome } = self.stepper.advance(&self.state.now, request);
         if let Some(frame) = frame.map(Arc::new) {
-            if Arc::ptr_eq(&self.moment.now, &self.moment.start) {
-                self.moments.remember(&self.moment);
+            if Arc::ptr_eq(&self.state.now, &self.state.start) {
+                self.remember();
             }
             self.drop_piece();
             record(&mut self.history, &frame);
-            self.trail.push(Arc::clone(&frame));
-            self.moment.now = frame;
+            self.checkpoints.push(Arc::clone(&frame), &self.stepper.options().budget);
+            self.state.now = frame;
         }
         Ok(outcome?)
     }
@@ -283,7 +293,12 @@ impl Session {
     /// Goes to any generation of the run, however long that takes.
     pub fn go_to(&mut self, generation: &BigUint, blurred: bool) -> Result<(), Failure> {
         self.rewind_for(generation)?;
-        self.run(&Leg { goal: generation, patience: Duration::MAX, blurred, halt: &|| false })
+        self.run(&FrameRequest {
+            goal: generation,
+            time_limit: Duration::MAX,
+            blurred,
+            halt: &|| false,
+        })
     }
 }
 

@@ -1,11 +1,10 @@
 //! What the inputs and probes of a circuit have seen lately.
 
 use plansza_automata::wireworld::HEAD;
-use plansza_automata::{Cell, Cells};
-use plansza_circuits::ObjectKind;
+use plansza_automata::{Cells, Point};
+use plansza_circuits::{Object, ObjectKind, Simulator};
 
 use crate::Drawing;
-use crate::schematic::is_terminal;
 
 #[derive(Clone, Debug)]
 pub struct Signal {
@@ -15,10 +14,10 @@ pub struct Signal {
     pub held: bool,
     /// Bit `n` says whether it had a head `n` generations ago.
     pub heads: u128,
-    pub(crate) cell: Cell,
+    place: Point,
 }
 
-/// The inputs, and then the probes.
+/// The inputs and then the probes, each in the order in which a [`Simulator`] numbers them.
 #[derive(Clone, Debug, Default)]
 pub struct Signals {
     pub list: Vec<Signal>,
@@ -33,29 +32,37 @@ impl Signals {
     /// Those of `drawing`, going on from those of the same names in `self`.
     pub(crate) fn carried_to(&self, drawing: &Drawing) -> Self {
         let objects = drawing.schematic.iter().flat_map(|schematic| &schematic.objects);
-        let signal = |object: &plansza_circuits::Object| {
-            let old = self.list.iter().find(|signal| signal.name == object.name());
+        // The present generation is dropped from each, and then read again from the drawing.
+        let signal = |terminal: &Object| {
+            let old = self.list.iter().find(|signal| signal.name == terminal.name());
+            let is_input = terminal.kind() == ObjectKind::Input;
             Signal {
-                name: object.name().to_owned(),
-                is_input: object.kind() == ObjectKind::Input,
-                held: old.is_some_and(|old| old.held),
+                name: terminal.name().to_owned(),
+                is_input,
+                held: is_input && old.is_some_and(|old| old.held),
                 heads: old.map_or(0, |old| old.heads >> 1),
-                cell: Cell { state: HEAD, ..object.cells()[0] },
+                place: terminal.cells()[0].place(),
             }
         };
-        let mut list: Vec<_> = objects.filter(|object| is_terminal(object)).map(signal).collect();
+        let mut list: Vec<_> = objects.filter(|object| object.is_terminal()).map(signal).collect();
         list.sort_by_key(|signal| !signal.is_input);
         let mut signals = Self { list, known: self.known.saturating_sub(1) };
-        signals.record(drawing.pattern.cells());
+        signals.record_cells(drawing.pattern.cells());
         signals
     }
 
-    /// Takes in the next generation.
-    pub(crate) fn record(&mut self, cells: &Cells) {
-        for Signal { heads, cell, .. } in &mut self.list {
-            *heads = *heads << 1 | u128::from(cells.state(cell.x, cell.y) == HEAD);
+    /// Takes in the next generation, in which each signal has a head or not.
+    pub(crate) fn record(&mut self, heads: impl IntoIterator<Item = bool>) {
+        for (signal, has_head) in self.list.iter_mut().zip(heads) {
+            signal.heads = signal.heads << 1 | u128::from(has_head);
         }
         self.known = (self.known + 1).min(Self::SPAN);
+    }
+
+    /// Takes in a generation that has not come from the simulator.
+    pub(crate) fn record_cells(&mut self, cells: &Cells) {
+        let has_head = |signal: &Signal| cells.state(signal.place.x, signal.place.y) == HEAD;
+        self.record(self.list.iter().map(has_head).collect::<Vec<_>>());
     }
 
     pub(crate) fn forget(&mut self) {
@@ -67,13 +74,11 @@ impl Signals {
         self.list.iter().any(|signal| signal.held)
     }
 
-    /// The heads to put on the held inputs, which now count as having fired.
-    pub(crate) fn fire(&mut self) -> Cells {
-        let held = self.list.iter_mut().filter(|signal| signal.held);
-        let fire = |signal: &mut Signal| {
+    /// Puts a head on each input that is held, and notes it for the present generation.
+    pub(crate) fn feed_held_inputs(&mut self, simulator: &mut Simulator) {
+        for (input, signal) in self.list.iter_mut().enumerate().filter(|(_, signal)| signal.held) {
+            simulator.fire(input);
             signal.heads |= 1;
-            signal.cell
-        };
-        held.map(fire).collect()
+        }
     }
 }

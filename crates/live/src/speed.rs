@@ -10,11 +10,11 @@ use plansza_automata::Pattern;
 use crate::grouped;
 
 /// 2 to this power is the most frames a second.
-const FRAME_RATE: u8 = 6;
+const FRAME_RATE_EXPONENT: u8 = 6;
 /// How often a second an exponential run doubles its speed, as long as it keeps up.
-const DOUBLINGS: f64 = 3.0;
+const DOUBLINGS_A_SECOND: f64 = 3.0;
 /// The most seconds that a run which has fallen behind tries to make up.
-const ARREARS: f64 = 0.25;
+const MOST_SECONDS_BEHIND: f64 = 0.25;
 
 /// A power of two of generations a second, or, above all of them, a speed that keeps doubling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,7 @@ impl Speed {
     /// A speed at which the eye can follow a pattern. Signals cross a circuit in a few seconds.
     pub fn usual(pattern: &Pattern) -> Self {
         let crossing = pattern.extent().width.bits().saturating_sub(2).clamp(4, 8) as u8;
-        Self(if pattern.rule().is_wireworld() { crossing } else { 5 })
+        Self(if pattern.rule().has_fixed_support() { crossing } else { 5 })
     }
 
     pub fn level(self) -> u8 {
@@ -48,12 +48,12 @@ impl Speed {
 
     /// The generations from one frame to the next, when the run keeps up.
     pub fn stride(self) -> u64 {
-        1 << self.0.saturating_sub(FRAME_RATE)
+        1 << self.0.saturating_sub(FRAME_RATE_EXPONENT)
     }
 
     /// Whether electrons would flash rather than move.
     pub(crate) fn is_a_blur(self) -> bool {
-        self.0 >= FRAME_RATE
+        self.0 >= FRAME_RATE_EXPONENT
     }
 }
 
@@ -71,12 +71,12 @@ impl fmt::Display for Speed {
 pub(crate) struct Pacer {
     speed: Speed,
     /// The generations that are due; in an exponential run, the exponent of the stride.
-    owed: f64,
+    due: f64,
 }
 
 impl Pacer {
     pub fn new(speed: Speed) -> Self {
-        Self { speed, owed: if speed == Speed::EXPONENTIAL { 0.0 } else { speed.stride() as f64 } }
+        Self { speed, due: if speed == Speed::EXPONENTIAL { 0.0 } else { speed.stride() as f64 } }
     }
 
     fn rate(&self) -> f64 {
@@ -84,7 +84,7 @@ impl Pacer {
     }
 
     pub fn stride(&self) -> BigUint {
-        let exponent = if self.speed == Speed::EXPONENTIAL { self.owed } else { self.owed.log2() };
+        let exponent = if self.speed == Speed::EXPONENTIAL { self.due } else { self.due.log2() };
         BigUint::from(1u32) << exponent.max(0.0) as u32
     }
 
@@ -92,16 +92,18 @@ impl Pacer {
     pub fn ran(&mut self, done: &BigUint, time: Duration) -> Duration {
         let time = time.as_secs_f64();
         if self.speed == Speed::EXPONENTIAL {
-            let rest = (2.0 / f64::from(1u8 << FRAME_RATE) - time).max(0.0);
+            // It runs at half the frame rate, and speeds up only while it keeps up.
+            let rest = (2.0 / f64::from(1u8 << FRAME_RATE_EXPONENT) - time).max(0.0);
             if *done >= self.stride() {
-                self.owed += ((time + rest) * DOUBLINGS).min(1.0);
+                self.due += ((time + rest) * DOUBLINGS_A_SECOND).min(1.0);
             }
             return Duration::from_secs_f64(rest);
         }
+        // More generations fell due while these were run. It rests until a whole stride is due.
         let least = self.speed.stride() as f64;
-        self.owed += time * self.rate() - done.to_f64().unwrap_or(f64::MAX);
-        let rest = ((least - self.owed) / self.rate()).clamp(0.0, 1.0);
-        self.owed = self.owed.min(self.rate() * ARREARS).max(least);
+        self.due += time * self.rate() - done.to_f64().unwrap_or(f64::MAX);
+        let rest = ((least - self.due) / self.rate()).clamp(0.0, 1.0);
+        self.due = self.due.min(self.rate() * MOST_SECONDS_BEHIND).max(least);
         Duration::from_secs_f64(rest)
     }
 }
@@ -112,7 +114,9 @@ mod tests {
 
     /// The generations run in ten seconds, if every frame takes `cost`.
     fn ten_seconds(speed: Speed, cost: Duration) -> BigUint {
-        let (mut pacer, mut clock, mut total) = (Pacer::new(speed), Duration::ZERO, BigUint::ZERO);
+        let mut pacer = Pacer::new(speed);
+        let mut clock = Duration::ZERO;
+        let mut total = BigUint::ZERO;
         while clock < Duration::from_secs(10) {
             let stride = pacer.stride();
             clock += cost + pacer.ran(&stride, cost);

@@ -41,8 +41,7 @@ impl Stroke {
 
     /// Becomes a wire to `place`: diagonal and then straight, as in a circuit file.
     pub fn wire_to(&mut self, place: &BigPoint) {
-        let end = self.offset_of(place);
-        let wire = Object::wire(&[(0, 0), (end.x, end.y)]);
+        let wire = Object::wire_through(&[Point::default(), self.offset_of(place)]);
         self.offsets = wire.cells().iter().map(|cell| cell.place()).collect();
     }
 

@@ -39,7 +39,11 @@ pub struct Syntax {
     pub form: &'static str,
 }
 
-const fn syntax(keyword: Keyword, spellings: &'static [&'static str], form: &'static str) -> Syntax {
+const fn syntax(
+    keyword: Keyword,
+    spellings: &'static [&'static str],
+    form: &'static str,
+) -> Syntax {
     Syntax { keyword, spellings, form }
 }
 

@@ -139,7 +139,9 @@ impl Header {
 
     /// What to add to the file's coordinates to get a pattern's, whose torus is centred on (0, 0).
     pub fn offset(&self) -> Point {
-        let Some(DeclaredBoard { corner, size, .. }) = self.torus() else { return Point::default() };
+        let Some(DeclaredBoard { corner, size, .. }) = self.torus() else {
+            return Point::default();
+        };
         Point::from_fn(|axis| -corner[axis] - i64::from(size[axis] / 2))
     }
 }

@@ -7,8 +7,8 @@ use plansza_host::{Budget, parse_count, suggest};
 
 use super::keyword::{KEYWORDS, Keyword, PART, SIZED_PART, Syntax};
 use super::model::{
-    Bus, DeclaredBoard, Definition, Element, Item, Mention, Model, Test, TestKind, TestRow, VERSION,
-    check_period, terminals_in,
+    Bus, DeclaredBoard, Definition, Element, Item, Mention, Model, Test, TestKind, TestRow,
+    VERSION, check_period, terminals_in,
 };
 use super::text::NumberedText;
 use super::words::{Words, is_name, is_number, parse_value};
@@ -51,9 +51,8 @@ pub fn read_lines(
     let mut parser = Parser::new(model);
     let words_of = |line: usize| Words::new(text.line(line), line);
     let statements = numbers.map(words_of).filter(|words| words.peek().is_some());
-    let check_budget = |words: &Words<'_>| {
-        budget.check().map_err(|_| words.error_in_line(Problem::Stopped))
-    };
+    let check_budget =
+        |words: &Words<'_>| budget.check().map_err(|_| words.error_in_line(Problem::Stopped));
 
     // A part may be used above its definition, so the names are gathered first.
     for mut words in statements.clone() {
@@ -205,11 +204,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A line that a saved file writes anew.
-    fn header_line(
-        &mut self,
-        keyword: Keyword,
-        words: &mut Words<'_>,
-    ) -> Result<(), ParseError> {
+    fn header_line(&mut self, keyword: Keyword, words: &mut Words<'_>) -> Result<(), ParseError> {
         let header = &mut self.model.header;
         let wrapped =
             |words: &mut Words<'_>| !words.skip(&["normal"]) && words.skip(&["wrapped", "torus"]);
@@ -276,11 +271,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn open_test(
-        &mut self,
-        kind: TestKind,
-        words: &mut Words<'_>,
-    ) -> Result<(), ParseError> {
+    fn open_test(&mut self, kind: TestKind, words: &mut Words<'_>) -> Result<(), ParseError> {
         let inputs = names(words, 0)?;
         words.take_if(|word| word == "->").ok_or_else(|| words.malformed())?;
         let probes = names(words, 1)?;
@@ -299,8 +290,9 @@ impl<'a> Parser<'a> {
     fn row(&mut self, words: &mut Words<'_>) -> Result<(), ParseError> {
         let test = self.model.tests.last_mut().expect("a test is open");
         let expected = |words: &Words<'_>| {
-            let [inputs, probes] = [&test.inputs, &test.probes]
-                .map(|names| names.iter().map(|mention| &*mention.name).collect::<Vec<_>>().join(" "));
+            let [inputs, probes] = [&test.inputs, &test.probes].map(|names| {
+                names.iter().map(|mention| &*mention.name).collect::<Vec<_>>().join(" ")
+            });
             let mut error = words.malformed();
             error.problem =
                 Problem::Expected(format!("a number for each of `{inputs} -> {probes}`, or `End`"));

@@ -156,7 +156,8 @@ impl Part {
     /// Its name in a circuit file.
     pub fn name(self) -> &'static str {
         let same = |part: &Self| std::mem::discriminant(part) == std::mem::discriminant(&self);
-        let (_, spellings) = SPELLINGS.iter().find(|(part, _)| same(part)).expect("every part is spelled");
+        let (_, spellings) =
+            SPELLINGS.iter().find(|(part, _)| same(part)).expect("every part is spelled");
         spellings[0]
     }
 
@@ -174,8 +175,11 @@ impl Part {
         const TWO: &[PortRow] = &[("a", 0), ("b", 6)];
         const LEVEL: &[PortRow] = &[("out", 0)];
         const MIDDLE: &[PortRow] = &[("out", 3)];
-        let interface = |summary, inputs: &'static [PortRow], outputs: &'static [PortRow], minimum_period| Interface { summary, inputs, outputs, minimum_period };
- match self {
+        let interface =
+            |summary, inputs: &'static [PortRow], outputs: &'static [PortRow], minimum_period| {
+                Interface { summary, inputs, outputs, minimum_period }
+            };
+        match self {
             Self::Diode => interface("passes electrons one way", ONE, LEVEL, 3),
             Self::Or => interface("a or b", TWO, MIDDLE, 3),
             Self::And => interface("a and b", TWO, MIDDLE, 5),
@@ -184,10 +188,14 @@ impl Part {
             Self::Not => interface("not a", ONE, LEVEL, PERIOD),
             Self::Nand => interface("not both a and b", TWO, MIDDLE, PERIOD),
             Self::Nor => interface("neither a nor b", TWO, MIDDLE, PERIOD),
-            Self::Crossing => interface("a and b change rows", TWO, &[("out_b", 0), ("out_a", 6)], 5),
+            Self::Crossing => {
+                interface("a and b change rows", TWO, &[("out_b", 0), ("out_a", 6)], 5)
+            }
             Self::Splitter => interface("two copies of a", ONE, &[("upper", -3), ("lower", 3)], 3),
             Self::Delay(_) => interface("a, any number of ticks later than by wire", ONE, LEVEL, 3),
-            Self::Clock(period) => interface("fires with any period from 3", &[], LEVEL, period.max(3)),
+            Self::Clock(period) => {
+                interface("fires with any period from 3", &[], LEVEL, period.max(3))
+            }
             Self::Latch => interface(
                 "fires from a set until a reset, which wins",
                 &[("set", 0), ("reset", 6)],
@@ -196,9 +204,12 @@ impl Part {
             ),
             Self::Toggle => interface("each input starts or stops its firing", ONE, LEVEL, PERIOD),
             Self::HalfAdder => interface("a + b", TWO, &[("carry", 0), ("sum", 6)], 5),
-            Self::FullAdder => {
-                interface("a + b + c", &[("a", 0), ("b", 6), ("c", 12)], &[("carry", 3), ("sum", 9)], 5)
-            }
+            Self::FullAdder => interface(
+                "a + b + c",
+                &[("a", 0), ("b", 6), ("c", 12)],
+                &[("carry", 3), ("sum", 9)],
+                5,
+            ),
         }
     }
 

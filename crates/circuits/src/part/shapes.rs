@@ -5,8 +5,8 @@
 //! The classic AND-NOT needs its inhibiting signal two ticks ahead of the other. So the gates here
 //! are built from OR and XOR alone, which a signal crosses at a column a tick.
 
-use plansza_automata::{Cell, Point};
 use plansza_automata::wireworld::{CONDUCTOR, HEAD, TAIL};
+use plansza_automata::{Cell, Point};
 
 use super::{PERIOD, Part};
 use crate::geometry::{points, wire_path};
@@ -96,7 +96,7 @@ impl Shape {
             // Each vertical step costs a tick.
             Part::Delay(extra) => {
                 let up = i64::from(extra.div_ceil(2));
-let down = i64::from(extra / 2);
+                let down = i64::from(extra / 2);
                 shape.wire(&[
                     (0, 0),
                     (1, 0),
