@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use plansza_circuits::{Budget, EXAMPLES, Example};
 
-use self::source::{BenchSource, CircuitSource, cells_and_output};
+use self::source::{BenchSource, CircuitSource, Runnable};
 use crate::simulation::{Outputs, PictureFlags, RunFlags};
 use crate::terminal::{BudgetFlags, say};
 use crate::watch;
@@ -67,7 +67,7 @@ pub enum Command {
         #[command(flatten)]
         source: BenchSource,
         #[command(flatten)]
-        flags: trace::Flags,
+        flags: trace::TraceFlags,
         #[command(flatten)]
         limits: BudgetFlags,
     },
@@ -75,7 +75,7 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  plansza wire test adder counter\n  plansza wire test homework/ --spec answers.wire"
     )]
-    Test(test::Flags),
+    Test(test::TestFlags),
     /// Find the truth table, delay, minimum period and backflow of a drawing
     #[command(after_help = "Example:\n  plansza wire describe full-adder")]
     Describe {
@@ -101,8 +101,8 @@ impl Command {
     pub fn run(self) -> Result<ExitCode> {
         match self {
             Self::Run { source, flags } => {
-                let (pattern, output) =
-                    cells_and_output(source.load(flags.torus, &flags.engine.limits())?);
+                let Runnable { pattern, output } =
+                    Runnable::from(source.load(flags.torus, &flags.engine.limits())?);
                 return flags.run(pattern, Some(&output));
             }
             Self::Watch { source, flags } => {
@@ -110,7 +110,8 @@ impl Command {
                 return flags.run(content.into());
             }
             Self::Convert { source, output: path, picture } => {
-                let (pattern, output) = cells_and_output(source.load(None, &Budget::default())?);
+                let Runnable { pattern, output } =
+                    Runnable::from(source.load(None, &Budget::default())?);
                 Outputs::new(&[path], &picture, Some(&output))?.save_alone(&pattern)?;
             }
             Self::Parts { name: None } => parts::list()?,

@@ -83,10 +83,22 @@ impl CircuitSource {
 }
 
 /// The cells to run, and what a saved generation of them keeps.
-pub fn cells_and_output(content: Content) -> (Pattern, CircuitOutput) {
-    match content {
-        Content::Circuit(circuit) => (circuit.pattern(), CircuitOutput { circuit: Some(*circuit) }),
-        Content::Pattern(pattern) => (*pattern, CircuitOutput { circuit: None }),
+pub struct Runnable {
+    pub pattern: Pattern,
+    pub output: CircuitOutput,
+}
+
+impl From<Content> for Runnable {
+    fn from(content: Content) -> Self {
+        match content {
+            Content::Circuit(circuit) => Self {
+                pattern: circuit.pattern(),
+                output: CircuitOutput { circuit: Some(*circuit) },
+            },
+            Content::Pattern(pattern) => {
+                Self { pattern: *pattern, output: CircuitOutput { circuit: None } }
+            }
+        }
     }
 }
 

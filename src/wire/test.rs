@@ -13,7 +13,7 @@ use crate::terminal::{BudgetFlags, report, say, supervise};
 
 #[derive(clap::Args)]
 #[group(id = "test")]
-pub struct Flags {
+pub struct TestFlags {
     /// Circuit files, folders of .wire and .txt files, or built-in circuits
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
@@ -27,7 +27,7 @@ pub struct Flags {
     limits: BudgetFlags,
 }
 
-impl Flags {
+impl TestFlags {
     pub fn run(&self) -> Result<ExitCode> {
         let limits = self.limits.budget();
         let grader = match &self.spec {

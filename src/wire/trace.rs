@@ -21,7 +21,7 @@ const RULER_STEP: usize = 12;
 
 #[derive(clap::Args)]
 #[group(id = "trace")]
-pub struct Flags {
+pub struct TraceFlags {
     /// Feed an input bits (a=0110), or a bus numbers (n=3,9,15), one each period; may be repeated
     #[arg(short, long, value_name = "NAME=VALUES")]
     drive: Vec<String>,
@@ -42,7 +42,7 @@ pub struct Flags {
     json: bool,
 }
 
-impl Flags {
+impl TraceFlags {
     pub fn run(&self, circuit: &Circuit, limits: &Budget) -> Result<ExitCode> {
         let mut options = TraceOptions::default();
         for drive in &self.drive {

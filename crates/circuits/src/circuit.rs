@@ -11,7 +11,7 @@ use crate::document::Document;
 use crate::document::model::{Bus, DeclaredBoard, Element, Model};
 use crate::error::LineConcern;
 use crate::geometry::by_column;
-use crate::layout::{Layout, Placer};
+use crate::layout::{CellLayout, Placer};
 use crate::measure::measure;
 use crate::terminal::same_name;
 use crate::timing::Timing;
@@ -54,7 +54,7 @@ pub fn is_circuit_rule(rule: &Rule) -> bool {
 pub struct Circuit {
     /// Its header has the torus and the neighbourhood of the options, where they give any.
     pub(crate) document: Document,
-    pub(crate) layout: Layout,
+    pub(crate) layout: CellLayout,
     /// Of each definition.
     last_columns: Vec<i64>,
     /// The cap that it was read under, in bytes.
@@ -149,7 +149,7 @@ impl Circuit {
         }
         // Something is, so the items are laid out one by one to find its line.
         for item in &self.model().items {
-            let Layout { cells, ports, .. } = self.placer().items([item], 0);
+            let CellLayout { cells, ports, .. } = self.placer().items([item], 0);
             let kept = cells.into_keys().filter(|place| self.layout.cells.contains_key(place));
             if let Some(Point { x, y }) = kept.chain(ports).filter(is_outside).min_by_key(by_column)
             {

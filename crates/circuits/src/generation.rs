@@ -6,7 +6,7 @@ use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
 use plansza_automata::{Cell, Edges, Neighbourhood, Pattern, Point, Topology};
 use plansza_host::Budget;
 
-use crate::document::model::{DeclaredBoard, Element, Header, Item};
+use crate::document::model::{CircuitHeader, DeclaredBoard, Element, Item};
 use crate::document::words::code;
 use crate::document::{Document, Rewrite, print};
 use crate::layout::BYTES_A_CELL;
@@ -38,7 +38,8 @@ impl Circuit {
 
         // The header is written anew, and the old electrons go. Comments on their lines stay.
         let model = self.model();
-        let header = Header { generation: pattern.generation.clone(), ..model.header.clone() };
+        let header =
+            CircuitHeader { generation: pattern.generation.clone(), ..model.header.clone() };
         let mut rewrite = Rewrite {
             replaces_header: true,
             prepended: print::header(&header),
@@ -111,7 +112,7 @@ fn refusal(error: ParseError) -> BenchError {
     }
 }
 
-fn header_of(pattern: &Pattern) -> Result<Header, BenchError> {
+fn header_of(pattern: &Pattern) -> Result<CircuitHeader, BenchError> {
     let rule = pattern.rule();
     if !is_circuit_rule(rule) || rule.neighbourhood() == Neighbourhood::Hexagonal {
         return Err(BenchError::Unrepresentable("any rule but Wireworld on square cells"));
@@ -126,7 +127,7 @@ fn header_of(pattern: &Pattern) -> Result<Header, BenchError> {
         None if topology.edges() == Edges::Dead => None,
         _ => return Err(BenchError::Unrepresentable("a tube or a shifted torus")),
     };
-    Ok(Header {
+    Ok(CircuitHeader {
         board,
         neighbourhood: rule.neighbourhood(),
         generation: pattern.generation.clone(),

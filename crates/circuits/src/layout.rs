@@ -26,7 +26,7 @@ pub struct Component {
 
 /// Some items, laid out.
 #[derive(Clone, Default)]
-pub struct Layout {
+pub struct CellLayout {
     /// Never `EMPTY`.
     pub cells: HashMap<Point, u8>,
     pub components: Vec<Component>,
@@ -56,22 +56,22 @@ pub fn label(model: &Model, item: &Item) -> String {
 impl Placer<'_> {
     /// A wire or a part, with its clocks `delay` generations later than it says. Single cells and
     /// terminals have no layout by themselves.
-    pub fn item(&self, item: &Item, delay: i64) -> Layout {
+    pub fn item(&self, item: &Item, delay: i64) -> CellLayout {
         let delayed =
             |placement: Placement| Placement { phase: placement.phase + delay, ..placement };
         match item.element {
-            Element::Cell(..) | Element::Terminal(..) => Layout::default(),
-            Element::Wire(ref corners) => Layout {
+            Element::Cell(..) | Element::Terminal(..) => CellLayout::default(),
+            Element::Wire(ref corners) => CellLayout {
                 cells: wire_path(corners).map(|place| (place, CONDUCTOR)).collect(),
-                ..Layout::default()
+                ..CellLayout::default()
             },
             Element::Part(part, placement) => self.built_in(item, part, &delayed(placement)),
             Element::Defined(index, placement) => self.defined(item, index, &delayed(placement)),
         }
     }
 
-    fn built_in(&self, item: &Item, part: Part, placement: &Placement) -> Layout {
-        let mut layout = Layout::default();
+    fn built_in(&self, item: &Item, part: Part, placement: &Placement) -> CellLayout {
+        let mut layout = CellLayout::default();
         for cell in part.cells(placement) {
             layout.paint(cell.place(), cell.state);
         }
@@ -87,7 +87,7 @@ impl Placer<'_> {
         layout
     }
 
-    fn defined(&self, item: &Item, index: usize, placement: &Placement) -> Layout {
+    fn defined(&self, item: &Item, index: usize, placement: &Placement) -> CellLayout {
         let mut layout = self.items(&self.model.definitions[index].items, placement.phase);
         layout.transform(|place| placement.apply(place, self.last_columns[index]));
         for component in &mut layout.components {
@@ -111,17 +111,17 @@ impl Placer<'_> {
         &self,
         items: impl IntoIterator<Item = &'b Item> + Clone,
         delay: i64,
-    ) -> Layout {
+    ) -> CellLayout {
         // Parts and wires come first, whatever the order of the lines.
-        let mut layout = Layout::default();
+        let mut layout = CellLayout::default();
         let goes_on = |_: &&Item| !self.budget.is_some_and(Budget::is_stopped);
         for item in items.clone().into_iter().take_while(goes_on) {
-            let Layout { cells, components, .. } = self.item(item, delay);
+            let CellLayout { cells, components, .. } = self.item(item, delay);
             cells.into_iter().for_each(|(place, state)| layout.paint(place, state));
             layout.components.extend(components);
         }
 
-        // Single cells lie on top. The later of two counts, but a conductor never hides an electron.
+        // Single cells lie on top. The later of two counts, but no conductor hides an electron.
         let mut singles = HashMap::new();
         for item in items {
             if let Element::Cell(place, state) = item.element {
@@ -139,7 +139,7 @@ impl Placer<'_> {
     }
 }
 
-impl Layout {
+impl CellLayout {
     /// The lower state stays, so a wire that is laid over a clock leaves its electrons alone.
     fn paint(&mut self, place: Point, state: u8) {
         let cell = self.cells.entry(place).or_insert(state);

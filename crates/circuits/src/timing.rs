@@ -11,10 +11,10 @@ use num_integer::Integer;
 use plansza_automata::wireworld::{HEAD, TAIL};
 use plansza_automata::{BigUint, Neighbourhood, Point};
 
-use crate::document::model::{Header, Model};
+use crate::document::model::{CircuitHeader, Model};
 use crate::error::LineConcern;
 use crate::geometry::around;
-use crate::layout::{Component, Layout};
+use crate::layout::{CellLayout, Component};
 use crate::{Concern, DataSheet, PERIOD, TerminalKind};
 
 /// The first generation at which a signal can be somewhere. Those from inputs sort first.
@@ -44,7 +44,7 @@ pub struct Timing {
 }
 
 /// The places that a head at `place` excites.
-fn neighbours(header: &Header, place: Point) -> impl Iterator<Item = Point> {
+fn neighbours(header: &CircuitHeader, place: Point) -> impl Iterator<Item = Point> {
     let has_diagonals = header.neighbourhood != Neighbourhood::VonNeumann;
     let counts = move |near: &Point| {
         *near != place && (has_diagonals || near.x == place.x || near.y == place.y)
@@ -53,7 +53,7 @@ fn neighbours(header: &Header, place: Point) -> impl Iterator<Item = Point> {
 }
 
 impl Timing {
-    pub fn of(model: &Model, layout: &Layout) -> Self {
+    pub fn of(model: &Model, layout: &CellLayout) -> Self {
         // A signal enters a part only at an input, and a clock is a source of its own.
         let parts = &layout.components;
         let mut closed: HashSet<Point> =

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
-use plansza_automata::{Bounds, Cells, Pattern, Point, Rule, Soup};
+use plansza_automata::{Bounds, Budget, Cells, Pattern, Point, Rule, Soup};
 use plansza_circuits::{Circuit, Object};
 
 use crate::geometry::BigPoint;
@@ -142,13 +142,25 @@ impl Drawing {
 
     /// With random cells in place of those in `area`.
     pub fn filled(&self, area: &Bounds, density: f64, seed: u64) -> Result<Self, Failure> {
+        self.filled_within(area, density, seed, &Budget::default())
+    }
+
+    /// Like [`filled`](Self::filled), within a budget.
+    pub fn filled_within(
+        &self,
+        area: &Bounds,
+        density: f64,
+        seed: u64,
+        budget: &Budget,
+    ) -> Result<Self, Failure> {
         let too_large = |_| Failure::new("that area is too large to fill");
         let width = u32::try_from(&area.width).map_err(too_large)?;
         let height = u32::try_from(&area.height).map_err(too_large)?;
         let mut soup = Soup::new(width, height);
         soup.density = density;
         soup.seed = seed;
-        let random = soup.pattern()?.cells().clone().translated(area.x.clone(), area.y.clone());
+        let random =
+            soup.pattern_within(budget)?.cells().clone().translated(area.x.clone(), area.y.clone());
 
         let cells = self.pattern.cells();
         let outside = cells.without(&cells.within(area));

@@ -49,6 +49,7 @@ impl From<LoadError> for Failure {
     }
 }
 
+/// For errors that have no place in a file.
 macro_rules! from_message {
     ($($error:ty),*) => {$(
         impl From<$error> for Failure {

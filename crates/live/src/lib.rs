@@ -1,4 +1,4 @@
-//! A Life pattern or a Wireworld circuit to watch and to edit, with no word of how it is shown.
+//! A Life pattern or a Wireworld circuit to watch and to edit, apart from how it is shown.
 //!
 //! A [`Session`] is plain state: a [`Drawing`], its run, its selection and what can be undone. A
 //! [`Runner`] keeps one on a thread of its own, takes [`Command`]s, and publishes [`Frame`]s, which
@@ -27,6 +27,7 @@ mod drawing;
 mod failure;
 mod file;
 mod frame;
+mod frame_maker;
 mod geometry;
 mod piece;
 mod runner;
@@ -35,7 +36,6 @@ mod selection;
 mod session;
 mod signals;
 mod speed;
-mod stepper;
 mod stroke;
 mod undo;
 

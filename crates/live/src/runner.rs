@@ -13,8 +13,8 @@ use num_traits::ToPrimitive;
 use plansza_automata::{BigUint, History};
 use plansza_host::{Instant, Panic, Thread};
 
+use crate::frame_maker::{FrameRequest, last_steps};
 use crate::speed::Pacer;
-use crate::stepper::{FrameRequest, last_steps};
 use crate::{Edit, Failure, Frame, Pick, Selection, Session, Speed};
 
 /// How long a run that cannot keep up works on one frame, unless making frames is slower still.

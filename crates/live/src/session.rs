@@ -6,8 +6,8 @@ use std::time::Duration;
 use plansza_automata::{BigUint, Bounds, Budget, History, Rule, RunOptions, Sample};
 use plansza_circuits::Object;
 
+use crate::frame_maker::{Advanced, FrameMaker, FrameRequest};
 use crate::selection::{Background, Selection};
-use crate::stepper::{Advanced, FrameRequest, Stepper};
 use crate::undo::{Checkpoints, UndoStacks, UndoState};
 use crate::{BigPoint, Drawing, Failure, Frame, Pick, Piece, Signals, Stroke, grouped};
 
@@ -46,7 +46,7 @@ pub struct Session {
     stacks: UndoStacks,
     checkpoints: Checkpoints,
     history: Arc<History>,
-    stepper: Stepper,
+    frame_maker: FrameMaker,
     selection: Option<Selection>,
     /// What lies beneath the selection's piece, which is why moving it harms nothing on the way.
     background: Option<Background>,
@@ -66,7 +66,7 @@ impl Session {
             stacks: UndoStacks::default(),
             checkpoints: Checkpoints::default(),
             history,
-            stepper: Stepper::new(options),
+            frame_maker: FrameMaker::new(options),
             selection: None,
             background: None,
             edits: 0,
@@ -79,7 +79,7 @@ impl Session {
 
     /// What its run may use.
     pub fn budget(&self) -> &Budget {
-        &self.stepper.options().budget
+        &self.frame_maker.options().budget
     }
 
     pub fn selection(&self) -> Option<&Selection> {
@@ -122,7 +122,7 @@ impl Session {
 
     /// Lets undo come back to the present state.
     fn remember(&mut self) {
-        self.stacks.remember(&self.state, &self.stepper.options().budget);
+        self.stacks.remember(&self.state, &self.frame_maker.options().budget);
     }
 
     fn restore(&mut self, state: UndoState) {
@@ -134,7 +134,7 @@ impl Session {
 
     /// Makes `frame` the present, without having run to it.
     fn jump(&mut self, frame: Arc<Frame>) {
-        self.stepper.break_off();
+        self.frame_maker.break_off();
         record(&mut self.history, &frame);
         self.state.now = frame;
     }
@@ -169,8 +169,8 @@ impl Session {
         self.background = None;
     }
 
-    /// Lets go of the selection's piece, whose cells are about to change. In a circuit the selection
-    /// is of objects rather than of an area, and so goes too.
+    /// Lets go of the selection's piece, whose cells are about to change. In a circuit the
+    /// selection is of objects rather than of an area, and so goes too.
     fn drop_piece(&mut self) {
         let is_area = self.frame().schematic.is_none();
         self.selection.take_if(|_| !is_area);
@@ -198,7 +198,9 @@ impl Session {
             Edit::Add(object) => drawing().with_objects(vec![object]),
             Edit::Rename { old, new } => drawing().renamed(&old, &new),
             Edit::Rule(rule) => drawing().with_rule(rule),
-            Edit::Fill { area, density, seed } => drawing().filled(&area, density, seed),
+            Edit::Fill { area, density, seed } => {
+                drawing().filled_within(&area, density, seed, self.budget())
+            }
             Edit::Delete => return self.rearrange(|_| None),
             Edit::Move(by) => return self.rearrange(|piece| Some(piece.moved(&by))),
             Edit::Turn => return self.rearrange(|piece| Some(piece.turned())),
@@ -277,14 +279,14 @@ impl Session {
 
     /// Runs to the next frame. A whole run is undone in one step.
     pub(crate) fn run(&mut self, request: &FrameRequest<'_>) -> Result<(), Failure> {
-        let Advanced { frame, outcome } = self.stepper.advance(&self.state.now, request);
+        let Advanced { frame, outcome } = self.frame_maker.advance(&self.state.now, request);
         if let Some(frame) = frame.map(Arc::new) {
             if Arc::ptr_eq(&self.state.now, &self.state.start) {
                 self.remember();
             }
             self.drop_piece();
             record(&mut self.history, &frame);
-            self.checkpoints.push(Arc::clone(&frame), &self.stepper.options().budget);
+            self.checkpoints.push(Arc::clone(&frame), &self.frame_maker.options().budget);
             self.state.now = frame;
         }
         Ok(outcome?)

@@ -14,7 +14,7 @@ pub mod words;
 use hashbrown::HashMap;
 use plansza_host::{Budget, NotText, Place};
 
-use self::model::{Element, Header, Mention, Model};
+use self::model::{CircuitHeader, Element, Mention, Model};
 use self::text::NumberedText;
 use self::words::{Words, is_name};
 use crate::terminal::same_name;
@@ -93,7 +93,7 @@ impl Document {
         model.header_lines.retain(|&line| stays(line));
         model.renumber(|line| moved_to[line - 1]);
         if rewrite.replaces_header {
-            model.header = Header::default();
+            model.header = CircuitHeader::default();
         }
 
         parser::read_lines(&mut model, &text, new_lines.iter().copied(), budget)?;

@@ -46,7 +46,7 @@ pub struct DeclaredBoard {
 
 /// What a saved file writes anew at its top.
 #[derive(Clone, Default)]
-pub struct Header {
+pub struct CircuitHeader {
     pub board: Option<DeclaredBoard>,
     pub neighbourhood: Neighbourhood,
     pub generation: BigUint,
@@ -97,7 +97,7 @@ pub struct TestRow {
 /// Each list is in the order of its lines.
 #[derive(Clone, Default)]
 pub struct Model {
-    pub header: Header,
+    pub header: CircuitHeader,
     /// The lines that gave the version and the header.
     pub header_lines: BTreeSet<usize>,
     pub period: Option<u32>,
@@ -126,7 +126,7 @@ impl DeclaredBoard {
     }
 }
 
-impl Header {
+impl CircuitHeader {
     pub fn torus(&self) -> Option<DeclaredBoard> {
         self.board.filter(|board| board.wrapped)
     }

@@ -3,7 +3,7 @@
 use plansza_automata::wireworld::CONDUCTOR;
 use plansza_automata::{BigUint, Cell, Neighbourhood, Point};
 
-use super::model::{DeclaredBoard, Header, VERSION};
+use super::model::{CircuitHeader, DeclaredBoard, VERSION};
 use crate::{Direction, Part, Placement, TerminalKind};
 
 /// A name of which nothing can pass for a comment or for another line. One that had to be changed
@@ -16,7 +16,7 @@ pub fn version() -> String {
     format!("plansza circuit {VERSION}")
 }
 
-pub fn header(header: &Header) -> Vec<String> {
+pub fn header(header: &CircuitHeader) -> Vec<String> {
     let mut lines = vec![version()];
     if let Some(DeclaredBoard { corner, size, wrapped }) = header.board {
         let mut line = format!("Board: {}, {}", size.x, size.y);

@@ -6,7 +6,7 @@ use eframe::egui::Context;
 use plansza_host::Budget;
 
 use super::App;
-use super::document::Document;
+use super::document::GameDocument;
 use crate::game::Game;
 use crate::job::{self, Job};
 use crate::notice::Notice;
@@ -36,7 +36,7 @@ impl App {
     pub(super) fn recover(&mut self) {
         let Some(recovery) = self.recovery.take() else { return };
         for copy in recovery.copies() {
-            let text = match Document::open(&copy, Game::Life, &Budget::default()) {
+            let text = match GameDocument::open(&copy, Game::Life, &Budget::default()) {
                 Ok(opened) => {
                     self.load(opened.document, None);
                     let tab = &mut self.tabs[self.game as usize];

@@ -13,18 +13,18 @@ use crate::{kalah, workbench};
 /// A game record is recognised within so many bytes.
 const PREVIEW_BYTES: u64 = 1 << 16;
 
-pub enum Document {
+pub enum GameDocument {
     Cells(Box<workbench::Opening>),
     Kalah(Box<kalah::Opening>),
 }
 
 /// A document that has been read, and what the user should be told about it.
 pub struct OpenedDocument {
-    pub document: Document,
+    pub document: GameDocument,
     pub warnings: Vec<String>,
 }
 
-impl Document {
+impl GameDocument {
     pub fn game(&self) -> Game {
         match self {
             Self::Cells(opening) => Game::of_rule(opening.rule()),
@@ -78,13 +78,13 @@ fn read_record(input: impl Read) -> Result<Record, Failure> {
     })
 }
 
-impl From<workbench::Opening> for Document {
+impl From<workbench::Opening> for GameDocument {
     fn from(opening: workbench::Opening) -> Self {
         Self::Cells(Box::new(opening))
     }
 }
 
-impl From<kalah::Opening> for Document {
+impl From<kalah::Opening> for GameDocument {
     fn from(opening: kalah::Opening) -> Self {
         Self::Kalah(Box::new(opening))
     }

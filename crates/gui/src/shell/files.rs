@@ -8,8 +8,8 @@ use plansza_live::Failure;
 
 use super::App;
 use super::chooser::Chooser;
-use super::document::{Document, OpenedDocument};
-use super::operation::{FileOperation, Intent, Purpose, SavedRevision};
+use super::document::{GameDocument, OpenedDocument};
+use super::operation::{FileOperation, FilePurpose, Intent, SavedRevision};
 use super::request::{FileChoice, FileRequest, SaveRequest, has_kind};
 use crate::game::Game;
 use crate::job::Job;
@@ -26,22 +26,22 @@ impl App {
     pub(super) fn save(&mut self, context: &Context, game: Game) {
         let kinds = self.screen(game).file_kinds();
         match self.tabs[game as usize].path.clone().filter(|path| has_kind(path, kinds)) {
-            Some(path) => self.use_file(context, Purpose::Save(game), path),
-            None => self.choose_file(context, Purpose::Save(game)),
+            Some(path) => self.use_file(context, FilePurpose::Save(game), path),
+            None => self.choose_file(context, FilePurpose::Save(game)),
         }
     }
 
-    pub(super) fn choose_file(&mut self, context: &Context, purpose: Purpose) {
+    pub(super) fn choose_file(&mut self, context: &Context, purpose: FilePurpose) {
         let request = match purpose {
-            Purpose::Open => {
+            FilePurpose::Open => {
                 FileRequest { title: "Open", folder: self.usual_folder(self.game), saving: None }
             }
-            Purpose::Save(game) => {
+            FilePurpose::Save(game) => {
                 let kinds = self.screen(game).file_kinds();
                 let saving = Some(SaveRequest { name: self.usual_name(game), kinds });
                 FileRequest { title: "Save as", folder: self.usual_folder(game), saving }
             }
-            Purpose::Export(game, kind) => {
+            FilePurpose::Export(game, kind) => {
                 let kinds = std::slice::from_ref(kind);
                 let saving = Some(SaveRequest { name: self.usual_name(game), kinds });
                 FileRequest { title: "Export", folder: self.usual_folder(game), saving }
@@ -67,18 +67,18 @@ impl App {
     }
 
     /// Starts reading or writing `path`.
-    pub(super) fn use_file(&mut self, context: &Context, purpose: Purpose, path: PathBuf) {
+    pub(super) fn use_file(&mut self, context: &Context, purpose: FilePurpose, path: PathBuf) {
         self.operation = Some(match purpose {
-            Purpose::Open => {
+            FilePurpose::Open => {
                 let file = path.clone();
                 let showing = self.game;
-                let open = move |budget: &Budget| Document::open(&file, showing, budget);
+                let open = move |budget: &Budget| GameDocument::open(&file, showing, budget);
                 let job = Job::start(context, "Opening", Budget::default(), open);
                 FileOperation::Reading { path, job }
             }
-            Purpose::Save(game) | Purpose::Export(game, _) => {
+            FilePurpose::Save(game) | FilePurpose::Export(game, _) => {
                 let screen = self.screen(game);
-                let saves = matches!(purpose, Purpose::Save(_))
+                let saves = matches!(purpose, FilePurpose::Save(_))
                     .then(|| SavedRevision { game, revision: screen.revision() });
                 let write = screen.writer(path.clone());
                 let job = Job::start(context, "Saving", Budget::default(), write);
@@ -91,7 +91,7 @@ impl App {
     pub(super) fn continue_operation(&mut self, context: &Context) {
         let Some(mut operation) = self.operation.take() else {
             if let Some(file) = context.input(|input| input.raw.dropped_files.last().cloned()) {
-                self.use_file(context, Purpose::Open, file.path().to_owned());
+                self.use_file(context, FilePurpose::Open, file.path().to_owned());
             }
             return;
         };

@@ -22,9 +22,9 @@ use plansza_host::printable;
 use plansza_live::Camera;
 
 use self::backup::Backup;
-use self::document::Document;
+use self::document::GameDocument;
 pub use self::logo::icon;
-use self::operation::{FileOperation, Intent, Purpose};
+use self::operation::{FileOperation, FilePurpose, Intent};
 use self::recovery::Recovery;
 use self::settings::{Settings, SettingsFile};
 use self::typeahead::Typeahead;
@@ -122,7 +122,7 @@ impl App {
         context.set_theme(app.settings.theme);
         app.recover();
         if let Some(path) = file {
-            app.use_file(context, Purpose::Open, path);
+            app.use_file(context, FilePurpose::Open, path);
         }
         app
     }
@@ -142,19 +142,21 @@ impl App {
     }
 
     /// The document that any screen has been asked to show in place of its own.
-    fn take_replacement(&mut self) -> Option<Document> {
+    fn take_replacement(&mut self) -> Option<GameDocument> {
         let Screens { life, wireworld, kalah } = &mut self.screens;
         let cells = life.take_replacement().or_else(|| wireworld.take_replacement());
-        cells.map(Document::from).or_else(|| kalah.take_replacement().map(Document::from))
+        cells.map(GameDocument::from).or_else(|| kalah.take_replacement().map(GameDocument::from))
     }
 
     /// Puts a document on its game's screen, and brings that into sight.
-    fn load(&mut self, document: Document, path: Option<PathBuf>) {
+    fn load(&mut self, document: GameDocument, path: Option<PathBuf>) {
         self.game = document.game();
         match document {
-            Document::Cells(opening) if self.game == Game::Life => self.screens.life.load(*opening),
-            Document::Cells(opening) => self.screens.wireworld.load(*opening),
-            Document::Kalah(opening) => self.screens.kalah.load(*opening),
+            GameDocument::Cells(opening) if self.game == Game::Life => {
+                self.screens.life.load(*opening)
+            }
+            GameDocument::Cells(opening) => self.screens.wireworld.load(*opening),
+            GameDocument::Kalah(opening) => self.screens.kalah.load(*opening),
         }
         let tab = &mut self.tabs[self.game as usize];
         tab.path = path;

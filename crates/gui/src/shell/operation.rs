@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use plansza_live::Failure;
 
 use super::chooser::Chooser;
-use super::document::{Document, OpenedDocument};
+use super::document::{GameDocument, OpenedDocument};
 use crate::game::Game;
 use crate::job::Job;
 use crate::screen::{FileKind, WriteOutcome};
 
 /// What a file is wanted for.
 #[derive(Clone, Copy)]
-pub enum Purpose {
+pub enum FilePurpose {
     Open,
     Save(Game),
     Export(Game, &'static FileKind),
@@ -28,7 +28,7 @@ pub struct SavedRevision {
 /// A file that is being chosen, read or written.
 pub enum FileOperation {
     Choosing {
-        purpose: Purpose,
+        purpose: FilePurpose,
         chooser: Box<Chooser>,
     },
     Reading {
@@ -53,7 +53,7 @@ impl FileOperation {
 /// Something that would lose unsaved work.
 pub enum Intent {
     Load {
-        document: Document,
+        document: GameDocument,
         /// The file that it came from, if any.
         path: Option<PathBuf>,
     },

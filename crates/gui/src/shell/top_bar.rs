@@ -5,7 +5,7 @@ use eframe::egui::{Button, Key, Label, Modifiers, Panel, Popup, RichText, Ui, ve
 use lucide_icons::Icon;
 use plansza_host::printable;
 
-use super::operation::{FileOperation, Purpose};
+use super::operation::{FileOperation, FilePurpose};
 use super::settings::Theme;
 use super::{App, logo};
 use crate::action::Action;
@@ -80,7 +80,7 @@ impl App {
             self.screen(game).start_new();
         }
         if OPEN.icon_button(ui, is_idle) {
-            self.choose_file(&context, Purpose::Open);
+            self.choose_file(&context, FilePurpose::Open);
         }
         Popup::menu(&RECENT.opener(ui)).show(|ui| {
             if self.settings.recent.is_empty() {
@@ -91,7 +91,7 @@ impl App {
                 let entry = ui.add_enabled(is_idle, Button::new((icon(Icon::File), &name)));
                 let entry = entry.accessible_name(format!("Open {name}"));
                 if entry.on_hover_text(printable(&path.to_string_lossy())).clicked() {
-                    self.use_file(&context, Purpose::Open, path);
+                    self.use_file(&context, FilePurpose::Open, path);
                 }
             }
         });
@@ -99,14 +99,14 @@ impl App {
             self.save(&context, game);
         }
         if SAVE_AS.icon_button(ui, is_idle) {
-            self.choose_file(&context, Purpose::Save(game));
+            self.choose_file(&context, FilePurpose::Save(game));
         }
         let pictures = self.screen(game).export_kinds();
         if !pictures.is_empty() {
             Popup::menu(&EXPORT.opener(ui)).show(|ui| {
                 for kind in pictures {
                     if ui.add_enabled(is_idle, Button::new(kind.name)).clicked() {
-                        self.choose_file(&context, Purpose::Export(game, kind));
+                        self.choose_file(&context, FilePurpose::Export(game, kind));
                     }
                 }
             });

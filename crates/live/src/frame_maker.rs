@@ -59,7 +59,7 @@ struct CircuitSimulator {
 
 /// Keeps the engine and the simulator from one frame to the next, with all that they know.
 #[derive(Debug)]
-pub(crate) struct Stepper {
+pub(crate) struct FrameMaker {
     options: RunOptions,
     universe: Option<Universe>,
     /// Whether the universe stands at the last frame. If not, it is given that frame's cells.
@@ -114,7 +114,7 @@ impl<'a> ShortSteps<'a> {
     }
 }
 
-impl Stepper {
+impl FrameMaker {
     pub fn new(options: RunOptions) -> Self {
         Self {
             options,
