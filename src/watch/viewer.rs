@@ -229,7 +229,7 @@ mod tests {
     fn type_keys(viewer: &mut Viewer, keys: &str) -> Vec<String> {
         for key in keys.chars() {
             viewer.press(if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) }.into());
-            assert!(!viewer.runner.settled_status().is_running());
+            viewer.runner.wait_for_pause();
         }
         let mut terminal = Terminal::new(TestBackend::new(200, 12)).unwrap();
         let screen = terminal.draw(|screen| viewer.draw(screen)).unwrap().buffer;

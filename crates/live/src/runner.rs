@@ -6,7 +6,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use num_traits::ToPrimitive;
@@ -92,6 +92,7 @@ impl Status {
 #[derive(Debug)]
 struct RunnerState {
     status: Mutex<Status>,
+    status_changed: Condvar,
     /// How many commands have been sent.
     sent: AtomicU64,
 }
@@ -116,7 +117,11 @@ impl Runner {
         let (commands, command_receiver) = mpsc::channel();
         let (failure_sender, failures) = mpsc::channel();
         let status = Mutex::new(Status::of(&session, Motion::Paused, None, 0));
-        let shared = Arc::new(RunnerState { status, sent: AtomicU64::new(0) });
+        let shared = Arc::new(RunnerState {
+            status,
+            status_changed: Condvar::new(),
+            sent: AtomicU64::new(0),
+        });
         let session_loop = SessionLoop {
             meter: RateMeter::new(session.frame()),
             session,
@@ -171,6 +176,13 @@ impl Runner {
     pub fn settled_status(&self) -> Status {
         self.promise_frame()();
         self.status()
+    }
+
+    /// Waits until every command so far is done and the run has paused. Unlike
+    /// [`settled_status`](Self::settled_status), it does not interrupt the run.
+    pub fn wait_for_pause(&self) {
+        let is_busy = |status: &mut Status| status.is_running() || !self.is_current(status);
+        drop(self.shared.status_changed.wait_while(self.shared.status(), is_busy));
     }
 
     /// What has failed since this was last asked.
@@ -257,6 +269,7 @@ impl SessionLoop {
             let rate = self.meter.rate.filter(|_| !paused);
             let status = Status::of(&self.session, self.motion.clone(), rate, self.done);
             *self.shared.status() = status;
+            self.shared.status_changed.notify_all();
             wake();
         }
     }

@@ -268,3 +268,17 @@ fn a_stopped_budget_ends_a_run_and_an_animation() {
     assert!(adder.save(&file, 1, &budget).is_err() && !file.exists());
     assert!(Session::new(adder, budget.into()).go_to(&9u32.into(), false).is_err());
 }
+
+#[test]
+fn a_panic_on_the_runners_thread_is_reported_and_leaves_the_frame() {
+    let (sender, wakes) = mpsc::channel();
+    let is_first_wake = std::cell::Cell::new(true);
+    let runner = Runner::new(classic("glider"), Speed::new(0), move || {
+        assert!(!is_first_wake.replace(false), "a bug");
+        sender.send(()).unwrap();
+    });
+    runner.send(Command::Play);
+    wakes.recv().unwrap();
+    assert!(runner.failures().any(|failure| failure.message.ends_with("a bug")));
+    assert_eq!(runner.settled_status().frame.population, 5u32.into());
+}
