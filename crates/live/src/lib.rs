@@ -1,4 +1,4 @@
-//! A Life pattern or a Wireworld circuit to watch and to edit, with no word of how it is shown.
+//! A Life pattern or a Wireworld circuit to watch and to edit, apart from how it is shown.
 //!
 //! A [`Session`] is plain state: a [`Drawing`], its run, its selection and what can be undone. A
 //! [`Runner`] keeps one on a thread of its own, takes [`Command`]s, and publishes [`Frame`]s, which
@@ -27,9 +27,8 @@ mod drawing;
 mod failure;
 mod file;
 mod frame;
+mod frame_maker;
 mod geometry;
-mod history;
-mod motor;
 mod piece;
 mod runner;
 mod schematic;
@@ -38,11 +37,12 @@ mod session;
 mod signals;
 mod speed;
 mod stroke;
+mod undo;
 
 pub use camera::{Camera, Projection};
 pub use drawing::Drawing;
 pub use failure::Failure;
-pub use file::{Content, LARGEST_FILE, Opened, read_circuit_text, write_pattern};
+pub use file::OpenedDrawing;
 pub use frame::Frame;
 pub use geometry::BigPoint;
 pub use piece::Piece;

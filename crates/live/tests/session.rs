@@ -5,7 +5,7 @@ use std::sync::mpsc;
 
 use plansza_automata::wireworld::{CONDUCTOR, EMPTY};
 use plansza_automata::{
-    BigUint, Bounds, Cells, Neighbourhood, Pattern, Rule, RunOptions, Universe,
+    BigUint, Bounds, Budget, Cells, Neighbourhood, Pattern, Rule, RunOptions, Universe,
 };
 use plansza_circuits::{Circuit, Example, Object, Part, Placement, TraceOptions};
 use plansza_live::*;
@@ -237,4 +237,48 @@ fn a_run_with_no_end_in_sight_is_stopped_and_goes_on_rightly() {
     assert_eq!(status.motion, Motion::Paused);
     let reached = u64::try_from(status.frame.generation()).unwrap();
     assert_eq!(*status.frame.pattern().cells(), plainly(start.pattern, reached));
+}
+
+#[test]
+fn a_circuit_with_probes_has_the_engines_cells_after_steps_and_leaps() {
+    let start = "Board: 90, 60, wrapped\nClock: 5, 9, 7\nWire: 14, 9, 40, 9\nProbe: 40, 9, end";
+    let mut session = circuit(start);
+    let pattern = session.frame().pattern().clone();
+    for generation in [1, 2, 127, 400, 401, 90, 1 << 40, 5] {
+        go_to(&mut session, generation);
+        assert_eq!(cells(&session), plainly(pattern.clone(), generation), "{generation}");
+    }
+}
+
+#[test]
+fn a_part_of_the_users_snaps_to_a_wire() {
+    let session = circuit("Part: Mine\nDiode: 0, 0\nInput: 0, 0, in\nEnd\nWire: -9, 4, 20, 4");
+    let schematic = session.frame().schematic.clone().unwrap();
+    let mine = schematic.circuit.defined_part("Mine", &Placement::at(0, 0)).unwrap();
+    assert_eq!(schematic.snap(&[mine], &spot(21, 5)), spot(20, 4));
+}
+
+#[test]
+fn a_stopped_budget_ends_a_run_and_an_animation() {
+    let budget = Budget::default();
+    budget.stop();
+    let adder = Drawing::from(Example::named("adder").unwrap().circuit());
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("adder.gif");
+    assert!(adder.save(&file, 1, &budget).is_err() && !file.exists());
+    assert!(Session::new(adder, budget.into()).go_to(&9u32.into(), false).is_err());
+}
+
+#[test]
+fn a_panic_on_the_runners_thread_is_reported_and_leaves_the_frame() {
+    let (sender, wakes) = mpsc::channel();
+    let is_first_wake = std::cell::Cell::new(true);
+    let runner = Runner::new(classic("glider"), Speed::new(0), move || {
+        assert!(!is_first_wake.replace(false), "a bug");
+        sender.send(()).unwrap();
+    });
+    runner.send(Command::Play);
+    wakes.recv().unwrap();
+    assert!(runner.failures().any(|failure| failure.message.ends_with("a bug")));
+    assert_eq!(runner.settled_status().frame.population, 5u32.into());
 }
