@@ -42,7 +42,11 @@ pub enum LoadError {
 /// # Errors
 /// If the name means nothing, or as for [`read`].
 pub fn load(name: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded, LoadError> {
-    let path = name.as_ref();
+    load_dyn(name.as_ref(), options)
+}
+
+/// Not generic, so that it is compiled once, and here.
+fn load_dyn(path: &Path, options: &ReadOptions) -> Result<Loaded, LoadError> {
     let name = path.to_string_lossy();
     if let Some(input) = Input::open(path)? {
         return read_input(input, options);

@@ -169,7 +169,16 @@ impl Renderer {
 pub fn write_png(
     pattern: &Pattern,
     options: &PictureOptions,
-    output: impl Write,
+    mut output: impl Write,
+) -> io::Result<()> {
+    write_png_dyn(pattern, options, &mut output)
+}
+
+/// Not generic, so that it is compiled once, and here.
+fn write_png_dyn(
+    pattern: &Pattern,
+    options: &PictureOptions,
+    output: &mut dyn Write,
 ) -> io::Result<()> {
     let renderer = Renderer::new(pattern.rule(), &pattern.extent(), options)?;
     let mut encoder = png::Encoder::new(output, renderer.width().into(), renderer.height().into());

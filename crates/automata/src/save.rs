@@ -90,6 +90,16 @@ impl Output {
         options: &SaveOptions<'_>,
         mut output: impl Write,
     ) -> Result<Option<Losses>, WriteError> {
+        self.write_dyn(pattern, options, &mut output)
+    }
+
+    /// Not generic, so that it is compiled once, and here.
+    fn write_dyn(
+        self,
+        pattern: &Pattern,
+        options: &SaveOptions<'_>,
+        output: &mut dyn Write,
+    ) -> Result<Option<Losses>, WriteError> {
         let budget = &options.budget;
         let picture = PictureOptions { budget: budget.clone(), ..options.picture.clone() };
         let history = || match options.history {
@@ -97,8 +107,8 @@ impl Output {
             None => Cow::Owned(History::animated(pattern.clone(), &RunOptions::default())),
         };
         match self {
-            Self::Pattern(format) => write_within(pattern, format, budget, &mut output)?,
-            Self::Compressed(format) => write_gzip_within(pattern, format, budget, &mut output)?,
+            Self::Pattern(format) => write_within(pattern, format, budget, output)?,
+            Self::Compressed(format) => write_gzip_within(pattern, format, budget, output)?,
             Self::Png => write_png(pattern, &picture, output)?,
             Self::Csv => history().write_csv(output)?,
             Self::Svg => history().write_svg(output)?,
@@ -120,7 +130,15 @@ pub fn save(
     path: impl AsRef<Path>,
     options: &SaveOptions<'_>,
 ) -> Result<Option<Losses>, WriteError> {
-    let path = path.as_ref();
+    save_dyn(pattern, path.as_ref(), options)
+}
+
+/// Not generic, so that it is compiled once, and here.
+fn save_dyn(
+    pattern: &Pattern,
+    path: &Path,
+    options: &SaveOptions<'_>,
+) -> Result<Option<Losses>, WriteError> {
     let output = Output::of_path(path).ok_or(WriteError::UnknownExtension)?;
     replace_file(path, |file| output.write(pattern, options, file))
 }

@@ -5,6 +5,8 @@
 //! Every result wakes the window. If the work panics or cannot start, the job ends with no further
 //! result, and the shell tells the user through [`take_failures`].
 
+use std::any::Any;
+use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -18,9 +20,14 @@ use crate::notice::Notice;
 /// The least time between two reports of progress that are kept. Nobody reads faster.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
+/// A result on its way. One type of channel serves every job, because each type of channel takes
+/// as long to compile as a small crate.
+type AnyResult = Box<dyn Any + Send>;
+
 /// Work on another thread that gives results of type `T`. Dropping it cancels the work.
 pub struct Job<T> {
-    results: Receiver<T>,
+    results: Receiver<AnyResult>,
+    result_type: PhantomData<T>,
     budget: Budget,
     latest: Arc<Mutex<LatestProgress>>,
 }
@@ -53,7 +60,8 @@ struct LatestProgress {
 
 /// The worker's end of a job.
 pub struct Reporter<T> {
-    results: Sender<T>,
+    results: Sender<AnyResult>,
+    result_type: PhantomData<fn(T)>,
     budget: Budget,
     context: Context,
 }
@@ -86,29 +94,45 @@ impl<T: Send + 'static> Job<T> {
             .with_stop_flag(Arc::default())
             .with_progress(progress_listener(context.clone(), Arc::clone(&latest)));
         let (sender, results) = mpsc::channel();
-        let reporter =
-            Reporter { results: sender, budget: budget.clone(), context: context.clone() };
-        let started = Thread::spawn(name, move || {
-            let context = reporter.context.clone();
-            if let Err(payload) = catch_unwind(AssertUnwindSafe(|| work(&reporter))) {
-                add_failure(&context, format!("{name} failed: {}", Panic::from(payload)));
-            }
-            // The window must find the job ended when it wakes, so the channel closes first.
-            drop(reporter);
-            context.request_repaint();
-        });
-        if let Err(cause) = started {
-            add_failure(context, format!("{name} could not start: {cause}"));
-        }
-        Self { results, budget, latest }
+        let reporter = Reporter {
+            results: sender,
+            result_type: PhantomData,
+            budget: budget.clone(),
+            context: context.clone(),
+        };
+        // The reporter outlives the work, so that a panic is noted before the job is seen to end.
+        let mut work = Some(work);
+        let run_once = move || work.take().map_or((), |work| work(&reporter));
+        spawn(context, name, Box::new(run_once));
+        Self { results, result_type: PhantomData, budget, latest }
     }
 }
 
-impl<T> Job<T> {
+/// Calls `work` once on a new thread, and tells the user if it panics or cannot start.
+fn spawn(context: &Context, name: &'static str, mut work: Box<dyn FnMut() + Send>) {
+    let window = context.clone();
+    let started = Thread::spawn(name, move || {
+        if let Err(payload) = catch_unwind(AssertUnwindSafe(&mut work)) {
+            add_failure(&window, format!("{name} failed: {}", Panic::from(payload)));
+        }
+        // The window must find the job ended when it wakes, so the channel closes first.
+        drop(work);
+        window.request_repaint();
+    });
+    if let Err(cause) = started {
+        add_failure(context, format!("{name} could not start: {cause}"));
+    }
+}
+
+fn typed<T: 'static>(result: AnyResult) -> T {
+    *result.downcast().expect("a reporter sends only results of its job's type")
+}
+
+impl<T: 'static> Job<T> {
     /// Takes the oldest result, or says why there is none.
     pub fn poll(&self) -> JobStatus<T> {
         match self.results.try_recv() {
-            Ok(result) => JobStatus::Ready(result),
+            Ok(result) => JobStatus::Ready(typed(result)),
             Err(TryRecvError::Empty) => JobStatus::Running,
             Err(TryRecvError::Disconnected) => JobStatus::Ended,
         }
@@ -116,14 +140,16 @@ impl<T> Job<T> {
 
     /// Takes the oldest result, if there is one.
     pub fn next_result(&self) -> Option<T> {
-        self.results.try_recv().ok()
+        self.results.try_recv().ok().map(typed)
     }
 
     /// Blocks until there is a result. `None` means that the work has ended without another.
     pub fn wait(&self) -> Option<T> {
-        self.results.recv().ok()
+        self.results.recv().ok().map(typed)
     }
+}
 
+impl<T> Job<T> {
     /// Asks the work to stop. What it still sends can be taken as before.
     pub fn cancel(&self) {
         self.budget.stop();
@@ -140,7 +166,7 @@ impl<T> Job<T> {
 }
 
 /// The result of the job in `slot`, once it has one. The slot is emptied then, or if the job fails.
-pub fn finish<T>(slot: &mut Option<Job<T>>) -> Option<T> {
+pub fn finish<T: 'static>(slot: &mut Option<Job<T>>) -> Option<T> {
     let result = match slot.as_ref()?.poll() {
         JobStatus::Running => return None,
         JobStatus::Ready(result) => Some(result),
@@ -156,10 +182,10 @@ impl<T> Drop for Job<T> {
     }
 }
 
-impl<T> Reporter<T> {
+impl<T: Send + 'static> Reporter<T> {
     /// Sends a result and wakes the window, unless the job has been dropped.
     pub fn send(&self, result: T) {
-        if self.results.send(result).is_ok() {
+        if self.results.send(Box::new(result)).is_ok() {
             self.context.request_repaint();
         }
     }

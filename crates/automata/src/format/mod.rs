@@ -180,7 +180,12 @@ pub struct Loaded {
 ///
 /// # Errors
 /// If the input cannot be read, is no pattern, asks for a rule that we lack, or passes a limit.
-pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded, ReadError> {
+pub fn read(mut input: impl Read, options: &ReadOptions) -> Result<Loaded, ReadError> {
+    read_dyn(&mut input, options)
+}
+
+/// Not generic, so that it is compiled once, and here.
+fn read_dyn(input: &mut dyn Read, options: &ReadOptions) -> Result<Loaded, ReadError> {
     let mut draft = Draft::new(options);
     let mut source = Lines::open(input, options.budget.clone().with_memory(options.memory))?;
     let Some(format) = Format::of_text(source.preview()) else {
