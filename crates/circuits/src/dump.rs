@@ -50,7 +50,12 @@ impl Trace {
     ///
     /// # Errors
     /// If the writing fails.
-    pub fn write_vcd(&self, output: impl Write) -> io::Result<()> {
+    pub fn write_vcd(&self, mut output: impl Write) -> io::Result<()> {
+        self.write_vcd_dyn(&mut output)
+    }
+
+    /// Not generic, so that it is compiled once, and here.
+    fn write_vcd_dyn(&self, output: &mut dyn Write) -> io::Result<()> {
         let width_of = |channel: &Channel| channel.members.len().max(1);
         let mut writer = vcd::Writer::new(output);
         writer.timescale(1, TimescaleUnit::NS)?;

@@ -151,7 +151,11 @@ impl LoadOptions {
 /// # Errors
 /// If the name means nothing, or as for [`read`].
 pub fn load(name: impl AsRef<Path>, options: &LoadOptions) -> Result<Opened, LoadError> {
-    let path = name.as_ref();
+    load_dyn(name.as_ref(), options)
+}
+
+/// Not generic, so that it is compiled once, and here.
+fn load_dyn(path: &Path, options: &LoadOptions) -> Result<Opened, LoadError> {
     match open(path) {
         Ok(input) => read(input.reader, &input.name, options),
         Err(missing @ OpenError::Missing { .. }) if options.assumed_rule.is_some() => {
@@ -189,6 +193,11 @@ pub(crate) fn open(path: &Path) -> Result<Input, OpenError> {
 /// # Errors
 /// If it cannot be read, has a fault, passes a limit, or is of a rule that the options refuse.
 pub fn read(mut input: impl Read, name: &str, options: &LoadOptions) -> Result<Opened, LoadError> {
+    read_dyn(&mut input, name, options)
+}
+
+/// Not generic, so that it is compiled once, and here.
+fn read_dyn(input: &mut dyn Read, name: &str, options: &LoadOptions) -> Result<Opened, LoadError> {
     let patterns = options.for_patterns();
     let read_pattern = |input: &mut dyn Read| {
         let loaded = plansza_automata::read(input, &patterns);
@@ -197,7 +206,7 @@ pub fn read(mut input: impl Read, name: &str, options: &LoadOptions) -> Result<O
 
     // A pattern is recognised by its start, and can then be of any length.
     let mut start = Vec::new();
-    let preview = input.by_ref().take(PREVIEW_BYTES).read_to_end(&mut start);
+    let preview = (&mut *input).take(PREVIEW_BYTES).read_to_end(&mut start);
     preview.map_err(|cause| LoadError::unread(name, cause))?;
     if start.starts_with(&GZIP_SIGNATURE) || Format::of_text(&decode(start.clone())).is_some() {
         return read_pattern(&mut start.chain(input));

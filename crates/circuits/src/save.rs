@@ -69,7 +69,16 @@ pub fn save(
     path: impl AsRef<Path>,
     options: &SaveOptions<'_>,
 ) -> Result<Option<Losses>, SaveError> {
-    let path = path.as_ref();
+    save_dyn(pattern, circuit, path.as_ref(), options)
+}
+
+/// Not generic, so that it is compiled once, and here.
+fn save_dyn(
+    pattern: &Pattern,
+    circuit: Option<&Circuit>,
+    path: &Path,
+    options: &SaveOptions<'_>,
+) -> Result<Option<Losses>, SaveError> {
     match FileType::of_path(path, pattern.rule()) {
         Some(FileType::Circuit) => {
             let text = match circuit {

@@ -44,6 +44,17 @@ impl Engine {
         limits: &Limits,
         mut progress: impl FnMut(&Analysis),
     ) -> Analysis {
+        self.analyze_with_dyn(game, scope, limits, &mut progress)
+    }
+
+    /// Not generic, so that it is compiled once, and here.
+    fn analyze_with_dyn(
+        &mut self,
+        game: &Game,
+        scope: Scope,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
         // The clock starts before any table is made.
         let request = SearchRequest {
             scope,
@@ -58,7 +69,7 @@ impl Engine {
         self.tables.take_if(|tables| tables.pits != pits || tables.capture != capture);
         let tables =
             self.tables.get_or_insert_with(|| SearchTables::new(pits, capture, evaluation));
-        RootSearch::new(game, tables, request, &mut progress).analyze(game)
+        RootSearch::new(game, tables, request, progress).analyze(game)
     }
 }
 

@@ -114,6 +114,11 @@ pub struct Runner {
 impl Runner {
     /// Starts paused. `wake` is called whenever the status has changed.
     pub fn new(session: Session, speed: Speed, wake: impl Fn() + Send + 'static) -> Self {
+        Self::new_dyn(session, speed, Box::new(wake))
+    }
+
+    /// Not generic, so that it is compiled once, and here.
+    fn new_dyn(session: Session, speed: Speed, wake: Box<dyn Fn() + Send>) -> Self {
         let (commands, command_receiver) = mpsc::channel();
         let (failure_sender, failures) = mpsc::channel();
         let status = Mutex::new(Status::of(&session, Motion::Paused, None, 0));

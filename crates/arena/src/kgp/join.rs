@@ -19,6 +19,16 @@ pub fn join(
     stop: &AtomicBool,
     mut on_event: impl FnMut(ClientEvent<'_>),
 ) -> Result<(), JoinError> {
+    join_dyn(address, options, stop, &mut on_event)
+}
+
+/// Not generic, so that it is compiled once, and here.
+fn join_dyn(
+    address: &Address,
+    options: &JoinOptions,
+    stop: &AtomicBool,
+    on_event: &mut dyn FnMut(ClientEvent<'_>),
+) -> Result<(), JoinError> {
     let unreachable = |cause| JoinError::Connect(address.clone(), cause);
     let runtime = runtime::on_this_thread().build();
     runtime.map_err(unreachable)?.block_on(async {
@@ -27,7 +37,7 @@ pub fn join(
             link = connecting => link.map_err(io::Error::from).flatten(),
             () = stop::requested(stop, &options.budget) => return Ok(()),
         };
-        let mut client = Client::new(link.map_err(unreachable)?, options, &mut on_event);
+        let mut client = Client::new(link.map_err(unreachable)?, options, on_event);
         let outcome = tokio::select! {
             outcome = client.run(address) => outcome,
             () = stop::requested(stop, &options.budget) => Ok(()),

@@ -175,6 +175,11 @@ impl Server {
     /// `on_event` runs on the calling thread. If it falls thousands of events behind it misses
     /// some, but never a [`ServerEvent::Ended`].
     pub fn run(self, stop: &AtomicBool, mut on_event: impl FnMut(ServerEvent)) {
+        self.run_dyn(stop, &mut on_event)
+    }
+
+    /// Not generic, so that it is compiled once, and here.
+    fn run_dyn(self, stop: &AtomicBool, on_event: &mut dyn FnMut(ServerEvent)) {
         let Self { options, listener, websocket_listener, archive, runtime } = self;
         let budget = options.budget.clone();
         let games = options.games;

@@ -33,7 +33,12 @@ impl Record {
     ///
     /// # Errors
     /// If reading fails, or the text is over 64 MiB or is not a legal game.
-    pub fn load(source: impl Read) -> Result<Self, LoadError> {
+    pub fn load(mut source: impl Read) -> Result<Self, LoadError> {
+        Self::load_dyn(&mut source)
+    }
+
+    /// Not generic, so that it is compiled once, and here.
+    fn load_dyn(source: &mut dyn Read) -> Result<Self, LoadError> {
         let mut bytes = Vec::new();
         if source.take(LARGEST + 1).read_to_end(&mut bytes)? as u64 > LARGEST {
             return Err(LoadError::TooLarge);
