@@ -5,7 +5,7 @@
 //! - [`run_agent`] plays for a referee of the Manchester protocol.
 //! - [`Tournament`] plays built-in levels and commands of either protocol against each other;
 //!   [`Pairs`] and [`Sprt`] rate them.
-//! - [`check`] tells what a client gets wrong.
+//! - [`check()`] tells what a client gets wrong.
 //!
 //! Each of these blocks until it is done, and reports through a callback on the calling thread. It
 //! obeys the [`Budget`] in its options, or the one given to [`Tournament::run_within`]. Where a

@@ -1,4 +1,4 @@
-//! The Kalah Game Protocol: [`KgpSession`] is a server's side of a connection, and [`join`] a
+//! The Kalah Game Protocol: [`KgpSession`] is a server's side of a connection, and [`join()`] a
 //! client's.
 
 mod client;
