@@ -1,6 +1,7 @@
 //! A user at the window.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
@@ -19,6 +20,8 @@ pub struct Window {
     pub folder: PathBuf,
     /// Where the last new board has its cell (0, 0).
     origin: Pos2,
+    /// A message for each request for a frame, from any thread.
+    wakes: Receiver<()>,
 }
 
 impl Window {
@@ -32,12 +35,14 @@ impl Window {
         let options = Options { file: file.map(PathBuf::from), state: Some(state) };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0);
         // Fonts have to be installed before the first frame.
-        let (sender, made) = std::sync::mpsc::channel();
+        let (sender, made) = mpsc::channel();
         let mut app = None;
         let harness = builder
             .with_context_setup(move |context| drop(sender.send(App::new(context, options))))
             .build_ui(move |ui| app.get_or_insert_with(|| made.recv().unwrap()).show(ui));
-        let mut window = Self { harness, folder: folder.to_owned(), origin: Pos2::ZERO };
+        let (waker, wakes) = mpsc::channel();
+        harness.ctx.set_request_repaint_callback(move |_| waker.send(()).unwrap_or(()));
+        let mut window = Self { harness, folder: folder.to_owned(), origin: Pos2::ZERO, wakes };
         window.harness.run_steps(2);
         window
     }
@@ -56,14 +61,21 @@ impl Window {
         self.labels().iter().any(|label| label.contains(text))
     }
 
-    /// Draws frames until `done`, while other threads do their work.
+    /// Draws frames until `done`. Like a real window it draws one only when that has been asked
+    /// for, but a frame that is wanted after some time is drawn at once, on the harness's clock.
     #[track_caller]
     pub fn wait_until(&mut self, what: &str, mut done: impl FnMut(&Self) -> bool) {
         let started = Instant::now();
         self.harness.step();
         while !done(self) {
-            assert!(started.elapsed() < HUNG, "never saw {what} in {:#?}", self.labels());
-            std::thread::yield_now();
+            self.wakes.try_iter().for_each(drop);
+            let is_woken =
+                self.harness.ctx.has_requested_repaint() || self.wakes.recv_timeout(HUNG).is_ok();
+            assert!(
+                is_woken && started.elapsed() < HUNG,
+                "never saw {what} in {:#?}",
+                self.labels()
+            );
             self.harness.step();
         }
     }

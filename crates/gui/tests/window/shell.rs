@@ -169,3 +169,20 @@ fn settings_of_the_first_version_are_read_and_newer_ones_left_alone() {
     window.click("Light");
     assert_eq!(fs::read_to_string(&settings).unwrap(), r#"{"version": 2, "theme": 7}"#);
 }
+
+#[test]
+fn an_export_can_be_stopped_and_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let soup = folder.path().join("soup.rle");
+    // Seeds never settles, so at the highest speed its animation would take days.
+    fs::write(&soup, "x = 2, y = 3, rule = B2/S:T2048,2048\n2o$bo$o!").unwrap();
+    let mut window = Window::open(folder.path(), soup.to_str());
+    window.expect("Population 4");
+    (0..20).for_each(|_| window.press(Modifiers::NONE, Key::CloseBracket));
+    window.click("Export a picture");
+    window.click("GIF of the run from here");
+    window.choose("soup");
+    window.click("Stop");
+    window.expect("soup.gif was not saved");
+    assert!(!window.path("soup.gif").exists());
+}
