@@ -13,7 +13,7 @@ use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
 
 use crate::Protocol;
-use crate::net::Link;
+use crate::net::PeerLink;
 use crate::process::{Process, Program, Streams};
 use crate::request::Forfeit;
 
@@ -91,7 +91,7 @@ impl FromStr for EngineCommand {
 /// A started engine, and the link to it unless it never connected.
 pub(crate) struct Launch {
     pub process: Process,
-    pub link: Result<Link, Forfeit>,
+    pub link: Result<PeerLink, Forfeit>,
 }
 
 impl EngineCommand {
@@ -179,7 +179,7 @@ impl EngineCommand {
         let link = tokio::select! {
             biased;
             accepted = timeout(patience, listener.accept()) => match accepted {
-                Ok(accepted) => Ok(Link::tcp(accepted.map_err(not_listening)?.0)),
+                Ok(accepted) => Ok(PeerLink::tcp(accepted.map_err(not_listening)?.0)),
                 Err(_) => Err(format!("did not connect within {patience:?}")),
             },
             detail = crash => Err(detail),

@@ -14,7 +14,7 @@ use tokio::process::{Child, Command};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use crate::net::Link;
+use crate::net::PeerLink;
 
 /// How much is kept of the start of an engine's output, and again of its end, where a crash is.
 const KEPT_BYTES: usize = 512 << 10;
@@ -64,10 +64,10 @@ impl Process {
     }
 
     /// The standard input and output of a process started with [`Streams::Protocol`].
-    pub fn link(&mut self) -> Link {
+    pub fn link(&mut self) -> PeerLink {
         let pipes = self.child.stdout.take().zip(self.child.stdin.take());
         let (input, output) = pipes.expect("the streams are piped and taken once");
-        Link::pipes(input, output)
+        PeerLink::pipes(input, output)
     }
 
     /// Waits until the process ends by itself.

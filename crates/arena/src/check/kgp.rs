@@ -11,7 +11,7 @@ use crate::CommandError;
 use crate::computer::random_player;
 use crate::engine::Launch;
 use crate::kgp::{GREETING, KgpLine, Numbering};
-use crate::net::Link;
+use crate::net::PeerLink;
 use crate::quote::quoted;
 use crate::request::legal_move;
 
@@ -77,7 +77,7 @@ pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandEr
 
 /// The client, as the examiner talks to it.
 struct KgpExaminee {
-    link: Link,
+    link: PeerLink,
     numbering: Numbering,
     time: Duration,
     last_sent: String,
@@ -94,7 +94,7 @@ fn game_at(position: &str) -> Game {
 }
 
 impl KgpExaminee {
-    fn new(link: Link, time: Duration) -> Self {
+    fn new(link: PeerLink, time: Duration) -> Self {
         Self {
             link,
             numbering: Numbering::SERVER,

@@ -9,7 +9,7 @@ use super::{Examiner, Flaw, SILENCE, exits};
 use crate::computer::random_player;
 use crate::engine::Launch;
 use crate::manchester::{Message, read_reply};
-use crate::net::Link;
+use crate::net::PeerLink;
 use crate::quote::quoted;
 use crate::{CommandError, manchester_game};
 
@@ -70,7 +70,7 @@ pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandEr
 
 /// The agent, as the examiner talks to it in one game.
 struct ManchesterExaminee {
-    link: Link,
+    link: PeerLink,
     time: Duration,
     /// Added to the time for the first move.
     startup: Duration,

@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::commentary::{self, CommentaryReader, GameChange};
 use super::line::{KgpLine, Numbering, Quoted};
 use crate::computer::{BackgroundComputer, BackgroundSearch};
-use crate::net::{Hangup, Link};
+use crate::net::{Hangup, PeerLink};
 use crate::quote::clipped;
 use crate::{Address, ClientEvent, JoinError, JoinOptions, Reply, TimeControl};
 
@@ -76,7 +76,7 @@ impl MoveSource {
 }
 
 pub(super) struct Client<'a> {
-    link: Link,
+    link: PeerLink,
     numbering: Numbering,
     options: &'a JoinOptions,
     on_event: &'a mut dyn FnMut(ClientEvent<'_>),
@@ -94,7 +94,7 @@ pub(super) struct Client<'a> {
 
 impl<'a> Client<'a> {
     pub fn new(
-        link: Link,
+        link: PeerLink,
         options: &'a JoinOptions,
         on_event: &'a mut dyn FnMut(ClientEvent<'_>),
     ) -> Self {

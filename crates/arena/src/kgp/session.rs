@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::commentary::{self, Announcement};
 use super::line::{KgpLine, Numbering, Quoted};
 use crate::TimeControl;
-use crate::net::Link;
+use crate::net::PeerLink;
 use crate::quote::clipped;
 use crate::request::{Forfeit, IgnoredListener, MoveAnswer, MoveRequest, legal_move};
 
@@ -30,7 +30,7 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 const STOP_DELAY: Duration = Duration::from_millis(250);
 
 pub(crate) struct KgpSession {
-    link: Link,
+    link: PeerLink,
     numbering: Numbering,
     name: Option<String>,
     /// Waits for the next move.
@@ -45,7 +45,7 @@ pub(crate) struct KgpSession {
 }
 
 impl KgpSession {
-    pub fn new(link: Link) -> Self {
+    pub fn new(link: PeerLink) -> Self {
         Self {
             link,
             numbering: Numbering::SERVER,
@@ -309,7 +309,7 @@ mod tests {
     async fn a_request_that_is_asked_again_has_only_the_time_left() {
         let pipes = |stream| {
             let (input, output) = tokio::io::split(stream);
-            Link::pipes(input, output)
+            PeerLink::pipes(input, output)
         };
         let (near, far) = tokio::io::duplex(1 << 16);
         let mut session = KgpSession::new(pipes(near));

@@ -6,7 +6,7 @@ use plansza_kalah::{Fault, Game, Move, Seat, Side};
 use tokio::time::timeout_at;
 
 use super::{Message, read_reply};
-use crate::net::{Hangup, Link};
+use crate::net::{Hangup, PeerLink};
 use crate::quote::quoted;
 use crate::request::{Forfeit, IgnoredListener, MoveRequest};
 
@@ -14,14 +14,14 @@ use crate::request::{Forfeit, IgnoredListener, MoveRequest};
 const STRAY_LINES: u32 = 10_000;
 
 pub(crate) struct ManchesterSession {
-    link: Link,
+    link: PeerLink,
     /// Added to the time for the first move, since an agent never says that it is ready.
     startup: Duration,
     stray_lines: u32,
 }
 
 impl ManchesterSession {
-    pub fn new(link: Link, startup: Duration) -> Self {
+    pub fn new(link: PeerLink, startup: Duration) -> Self {
         Self { link, startup, stray_lines: 0 }
     }
 

@@ -7,7 +7,7 @@ use std::{fmt, io};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::http::Uri;
 
-use super::Link;
+use super::PeerLink;
 use crate::DEFAULT_PORT;
 
 const HTTP_PORT: u16 = 80;
@@ -55,16 +55,16 @@ impl Address {
         Self { scheme: UrlScheme::Tcp, host, port: bound.port(), path: "/".to_owned() }
     }
 
-    pub(crate) async fn connect(&self) -> io::Result<Link> {
+    pub(crate) async fn connect(&self) -> io::Result<PeerLink> {
         let url = self.to_string();
         match self.scheme {
-            UrlScheme::Tcp => Ok(Link::tcp(self.open_socket().await?)),
-            UrlScheme::WebSocket => Link::open_websocket(&url, self.open_socket().await?).await,
+            UrlScheme::Tcp => Ok(PeerLink::tcp(self.open_socket().await?)),
+            UrlScheme::WebSocket => PeerLink::open_websocket(&url, self.open_socket().await?).await,
             #[cfg(feature = "tls")]
             UrlScheme::SecureWebSocket => {
                 let stream =
                     super::tls::secure(self.open_socket().await?, self.bare_host()).await?;
-                Link::open_websocket(&url, stream).await
+                PeerLink::open_websocket(&url, stream).await
             }
             #[cfg(not(feature = "tls"))]
             UrlScheme::SecureWebSocket => Err(io::Error::new(

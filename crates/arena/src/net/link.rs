@@ -37,14 +37,14 @@ pub(crate) enum Hangup {
     NotReading,
 }
 
-pub(crate) struct Link {
+pub(crate) struct PeerLink {
     incoming: FramedRead<Box<dyn AsyncRead + Send + Unpin>, AnyDelimiterCodec>,
     outgoing: Option<mpsc::Sender<String>>,
     writer: JoinHandle<()>,
     is_backlogged: bool,
 }
 
-impl Link {
+impl PeerLink {
     pub fn tcp(stream: TcpStream) -> Self {
         // Without this a line can be held back for 40 ms; failing to set it costs only that.
         let _ = stream.set_nodelay(true);
@@ -153,7 +153,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for PeerLink {
     fn drop(&mut self) {
         self.writer.abort();
     }
@@ -191,7 +191,7 @@ mod tests {
     #[tokio::test]
     async fn a_line_may_be_16_kib_and_no_more() {
         let (near, mut far) = tokio::io::duplex(1 << 16);
-        let mut link = Link::pipes(near, tokio::io::sink());
+        let mut link = PeerLink::pipes(near, tokio::io::sink());
         let longest = "x".repeat(LINE_LIMIT);
         far.write_all(format!("{longest}\r\n{longest}xx").as_bytes()).await.unwrap();
         assert_eq!(link.receive().await.unwrap().trim_end(), longest);
@@ -202,7 +202,7 @@ mod tests {
     async fn a_peer_that_never_reads_is_given_up() {
         let (near, _far) = tokio::io::duplex(16);
         let (input, output) = tokio::io::split(near);
-        let mut link = Link::pipes(input, output);
+        let mut link = PeerLink::pipes(input, output);
         for _ in 0..=BACKLOG {
             link.send("ping\n".into());
         }

@@ -6,4 +6,4 @@ mod link;
 mod tls;
 
 pub use address::{Address, AddressError};
-pub(crate) use link::{Hangup, Link};
+pub(crate) use link::{Hangup, PeerLink};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 
 use super::ServerError;
-use crate::net::Link;
+use crate::net::PeerLink;
 
 /// A whole class may connect in the same instant.
 const BACKLOG: u32 = 1024;
@@ -60,10 +60,10 @@ impl ListeningSocket {
 }
 
 impl Incoming {
-    pub async fn link(self) -> io::Result<Link> {
+    pub async fn link(self) -> io::Result<PeerLink> {
         match self.is_websocket {
-            true => Link::accept_websocket(self.stream).await,
-            false => Ok(Link::tcp(self.stream)),
+            true => PeerLink::accept_websocket(self.stream).await,
+            false => Ok(PeerLink::tcp(self.stream)),
         }
     }
 }

@@ -35,10 +35,11 @@ impl Results {
         include_str!("page.html").split("{{").map(piece).collect()
     }
 
-    /// A JSON array of every game's [`Replay`], made one game at a time to save memory.
+    /// A JSON array of every game's [`GameReplay`], made one game at a time to save memory.
     fn replays(&self) -> String {
         let text = |game| {
-            let json = serde_json::to_string(&Replay::of(game)).expect("a replay is plain data");
+            let json =
+                serde_json::to_string(&GameReplay::of(game)).expect("a replay is plain data");
             // With no `<`, nothing in the data can end its element.
             json.replace('<', "\\u003c")
         };
@@ -48,7 +49,7 @@ impl Results {
 
 /// One game, as the page's script reads it. Players are in the order of their seats.
 #[derive(Serialize)]
-struct Replay<'a> {
+struct GameReplay<'a> {
     number: usize,
     names: [&'a str; 2],
     stores: [u16; 2],
@@ -73,7 +74,7 @@ struct ReplayMove {
     note: String,
 }
 
-impl<'a> Replay<'a> {
+impl<'a> GameReplay<'a> {
     fn of(result: &'a GameResult) -> Self {
         let record = &result.record;
         let mut game = record.game().truncated(0);
