@@ -29,11 +29,13 @@ use clap::{CommandFactory, Parser};
 )]
 struct Plansza {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Subcommand>,
 }
 
+// Every group of commands is deferred: only the flags of the one that is run are set up.
 #[derive(clap::Subcommand)]
-enum Command {
+#[command(defer = true)]
+enum Subcommand {
     /// Open the window
     #[command(after_help = "Examples:\n  plansza gui\n  plansza gui acorn")]
     Gui {
@@ -48,7 +50,7 @@ enum Command {
   plansza life run acorn -g 5206 -o acorn.png
   plansza life identify r-pentomino"
     )]
-    Life(Box<life::Command>),
+    Life(Box<life::LifeCommand>),
     /// Run, probe and test Wireworld circuits
     #[command(
         subcommand,
@@ -57,7 +59,7 @@ enum Command {
   plansza wire trace adder --drive a=3,9 --drive b=4,15
   plansza wire test counter"
     )]
-    Wire(Box<wire::Command>),
+    Wire(Box<wire::WireCommand>),
     /// Play, solve and study Kalah
     #[command(
         subcommand,
@@ -90,25 +92,25 @@ enum Command {
 #[derive(clap::Subcommand)]
 enum Kalah {
     #[command(flatten)]
-    Alone(kalah::Command),
+    Alone(kalah::KalahCommand),
     #[command(flatten)]
-    Arena(arena::Command),
+    Arena(arena::ArenaCommand),
 }
 
 fn main() -> ExitCode {
     let outcome = match Plansza::parse().command {
         None => window::open_or_help(Plansza::command()),
-        Some(Command::Gui { file }) => window::open(file),
-        Some(Command::Life(command)) => command.run(),
-        Some(Command::Wire(command)) => command.run(),
-        Some(Command::Kalah(command)) => match *command {
+        Some(Subcommand::Gui { file }) => window::open(file),
+        Some(Subcommand::Life(command)) => command.run(),
+        Some(Subcommand::Wire(command)) => command.run(),
+        Some(Subcommand::Kalah(command)) => match *command {
             Kalah::Alone(command) => command.run(),
             Kalah::Arena(command) => command.run(),
         },
-        Some(Command::Completions { shell }) => {
+        Some(Subcommand::Completions { shell }) => {
             manual::completions(Plansza::command(), shell).map(|()| ExitCode::SUCCESS)
         }
-        Some(Command::Man { folder }) => {
+        Some(Subcommand::Man { folder }) => {
             manual::man(Plansza::command(), folder.as_deref()).map(|()| ExitCode::SUCCESS)
         }
     };

@@ -101,40 +101,71 @@ fn identify_has_its_keys() {
     );
 }
 
+/// Runs a command with a terminal for its errors, presses Ctrl-C once its progress bar shows
+/// `sign`, and gives its exit status.
+#[cfg(unix)]
+fn interrupted(sandbox: &Sandbox, arguments: &str, sign: &str) -> Option<i32> {
+    use std::io::Read;
+    use std::process::Stdio;
+
+    use rustix::fs::{Mode, OFlags};
+    use rustix::process::{Pid, Signal, kill_process};
+    use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+
+    let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    grantpt(&screen).and_then(|()| unlockpt(&screen)).unwrap();
+    let name = ptsname(&screen, Vec::new()).unwrap();
+    let terminal =
+        rustix::fs::open(name, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty());
+    let mut command = sandbox.command(arguments);
+    command
+        .env("TERM", "xterm")
+        .env_remove("NO_COLOR")
+        .stdout(Stdio::null())
+        .stderr(terminal.unwrap());
+    let mut child = command.spawn().unwrap();
+    drop(command);
+
+    // The terminal ends with the program.
+    let mut shown =
+        std::io::BufReader::new(std::fs::File::from(screen)).bytes().map_while(Result::ok);
+    let mut seen = Vec::new();
+    while !seen.ends_with(sign.as_bytes()) {
+        seen.push(shown.next().expect("it ended without showing progress"));
+    }
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    shown.for_each(drop);
+    child.wait().unwrap().code()
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_saves_the_generation_reached() {
-    use std::process::{Command, Stdio};
     let sandbox = Sandbox::new();
-    let mut command =
-        sandbox.command("life run gosper-glider-gun -g 1e15 --engine tiles -o reached.rle");
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    // Only a run that has begun can save, and nothing outside shows when that is; so try later and later.
-    for wait in [100, 400, 1600, 6400] {
-        std::thread::sleep(std::time::Duration::from_millis(wait));
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill -INT {}", child.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
-        if child.wait().unwrap().code() == Some(130) {
-            let saved = sandbox.json("life run reached.rle -g 0");
-            let direct = sandbox.json(&format!(
-                "life run gosper-glider-gun -g {}",
-                saved["generation"].as_str().unwrap()
-            ));
-            assert_eq!(
-                (&saved["population"], &saved["bounds"]),
-                (&direct["population"], &direct["bounds"])
-            );
-            return;
-        }
-        child = command.spawn().unwrap();
-    }
-    child.kill().and_then(|()| child.wait()).unwrap();
-    panic!("the run never saved");
+    let run = "life run gosper-glider-gun -g 1e15 --engine tiles -o reached.rle -o reached.png";
+    assert_eq!(interrupted(&sandbox, run, "(tiles)"), Some(130));
+    let saved = sandbox.json("life run reached.rle -g 0");
+    let generation = saved["generation"].as_str().unwrap();
+    assert_ne!(generation, "0");
+    let direct = sandbox.json(&format!("life run gosper-glider-gun -g {generation}"));
+    assert_eq!(
+        (&saved["population"], &saved["bounds"]),
+        (&direct["population"], &direct["bounds"])
+    );
+    assert!(sandbox.path("reached.png").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_identifying_and_a_picture_but_not_the_saving_of_cells() {
+    let sandbox = Sandbox::new();
+    let identify = "life identify gosper-glider-gun -g 1e9";
+    assert_eq!(interrupted(&sandbox, identify, "looking for"), Some(130));
+
+    let film = "life run acorn -g 5000 --every 1 --picture-size 4000 -o run.gif -o end.rle";
+    assert_eq!(interrupted(&sandbox, film, " of 5001"), Some(130));
+    assert_eq!(sandbox.json("life run end.rle -g 0")["generation"], "5000");
+    assert!(!sandbox.path("run.gif").exists());
 }
 
 #[test]

@@ -17,7 +17,8 @@ use crate::terminal::interrupt_flag;
 
 /// The referee, its clients, and tournaments.
 #[derive(clap::Subcommand)]
-pub enum Command {
+#[command(defer = true)]
+pub enum ArenaCommand {
     Serve(serve::Serve),
     Join(join::Join),
     Agent(agent::Agent),
@@ -25,7 +26,7 @@ pub enum Command {
     Check(check::Check),
 }
 
-impl Command {
+impl ArenaCommand {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Serve(serve) => serve.run(),

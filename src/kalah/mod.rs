@@ -18,7 +18,8 @@ use crate::terminal::{INTERRUPTED, warn, was_interrupted};
 
 /// The commands that need no network.
 #[derive(clap::Subcommand)]
-pub enum Command {
+#[command(defer = true)]
+pub enum KalahCommand {
     Play(play::Play),
     Solve(solve::Solve),
     Analyze(analyze::Analyze),
@@ -27,7 +28,7 @@ pub enum Command {
     Tables(tables::Tables),
 }
 
-impl Command {
+impl KalahCommand {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let outcome = match self {
             Self::Play(command) => command.run(),

@@ -8,7 +8,7 @@ use crate::terminal::{grouped, say, supervise};
 
 #[derive(clap::Args)]
 #[group(id = "identify")]
-pub struct Flags {
+pub struct IdentifyFlags {
     /// The most generations to look at
     #[arg(short, long, value_name = "N", default_value_t = IdentifyOptions::default().generations)]
     #[arg(value_parser = parse_small_count)]
@@ -18,7 +18,7 @@ pub struct Flags {
     json: bool,
 }
 
-impl Flags {
+impl IdentifyFlags {
     pub fn run(&self, pattern: &Pattern, engine: &EngineFlags) -> Result<()> {
         let identity = supervise(&engine.limits(), |budget| {
             let mut options = IdentifyOptions::default();

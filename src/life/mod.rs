@@ -17,7 +17,8 @@ use crate::terminal::say;
 use crate::watch;
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+#[command(defer = true)]
+pub enum LifeCommand {
     /// Run a pattern to any generation
     #[command(after_help = "Examples:
   plansza life run gosper-glider-gun -g 2^40
@@ -35,7 +36,7 @@ pub enum Command {
         #[command(flatten)]
         source: PatternSource,
         #[command(flatten)]
-        flags: watch::Flags,
+        flags: watch::WatchFlags,
     },
     /// Make a random pattern, the same on every system
     #[command(after_help = "Example:\n  plansza life soup --size 640x480 --seed 7 -o soup.rle")]
@@ -73,7 +74,7 @@ pub enum Command {
         #[command(flatten)]
         source: PatternSource,
         #[command(flatten)]
-        flags: identify::Flags,
+        flags: identify::IdentifyFlags,
         #[command(flatten)]
         engine: EngineFlags,
     },
@@ -131,7 +132,7 @@ impl PatternSource {
     }
 }
 
-impl Command {
+impl LifeCommand {
     pub fn run(self) -> Result<ExitCode> {
         match self {
             Self::Run { source, flags } => {

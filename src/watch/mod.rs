@@ -25,7 +25,7 @@ const IDLE_WAIT: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 #[group(id = "watch")]
-pub struct Flags {
+pub struct WatchFlags {
     /// Run on a torus of this size
     #[arg(long, value_name = "N|WxH")]
     pub torus: Option<Size>,
@@ -58,7 +58,7 @@ impl Drop for Restorer {
     }
 }
 
-impl Flags {
+impl WatchFlags {
     pub fn run(self, drawing: Drawing) -> Result<ExitCode> {
         ensure!(io::stdout().is_terminal(), "`watch` needs a terminal; `run` works without one");
         let speed = self.speed.unwrap_or(Speed::usual(&drawing.pattern));

@@ -18,7 +18,8 @@ use crate::terminal::{BudgetFlags, say};
 use crate::watch;
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+#[command(defer = true)]
+pub enum WireCommand {
     /// Run a circuit to any generation
     #[command(after_help = "Examples:
   plansza wire run two-diodes -g 12 --print
@@ -35,7 +36,7 @@ pub enum Command {
         #[command(flatten)]
         source: CircuitSource,
         #[command(flatten)]
-        flags: watch::Flags,
+        flags: watch::WatchFlags,
     },
     /// Write a circuit in another format, or as a picture
     #[command(after_help = "Example:\n  plansza wire convert adder adder.rle")]
@@ -97,7 +98,7 @@ pub enum Command {
     },
 }
 
-impl Command {
+impl WireCommand {
     pub fn run(self) -> Result<ExitCode> {
         match self {
             Self::Run { source, flags } => {

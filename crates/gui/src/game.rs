@@ -3,13 +3,13 @@
 use plansza_automata::{Neighbourhood, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Game {
+pub enum GameKind {
     Life,
     Wireworld,
     Kalah,
 }
 
-impl Game {
+impl GameKind {
     pub const ALL: [Self; 3] = [Self::Life, Self::Wireworld, Self::Kalah];
 
     /// The game whose screen shows patterns under `rule`.

@@ -188,7 +188,7 @@ impl Setup {
         let topology = self.rule.topology();
         let stepper = Stepper::new(&self.rule, self.simd);
         Ok(match (kind, topology.bounds()) {
-            (EngineKind::Auto, _) => Box::new(auto::Auto::new(self.clone())),
+            (EngineKind::Auto, _) => Box::new(auto::Auto::new(self.clone(), stepper)),
             (EngineKind::Grid, Some(board)) => {
                 Box::new(grid::Grid::new(self, stepper, &board, topology)?)
             }

@@ -169,12 +169,12 @@ impl Topology {
 
 /// One side in a board's text: `30`, or `30+5` with a shift.
 #[derive(Clone, Copy)]
-struct Side {
+struct WrittenSide {
     length: u32,
     shift: i32,
 }
 
-impl Side {
+impl WrittenSide {
     fn parse(text: &str) -> Option<Self> {
         let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         let shift = if shift.is_empty() { 0 } else { shift.parse().ok()? };
@@ -182,7 +182,7 @@ impl Side {
     }
 }
 
-impl fmt::Display for Side {
+impl fmt::Display for WrittenSide {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.shift {
             0 => write!(f, "{}", self.length),
@@ -207,9 +207,9 @@ impl FromStr for Topology {
         };
 
         // One side alone makes a square.
-        let mut sides = text[1..].splitn(2, ',').map(Side::parse);
+        let mut sides = text[1..].splitn(2, ',').map(WrittenSide::parse);
         let width = sides.next().flatten().ok_or_else(malformed)?;
-        let height = sides.next().unwrap_or(Some(Side { shift: 0, ..width }));
+        let height = sides.next().unwrap_or(Some(WrittenSide { shift: 0, ..width }));
         let height = height.ok_or_else(malformed)?;
 
         // Only a whole torus can be shifted, and only one way.
@@ -229,7 +229,8 @@ impl fmt::Display for Topology {
             Edges::Joined => 'T',
             Edges::Dead => 'P',
         };
-        let side = |axis| Side { length: self.side(axis).unwrap_or(0), shift: self.shift[axis] };
+        let side =
+            |axis| WrittenSide { length: self.side(axis).unwrap_or(0), shift: self.shift[axis] };
         write!(f, "{letter}{},{}", side(Axis::X), side(Axis::Y))
     }
 }

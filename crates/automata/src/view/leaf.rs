@@ -33,7 +33,7 @@ fn weighted_sum(rows: impl Iterator<Item = (u32, u64)>) -> Bytes {
 }
 
 /// Where the visible pixels of a leaf go.
-pub struct Target<'a> {
+pub struct LeafPixels<'a> {
     /// From the first of them, in rows of `width`.
     pub pixels: &'a mut [Pixel],
     pub width: usize,
@@ -42,7 +42,7 @@ pub struct Target<'a> {
     pub rows: Range<usize>,
 }
 
-impl Target<'_> {
+impl LeafPixels<'_> {
     pub fn paint(self, leaf: &[Rows], zoom: u32) {
         match zoom {
             0 => self.paint_in::<1, 32>(leaf),

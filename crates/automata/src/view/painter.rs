@@ -74,7 +74,7 @@ impl<S: FnMut(NodeId, u32) -> Shade> Painter<'_, S> {
             self.raster.pixels[y as usize * width + x as usize] = shade.pixel();
         } else if level == LEAF_LEVEL {
             let first = (y + rows.start) as usize * width + (x + columns.start) as usize;
-            let target = leaf::Target {
+            let target = leaf::LeafPixels {
                 pixels: &mut self.raster.pixels[first..],
                 width,
                 columns: columns.start as usize..columns.end as usize,

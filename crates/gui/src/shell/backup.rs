@@ -7,7 +7,7 @@ use plansza_host::Budget;
 
 use super::App;
 use super::document::GameDocument;
-use crate::game::Game;
+use crate::game::GameKind;
 use crate::job::{self, Job};
 use crate::notice::Notice;
 
@@ -36,7 +36,7 @@ impl App {
     pub(super) fn recover(&mut self) {
         let Some(recovery) = self.recovery.take() else { return };
         for copy in recovery.copies() {
-            let text = match GameDocument::open(&copy, Game::Life, &Budget::default()) {
+            let text = match GameDocument::open(&copy, GameKind::Life, &Budget::default()) {
                 Ok(opened) => {
                     self.load(opened.document, None);
                     let tab = &mut self.tabs[self.game as usize];
@@ -56,7 +56,7 @@ impl App {
     }
 
     /// Keeps a game's copy in step with its document. It is called every frame.
-    pub(super) fn back_up(&mut self, context: &Context, game: Game) {
+    pub(super) fn back_up(&mut self, context: &Context, game: GameKind) {
         let is_unsaved = self.is_unsaved(game);
         let revision = self.screen(game).revision();
         let extension = self.screen(game).safest_kind().extension;
@@ -102,7 +102,7 @@ impl App {
 
     /// Removes the copies of work that has been saved or given up.
     pub(super) fn drop_backups(&mut self) {
-        for game in Game::ALL {
+        for game in GameKind::ALL {
             if let Some(writing) = self.tabs[game as usize].backup.writing.take() {
                 writing.wait();
             }

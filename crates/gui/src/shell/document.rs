@@ -7,7 +7,7 @@ use plansza_host::{Budget, files};
 use plansza_kalah::{LoadError, Record};
 use plansza_live::{Drawing, Failure};
 
-use crate::game::Game;
+use crate::game::GameKind;
 use crate::{kalah, workbench};
 
 /// A game record is recognised within so many bytes.
@@ -25,16 +25,20 @@ pub struct OpenedDocument {
 }
 
 impl GameDocument {
-    pub fn game(&self) -> Game {
+    pub fn game(&self) -> GameKind {
         match self {
-            Self::Cells(opening) => Game::of_rule(opening.rule()),
-            Self::Kalah(_) => Game::Kalah,
+            Self::Cells(opening) => GameKind::of_rule(opening.rule()),
+            Self::Kalah(_) => GameKind::Kalah,
         }
     }
 
     /// Reads a file of any game, or failing that takes `path` for something built in. `showing` is
     /// the game to assume of a file that does not say.
-    pub fn open(path: &Path, showing: Game, budget: &Budget) -> Result<OpenedDocument, Failure> {
+    pub fn open(
+        path: &Path,
+        showing: GameKind,
+        budget: &Budget,
+    ) -> Result<OpenedDocument, Failure> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         if files::info(path).is_none() {
             let drawing = Drawing::load(path, showing.usual_rule(), budget)?.drawing;
@@ -54,8 +58,8 @@ impl GameDocument {
         }
 
         let assumed = match extension.as_str() {
-            "wire" => Game::Wireworld,
-            "cells" | "lif" | "life" => Game::Life,
+            "wire" => GameKind::Wireworld,
+            "cells" | "lif" | "life" => GameKind::Life,
             _ => showing,
         };
         let opened = Drawing::read(whole, assumed.usual_rule(), budget)?;

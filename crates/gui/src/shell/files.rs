@@ -11,7 +11,7 @@ use super::chooser::Chooser;
 use super::document::{GameDocument, OpenedDocument};
 use super::operation::{FileOperation, FilePurpose, Intent, SavedRevision};
 use super::request::{FileChoice, FileRequest, SaveRequest, has_kind};
-use crate::game::Game;
+use crate::game::GameKind;
 use crate::job::Job;
 use crate::job::JobStatus;
 use crate::notice::Notice;
@@ -23,7 +23,7 @@ fn file_name(path: &Path) -> std::path::Display<'_> {
 
 impl App {
     /// Saves to the document's file, or asks for one if it has none that we can write.
-    pub(super) fn save(&mut self, context: &Context, game: Game) {
+    pub(super) fn save(&mut self, context: &Context, game: GameKind) {
         let kinds = self.screen(game).file_kinds();
         match self.tabs[game as usize].path.clone().filter(|path| has_kind(path, kinds)) {
             Some(path) => self.use_file(context, FilePurpose::Save(game), path),
@@ -52,7 +52,7 @@ impl App {
     }
 
     /// The folder of the game's document, or else of a recent file, or else the current one.
-    fn usual_folder(&self, game: Game) -> PathBuf {
+    fn usual_folder(&self, game: GameKind) -> PathBuf {
         let known_files = self.tabs[game as usize].path.iter().chain(&self.settings.recent);
         let mut folders = known_files.filter_map(|path| files::info(path.parent()?));
         let folder = folders.find(|found| found.is_folder).map(|found| found.path);
@@ -60,7 +60,7 @@ impl App {
     }
 
     /// A name for a file of the game's document, without an extension.
-    fn usual_name(&mut self, game: Game) -> String {
+    fn usual_name(&mut self, game: GameKind) -> String {
         let stem = self.tabs[game as usize].path.as_deref().and_then(Path::file_stem);
         let stem = stem.map(|stem| stem.to_string_lossy().into_owned());
         stem.unwrap_or_else(|| self.screen(game).name()).replace(['/', '\\', ':'], "-")

@@ -28,7 +28,7 @@ use self::operation::{FileOperation, FilePurpose, Intent};
 use self::recovery::Recovery;
 use self::settings::{Settings, SettingsFile};
 use self::typeahead::Typeahead;
-use crate::game::Game;
+use crate::game::GameKind;
 use crate::job;
 use crate::kalah::KalahScreen;
 use crate::notice::{Notice, Notices};
@@ -60,11 +60,11 @@ struct Screens {
 }
 
 impl Screens {
-    fn of(&mut self, game: Game) -> &mut dyn Screen {
+    fn of(&mut self, game: GameKind) -> &mut dyn Screen {
         match game {
-            Game::Life => &mut self.life,
-            Game::Wireworld => &mut self.wireworld,
-            Game::Kalah => &mut self.kalah,
+            GameKind::Life => &mut self.life,
+            GameKind::Wireworld => &mut self.wireworld,
+            GameKind::Kalah => &mut self.kalah,
         }
     }
 }
@@ -72,9 +72,9 @@ impl Screens {
 /// All that is in the window.
 pub struct App {
     /// The game in sight.
-    game: Game,
+    game: GameKind,
     screens: Screens,
-    tabs: [Tab; Game::ALL.len()],
+    tabs: [Tab; GameKind::ALL.len()],
     notices: Notices,
     settings: Settings,
     settings_file: Option<SettingsFile>,
@@ -98,7 +98,7 @@ impl App {
             SettingsFile::read(folder).map_err(|cause| notices.add(Notice::warning(cause))).ok()
         });
         let mut app = Self {
-            game: Game::Life,
+            game: GameKind::Life,
             screens: Screens {
                 life: Workbench::life(context),
                 wireworld: Workbench::wireworld(context),
@@ -116,7 +116,7 @@ impl App {
             title: String::new(),
             typeahead: Typeahead::default(),
         };
-        for game in Game::ALL {
+        for game in GameKind::ALL {
             app.tabs[game as usize].saved = Some(app.screen(game).revision());
         }
         context.set_theme(app.settings.theme);
@@ -127,15 +127,15 @@ impl App {
         app
     }
 
-    fn screen(&mut self, game: Game) -> &mut dyn Screen {
+    fn screen(&mut self, game: GameKind) -> &mut dyn Screen {
         self.screens.of(game)
     }
 
-    fn is_unsaved(&mut self, game: Game) -> bool {
+    fn is_unsaved(&mut self, game: GameKind) -> bool {
         Some(self.screen(game).revision()) != self.tabs[game as usize].saved
     }
 
-    fn document_name(&mut self, game: Game) -> String {
+    fn document_name(&mut self, game: GameKind) -> String {
         let file = self.tabs[game as usize].path.as_ref().and_then(|path| path.file_name());
         let file = file.map(|name| name.to_string_lossy().into_owned());
         printable(&file.unwrap_or_else(|| self.screen(game).name()))
@@ -152,7 +152,7 @@ impl App {
     fn load(&mut self, document: GameDocument, path: Option<PathBuf>) {
         self.game = document.game();
         match document {
-            GameDocument::Cells(opening) if self.game == Game::Life => {
+            GameDocument::Cells(opening) if self.game == GameKind::Life => {
                 self.screens.life.load(*opening)
             }
             GameDocument::Cells(opening) => self.screens.wireworld.load(*opening),
@@ -169,7 +169,7 @@ impl App {
         let context = ui.ctx().clone();
 
         // Every screen takes in what other threads have done, but only one is drawn.
-        for game in Game::ALL {
+        for game in GameKind::ALL {
             self.screens.of(game).update(&context, &mut self.notices);
         }
         self.show_top_bar(ui);
@@ -182,7 +182,7 @@ impl App {
         }
         self.continue_operation(&context);
         self.settle_unsaved_work(&context);
-        for game in Game::ALL {
+        for game in GameKind::ALL {
             self.back_up(&context, game);
         }
         for failure in job::take_failures(&context) {

@@ -6,7 +6,7 @@ use plansza_live::Failure;
 
 use super::chooser::Chooser;
 use super::document::{GameDocument, OpenedDocument};
-use crate::game::Game;
+use crate::game::GameKind;
 use crate::job::Job;
 use crate::screen::{FileKind, WriteOutcome};
 
@@ -14,14 +14,14 @@ use crate::screen::{FileKind, WriteOutcome};
 #[derive(Clone, Copy)]
 pub enum FilePurpose {
     Open,
-    Save(Game),
-    Export(Game, &'static FileKind),
+    Save(GameKind),
+    Export(GameKind, &'static FileKind),
 }
 
 /// The state of a document that a file is to hold.
 #[derive(Clone, Copy)]
 pub struct SavedRevision {
-    pub game: Game,
+    pub game: GameKind,
     pub revision: u64,
 }
 
@@ -59,6 +59,6 @@ pub enum Intent {
     },
     Close {
         /// The games whose work the user has given up.
-        discarded: Vec<Game>,
+        discarded: Vec<GameKind>,
     },
 }

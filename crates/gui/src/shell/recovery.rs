@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use plansza_host::files::{self, FolderLock};
 
-use crate::game::Game;
+use crate::game::GameKind;
 
 const MOST_WINDOWS: u32 = 16;
 
@@ -31,12 +31,12 @@ impl Recovery {
         copies_in(&self.folder)
     }
 
-    pub fn path(&self, game: Game, extension: &str) -> PathBuf {
+    pub fn path(&self, game: GameKind, extension: &str) -> PathBuf {
         self.folder.join(file_stem(game)).with_extension(extension)
     }
 
     /// Removes a game's copies, except `kept`.
-    pub fn discard(&self, game: Game, kept: Option<&Path>) {
+    pub fn discard(&self, game: GameKind, kept: Option<&Path>) {
         for copy in self.copies() {
             if copy.file_stem().is_some_and(|stem| *stem == *file_stem(game))
                 && Some(&*copy) != kept
@@ -56,7 +56,7 @@ impl Recovery {
     }
 }
 
-fn file_stem(game: Game) -> String {
+fn file_stem(game: GameKind) -> String {
     game.name().to_lowercase()
 }
 

@@ -9,7 +9,7 @@ use super::operation::{FileOperation, FilePurpose};
 use super::settings::Theme;
 use super::{App, logo};
 use crate::action::Action;
-use crate::game::Game;
+use crate::game::GameKind;
 use crate::progress::show_progress;
 use crate::theme::{CONTROL, GAP, strong};
 use crate::widgets::{bar, choice, from_the_right, heading, icon};
@@ -45,7 +45,7 @@ impl App {
             ui.add_space(GAP);
             ui.label(RichText::new("plansza").font(strong(16.0)));
             ui.add_space(2.0 * GAP);
-            for (game, action) in Game::ALL.into_iter().zip(GAMES) {
+            for (game, action) in GameKind::ALL.into_iter().zip(GAMES) {
                 if action.tab(ui, self.game == game) {
                     self.game = game;
                 }

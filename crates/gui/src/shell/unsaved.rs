@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::App;
 use super::operation::Intent;
 use crate::action::Action;
-use crate::game::Game;
+use crate::game::GameKind;
 use crate::widgets::{dialog, dialog_buttons};
 
 const SAVE_FIRST: Action = Action::new(Icon::Save, "Save first");
@@ -31,11 +31,11 @@ impl App {
 
         // Either waits for the file that is being saved, and then for a word on each unsaved game.
         let Some(intent) = self.intent.take_if(|_| self.operation.is_none()) else { return };
-        let is_at_stake = |game: Game| match &intent {
+        let is_at_stake = |game: GameKind| match &intent {
             Intent::Load { document, .. } => game == document.game(),
             Intent::Close { discarded } => !discarded.contains(&game),
         };
-        match Game::ALL.into_iter().find(|&game| is_at_stake(game) && self.is_unsaved(game)) {
+        match GameKind::ALL.into_iter().find(|&game| is_at_stake(game) && self.is_unsaved(game)) {
             Some(game) => self.ask_about(context, game, intent),
             None => self.carry_out(context, intent),
         }
@@ -52,7 +52,7 @@ impl App {
         context.request_repaint();
     }
 
-    fn ask_about(&mut self, context: &Context, game: Game, intent: Intent) {
+    fn ask_about(&mut self, context: &Context, game: GameKind, intent: Intent) {
         self.game = game;
         match (show_question(context, &self.document_name(game)), intent) {
             (None, intent) => self.intent = Some(intent),

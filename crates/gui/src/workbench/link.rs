@@ -5,12 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use eframe::egui::Context;
 use plansza_automata::Rule;
+use plansza_circuits::is_circuit_rule;
 use plansza_live::{Command, Edit, Failure, Frame, Piece, Runner, Session, Speed, Status};
-
-/// Whether drawings of `rule` are circuits, and so belong on the Wireworld screen.
-pub fn is_circuit(rule: &Rule) -> bool {
-    rule.is_wireworld()
-}
 
 pub struct Link {
     context: Context,
@@ -93,7 +89,7 @@ impl Link {
 
     /// Whether the drawing is a circuit, with the tools and the files of one.
     pub fn is_circuit(&self) -> bool {
-        is_circuit(self.rule())
+        is_circuit_rule(self.rule())
     }
 
     /// What is selected, while it holds still.

@@ -21,7 +21,7 @@ use plansza_automata::{Pattern, Rule, RunOptions};
 use plansza_circuits::Example;
 use plansza_live::{Command, Drawing, Session};
 
-use self::canvas::Canvas;
+use self::canvas::BoardView;
 use self::clipboard::Clipboard;
 use self::hand::Hand;
 use self::life::LifePanel;
@@ -96,7 +96,7 @@ enum Sidebar {
 pub struct Workbench {
     link: Link,
     name: String,
-    pub canvas: Canvas,
+    pub canvas: BoardView,
     hand: Hand,
     clipboard: Clipboard,
     transport: Transport,
@@ -122,7 +122,7 @@ impl Workbench {
         Self {
             link: Link::new(context, opening.session),
             name: opening.name,
-            canvas: Canvas::default(),
+            canvas: BoardView::default(),
             hand: Hand::default(),
             clipboard: Clipboard::default(),
             transport: Transport::default(),

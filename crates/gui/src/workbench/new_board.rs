@@ -3,11 +3,11 @@
 use eframe::egui::{Context, DragValue, Key, Ui};
 use lucide_icons::Icon;
 use plansza_automata::{Bounds, Budget, Neighbourhood, Rule, Topology};
+use plansza_circuits::is_circuit_rule;
 use plansza_live::{Drawing, Failure};
 
 use super::Opening;
 use super::life::{Chance, Filling};
-use super::link::is_circuit;
 use crate::action::Action;
 use crate::job::{self, Job};
 use crate::notice::{Notice, Notices};
@@ -62,7 +62,7 @@ impl NewBoard {
         }
         let mut create = false;
         let mut cancel = false;
-        let title = if is_circuit(rule) { "New circuit" } else { "New board" };
+        let title = if is_circuit_rule(rule) { "New circuit" } else { "New board" };
         let open = dialog(context, title, 340.0, |ui| {
             self.show_choices(ui, rule);
             dialog_buttons(ui, |ui| {
@@ -80,7 +80,7 @@ impl NewBoard {
     fn show_choices(&mut self, ui: &mut Ui, rule: &Rule) {
         heading(ui, "Shape");
         choice(ui, &mut self.torus, &[(false, "Unbounded plane"), (true, "N × N torus")]);
-        if is_circuit(rule) {
+        if is_circuit_rule(rule) {
             heading(ui, "Neighbours");
             let kinds = [
                 (Neighbourhood::Moore, "Moore (8)"),
@@ -103,15 +103,19 @@ impl NewBoard {
     /// The work of making the board that has been chosen.
     fn recipe(&mut self, rule: &Rule) -> impl FnOnce(&Budget) -> Result<Opening, Failure> + use<> {
         let side = self.side;
-        let rule = if is_circuit(rule) { Rule::wireworld(self.neighbourhood) } else { *rule };
+        let rule = if is_circuit_rule(rule) { Rule::wireworld(self.neighbourhood) } else { *rule };
         let rule = rule.on(if self.torus { Topology::torus(side, side) } else { Topology::PLANE });
         let corner = -i64::from(side / 2);
         let fill = self.random.then(|| self.chance.next_filling());
-        move |_| {
+        move |budget| {
             let mut drawing = Drawing::blank(rule);
             if let Some(Filling { density, seed }) = fill {
-                drawing =
-                    drawing.filled(&Bounds::new(corner, corner, side, side), density, seed)?;
+                drawing = drawing.filled_within(
+                    &Bounds::new(corner, corner, side, side),
+                    density,
+                    seed,
+                    budget,
+                )?;
             }
             Ok(Opening::new(drawing, "untitled"))
         }

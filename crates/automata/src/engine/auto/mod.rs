@@ -7,13 +7,12 @@ use num_traits::ToPrimitive;
 
 use self::policy::{Method, Policy, Survey};
 use super::grid::Grid;
+use super::tiles::Tiles;
 use super::{Engine, EngineKind, Halt, RunError, Setup};
 use crate::cells::{Counted, LEAF};
+use crate::kernel::Stepper;
 use crate::{Bounds, Cell, Cells, Point};
 
-/// The work for one plane of a cell in one generation, over all of a `grid` and over the occupied
-/// leaves of `tiles`. It is from the soups of the benchmark, and the policy corrects it as it goes.
-const CELL_PRICE: f64 = 0.02;
 /// The work for a generation of no cells at all.
 const LEAST_PRICE: f64 = 20.0;
 /// Each thread needs this many occupied cells to be of use.
@@ -23,6 +22,8 @@ const DENSE: f64 = 0.25;
 
 pub struct Auto {
     setup: Setup,
+    /// The kernel that either engine will use, for its effort.
+    stepper: Stepper,
     policy: Policy,
     holder: Holder,
 }
@@ -48,9 +49,9 @@ fn cells_in(leaves: f64) -> f64 {
 }
 
 impl Auto {
-    pub fn new(setup: Setup) -> Self {
+    pub fn new(setup: Setup, stepper: Stepper) -> Self {
         let policy = Policy::new(setup.live, !setup.rule.has_fixed_support());
-        Self { setup, policy, holder: Holder::Waiting(Cells::default()) }
+        Self { setup, stepper, policy, holder: Holder::Waiting(Cells::default()) }
     }
 
     /// The whole board, if `grid` has the memory for it.
@@ -76,13 +77,16 @@ impl Auto {
     fn survey(&self, cells: &Cells) -> Survey {
         let unfolded_leaves = real(&cells.occupied_leaves());
         let occupied = cells_in(unfolded_leaves);
-        let worked_on = self.board_for_grid().map_or(occupied, |board| area(&board));
+        // For `tiles` this supposes that nothing sleeps. The policy corrects it as the run goes on.
+        let price = match self.board_for_grid() {
+            Some(board) => area(&board) * Grid::work_for_a_cell(&self.stepper),
+            None => occupied * Tiles::work_for_a_cell(&self.stepper),
+        };
         let threads = (occupied / CELLS_A_THREAD).clamp(1.0, self.setup.pool.threads() as f64);
-        let planes = self.setup.rule.planes() as f64;
         Survey {
             stored_leaves: cells.nodes.leaf_count() as f64,
             unfolded_leaves,
-            estimated_price: LEAST_PRICE + worked_on * planes * CELL_PRICE / threads,
+            estimated_price: LEAST_PRICE + price / threads,
         }
     }
 
@@ -154,7 +158,7 @@ impl Engine for Auto {
         {
             return Ok(());
         }
-        *self = Self::new(self.setup.clone());
+        *self = Self::new(self.setup.clone(), self.stepper.clone());
         self.holder = if self.is_for_grid_alone(cells) {
             Holder::Running(self.setup.start(EngineKind::Grid, cells)?)
         } else {

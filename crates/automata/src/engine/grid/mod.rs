@@ -38,6 +38,13 @@ impl Grid {
         ((&area.width + 63u32) / 64u32 * &area.height * (planes * 16)).to_u64().unwrap_or(u64::MAX)
     }
 
+    /// The work for one generation of one cell of a large board.
+    pub fn work_for_a_cell(stepper: &Stepper) -> f64 {
+        /// Of a block's 64 x 64 cells, an eighth is halo.
+        const CELLS_A_BLOCK: f64 = 64.0 * 56.0;
+        GRID_GENERATION * stepper.effort() / CELLS_A_BLOCK
+    }
+
     /// An empty board over `area`, which has the size and the edges of `topology`.
     pub fn new(
         setup: &Setup,

@@ -47,8 +47,13 @@ fn neighbours(place: Point, phase: usize) -> [Point; 3] {
         .map(|step| place + step)
 }
 
+fn work_for_a_visit(stepper: &Stepper, generations: u32) -> f64 {
+    let kernel = f64::from(generations) * BLOCK_GENERATION * stepper.effort();
+    kernel + TILE_VISIT * stepper.planes() as f64
+}
+
 /// Where one cell lies in a buffer.
-struct Address {
+struct BitAddress {
     tile: u32,
     /// Among the eight lines of each plane.
     line: usize,
@@ -106,6 +111,11 @@ impl Tiles {
             visited: Vec::new(),
             readers: Vec::new(),
         }
+    }
+
+    /// The work for one generation of one cell in a tile that is awake.
+    pub fn work_for_a_cell(stepper: &Stepper) -> f64 {
+        work_for_a_visit(stepper, DRIFT) / f64::from(DRIFT) / (SIDE * SIDE) as f64
     }
 
     fn lines(&self) -> usize {
@@ -279,8 +289,7 @@ impl Tiles {
             }
             visits += self.visited.len() + VISITS_A_STEP + self.places.len() / SLEEPERS_A_VISIT;
         }
-        let kernel = f64::from(done.min(DRIFT)) * BLOCK_GENERATION * self.stepper.effort();
-        let a_visit = kernel + TILE_VISIT * self.stepper.planes() as f64;
+        let a_visit = work_for_a_visit(&self.stepper, done.min(DRIFT));
         self.setup.meter.add(STEP + visits as f64 * a_visit / sharing.threads() as f64);
         Ok(done.into())
     }
@@ -315,12 +324,12 @@ impl Tiles {
     }
 
     /// Where a cell lies in the buffer of the coming step, unless its tile is absent.
-    fn address_of(&self, place: &Point<BigInt>) -> Option<Address> {
+    fn address_of(&self, place: &Point<BigInt>) -> Option<BitAddress> {
         let drift = i64::from(DRIFT) * self.phase as i64;
         let offset = place.small_step_from(&self.origin)? - Point::new(drift, drift);
         let tile = *self.index.get(&offset.map(|at| at.div_euclid(SIDE)))?;
         let within = offset.map(|at| at.rem_euclid(SIDE) as usize);
-        Some(Address { tile, line: within.y % 8, lane: within.y / 8, bit: within.x })
+        Some(BitAddress { tile, line: within.y % 8, lane: within.y / 8, bit: within.x })
     }
 }
 
@@ -378,7 +387,7 @@ impl Engine for Tiles {
     }
 
     fn state(&self, place: &Point<BigInt>) -> Option<u8> {
-        let Some(Address { tile, line, lane, bit }) = self.address_of(place) else {
+        let Some(BitAddress { tile, line, lane, bit }) = self.address_of(place) else {
             return Some(0);
         };
         let planes = self.tile(self.phase, tile as usize).chunks(8);
@@ -391,7 +400,7 @@ impl Engine for Tiles {
             return false;
         };
         let lines = self.lines();
-        for (cell, Address { tile, line, lane, bit }) in cells.iter().zip(addresses) {
+        for (cell, BitAddress { tile, line, lane, bit }) in cells.iter().zip(addresses) {
             let tile = &mut self.phases[self.phase].lines[tile as usize * lines..][..lines];
             for (digit, plane) in tile.chunks_mut(8).enumerate() {
                 plane[line].0[lane] &= !(1 << bit);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use eframe::egui::{Align2, FontId, Pos2, Rect, Response, Stroke, StrokeKind, Ui, vec2};
 use lucide_icons::Icon;
-use plansza_automata::Bounds;
-use plansza_circuits::{Object, ObjectKind};
+use plansza_automata::{BigInt, Bounds};
+use plansza_circuits::{Object, ObjectKind, TerminalKind};
 use plansza_host::printable;
 use plansza_live::{BigPoint, Schematic, area_of};
 
@@ -164,17 +164,13 @@ fn paint_terminal(painter: &CellPainter, colours: &Colours, terminal: &Object, p
 pub fn paint_ports(painter: &CellPainter, scheme: Scheme, objects: &[Object], named: bool) {
     let colours = scheme.colours();
     let radius = (painter.scale() * 0.3).clamp(2.5, 6.0);
-    for object in objects {
-        for (ports, fill) in [(object.inputs(), scheme.board()), (object.outputs(), colours.accent)]
-        {
-            for port in ports {
-                let middle = painter.cell(&BigPoint::new(port.x.into(), port.y.into())).center();
-                painter.screen.circle(middle, radius, fill, Stroke::new(1.5, colours.accent));
-                if named && objects.len() == 1 {
-                    let above = middle - vec2(0.0, painter.scale() / 2.0 + 5.0);
-                    tag(painter, above, Align2::CENTER_BOTTOM, port.name, colours);
-                }
-            }
+    for port in objects.iter().flat_map(Object::ports) {
+        let middle = painter.cell(&port.place.map(BigInt::from)).center();
+        let fill = if port.kind == TerminalKind::Input { scheme.board() } else { colours.accent };
+        painter.screen.circle(middle, radius, fill, Stroke::new(1.5, colours.accent));
+        if named && objects.len() == 1 {
+            let above = middle - vec2(0.0, painter.scale() / 2.0 + 5.0);
+            tag(painter, above, Align2::CENTER_BOTTOM, &port.name, colours);
         }
     }
 }

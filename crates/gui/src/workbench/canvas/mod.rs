@@ -10,6 +10,7 @@ mod view;
 use eframe::egui::{Align2, CentralPanel, Key, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use plansza_automata::{Bounds, Rule};
+use plansza_circuits::is_circuit_rule;
 use plansza_live::Camera;
 
 use self::gesture::{Carried, Pointer};
@@ -17,7 +18,6 @@ use self::layer::Layer;
 use self::marks::PartMarks;
 pub use self::scheme::Scheme;
 use self::view::{CellPainter, View};
-use super::link::is_circuit;
 use super::{Hand, Link};
 use crate::action::Action;
 use crate::notice::Notices;
@@ -33,7 +33,7 @@ const CLASSIC: Action = Action::new(Icon::Palette, "Classic colours").key(Key::C
 pub const ACTIONS: [Action; 4] = [ZOOM_IN, ZOOM_OUT, FIT, FOLLOW];
 
 #[derive(Default)]
-pub struct Canvas {
+pub struct BoardView {
     view: View,
     pointer: Pointer,
     cells: Layer,
@@ -44,7 +44,7 @@ pub struct Canvas {
     classic: Option<bool>,
 }
 
-impl Canvas {
+impl BoardView {
     pub fn start_over(&mut self, following: bool) {
         self.view = View::default();
         self.pointer = Pointer::default();
@@ -52,7 +52,7 @@ impl Canvas {
     }
 
     pub fn scheme(&self, ui: &Ui, rule: &Rule) -> Scheme {
-        let chosen = self.classic.filter(|_| is_circuit(rule)).map(|classic| !classic);
+        let chosen = self.classic.filter(|_| is_circuit_rule(rule)).map(|classic| !classic);
         Scheme::new(rule, chosen.unwrap_or(ui.visuals().dark_mode))
     }
 

@@ -3,13 +3,13 @@
 use eframe::egui::{Button, DragValue, Slider, Ui};
 use lucide_icons::Icon;
 use plansza_automata::{BigInt, BigUint, Bounds, Rule};
+use plansza_circuits::is_circuit_rule;
 use plansza_live::Edit;
 
 use crate::action::Action;
 use crate::theme::{Colours, GAP};
 use crate::widgets::{entered, field, heading};
-use crate::workbench::link::is_circuit;
-use crate::workbench::{Canvas, Link};
+use crate::workbench::{BoardView, Link};
 
 const FILL: Action = Action::new(Icon::Dices, "Fill at random");
 
@@ -82,7 +82,7 @@ pub struct BoardPage {
 }
 
 impl BoardPage {
-    pub fn show(&mut self, ui: &mut Ui, link: &Link, canvas: &Canvas) {
+    pub fn show(&mut self, ui: &mut Ui, link: &Link, canvas: &BoardView) {
         self.show_fill(ui, link, canvas);
         heading(ui, "Rule");
         let present = *link.rule();
@@ -94,7 +94,7 @@ impl BoardPage {
             .on_hover_text("Such as B36/S23, B2-a/S12 or 345/2/4; add :T64,64 for a torus");
         if entered(&typed) {
             self.problem = match self.typed.parse::<Rule>() {
-                Ok(rule) if is_circuit(&rule) => Some("Wireworld has a tab of its own".into()),
+                Ok(rule) if is_circuit_rule(&rule) => Some("Wireworld has a tab of its own".into()),
                 Ok(rule) => {
                     link.edit(Edit::Rule(rule));
                     None
@@ -119,7 +119,7 @@ impl BoardPage {
         ui.add_space(GAP);
     }
 
-    fn show_fill(&mut self, ui: &mut Ui, link: &Link, canvas: &Canvas) {
+    fn show_fill(&mut self, ui: &mut Ui, link: &Link, canvas: &BoardView) {
         heading(ui, "Random fill");
         self.chance.show(ui);
         let (area, name) = match (&link.status.selection, link.rule().topology().bounds()) {

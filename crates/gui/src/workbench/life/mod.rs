@@ -11,7 +11,7 @@ use self::board::BoardPage;
 pub use self::board::{Chance, Filling};
 use self::gallery::Gallery;
 use self::identity::IdentityPage;
-use super::{Canvas, Hand, Link, Opening};
+use super::{BoardView, Hand, Link, Opening};
 use crate::widgets::{choice, sidebar};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -40,7 +40,7 @@ impl LifePanel {
         ui: &mut Ui,
         link: &Link,
         hand: &mut Hand,
-        canvas: &Canvas,
+        canvas: &BoardView,
         replacement: &mut Option<Opening>,
     ) {
         sidebar(ui, "life", |ui| {

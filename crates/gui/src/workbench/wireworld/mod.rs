@@ -13,7 +13,7 @@ use self::palette::PartPalette;
 use self::waves::Waves;
 use super::canvas::Scheme;
 use super::card::{Card, grid};
-use super::{Canvas, Hand, Link, Opening};
+use super::{BoardView, Hand, Link, Opening};
 use crate::theme::Colours;
 use crate::widgets::{choice, icon, sidebar};
 
@@ -40,7 +40,7 @@ impl CircuitPanel {
         ui: &mut Ui,
         link: &Link,
         hand: &mut Hand,
-        canvas: &mut Canvas,
+        canvas: &mut BoardView,
         replacement: &mut Option<Opening>,
     ) {
         let scheme = canvas.scheme(ui, link.rule());
@@ -84,7 +84,7 @@ impl CircuitPanel {
     }
 }
 
-fn show_checks(ui: &mut Ui, link: &Link, canvas: &mut Canvas) {
+fn show_checks(ui: &mut Ui, link: &Link, canvas: &mut BoardView) {
     let colours = Colours::of(ui);
     let Some(schematic) = &link.frame().schematic else {
         ui.weak("This is a drawing of single cells. Checks begin once it has a part or a probe.");
