@@ -21,7 +21,7 @@ USE = re.compile(r"\buse\s+([^;]+);")
 ITEM_KINDS = "const|enum|fn|mod|static|struct|trait|type"
 INLINE_PATH = re.compile(r"\b(?:crate|super)(?:::\w+)+")
 MACHINE = re.compile(
-    r"std::(fs|thread|time::(Instant|SystemTime))\b|\b(memmap2|rayon|tempfile)::"
+    r"std::(fs|thread|time::(Instant|SystemTime))\b|\b(memmap2|rayon|rayon_core|tempfile)::"
     r"|\.(exists|is_dir|is_file|canonicalize)\(\)"
 )
 

@@ -4,8 +4,7 @@ use std::any::Any;
 use std::sync::OnceLock;
 use std::{fmt, io, thread};
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 /// Some work on a thread of its own. Dropping this lets the work go on.
 #[derive(Debug)]
@@ -119,7 +118,7 @@ impl Sharing {
     /// Runs both, side by side if a thread is free.
     pub fn join(self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
         if self.threads > 1 {
-            rayon::join(first, second);
+            rayon_core::join(first, second);
         } else {
             first();
             second();
@@ -133,11 +132,26 @@ impl Sharing {
         length: usize,
         work: impl Fn(usize, &mut [T]) + Sync,
     ) {
-        let work = |(number, chunk)| work(number, chunk);
-        if self.threads > 1 {
-            items.par_chunks_mut(length).with_max_len(1).enumerate().for_each(work);
-        } else {
-            items.chunks_mut(length).enumerate().for_each(work);
+        self.chunks_from(0, items, length, &work);
+    }
+
+    /// Halves `items` until one chunk is left. The number of the first is `first`.
+    fn chunks_from<T: Send>(
+        self,
+        first: usize,
+        items: &mut [T],
+        length: usize,
+        work: &(dyn Fn(usize, &mut [T]) + Sync),
+    ) {
+        let count = items.len().div_ceil(length);
+        if count > 1 {
+            let (early, late) = items.split_at_mut(count / 2 * length);
+            self.join(
+                || self.chunks_from(first, early, length, work),
+                || self.chunks_from(first + count / 2, late, length, work),
+            );
+        } else if count == 1 {
+            work(first, items);
         }
     }
 }

@@ -27,6 +27,8 @@ pub trait Lanes:
     Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     const LANES: usize = size_of::<Self>() / 8;
+    /// How many of the processor's registers one value takes.
+    const REGISTERS: usize = 1;
 
     fn splat(word: u64) -> Self;
     fn shift_up(self, bits: i32) -> Self;
@@ -110,6 +112,8 @@ macro_rules! pairwise {
 pairwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
 impl<H: Lanes> Lanes for Pair<H> {
+    const REGISTERS: usize = 2 * H::REGISTERS;
+
     #[inline(always)]
     fn splat(word: u64) -> Self {
         Self([H::splat(word); 2])
@@ -127,7 +131,8 @@ impl<H: Lanes> Lanes for Pair<H> {
 
     #[inline(always)]
     fn window(self, next: Self, first: usize) -> Self {
-        let ([a, b], [c, d]) = (self.0, next.0);
+        let [a, b] = self.0;
+        let [c, d] = next.0;
         let [low, middle, high] = if first < H::LANES { [a, b, c] } else { [b, c, d] };
         Self([low.window(middle, first % H::LANES), middle.window(high, first % H::LANES)])
     }
@@ -278,7 +283,7 @@ impl Simd {
             #[cfg(target_arch = "aarch64")]
             (InstructionSet::Neon, std::arch::is_aarch64_feature_detected!("neon")),
         ];
-        sets.into_iter().filter(|set| set.1).map(|set| Self(set.0)).collect()
+        sets.into_iter().filter_map(|(set, is_present)| is_present.then_some(Self(set))).collect()
     }
 
     #[inline]

@@ -113,8 +113,8 @@ pub fn advance_block<V: Lanes, K: Kernel<P>, const P: usize>(
             )*};
         }
         // Unrolled, the rows need not be moved from register to register, which AVX2 feels. The
-        // general kernel is too large for that.
-        if P <= 2 {
+        // general kernel is too large for that, and without vectors the rows fit no registers.
+        if const { P <= 2 && V::REGISTERS <= 4 } {
             advance!(0, 1, 2, 3, 4, 5, 6, 7);
         } else {
             for index in 0..8 {
