@@ -6,18 +6,17 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::Options;
-use crate::measure::{Measurement, median, once, plansza};
+use crate::measure::{Measurement, median, once, program, report_baseline};
+
+fn solve_once(program: &Path, flags: &str, scratch: &Path) -> Result<Measurement> {
+    let cache = tempfile::tempdir_in(scratch)?;
+    let mut command = Command::new(program);
+    command.args(["kalah", "solve", "--json"]).args(flags.split(' '));
+    once(command.env("PLANSZA_CACHE", cache.path()))
+}
 
 fn solve(flags: &str, value: &str, scratch: &Path) -> Result<Measurement> {
-    let solved = median(|| {
-        let cache = tempfile::tempdir_in(scratch)?;
-        once(
-            plansza()
-                .args(["kalah", "solve", "--json"])
-                .args(flags.split(' '))
-                .env("PLANSZA_CACHE", cache.path()),
-        )
-    })?;
+    let solved = median(|| solve_once(program(), flags, scratch))?;
     ensure!(
         solved.field("value")? == value && solved.field("exact")? == "true",
         "wrong answer: {}",
@@ -37,6 +36,9 @@ pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
             let flags = format!("--capture {capture} --memory 700MiB");
             let ours = solve(&flags, value, scratch)?;
             ours.report("plansza", None);
+            if let Some(baseline) = &options.baseline {
+                report_baseline(baseline, |program| solve_once(program, &flags, scratch))?;
+            }
             solve(&format!("{flags} --threads 1"), value, scratch)?
                 .report("plansza, one thread", Some(&ours));
             if let Some(command) = command.as_ref().filter(|_| !options.alone) {
