@@ -32,7 +32,7 @@ struct Plansza {
     command: Option<Subcommand>,
 }
 
-// Every group of commands is deferred: only the flags of the one that is run are set up.
+// Deferred, so that only the game that is asked for has its commands and flags set up.
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 enum Subcommand {
@@ -43,32 +43,23 @@ enum Subcommand {
         file: Option<PathBuf>,
     },
     /// Run, convert and identify patterns of Life and its relatives
-    #[command(
-        subcommand,
-        after_help = "Examples:
+    #[command(after_help = "Examples:
   plansza life patterns
   plansza life run acorn -g 5206 -o acorn.png
-  plansza life identify r-pentomino"
-    )]
-    Life(Box<life::LifeCommand>),
+  plansza life identify r-pentomino")]
+    Life(Box<GameCommands<life::LifeCommand>>),
     /// Run, probe and test Wireworld circuits
-    #[command(
-        subcommand,
-        after_help = "Examples:
+    #[command(after_help = "Examples:
   plansza wire examples
   plansza wire trace adder --drive a=3,9 --drive b=4,15
-  plansza wire test counter"
-    )]
-    Wire(Box<wire::WireCommand>),
+  plansza wire test counter")]
+    Wire(Box<GameCommands<wire::WireCommand>>),
     /// Play, solve and study Kalah
-    #[command(
-        subcommand,
-        after_help = "Examples:
+    #[command(after_help = "Examples:
   plansza kalah play
   plansza kalah solve --pits 4 --seeds 3
-  plansza kalah tournament easy random"
-    )]
-    Kalah(Box<Kalah>),
+  plansza kalah tournament easy random")]
+    Kalah(Box<GameCommands<Kalah>>),
     /// Print the script that lets a shell complete these commands
     #[command(after_help = "Examples:
   plansza completions bash > ~/.local/share/bash-completion/completions/plansza
@@ -89,6 +80,14 @@ enum Subcommand {
     },
 }
 
+// The commands of one game, as arguments, because only arguments can be deferred. A doc comment
+// here would replace the game's description.
+#[derive(clap::Args)]
+struct GameCommands<C: clap::Subcommand> {
+    #[command(subcommand)]
+    command: C,
+}
+
 #[derive(clap::Subcommand)]
 enum Kalah {
     #[command(flatten)]
@@ -101,9 +100,9 @@ fn main() -> ExitCode {
     let outcome = match Plansza::parse().command {
         None => window::open_or_help(Plansza::command()),
         Some(Subcommand::Gui { file }) => window::open(file),
-        Some(Subcommand::Life(command)) => command.run(),
-        Some(Subcommand::Wire(command)) => command.run(),
-        Some(Subcommand::Kalah(command)) => match *command {
+        Some(Subcommand::Life(life)) => life.command.run(),
+        Some(Subcommand::Wire(wire)) => wire.command.run(),
+        Some(Subcommand::Kalah(kalah)) => match kalah.command {
             Kalah::Alone(command) => command.run(),
             Kalah::Arena(command) => command.run(),
         },

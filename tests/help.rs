@@ -2,6 +2,7 @@
 
 mod sandbox;
 
+use std::collections::HashSet;
 use std::fs;
 
 use sandbox::{Sandbox, assert_says};
@@ -29,6 +30,20 @@ fn every_command_shows_an_example_of_itself_in_its_help_and_its_page() {
         assert_says(&page, &[".SH SYNOPSIS", ".SH EXAMPLES", &command]);
     }
     assert_eq!(sandbox.run("man", "", 0), sandbox.read("pages/plansza.1"));
+}
+
+#[test]
+fn every_command_is_listed_with_the_description_that_its_own_help_starts_with() {
+    let sandbox = Sandbox::new();
+    let on_one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut descriptions = HashSet::new();
+    for command in commands(&sandbox) {
+        let Some((parent, name)) = command.rsplit_once(' ') else { continue };
+        let own_help = help(&sandbox, &command);
+        let description = on_one_line(own_help.split("\n\n").next().unwrap());
+        assert_says(&on_one_line(&help(&sandbox, parent)), &[&format!("{name} {description}")]);
+        assert!(descriptions.insert(description), "{command} has the description of another");
+    }
 }
 
 #[test]

@@ -15,9 +15,8 @@ use plansza_host::Budget;
 
 use crate::terminal::interrupt_flag;
 
-/// The referee, its clients, and tournaments.
+// The referee, its clients, and tournaments. A doc comment would replace the description of `kalah`.
 #[derive(clap::Subcommand)]
-#[command(defer = true)]
 pub enum ArenaCommand {
     Serve(serve::Serve),
     Join(join::Join),

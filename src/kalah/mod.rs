@@ -16,9 +16,8 @@ use std::process::ExitCode;
 
 use crate::terminal::{INTERRUPTED, warn, was_interrupted};
 
-/// The commands that need no network.
+// The commands that need no network. A doc comment would replace the description of `kalah`.
 #[derive(clap::Subcommand)]
-#[command(defer = true)]
 pub enum KalahCommand {
     Play(play::Play),
     Solve(solve::Solve),

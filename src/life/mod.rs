@@ -17,7 +17,6 @@ use crate::terminal::say;
 use crate::watch;
 
 #[derive(clap::Subcommand)]
-#[command(defer = true)]
 pub enum LifeCommand {
     /// Run a pattern to any generation
     #[command(after_help = "Examples:

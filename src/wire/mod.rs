@@ -18,7 +18,6 @@ use crate::terminal::{BudgetFlags, say};
 use crate::watch;
 
 #[derive(clap::Subcommand)]
-#[command(defer = true)]
 pub enum WireCommand {
     /// Run a circuit to any generation
     #[command(after_help = "Examples:
