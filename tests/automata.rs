@@ -168,6 +168,15 @@ fn ctrl_c_ends_identifying_and_a_picture_but_not_the_saving_of_cells() {
     assert!(!sandbox.path("run.gif").exists());
 }
 
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_conversion_and_leaves_no_file() {
+    let sandbox = Sandbox::new();
+    sandbox.run("life run gosper-glider-gun -g 2^28 -o big.mc", "", 0);
+    assert_eq!(interrupted(&sandbox, "life convert big.mc big.rle.gz", "MiB written"), Some(130));
+    assert!(!sandbox.path("big.rle.gz").exists());
+}
+
 #[test]
 fn a_circuit_is_saved_with_its_parts_and_continues() {
     let sandbox = Sandbox::new();

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use plansza_automata::{
-    Budget, Format, History, Neighbourhood, Output, Pattern, PictureOptions, Rule, SaveOptions,
+    Budget, Format, History, Losses, Neighbourhood, Output, Pattern, PictureOptions, Rule,
+    SaveOptions, WriteError,
 };
 use plansza_circuits::{Circuit, FileType};
 
@@ -109,27 +110,62 @@ impl<'a> Outputs<'a> {
 
     /// Saves one generation that has not been run.
     pub fn save_alone(&self, pattern: &Pattern) -> Result<()> {
-        self.save(pattern, None, &Budget::default())
+        let limits = Budget::default();
+        self.save_each(pattern, |path, _, mut options| {
+            supervise(&limits, |budget| {
+                options.budget = budget;
+                plansza_automata::save(pattern, path, &options)
+            })
+        })
     }
 
-    /// Writes every file that can be written, and returns the first failure.
-    pub fn save(
+    /// Saves what a run has reached.
+    ///
+    /// Its cells and counts are never lost to the cap or to one Ctrl-C; only a picture can be. Nor
+    /// does the Ctrl-C that has ended the run keep its pictures from being drawn.
+    pub fn save_run(
         &self,
         pattern: &Pattern,
         history: Option<&History>,
         limits: &Budget,
     ) -> Result<()> {
+        let was_run_interrupted = was_interrupted();
+        self.save_each(pattern, |path, output, options| {
+            let mut options: SaveOptions<'_> = options;
+            options.history = history;
+            let is_picture = matches!(output, Output::Png | Output::Gif);
+            let limits = if is_picture { limits } else { &Budget::default() };
+            let may_stop = is_picture && !was_run_interrupted;
+            supervise(limits, |budget| {
+                options.budget =
+                    if may_stop { budget } else { budget.with_stop_flag(Arc::default()) };
+                plansza_automata::save(pattern, path, &options)
+            })
+        })
+    }
+
+    /// Writes every file that can be written, and returns the first failure. `save_file` writes
+    /// those that are no circuit.
+    fn save_each(
+        &self,
+        pattern: &Pattern,
+        save_file: impl Fn(&Path, Output, SaveOptions<'static>) -> Result<Option<Losses>, WriteError>,
+    ) -> Result<()> {
         let mut options = SaveOptions::default();
         options.picture = self.picture.clone();
-        options.history = history;
+        let cannot_write = |path: &Path| format!("cannot write {}", path.display());
         let save = |destination: &Destination<'_>| match *destination {
             Destination::StandardOutput => print_pattern(pattern, Format::Rle),
             Destination::Circuit(path, circuit) => {
                 let saved = plansza_circuits::save(pattern, circuit, path, &options);
-                saved.map(drop).with_context(|| format!("cannot write {}", path.display()))
+                saved.map(drop).with_context(|| cannot_write(path))
             }
             Destination::File(path, output) => {
-                save_file(pattern, path, output, options.clone(), limits)
+                let saved = save_file(path, output, options.clone());
+                if let Some(losses) = saved.with_context(|| cannot_write(path))? {
+                    warn(format_args!("{}: {losses}", path.display()));
+                }
+                Ok(())
             }
         };
         let outcomes: Vec<Result<()>> = self.destinations.iter().map(save).collect();
@@ -137,32 +173,10 @@ impl<'a> Outputs<'a> {
     }
 }
 
-fn save_file(
-    pattern: &Pattern,
-    path: &Path,
-    output: Output,
-    mut options: SaveOptions<'_>,
-    limits: &Budget,
-) -> Result<()> {
-    // A run's result is never lost to its cap or to one Ctrl-C; only a picture of it can be. Nor
-    // does the Ctrl-C that has ended a run keep the pictures of it from being drawn.
-    let is_picture = matches!(output, Output::Png | Output::Gif);
-    let limits = if is_picture { limits } else { &Budget::default() };
-    let may_stop = is_picture && !was_interrupted();
-    let saved = supervise(limits, |budget| {
-        options.budget = if may_stop { budget } else { budget.with_stop_flag(Arc::default()) };
-        plansza_automata::save(pattern, path, &options)
-    });
-    if let Some(losses) = saved.with_context(|| format!("cannot write {}", path.display()))? {
-        warn(format_args!("{}: {losses}", path.display()));
-    }
-    Ok(())
-}
-
 /// Writes a pattern to standard output.
 pub fn print_pattern(pattern: &Pattern, format: Format) -> Result<()> {
     match plansza_automata::write(pattern, format, std::io::stdout().lock()) {
-        Err(plansza_automata::WriteError::Io(error)) => Err(error.into()),
+        Err(WriteError::Io(error)) => Err(error.into()),
         outcome => Ok(outcome?),
     }
 }

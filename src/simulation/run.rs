@@ -109,7 +109,7 @@ impl RunFlags {
             let reached = grouped(&pattern.generation);
             warn(format_args!("interrupted at generation {reached} of {}", grouped(&target)));
         }
-        outputs.save(&pattern, history.as_ref(), &limits)?;
+        outputs.save_run(&pattern, history.as_ref(), &limits)?;
         if self.print {
             print_pattern(&pattern, Format::Framed)?;
         } else if self.json {
