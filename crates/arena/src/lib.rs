@@ -42,6 +42,7 @@
 //! assert_eq!(endings, [Ending::Finished]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+#![warn(missing_debug_implementations)]
 
 mod check;
 mod clock;

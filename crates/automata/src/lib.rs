@@ -22,6 +22,7 @@
 //! assert!(saved.starts_with(b"#CXRLE Pos=274877906944,274877906944 Gen=1099511627776\n"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+#![warn(missing_debug_implementations)]
 
 mod board;
 mod cells;

@@ -25,6 +25,7 @@
 //! assert_eq!(description.delays, [Some(6..=6)]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+#![warn(missing_debug_implementations)]
 
 mod bench;
 mod builder;

@@ -25,6 +25,7 @@
 //! assert_eq!((game.store(Side::South), game.store(Side::North)), (8, 4));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+#![warn(missing_debug_implementations)]
 
 mod allowance;
 mod analysis;

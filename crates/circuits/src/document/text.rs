@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 /// Lines are numbered from 1.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct NumberedText {
     text: String,
     /// The byte at which each line starts.
