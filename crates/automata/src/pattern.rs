@@ -61,7 +61,8 @@ impl Pattern {
         Ok(pattern)
     }
 
-    pub(crate) fn last_generation() -> BigUint {
+    /// The highest generation that can be run to: 2^1024.
+    pub fn last_generation() -> BigUint {
         BigUint::from(1u32) << 1024
     }
 

@@ -1,7 +1,7 @@
 //! What every game needs from the machine it runs on and the person at it.
 //!
-//! No other plansza library touches the clock, threads, mapped memory or files by itself, so a
-//! new kind of machine, such as a browser, has only this crate to supply.
+//! No other plansza library touches the clock, threads, mapped memory or files by itself, apart
+//! from the arena's use of tokio. So a new kind of machine has only this crate to supply.
 //!
 //! - A [`Budget`] says what long work may use, stops it, and hears how far it has come.
 //! - [`Instant`] is the clock; [`Thread`], [`in_parallel`] and [`Pool`] are the threads.
@@ -37,7 +37,6 @@ pub use budget::{Budget, Stopped, WorkDone};
 pub use clock::Instant;
 pub use files::replace_file;
 pub use machine::{cores, prefetch};
-pub use memory::{default_memory, memory_cap};
 pub use number::{grouped, logarithmic_share, share, short};
 pub use quantity::{QuantityError, format_size, parse_count, parse_duration, parse_size};
 pub use slab::Slab;

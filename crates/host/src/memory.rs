@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 /// The default memory cap in bytes: half of what the machine has, or of what its container or
 /// `ulimit` allows this process.
-pub fn default_memory() -> u64 {
+fn default_memory() -> u64 {
     /// The system is asked once.
     static DEFAULT: LazyLock<u64> = LazyLock::new(|| {
         let container = control_group_limit().unwrap_or(u64::MAX);

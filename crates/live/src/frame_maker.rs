@@ -22,8 +22,6 @@ const EXPOSURE: u32 = 12;
 const LARGEST_EXPOSED: u64 = 1 << 20;
 /// A leap leaves the probes with nothing to show, so a halt waits this long for the steps after it.
 const HALT_DELAY: Duration = Duration::from_millis(40);
-/// The exponent of the last generation that an engine runs to.
-const LAST_GENERATION_BITS: u32 = 1024;
 
 /// How far to go before the next frame.
 pub(crate) struct FrameRequest<'a> {
@@ -231,7 +229,7 @@ impl FrameMaker {
         signals: &mut Signals,
     ) -> Result<(), RunError> {
         self.options.budget.check()?;
-        if *request.goal > BigUint::from(1u32) << LAST_GENERATION_BITS {
+        if *request.goal > Pattern::last_generation() {
             return Err(RunError::TooManyGenerations);
         }
 
