@@ -232,7 +232,8 @@ fn reading_writing_soups_and_pictures_obey_their_budgets() {
         }
     }
     let mut picture = PictureOptions::default();
-    for (budget, cause) in [(stopped, "stopped"), (Budget::default().with_memory(1 << 20), "1 MiB")]
+    for (budget, cause) in
+        [(stopped, "stopped"), (Budget::default().with_memory(1 << 19), "512 KiB")]
     {
         picture.budget = budget;
         let error = write_png(&soup, &picture, Vec::new()).unwrap_err();

@@ -85,6 +85,21 @@ impl Cells {
         let mut shades = Shades::new(&aligned.nodes);
         painter::draw(&aligned, |id, level| shades.work_out(&aligned.nodes, id, level), viewport)
     }
+
+    /// Draws the same from the top down, at most so many `rows` at a time.
+    pub(crate) fn draw_in_bands(
+        &self,
+        viewport: &Viewport,
+        rows: u32,
+    ) -> impl Iterator<Item = Raster> {
+        let aligned = self.aligned_with(&viewport.area());
+        let mut shades = Shades::new(&aligned.nodes);
+        (0..viewport.height).step_by(rows as usize).map(move |top| {
+            let y = &viewport.y + (BigInt::from(top) << viewport.zoom);
+            let band = Viewport { y, height: rows.min(viewport.height - top), ..viewport.clone() };
+            painter::draw(&aligned, |id, level| shades.work_out(&aligned.nodes, id, level), &band)
+        })
+    }
 }
 
 /// One generation, made ready to be drawn again and again, from any thread.

@@ -1,11 +1,17 @@
 //! PNG and GIF.
+//!
+//! A picture is drawn and compressed a few rows at a time, so its memory follows only its width.
+
+mod gif_frame;
 
 use std::fmt;
 use std::io::{self, Write};
 use std::time::Duration;
 
+use num_bigint::BigUint;
 use plansza_host::{Budget, format_size};
 
+use self::gif_frame::GifFrame;
 use crate::{Bounds, Cells, Pattern, Pixel, Rule, StateRole, Viewport};
 
 type Colour = [u8; 3];
@@ -73,6 +79,32 @@ impl Default for PictureOptions {
     }
 }
 
+impl PictureOptions {
+    /// Fails if the budget is too small for a picture of this size, whatever it shows.
+    pub(crate) fn check_memory(&self) -> io::Result<()> {
+        /// The tables and buffers of either compressor, rounded up.
+        const COMPRESSOR: u64 = 512 << 10;
+        let band = u64::from(self.size) * u64::from(BAND_ROWS) * size_of::<Pixel>() as u64;
+        let cap = self.budget.memory();
+        if COMPRESSOR + band > cap {
+            let cap = format_size(cap);
+            let message = format!(
+                "a picture of that size needs more than the {cap} of memory that may be used"
+            );
+            return Err(io::Error::new(io::ErrorKind::OutOfMemory, message));
+        }
+        Ok(())
+    }
+}
+
+/// The rows that are drawn together: those of a leaf, so that each leaf is visited once.
+const BAND_ROWS: u32 = 32;
+/// The bytes in each data chunk of a PNG.
+const PNG_CHUNK: usize = 1 << 16;
+/// The keyword of the text in a PNG that says which cells it shows.
+pub(crate) const CAPTION_KEYWORD: &str = "plansza";
+pub(crate) const CAPTION_VERSION: u32 = 1;
+
 /// Turns cells into indexed pixels: a few shades of each state.
 struct Renderer {
     viewport: Viewport,
@@ -92,6 +124,8 @@ impl Renderer {
     const GAPS_FROM: usize = 6;
 
     fn new(rule: &Rule, area: &Bounds, options: &PictureOptions) -> io::Result<Self> {
+        options.check_memory()?;
+
         // A board is shown to its edges, and anything else with a margin of one cell.
         let is_board = rule.topology().bounds().is_some();
         let area = area.grown(&u32::from(!is_board).into());
@@ -113,23 +147,7 @@ impl Renderer {
         }
 
         let budget = options.budget.clone();
-        let renderer = Self { viewport, scale: scale as usize, shades, colours, budget };
-        renderer.check_memory()?;
-        Ok(renderer)
-    }
-
-    fn check_memory(&self) -> io::Result<()> {
-        /// A pixel is held as a shade, as a colour's number, and compressed.
-        const BYTES_A_PIXEL: u64 = size_of::<Pixel>() as u64 + 2;
-        let cap = self.budget.memory();
-        if u64::from(self.width()) * u64::from(self.height()) * BYTES_A_PIXEL > cap {
-            let cap = format_size(cap);
-            let message = format!(
-                "a picture of that size needs more than the {cap} of memory that may be used"
-            );
-            return Err(io::Error::new(io::ErrorKind::OutOfMemory, message));
-        }
-        Ok(())
+        Ok(Self { viewport, scale: scale as usize, shades, colours, budget })
     }
 
     fn width(&self) -> u16 {
@@ -140,29 +158,62 @@ impl Renderer {
         (self.viewport.height as usize * self.scale) as u16
     }
 
-    /// The number of each pixel's colour, row by row.
-    fn render(&self, cells: &Cells) -> io::Result<Vec<u8>> {
-        self.budget.check().map_err(io::Error::other)?;
-        let raster = cells.draw(&self.viewport);
-        let in_gap = |at: usize| self.scale >= Self::GAPS_FROM && at % self.scale == self.scale - 1;
-        let colour_at = |x: usize, y: usize| {
-            let pixel = raster.pixels[y / self.scale * raster.width as usize + x / self.scale];
-            if pixel.state == 0 || in_gap(x) || in_gap(y) {
-                return 0;
-            }
-            let shade = (usize::from(pixel.cover) * self.shades).div_ceil(255);
-            ((usize::from(pixel.state) - 1) * self.shades + shade) as u8
-        };
-        let mut pixels = Vec::with_capacity(usize::from(self.width()) * usize::from(self.height()));
-        for y in 0..self.height().into() {
+    /// Writes the number of each pixel's colour, row by row.
+    fn render(&self, cells: &Cells, output: &mut dyn Write) -> io::Result<()> {
+        let in_gap = |at: usize| self.scale >= Self::GAPS_FROM && at == self.scale - 1;
+        let gap = vec![0; self.width().into()];
+        let mut row = gap.clone();
+        for band in cells.draw_in_bands(&self.viewport, BAND_ROWS) {
             self.budget.check().map_err(io::Error::other)?;
-            pixels.extend((0..self.width().into()).map(|x| colour_at(x, y)));
+            for pixels in band.pixels.chunks(band.width.max(1) as usize) {
+                // Each pixel of the band becomes a square, less the gap at its right and below it.
+                for (square, &pixel) in row.chunks_mut(self.scale).zip(pixels) {
+                    let colour = self.colour_number(pixel);
+                    for (x, number) in square.iter_mut().enumerate() {
+                        *number = if in_gap(x) { 0 } else { colour };
+                    }
+                }
+                for y in 0..self.scale {
+                    output.write_all(if in_gap(y) { &gap } else { &row })?;
+                }
+            }
         }
-        Ok(pixels)
+        Ok(())
+    }
+
+    /// Lines of `key=value`, with all that is needed to turn the pixels into `pattern` again. A
+    /// shaded picture cannot be read back, and says only that.
+    fn caption(&self, pattern: &Pattern) -> String {
+        let Viewport { x, y, zoom, width, height } = &self.viewport;
+        let mut lines = vec![format!("version={CAPTION_VERSION}")];
+        if *zoom > 0 {
+            lines.push(format!("shaded={}", BigUint::from(1u32) << zoom));
+        } else {
+            lines.extend([
+                format!("rule={}", pattern.rule()),
+                format!("generation={}", pattern.generation),
+                format!("x={x}"),
+                format!("y={y}"),
+                format!("columns={width}"),
+                format!("rows={height}"),
+                format!("pixels={}", self.scale),
+            ]);
+        }
+        lines.join("\n")
+    }
+
+    fn colour_number(&self, pixel: Pixel) -> u8 {
+        if pixel.state == 0 {
+            return 0;
+        }
+        let shade = (usize::from(pixel.cover) * self.shades).div_ceil(255);
+        ((usize::from(pixel.state) - 1) * self.shades + shade) as u8
     }
 }
 
 /// Draws a whole pattern as a PNG. One too large for a pixel a cell is shaded by density.
+///
+/// A text chunk with the keyword `plansza` gives the rule, the generation and the cells' place.
 ///
 /// # Errors
 /// If the budget is too small or is stopped, or the writing fails.
@@ -184,8 +235,11 @@ fn write_png_dyn(
     let mut encoder = png::Encoder::new(output, renderer.width().into(), renderer.height().into());
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(&renderer.colours);
+    encoder.add_text_chunk(CAPTION_KEYWORD.to_owned(), renderer.caption(pattern))?;
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&renderer.render(pattern.cells())?)?;
+    let mut rows = writer.stream_writer_with_size(PNG_CHUNK)?;
+    renderer.render(pattern.cells(), &mut rows)?;
+    rows.finish()?;
     Ok(writer.finish()?)
 }
 
@@ -222,15 +276,17 @@ impl<W: Write> Animation<W> {
     /// # Errors
     /// If the budget is too small or is stopped, or the writing fails.
     pub fn add(&mut self, cells: &Cells) -> io::Result<()> {
-        let pixels = self.renderer.render(cells)?;
-        let mut frame = gif::Frame::from_indexed_pixels(
-            self.renderer.width(),
-            self.renderer.height(),
-            pixels,
+        let Self { renderer, encoder, centiseconds } = self;
+        let timing = gif::ExtensionData::new_control_ext(
+            *centiseconds,
+            gif::DisposalMethod::Keep,
+            false,
             None,
         );
-        frame.delay = self.centiseconds;
-        self.encoder.write_frame(&frame).map_err(io::Error::other)
+        encoder.write_extension(timing).map_err(io::Error::other)?;
+        let mut frame = GifFrame::start(encoder.get_mut(), renderer.width(), renderer.height())?;
+        renderer.render(cells, &mut frame)?;
+        frame.finish()
     }
 
     /// Ends the file.
