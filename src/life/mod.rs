@@ -11,7 +11,8 @@ use plansza_automata::{
 };
 
 use crate::simulation::{
-    EngineFlags, Outputs, PictureFlags, RunFlags, Size, unopened, unreadable, warn_of_oddities,
+    EngineFlags, Outputs, PictureFlags, ReadingFlags, RunFlags, Size, unopened, unreadable,
+    warn_of_oddities,
 };
 use crate::terminal::say;
 use crate::watch;
@@ -107,18 +108,24 @@ fn parse_rule(text: &str) -> Result<RuleFlag> {
 
 #[derive(clap::Args)]
 pub struct PatternSource {
-    /// A pattern file, `-` for standard input, a built-in pattern's name, or an apgcode
+    /// A pattern file, `-` for standard input, a built-in pattern's name, an apgcode, or the
+    /// text of a pattern
     input: PathBuf,
     /// Use this rule instead of the pattern's: B36/S23, HighLife, B2-a/S12, 345/2/4, B3/S23:T64
     #[arg(long, value_parser = parse_rule)]
     rule: Option<RuleFlag>,
+    #[command(flatten)]
+    reading: ReadingFlags,
 }
 
 impl PatternSource {
     fn load(&self, torus: Option<Size>, limits: Budget) -> Result<Pattern> {
         let mut options = ReadOptions::default();
         options.rule = self.rule.map(|flag| flag.rule);
-        options.topology = torus.map(Size::torus).or(self.rule.and_then(|flag| flag.board));
+        options.topology = self.reading.board(torus)?.or(self.rule.and_then(|flag| flag.board));
+        options.symbols = self.reading.symbols.clone();
+        options.entry = self.reading.entry.clone();
+        options.cell_pixels = self.reading.cell_pixels;
         options.budget = limits;
         let loaded =
             plansza_automata::load(&self.input, &options).map_err(|error| match error {
@@ -126,7 +133,7 @@ impl PatternSource {
                 LoadError::Read { name, cause, .. } => unreadable(&name, cause),
                 _ => error.into(),
             })?;
-        warn_of_oddities(loaded.source.as_deref().unwrap_or_default(), &loaded);
+        warn_of_oddities(loaded.source.as_deref().unwrap_or_default(), &loaded.warnings);
         Ok(loaded.pattern)
     }
 }

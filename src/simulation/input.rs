@@ -1,9 +1,12 @@
-//! What the user names or types: why it cannot be read, and the sizes in flags.
+//! What the user names or types: how to read it, why it cannot be read, and the sizes in flags.
 
+use std::fmt::Display;
+use std::num::NonZeroU32;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow};
-use plansza_automata::{Loaded, OpenError, ReadError, Topology};
+use anyhow::{Context, Result, anyhow, ensure};
+use plansza_automata::{OpenError, Place, Problem, ReadError, ReadWarning, Symbols, Topology};
+use plansza_circuits::is_statement;
 
 use crate::terminal::{Located, warn};
 
@@ -15,19 +18,80 @@ pub fn unopened(error: OpenError, lister: &str) -> anyhow::Error {
     }
 }
 
-/// The error for a pattern that could not be read, with its line if one is at fault.
-pub fn unreadable(name: &str, error: ReadError) -> anyhow::Error {
-    match error {
-        ReadError::At { place, problem } => {
-            Located { file: name.to_owned(), place, message: problem.to_string() }.into()
-        }
-        _ => anyhow!("cannot read {name}: {error}"),
+/// The flags that say how to read what a file leaves open.
+#[derive(clap::Args)]
+pub struct ReadingFlags {
+    /// The symbols of a picture or a grid, in the order of the states: `.O` for dead and alive, or
+    /// `0231` for empty, head, tail and conductor. For an image, its colours, such as `wk`
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    pub symbols: Option<Symbols>,
+    /// The file to open in a zip archive
+    #[arg(long, value_name = "NAME")]
+    pub entry: Option<String>,
+    /// The pixels along the side of a cell in an image [default: what the image suggests]
+    #[arg(long, value_name = "N")]
+    pub cell_pixels: Option<NonZeroU32>,
+    /// Put a pattern on the unbounded plane, whatever board its file gives
+    #[arg(long)]
+    pub plane: bool,
+}
+
+impl ReadingFlags {
+    /// The board that these flags and `--torus` ask for, if any.
+    pub fn board(&self, torus: Option<Size>) -> Result<Option<Topology>> {
+        ensure!(!self.plane || torus.is_none(), "`--plane` and `--torus` ask for different boards");
+        Ok(torus.map(Size::torus).or(self.plane.then_some(Topology::PLANE)))
     }
 }
 
-pub fn warn_of_oddities(name: &str, loaded: &Loaded) {
-    for warning in &loaded.warnings {
-        warn(format_args!("{name}: {warning}"));
+/// `text` as one word of a shell's command line.
+fn quoted(text: impl Display) -> String {
+    format!("'{}'", text.to_string().replace('\'', r"'\''"))
+}
+
+/// The error for a pattern that could not be read: with its line if one is at fault, and with the
+/// flag or the command that would help.
+pub fn unreadable(name: &str, error: ReadError) -> anyhow::Error {
+    let located = |file: String, place: Place, problem: Problem| {
+        let advice = match problem {
+            Problem::NotAPattern if is_statement(&place.excerpt) => {
+                ". It is a circuit, for `plansza wire run`"
+            }
+            Problem::GridOrList => ", as in `--symbols 01`",
+            Problem::DyingCell => "; name it with `--rule`",
+            _ => "",
+        };
+        Located { file, place, message: format!("{problem}{advice}") }.into()
+    };
+    let advice = match error {
+        ReadError::At { place, problem } => return located(name.to_owned(), place, problem),
+        ReadError::InArchive { entry, place, problem, .. } => {
+            return located(format!("{name}/{entry}"), *place, problem);
+        }
+        ReadError::Symbols(ref unsettled) => {
+            format!(
+                "\nList them with `--symbols`, perhaps as `--symbols {}`",
+                quoted(&unsettled.guess)
+            )
+        }
+        ReadError::SeveralPatterns(ref names) => {
+            format!("\nChoose with `--entry`, as in `--entry {}`", quoted(&names[0]))
+        }
+        _ => String::new(),
+    };
+    anyhow!("cannot read {name}: {error}{advice}")
+}
+
+pub fn warn_of_oddities(name: &str, oddities: &[ReadWarning]) {
+    for oddity in oddities {
+        let advice = match oddity {
+            ReadWarning::Torus { .. } => "; `--plane` reads them so",
+            ReadWarning::Scale { .. } => "; `--cell-pixels` gives another size",
+            ReadWarning::LightOnDark => "; `--symbols wk` has the dark ones alive",
+            ReadWarning::SpacedOut => "; `--symbols` with a blank first makes them dead cells",
+            _ => "",
+        };
+        warn(format_args!("{name}: {oddity}{advice}"));
     }
 }
 

@@ -5,6 +5,6 @@ mod output;
 mod plot;
 mod run;
 
-pub use input::{Size, parse_small_count, unopened, unreadable, warn_of_oddities};
+pub use input::{ReadingFlags, Size, parse_small_count, unopened, unreadable, warn_of_oddities};
 pub use output::{CircuitOutput, Outputs, PictureFlags};
 pub use run::{EngineFlags, RunFlags};

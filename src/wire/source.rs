@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use plansza_automata::{Neighbourhood, Pattern, ReadWarning};
+use plansza_automata::{Neighbourhood, Pattern, Topology};
 use plansza_circuits::{
     Budget, Circuit, CircuitBuilder, CircuitOptions, Content, LoadError, LoadOptions, Opened,
     TerminalKind, Warning,
 };
 
-use crate::simulation::{CircuitOutput, Size, unopened, unreadable};
-use crate::terminal::{Located, supervise, warn, warn_at};
+use crate::simulation::{
+    CircuitOutput, ReadingFlags, Size, unopened, unreadable, warn_of_oddities,
+};
+use crate::terminal::{Located, supervise, warn_at};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum NeighbourhoodFlag {
@@ -20,11 +22,13 @@ enum NeighbourhoodFlag {
 
 #[derive(clap::Args)]
 pub struct CircuitSource {
-    /// A circuit file, an RLE, macrocell or MCell file, `-`, or a built-in circuit's name
+    /// A circuit or pattern file, `-`, a built-in circuit's name, or the text of either
     input: PathBuf,
     /// The cells that count as neighbours, whatever the file says
     #[arg(long, alias = "neighborhood", ignore_case = true)]
     neighbourhood: Option<NeighbourhoodFlag>,
+    #[command(flatten)]
+    reading: ReadingFlags,
 }
 
 /// The error as the terminal shows it: with the line at fault, or the command that would help.
@@ -50,12 +54,6 @@ pub fn show_warnings(file: &str, warnings: &[Warning]) {
     }
 }
 
-pub fn show_oddities(file: &str, oddities: &[ReadWarning]) {
-    for oddity in oddities {
-        warn(format_args!("{file}: {oddity}"));
-    }
-}
-
 impl CircuitSource {
     fn open(&self, torus: Option<Size>, limits: &Budget) -> Result<Opened> {
         let mut options = LoadOptions::default();
@@ -64,11 +62,15 @@ impl CircuitSource {
             NeighbourhoodFlag::Moore => Neighbourhood::Moore,
             NeighbourhoodFlag::VonNeumann => Neighbourhood::VonNeumann,
         });
+        options.is_on_plane = self.reading.board(torus)? == Some(Topology::PLANE);
+        options.symbols = self.reading.symbols.clone();
+        options.entry = self.reading.entry.clone();
+        options.cell_pixels = self.reading.cell_pixels;
         let opened = supervise(limits, |budget| {
             options.circuit.budget = budget;
             plansza_circuits::load(&self.input, &options).map_err(explain)
         })?;
-        show_oddities(&opened.name, &opened.warnings);
+        warn_of_oddities(&opened.name, &opened.warnings);
         Ok(opened)
     }
 

@@ -8,7 +8,8 @@ use anyhow::Result;
 use plansza_circuits::{Grade, Grader, RowReport, TestReport};
 use plansza_host::printable;
 
-use super::source::{explain, show_oddities, show_warnings};
+use super::source::{explain, show_warnings};
+use crate::simulation::warn_of_oddities;
 use crate::terminal::{BudgetFlags, report, say, supervise};
 
 #[derive(clap::Args)]
@@ -47,7 +48,7 @@ impl TestFlags {
                 budget.check().map(|()| grade.map_error(explain))
             })?;
             failed += usize::from(!grade.passed());
-            show_oddities(&grade.name, &grade.oddities);
+            warn_of_oddities(&grade.name, &grade.oddities);
             show_warnings(&grade.name, &grade.warnings);
             if self.json {
                 say!("{}", serde_json::to_string(&grade)?)?;

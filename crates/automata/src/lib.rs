@@ -50,14 +50,14 @@ pub use cells::{Cell, CellIter, Cells};
 pub use classics::{CLASSICS, Classic};
 pub use engine::{EngineKind, RunError, UnknownEngine};
 pub use format::{
-    Format, Loaded, Loss, Problem, ReadError, ReadOptions, ReadWarning, WriteError, read, write,
-    write_gzip,
+    Format, Loaded, Loss, Problem, ReadError, ReadOptions, ReadWarning, SeenSymbol, Symbol,
+    Symbols, SymbolsError, UnsettledSymbols, WriteError, read, write, write_gzip,
 };
 pub use geometry::{Axis, Bounds, Point};
 pub use history::{Curve, History, Sample};
 pub use identify::{IdentifyOptions, Identity, Object, identify};
 pub use kernel::Simd;
-pub use load::{LoadError, load};
+pub use load::{LoadError, load, typed_input};
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{FitError, Pattern};
 pub use picture::{Animation, Palette, PictureOptions, write_png};

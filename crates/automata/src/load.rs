@@ -28,7 +28,7 @@ pub enum LoadError {
 }
 
 /// Loads a file, or standard input for `-`. If there is no such file, `name` may be one of the
-/// [`CLASSICS`] or an apgcode.
+/// [`CLASSICS`], an apgcode, or the text of a pattern such as `bo$2bo$3o!`.
 ///
 /// ```
 /// use plansza_automata::{ReadOptions, load};
@@ -55,13 +55,34 @@ fn load_dyn(path: &Path, options: &ReadOptions) -> Result<Loaded, LoadError> {
         let rule = options.rule.unwrap_or_default();
         pattern.set_rule(rule.on(options.topology.unwrap_or(rule.topology())))?;
         let source = pattern.name.clone();
-        return Ok(Loaded { pattern, format: Format::Rle, warnings: Vec::new(), source });
+        return Ok(Loaded {
+            pattern,
+            format: Format::Rle,
+            warnings: Vec::new(),
+            source,
+            entry: None,
+        });
     }
-    // A name with a dot was meant as a file's, even if it starts like an apgcode.
-    if Format::of_text(&name) == Some(Format::Apgcode) && !name.contains('.') {
-        return read_input(Input::of_text("apgcode", name), options);
+    if let Some(input) = typed_input(&name) {
+        return read_input(input, options);
     }
     Err(OpenError::missing(path, CLASSICS.iter().map(|classic| classic.name)).into())
+}
+
+/// A pattern that has been typed or pasted where a name belongs. `None` if `text` is more likely
+/// the name of a file that is missing.
+pub fn typed_input(text: &str) -> Option<Input> {
+    let is_pattern = match Format::of_text(text) {
+        _ if text.contains('\n') => true,
+        // A name with a dot was meant as a file's, even if it starts like an apgcode.
+        Some(Format::Apgcode) if !text.contains(['.', '/']) => {
+            return Some(Input::of_text("apgcode", text));
+        }
+        Some(Format::Rle) => text.contains(['!', '$', '=']),
+        Some(Format::Picture | Format::Coordinates) => text.starts_with(['[', '(', '{']),
+        _ => false,
+    };
+    is_pattern.then(|| Input::of_text("the text", text))
 }
 
 fn read_input(Input { name, reader }: Input, options: &ReadOptions) -> Result<Loaded, LoadError> {

@@ -59,6 +59,7 @@ pub use bench::BenchOptions;
 pub use builder::{CircuitBuilder, RowValues};
 pub use circuit::{Circuit, CircuitOptions, is_circuit_rule};
 pub use describe::{Backflow, Description, Periods, TruthRow};
+pub use document::resemblance::is_statement;
 pub use error::{BenchError, Concern, ParseError, Problem, Warning};
 pub use examples::{EXAMPLES, Example};
 pub use grade::{Grade, Grader};

@@ -1,20 +1,22 @@
 //! Opening a circuit or a pattern by whatever a user calls it.
 
 use std::io::{self, Read};
+use std::num::NonZeroU32;
 use std::path::Path;
 
 use plansza_automata::{
     FitError, Format, Neighbourhood, OpenError, Pattern, ReadError, ReadOptions, ReadWarning, Rule,
-    Topology,
+    Symbols, Topology, typed_input,
 };
 use plansza_host::files::{Input, LARGEST_FILE};
 use plansza_host::{Budget, decode, format_size};
 
+use crate::document::resemblance::above_first_drawing;
+use crate::document::words::code;
 use crate::{BenchError, Circuit, CircuitOptions, EXAMPLES, Example, ParseError, is_circuit_rule};
 
 /// So much of the start of a file tells its kind.
 const PREVIEW_BYTES: u64 = 1 << 20;
-const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
 /// What a byte of a circuit file may take once it is read, if the file is all short words.
 const MEMORY_FOR_A_BYTE: u64 = 32;
 
@@ -27,11 +29,20 @@ pub struct LoadOptions {
     /// With `None`, only Wireworld is opened. With a rule, so is any pattern, from a file or built
     /// in, and one that names no rule is taken to be of this one.
     pub assumed_rule: Option<Rule>,
+    /// As [`ReadOptions::symbols`], for a picture, a grid or an image.
+    pub symbols: Option<Symbols>,
+    /// As [`ReadOptions::entry`], for a zip archive.
+    pub entry: Option<String>,
+    /// As [`ReadOptions::cell_pixels`], for an image.
+    pub cell_pixels: Option<NonZeroU32>,
+    /// Whether to put a pattern on the plane, whatever board its file gives. A circuit file keeps
+    /// the board that it declares.
+    pub is_on_plane: bool,
 }
 
 impl From<Budget> for LoadOptions {
     fn from(budget: Budget) -> Self {
-        Self { circuit: budget.into(), assumed_rule: None }
+        Self { circuit: budget.into(), ..Self::default() }
     }
 }
 
@@ -52,6 +63,10 @@ pub struct Opened {
     pub name: String,
     /// What it holds.
     pub content: Content,
+    /// The format of a pattern file.
+    pub format: Option<Format>,
+    /// The file that was opened, if the input was a zip archive.
+    pub entry: Option<String>,
     /// What was odd about a pattern file. A circuit has [its own](Circuit::warnings).
     pub warnings: Vec<ReadWarning>,
 }
@@ -131,14 +146,19 @@ impl LoadOptions {
     fn for_patterns(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         options.default_rule = self.assumed_rule.unwrap_or(Rule::wireworld(Neighbourhood::Moore));
-        options.topology = self.circuit.torus.map(|(width, height)| Topology::torus(width, height));
+        let torus = self.circuit.torus.map(|(width, height)| Topology::torus(width, height));
+        options.topology = torus.or(self.is_on_plane.then_some(Topology::PLANE));
+        options.symbols = self.symbols.clone();
+        options.entry = self.entry.clone();
+        options.cell_pixels = self.cell_pixels;
         options.budget = self.circuit.effective_budget();
         options
     }
 }
 
 /// Loads a file, or standard input for `-`. If there is no such file, `name` may be one of the
-/// [`EXAMPLES`], or a built-in pattern if the options allow any rule.
+/// [`EXAMPLES`], the text of a pattern or a circuit, or a built-in pattern if the options allow any
+/// rule.
 ///
 /// ```
 /// use plansza_circuits::{Budget, LoadOptions, load};
@@ -174,7 +194,12 @@ fn load_dyn(path: &Path, options: &LoadOptions) -> Result<Opened, LoadError> {
                 Err(_) => Err(missing.into()),
             }
         }
-        Err(error) => Err(error.into()),
+        Err(error) => match typed_input(&path.to_string_lossy()) {
+            Some(input) if matches!(error, OpenError::Missing { .. }) => {
+                read(input.reader, &input.name, options)
+            }
+            _ => Err(error.into()),
+        },
     }
 }
 
@@ -208,7 +233,7 @@ fn read_dyn(input: &mut dyn Read, name: &str, options: &LoadOptions) -> Result<O
     let mut start = Vec::new();
     let preview = (&mut *input).take(PREVIEW_BYTES).read_to_end(&mut start);
     preview.map_err(|cause| LoadError::unread(name, cause))?;
-    if start.starts_with(&GZIP_SIGNATURE) || Format::of_text(&decode(start.clone())).is_some() {
+    if Format::is_binary(&start) || is_pattern(&decode(start.clone()), options) {
         return read_pattern(&mut start.chain(input));
     }
 
@@ -217,12 +242,34 @@ fn read_dyn(input: &mut dyn Read, name: &str, options: &LoadOptions) -> Result<O
     match Circuit::read(bytes, &options.circuit) {
         Ok(circuit) => {
             let content = Content::Circuit(Box::new(circuit));
-            Ok(Opened { name: name.to_owned(), content, warnings: Vec::new() })
+            Ok(Opened {
+                name: name.to_owned(),
+                content,
+                format: None,
+                entry: None,
+                warnings: Vec::new(),
+            })
         }
         Err(cause) if is_circuit_rule(&patterns.default_rule) => {
             Err(LoadError::in_file(name, cause))
         }
         Err(_) => read_pattern(&mut start.as_slice()),
+    }
+}
+
+/// Whether the start of a text is that of a pattern, and not of a circuit file.
+fn is_pattern(text: &str, options: &LoadOptions) -> bool {
+    // What looks like rows above a statement is a size, or a comment.
+    if let Some(above) = above_first_drawing(text) {
+        let has_code = above.lines().any(|line| !code(line).trim().is_empty());
+        let is_of_rows = |format| matches!(format, Format::Picture | Format::Coordinates);
+        return has_code && Format::of_text(above).is_some_and(|format| !is_of_rows(format));
+    }
+    match Format::of_text(text) {
+        // A size alone is an empty circuit, and not a list of one cell.
+        Some(Format::Coordinates) => Circuit::read(text.into(), &options.circuit).is_err(),
+        Some(_) => true,
+        None => options.symbols.is_some(),
     }
 }
 
@@ -240,7 +287,13 @@ fn of_pattern(
     if let Some(neighbourhood) = options.circuit.neighbourhood.filter(|_| is_circuit_rule(&rule)) {
         pattern.set_rule(Rule::wireworld(neighbourhood).on(rule.topology()))?;
     }
-    Ok(Opened { name, content: Content::Pattern(Box::new(pattern)), warnings: loaded.warnings })
+    Ok(Opened {
+        name,
+        content: Content::Pattern(Box::new(pattern)),
+        format: Some(loaded.format),
+        entry: loaded.entry,
+        warnings: loaded.warnings,
+    })
 }
 
 /// The bytes of a circuit file, unless they are too many for the memory.

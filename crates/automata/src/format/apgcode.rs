@@ -31,7 +31,7 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadErr
     while source.advance()? {
         let line = source.line();
         if line.starts_with(['#', '!']) {
-            draft.comment(&line[1..]);
+            draft.marked_comment(line, source);
         } else if let Some((_, code)) = line.split_once('_').filter(|_| sheet.is_none()) {
             sheet = Some(decode(code, source, draft)?);
             draft.pattern.name.get_or_insert(line.to_owned());

@@ -3,9 +3,11 @@
 use std::io;
 
 use num_bigint::BigUint;
-use plansza_host::{NotText, Place, format_size};
+use plansza_host::{NotText, Place, format_size, printable};
 
 use super::Format;
+use super::colours::NAMED_COLOURS;
+use super::symbols::{UnsettledSymbols, in_words};
 use crate::{FitError, RuleError, RunError};
 
 /// Why a pattern could not be read.
@@ -35,6 +37,73 @@ pub enum ReadError {
     /// The budget was stopped.
     #[error("stopped before the end")]
     Stopped,
+    /// No convention says what the symbols of a picture, a grid or an image mean.
+    #[error("{0}")]
+    Symbols(Box<UnsettledSymbols>),
+    /// [`ReadOptions::symbols`](crate::ReadOptions::symbols) has more than the rule has states.
+    #[error("{listed} symbols are listed, but the rule has only {states} states")]
+    #[non_exhaustive]
+    TooManySymbols {
+        /// How many it has.
+        listed: usize,
+        /// How many states the rule has.
+        states: u16,
+    },
+    /// The symbols that are listed for an image are not those of colours.
+    #[error("the symbols of an image are its colours: {}", colour_letters())]
+    NotColours,
+    /// It is one of our pictures, with several cells to a pixel.
+    #[error("the image has several cells to a pixel, so they cannot be told apart")]
+    Shaded,
+    /// A zip archive has these patterns, of which
+    /// [`ReadOptions::entry`](crate::ReadOptions::entry) must name one.
+    #[error("the archive holds {} patterns, so one must be chosen:{}", .0.len(), listing(.0))]
+    SeveralPatterns(Vec<String>),
+    /// A zip archive has no pattern, or not the one that is wanted.
+    #[error("the archive has no {}; it holds{}", match wanted {
+        Some(wanted) => format!("`{}`", printable(wanted)),
+        None => "pattern".to_owned(),
+    }, if files.is_empty() { " nothing".to_owned() } else { format!(":{}", listing(files)) })]
+    #[non_exhaustive]
+    NoPattern {
+        /// The entry that was asked for.
+        wanted: Option<String>,
+        /// What the archive holds.
+        files: Vec<String>,
+    },
+    /// Something is wrong at one place in a file of a zip archive.
+    #[error("{entry}, {place}: {problem}")]
+    #[non_exhaustive]
+    InArchive {
+        /// The file's name in the archive.
+        entry: String,
+        /// Where.
+        place: Box<Place>,
+        /// What.
+        problem: Problem,
+    },
+    /// It is not text, and of a kind that we know and do not read.
+    #[error("{0} are not supported")]
+    Unsupported(&'static str),
+    /// An image or an archive is past a limit.
+    #[error("it is past the limit of {0}")]
+    Limit(&'static str),
+}
+
+/// The first of `names`, each on a line of its own.
+fn listing(names: &[String]) -> String {
+    const MOST: usize = 100;
+    let more = (names.len() > MOST).then(|| format!("and {} more", names.len() - MOST));
+    names.iter().take(MOST).chain(&more).flat_map(|name| ["\n  ", name]).collect()
+}
+
+fn colour_letters() -> String {
+    in_words(
+        NAMED_COLOURS
+            .iter()
+            .map(|named| format!("`{}` for {}", named.letter, named.name))
+            .collect(),
+    )
 }
 
 /// What is wrong at a place in a pattern file.
@@ -43,8 +112,8 @@ pub enum ReadError {
 pub enum Problem {
     /// The text is in none of the formats.
     #[error(
-        "this is not a pattern; expected RLE, macrocell, plaintext, framed text, Life 1.05 or \
-         1.06, MCell or an apgcode"
+        "this is not a pattern; expected RLE, macrocell, a picture or a grid of cells, a list of \
+         coordinates, Life 1.05 or 1.06, MCell, an apgcode, a PNG or GIF image, or a zip archive"
     )]
     NotAPattern,
     /// The file is of a kind that we know, and do not read.
@@ -70,6 +139,27 @@ pub enum Problem {
     /// The bytes are no text at all.
     #[error(transparent)]
     NotText(NotText),
+    /// A picture has a symbol too many.
+    #[error("{found} stands for no state here; the cells are written as {known}")]
+    #[non_exhaustive]
+    StraySymbol {
+        /// That symbol, in words.
+        found: String,
+        /// The others, in words.
+        known: String,
+    },
+    /// A frame has a `+`, and the rule has not exactly one dying state for it to be.
+    #[error("`+` is a dying cell, which can be read only in a rule of three states")]
+    DyingCell,
+    /// Two columns of numbers could be a grid or a list.
+    #[error(
+        "this could be a grid of two columns or a list of coordinates; a list needs the line \
+         `x,y` above it, and a grid needs its symbols listed"
+    )]
+    GridOrList,
+    /// It is the table that we write of a run.
+    #[error("this is a table of a run's counts, which does not hold its cells")]
+    Counts,
 }
 
 /// Something odd about a file that was read all the same.
@@ -91,6 +181,87 @@ pub enum ReadWarning {
     /// There are more comments than are kept.
     #[error("only the first 4 MiB of comments were kept")]
     CommentsCut,
+    /// A line that could be cells was not read as cells. Only the first is reported.
+    #[error("line {line} looks like part of a pattern, but was read as a comment")]
+    #[non_exhaustive]
+    SkippedCells {
+        /// Its number.
+        line: usize,
+    },
+    /// The file has content, and no cells.
+    #[error("it has no cells that are alive, so the board is empty")]
+    Empty,
+    /// A comment has a LifeViewer script with `PASTE` or `RANDOMIZE`.
+    #[error(
+        "its viewer script (`[[ ... ]]`) adds cells, which are missing here: scripts are not run"
+    )]
+    ViewerScript,
+    /// A zip archive has a script of this name.
+    #[error("the script {0} in the archive was not run")]
+    ScriptNotRun(String),
+    /// A macrocell file is one of Golly's timelines.
+    #[error("it holds a timeline, of which only the last frame was read")]
+    Timeline,
+    /// The cells touch all four sides of a frame, as those of a pattern on the plane do.
+    #[error(
+        "a frame means a torus, here of {width}x{height}, and the cells touch all its edges; \
+         without the frame they would be on the plane"
+    )]
+    #[non_exhaustive]
+    Torus {
+        /// The frame's width.
+        width: u32,
+        /// Its height.
+        height: u32,
+    },
+    /// The size above a picture is not the picture's.
+    #[error("the numbers above it ({declared}) are not its size, which is {width}x{height}")]
+    #[non_exhaustive]
+    OtherSize {
+        /// Those numbers.
+        declared: String,
+        /// The width of the rows.
+        width: u64,
+        /// How many there are.
+        height: u64,
+    },
+    /// The rows of a picture or a grid differ in a way that suggests damage.
+    #[error(
+        "the row on line {line} is shorter than others; the lines may have been wrapped or cut"
+    )]
+    #[non_exhaustive]
+    UnevenRows {
+        /// The first such row.
+        line: usize,
+    },
+    /// A blank line between full rows may or may not be meant as a row.
+    #[error("line {line} is blank, and was {}", if *is_row { "read as a row of dead cells" } else { "passed over" })]
+    #[non_exhaustive]
+    BlankLine {
+        /// The first such line.
+        line: usize,
+        /// Whether it was read as a row.
+        is_row: bool,
+    },
+    /// Every other column of a picture is blank.
+    #[error("every other column is blank, and was read as the space between cells")]
+    SpacedOut,
+    /// An image was found to have several pixels to a cell.
+    #[error("the image was read at {pixels} pixels a cell")]
+    #[non_exhaustive]
+    Scale {
+        /// The pixels from one cell to the next.
+        pixels: usize,
+    },
+    /// An image is mostly dark.
+    #[error("the image is light on dark, so its light pixels were read as alive")]
+    LightOnDark,
+    /// An image has more colours than the rule has states.
+    #[error("the image has more than two colours, which were sorted into dark and light")]
+    Colours,
+    /// An image is an animation.
+    #[error("only the first frame of the animation was read")]
+    FirstFrame,
 }
 
 /// Why a pattern could not be written.
@@ -148,4 +319,7 @@ pub enum Loss {
     /// The name, the author and the comments.
     #[error("the name and comments")]
     Comments,
+    /// Which of a Generations rule's dying states a cell is in.
+    #[error("the age of dying cells")]
+    DyingStates,
 }

@@ -4,10 +4,11 @@
 
 use std::io::Write;
 
-use super::draft::{Draft, coordinates};
-use super::lines::{Lines, after, tagged};
+use super::convention::PLAINTEXT_ALIVE;
+use super::draft::{Draft, coordinates, remark};
+use super::lines::{Lines, after, character_at};
 use super::scan::scan;
-use super::text::read_row;
+use super::sheet::Sheet;
 use super::{Format, LARGEST_FILE, ReadError, WriteError, write_comments};
 use crate::{Bounds, Budget, Cell, Pattern, Point};
 
@@ -17,16 +18,15 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadErr
     let mut cursor = Point::default();
     while source.advance()? {
         let line = source.line();
-        let (tag, text) = tagged(line);
+        let (tag, text) = remark(line);
         match tag {
             "" => {}
             "#N" | "#n" if text.is_empty() => {}
             "#P" | "#p" if text.is_empty() => cursor = Point::default(),
             "#P" | "#p" => cursor = coordinates(source, text)?,
-            "#R" | "#r" => draft.name_rule(text).map_err(|problem| source.error(text, problem))?,
+            "#R" | "#r" => draft.name_rule_in_remark(text, source)?,
             _ if after("#Life", line).is_some() => {}
-            _ if line.starts_with('#') => draft.hash_comment(line),
-            _ if line.starts_with('!') => draft.comment(&line[1..]),
+            _ if line.starts_with(['#', '!']) => draft.marked_comment(line, source),
             _ if line.starts_with(|first: char| first.is_ascii_digit() || "+-".contains(first)) => {
                 sheet.paint(Cell::at(coordinates(source, line)?, 1))?;
             }
@@ -37,6 +37,23 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadErr
         }
     }
     draft.pattern.cells = sheet.finish(&Default::default())?;
+    Ok(())
+}
+
+/// Reads a row of a block, from `start` on.
+fn read_row(
+    row: &str,
+    start: Point,
+    sheet: &mut Sheet,
+    source: &Lines<'_>,
+) -> Result<(), ReadError> {
+    for (x, (at, symbol)) in (start.x..).zip(row.char_indices()) {
+        if symbol != '.' && !PLAINTEXT_ALIVE.contains(symbol) {
+            let expected = "`.` for a dead cell, or `O` or `*` for a live one";
+            return Err(source.expected(character_at(row, at), expected));
+        }
+        sheet.paint(Cell { x, y: start.y, state: (symbol != '.').into() })?;
+    }
     Ok(())
 }
 

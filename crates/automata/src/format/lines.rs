@@ -8,6 +8,7 @@ use plansza_host::{Budget, Place, decode};
 
 use super::{LARGEST_FILE, Problem, ReadError};
 
+const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
 const CHUNK: u64 = 1 << 21;
 /// Gzip packs a gigabyte of one repeated line into fewer bytes than this.
 const BOMB: u64 = 8 << 20;
@@ -32,7 +33,7 @@ impl<'a> Lines<'a> {
     pub fn open(mut input: impl Read + 'a, budget: Budget) -> Result<Self, ReadError> {
         let mut head = Vec::new();
         input.by_ref().take(2).read_to_end(&mut head)?;
-        let input: Box<dyn Read> = if head == [0x1f, 0x8b] {
+        let input: Box<dyn Read> = if head == GZIP_SIGNATURE {
             input.by_ref().take(BOMB).read_to_end(&mut head)?;
             if is_bomb(&head) {
                 return Err(ReadError::TooLong);
@@ -93,6 +94,11 @@ impl<'a> Lines<'a> {
         &self.text
     }
 
+    /// Has `text` read in place of the [`preview`](Self::preview).
+    pub fn replace_preview(&mut self, text: String) {
+        self.text = text;
+    }
+
     /// Moves to the next line, and says whether there is one. If not, the last line stays.
     pub fn advance(&mut self) -> Result<bool, ReadError> {
         while self.next >= self.text.len() {
@@ -118,14 +124,19 @@ impl<'a> Lines<'a> {
         &self.text[self.trimmed.clone()]
     }
 
-    /// How many blanks start the current line.
-    pub fn indent(&self) -> usize {
-        self.text[self.line.start..self.trimmed.start].chars().count()
+    /// The current line as it is in the file.
+    pub fn whole_line(&self) -> &str {
+        &self.text[self.line.clone()]
+    }
+
+    /// The number of the current line, from 1.
+    pub fn number(&self) -> usize {
+        self.number
     }
 
     /// Where `part`, a slice of the current line, is.
     pub fn place(&self, part: &str) -> Place {
-        let line = &self.text[self.line.clone()];
+        let line = self.whole_line();
         let start = part.as_ptr().addr().saturating_sub(line.as_ptr().addr()).min(line.len());
         let mut place = Place::of(line, start..start + part.len());
         place.line = self.number.max(1);

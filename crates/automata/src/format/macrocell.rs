@@ -8,10 +8,10 @@ use std::io::Write;
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
-use super::draft::Draft;
-use super::lines::{Lines, after, character_at, tagged};
+use super::draft::{Draft, remark};
+use super::lines::{Lines, after, character_at};
 use super::sheet::check_memory;
-use super::{Format, Problem, ReadError, WriteError, write_comments};
+use super::{Format, Problem, ReadError, ReadWarning, WriteError, write_comments};
 use crate::cells::{EMPTY, Forest, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows, state_in};
 use crate::geometry::Point;
 use crate::{Bounds, Budget, Cells, Pattern};
@@ -211,16 +211,15 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadErr
     while source.advance()? {
         let line = source.line();
         if line.starts_with('#') {
-            let (tag, text) = tagged(line);
+            let (tag, text) = remark(line);
             match tag {
                 "#R" | "#r" if tree.is_some() => {
                     return Err(source.expected(line, "the rule above the first node"));
                 }
-                "#R" | "#r" => {
-                    draft.name_rule(text).map_err(|problem| source.error(text, problem))?
-                }
+                "#R" | "#r" => draft.name_rule_in_remark(text, source)?,
                 "#G" | "#g" => draft.set_generation(source, text)?,
-                _ => draft.hash_comment(line),
+                "#FRAMES" | "#FRAME" => draft.warn(ReadWarning::Timeline),
+                _ => draft.marked_comment(line, source),
             }
         } else if !line.is_empty() && (tree.is_some() || after("[M2]", line).is_none()) {
             let tree = tree.get_or_insert_with(|| Macrocells::new(draft.rule().planes()));

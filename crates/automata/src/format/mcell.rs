@@ -1,16 +1,21 @@
 //! The files of Mirek's Cellebration.
 
+use num_bigint::{BigInt, BigUint};
 use plansza_host::Place;
 
 use super::draft::{Draft, LONGEST_RULE};
 use super::lines::{Lines, tagged};
+use super::resemblance::could_be_cells;
 use super::runs::Runs;
 use super::{Problem, ReadError};
-use crate::{Edges, Point, RuleError, Topology};
+use crate::{Bounds, Edges, Point, RuleError, Topology};
 
 /// Wireworld as MCell's "Rules table".
 const WIREWORLD_TABLE: &str =
     "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3";
+
+/// Life likewise.
+const LIFE_TABLE: &str = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1";
 
 #[derive(Default)]
 struct Header {
@@ -37,6 +42,7 @@ impl Header {
             (None, "rules table") if self.rule.trim_end_matches([',', '0']) == WIREWORLD_TABLE => {
                 "WireWorld"
             }
+            (None, "rules table") if self.rule.trim_end_matches([',', '0']) == LIFE_TABLE => "Life",
             (None, "" | "life" | "generations" | "larger than life") => &self.rule,
             (None, _) => {
                 return Err(RuleError::unsupported(
@@ -58,6 +64,7 @@ impl Header {
 }
 
 pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+    draft.has_ages = true;
     let mut header = Header::default();
     let mut runs: Option<Runs> = None;
     while source.advance()? {
@@ -83,7 +90,7 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadErr
                 header.board =
                     Some(size.ok_or_else(|| source.expected(text, "a size such as `200x100`"))?);
             }
-            "#D" | "#N" => draft.hash_comment(line),
+            "#D" | "#N" => draft.marked_comment(line, source),
             "#L" => {
                 let runs = match &mut runs {
                     Some(runs) => runs,
@@ -91,12 +98,33 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadErr
                 };
                 runs.read(text, source, draft)?;
             }
+            // With no blank after it, `#L` is still followed by cells.
+            _ if tag.starts_with("#L") && could_be_cells(&line[2..]) => {
+                return Err(source.expected(&line[2..], "a blank after `#L`"));
+            }
             _ if line.is_empty() || line.starts_with('#') => {}
             _ => return Err(source.expected(line, "a line that starts with `#`, such as `#L`")),
         }
     }
     let runs = runs.map_or_else(|| header.start(source, draft), Ok)?;
-    draft.pattern.cells = runs.finish(&Default::default())?;
-    draft.pattern.frame = Some(crate::Bounds::new(0, 0, 0u32, 0u32));
+    let cells = runs.finish(&Default::default())?;
+    match draft.own_board().zip(cells.bounds()) {
+        Some((board, bounds)) => {
+            let x = shift(board.width(), &bounds.width);
+            let y = shift(board.height(), &bounds.height);
+            draft.pattern.cells = cells.translated(x, y);
+        }
+        None => {
+            draft.pattern.cells = cells;
+            draft.pattern.frame = Some(Bounds::new(0, 0, 0u32, 0u32));
+        }
+    }
     Ok(())
+}
+
+/// How far MCell and Golly move cells of this `extent` to centre them on a `side` of a board. An
+/// odd cell of space goes before them.
+fn shift(side: Option<u32>, extent: &BigUint) -> BigInt {
+    let side = BigInt::from(side.unwrap_or(0));
+    (&side + 1 - BigInt::from(extent.clone())) / 2 - side / 2
 }

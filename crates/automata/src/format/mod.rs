@@ -1,31 +1,45 @@
 //! Pattern files.
 
 pub(crate) mod apgcode;
+mod archive;
+mod colours;
+mod convention;
+mod dblife;
 mod draft;
 mod error;
+mod framed;
+mod grid;
+mod header;
+mod image;
+mod kind;
+mod legend;
 mod life_1;
 mod lines;
 mod macrocell;
 mod mcell;
+mod post;
+mod reading;
+mod resemblance;
 mod rle;
 mod runs;
 mod scan;
 mod sheet;
+mod symbols;
 mod text;
 
 use std::fmt;
 use std::io::{self, Read, Write};
+use std::num::NonZeroU32;
 use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use num_bigint::BigUint;
 use plansza_host::files::LARGEST_FILE;
-use plansza_host::{Budget, NotText, printable};
+use plansza_host::{Budget, printable};
 
-use self::draft::Draft;
 pub use self::error::{Loss, Problem, ReadError, ReadWarning, WriteError};
-use self::lines::Lines;
+pub use self::symbols::{SeenSymbol, Symbol, Symbols, SymbolsError, UnsettledSymbols};
 use crate::{Edges, Pattern, Rule, Topology};
 
 /// A kind of pattern file.
@@ -48,6 +62,14 @@ pub enum Format {
     MCell,
     /// A name such as `xq4_153`; read only.
     Apgcode,
+    /// Any other picture in text, or a grid of numbers; read only.
+    Picture,
+    /// A list of coordinates with no banner; read only.
+    Coordinates,
+    /// David Bell's rows with counts; read only.
+    DbLife,
+    /// A PNG or a GIF. [`Output`](crate::Output) writes them.
+    Image,
 }
 
 impl Format {
@@ -68,38 +90,13 @@ impl Format {
 
     /// The format of a text, told from its first lines.
     pub fn of_text(text: &str) -> Option<Self> {
-        let mut hinted = None;
-        for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
-            let only = |allowed: &str| {
-                line.chars().all(|letter| allowed.contains(letter) || letter.is_whitespace())
-            };
-            let banner = line
-                .chars()
-                .filter(|letter| !letter.is_whitespace())
-                .take(9)
-                .collect::<String>()
-                .to_lowercase();
-            // A comment such as `# MCell had this as an example` is none.
-            let is_banner =
-                || lines::tagged(line).0 != "#" || line.split_whitespace().nth(3).is_none();
-            return Some(match banner.as_bytes() {
-                [b'[', b'm', b'2', b']', ..] => Self::Macrocell,
-                b"#life1.05" if is_banner() => Self::Life105,
-                b"#life1.06" if is_banner() => Self::Life106,
-                _ if banner.starts_with("#mcell") && is_banner() => Self::MCell,
-                [first @ (b'#' | b'!'), ..] => {
-                    hinted = hinted.or((*first == b'!').then_some(Self::Plaintext));
-                    continue;
-                }
-                [b'x', b'=', ..] => Self::Rle,
-                [b'+', b'-' | b'+', ..] => Self::Framed,
-                _ if apgcode::resembles(line) => Self::Apgcode,
-                _ if only(text::PLAINTEXT_CELLS) => Self::Plaintext,
-                _ if rle::resembles_runs(line) => Self::Rle,
-                _ => return hinted,
-            });
-        }
-        hinted
+        reading::format_of(text)
+    }
+
+    /// Whether a file that starts with these bytes is compressed, an archive or an image, so that
+    /// only [`read`] can tell what it holds.
+    pub fn is_binary(start: &[u8]) -> bool {
+        kind::Signature::of(start).is_some()
     }
 
     /// What a file of this format would not keep of `pattern`.
@@ -126,6 +123,10 @@ impl Format {
             (pattern.generation != BigUint::ZERO, Loss::Generation(pattern.generation.clone())),
             (!keeps_position, Loss::Position),
             (self == Self::Framed && has_comments, Loss::Comments),
+            (
+                self == Self::Framed && rule.readable_symbols().len() < rule.states().into(),
+                Loss::DyingStates,
+            ),
         ];
         losses.into_iter().filter_map(|(lost, loss)| lost.then_some(loss)).collect()
     }
@@ -142,6 +143,10 @@ impl fmt::Display for Format {
             Self::Life106 => "Life 1.06",
             Self::MCell => "MCell",
             Self::Apgcode => "apgcode",
+            Self::Picture => "a picture or a grid",
+            Self::Coordinates => "a list of coordinates",
+            Self::DbLife => "dblife",
+            Self::Image => "an image",
         })
     }
 }
@@ -160,6 +165,13 @@ pub struct ReadOptions {
     pub memory: Option<u64>,
     /// What stops the reading and hears of its progress, and its memory cap. The cells may take half of that.
     pub budget: Budget,
+    /// What the symbols of a picture or a grid, or the colours of an image, stand for. Without
+    /// them convention decides, or else the reading fails with [`ReadError::Symbols`].
+    pub symbols: Option<Symbols>,
+    /// The file to open in a zip archive that holds [several](ReadError::SeveralPatterns).
+    pub entry: Option<String>,
+    /// The pixels along the side of a cell in an image, in place of those that it seems to have.
+    pub cell_pixels: Option<NonZeroU32>,
 }
 
 /// A pattern that has been read.
@@ -174,41 +186,17 @@ pub struct Loaded {
     pub warnings: Vec<ReadWarning>,
     /// What to call the input in messages, if it was [loaded](crate::load) by name.
     pub source: Option<String>,
+    /// The file that was opened, if the input was a zip archive.
+    pub entry: Option<String>,
 }
 
-/// Reads a pattern in any [`Format`], compressed with gzip or not, telling which from the content.
+/// Reads a pattern in any [`Format`], telling which from the content. It may be compressed with
+/// gzip, lie in a zip archive, or be quoted in a forum post.
 ///
 /// # Errors
 /// If the input cannot be read, is no pattern, asks for a rule that we lack, or passes a limit.
 pub fn read(mut input: impl Read, options: &ReadOptions) -> Result<Loaded, ReadError> {
-    read_dyn(&mut input, options)
-}
-
-/// Not generic, so that it is compiled once, and here.
-fn read_dyn(input: &mut dyn Read, options: &ReadOptions) -> Result<Loaded, ReadError> {
-    let mut draft = Draft::new(options);
-    let mut source = Lines::open(input, options.budget.clone().with_memory(options.memory))?;
-    let Some(format) = Format::of_text(source.preview()) else {
-        let problem = match source.preview() {
-            text if text.starts_with("PK\x03\x04") => Problem::Unsupported("zip archives"),
-            text if let Err(cause) = NotText::check(text) => Problem::NotText(cause),
-            text if text.contains("golly()") => Problem::Unsupported("Golly scripts"),
-            _ => Problem::NotAPattern,
-        };
-        while source.advance()? && (source.line().is_empty() || source.line().starts_with('#')) {}
-        return Err(source.error(source.line(), problem));
-    };
-    let reader = match format {
-        Format::Rle => rle::read,
-        Format::Macrocell => macrocell::read,
-        Format::Plaintext => text::read_plaintext,
-        Format::Framed => text::read_framed,
-        Format::Life105 | Format::Life106 => life_1::read,
-        Format::MCell => mcell::read,
-        Format::Apgcode => apgcode::read,
-    };
-    reader(&mut source, &mut draft)?;
-    draft.finish(format)
+    reading::read(&mut input, options)
 }
 
 /// Writes a pattern. [`Format::losses`] says beforehand what the format will not keep.
@@ -247,7 +235,7 @@ pub(crate) fn write_within(
         }
         Format::Plaintext => text::write_plaintext(pattern, budget, &mut output),
         Format::Life106 => life_1::write(pattern, budget, &mut output),
-        Format::Life105 | Format::MCell | Format::Apgcode => Err(WriteError::ReadOnly(format)),
+        _ => Err(WriteError::ReadOnly(format)),
     };
     match written.and_then(|()| Ok(output.flush()?)) {
         Err(_) if output.get_ref().written == LARGEST_FILE => Err(WriteError::TooLarge(format)),

@@ -4,32 +4,17 @@ use std::io::{self, Write};
 
 use num_bigint::{BigInt, BigUint};
 
-use super::draft::{Draft, LONGEST_RULE, coordinates};
-use super::lines::{Lines, after, tagged};
+use super::draft::{Draft, LONGEST_RULE, coordinates, remark};
+use super::header::{self, MOST_DIGITS, value_of};
+use super::lines::Lines;
+use super::resemblance::is_header;
 use super::runs::{LETTERS, Runs};
 use super::scan::scan;
 use super::{Format, ReadError, ReadWarning, WriteError, write_comments};
 use crate::geometry::Point;
-use crate::{Bounds, Budget, Pattern, Rule};
+use crate::{Axis, Bounds, Budget, Pattern, Rule, Topology};
 
 const LINE_LENGTH: usize = 70;
-/// Enough for 2^1024 and some more; a longer number is refused before it is parsed.
-const MOST_DIGITS: usize = 400;
-
-/// Whether a line could begin RLE that has no header, and is not just a word.
-pub fn resembles_runs(line: &str) -> bool {
-    let runs = line.split_inclusive('!').next().unwrap_or("");
-    let lower = runs.bytes().all(|byte| b"0123456789bo$! ".contains(&byte));
-    let upper = runs
-        .bytes()
-        .all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'A'..=b'C' | b'O' | b'$' | b'!'));
-    (lower || upper) && runs.contains(['$', '!'])
-        || lower && runs.contains('o') && runs.contains(char::is_numeric)
-}
-
-fn is_header(line: &str) -> bool {
-    after("x", line).is_some_and(|rest| rest.trim_start().starts_with('='))
-}
 
 pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
     let mut position = None;
@@ -37,41 +22,66 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadErr
     let mut runs: Option<Runs> = None;
     let mut finished = false;
     while source.advance()? {
-        let line = source.line();
+        let mut line = source.line();
+        let is_above_cells = runs.is_none();
+        if is_above_cells && is_header(line) {
+            let (header, rest) = header::split(line);
+            size = Some(header::read(header, source, draft)?);
+            line = rest;
+        } else if is_above_cells && header::starts_with_rule(line) {
+            // The header has been wrapped.
+            let (header, rest) = header::split(line);
+            header::read_rule(header, source, draft)?;
+            line = rest;
+        }
+
         if line.is_empty() {
             continue;
-        }
-        if line.starts_with('#') && runs.is_some() {
-            draft.hash_comment(line);
-        } else if line.starts_with('#') {
+        } else if line.starts_with('#') && is_above_cells {
             read_remark(line, source, draft, &mut position)?;
+        } else if line.starts_with('#') || line.starts_with('!') && is_above_cells && size.is_none()
+        {
+            // Above the header, `!` starts a comment in the manner of plaintext, and is not the end.
+            draft.marked_comment(line, source);
         } else if finished {
-            if is_header(line) && value_of("y", line).is_some() {
-                draft.warn(ReadWarning::SecondPattern);
-            }
-            draft.comment(line);
-        } else if runs.is_none() && is_header(line) {
-            size = Some(read_header(line, source, draft)?);
-        } else if runs.is_none() && size.is_none() && line.starts_with('!') {
-            // Above the header this is a comment in the manner of plaintext, and not the end.
-            draft.comment(&line[1..]);
+            draft.prose(line, source.number());
         } else if let Some(rest) =
             runs.get_or_insert_with(|| Runs::new(draft, b'p')).read(line, source, draft)?
         {
             finished = true;
-            if !rest.trim().is_empty() {
-                draft.comment(rest.trim());
+            match rest.trim() {
+                "" => {}
+                rest if rest.starts_with("#C ") => draft.marked_comment(rest, source),
+                rest => draft.prose(rest, source.number()),
             }
         }
     }
     if !finished {
         draft.warn(ReadWarning::Unfinished);
     }
+
+    let on_own_board = draft.own_board().zip(size.as_ref());
+    let position = position.or(on_own_board.map(|(board, size)| place_on(board, size)));
     draft.pattern.frame = position.is_none().then(|| size.unwrap_or(Bounds::new(0, 0, 0u32, 0u32)));
     if let Some(runs) = runs {
         draft.pattern.cells = runs.finish(&position.unwrap_or_default())?;
     }
     Ok(())
+}
+
+/// Where Golly starts a pattern that has no position: centred by the `size` in its header if that
+/// fits the board, and otherwise at the board's top left.
+fn place_on(board: Topology, size: &Bounds) -> Point<BigInt> {
+    let sides = Point::new(board.width(), board.height());
+    let size = Point::new(&size.width, &size.height);
+    let fits = |axis: Axis| {
+        size[axis].bits() > 0 && sides[axis].is_none_or(|side| *size[axis] <= side.into())
+    };
+    let centred = match Axis::BOTH.into_iter().all(fits) {
+        true => size.map(BigUint::clone),
+        false => sides.map(|side| side.unwrap_or(0).into()),
+    };
+    centred.map(|length| -BigInt::from(length / 2u32))
 }
 
 /// Reads a line that starts with `#` and comes before the cells.
@@ -81,8 +91,7 @@ fn read_remark(
     draft: &mut Draft<'_>,
     position: &mut Option<Point<BigInt>>,
 ) -> Result<(), ReadError> {
-    let (tag, text) = tagged(line);
-    let is_rule = || text.len() <= LONGEST_RULE && text.parse::<Rule>().is_ok();
+    let (tag, text) = remark(line);
     if tag.eq_ignore_ascii_case("#CXRLE") {
         if let Some(generation) = value_of("Gen", text) {
             draft.set_generation(source, generation)?;
@@ -100,55 +109,14 @@ fn read_remark(
         && let Ok(Point { x, y }) = coordinates(source, text)
     {
         *position = Some(Point::big(x, y));
-    } else if tag == "#r" || tag == "#R" && is_rule() {
-        draft.name_rule(text).map_err(|problem| source.error(text, problem))?;
+    } else if tag == "#r"
+        || tag == "#R" && text.len() <= LONGEST_RULE && text.parse::<Rule>().is_ok()
+    {
+        draft.name_rule_in_remark(text, source)?;
     } else {
-        draft.hash_comment(line);
+        draft.marked_comment(line, source);
     }
     Ok(())
-}
-
-fn last_word(text: &str) -> &str {
-    text.trim_end().rsplit(|letter: char| !letter.is_alphabetic()).next().unwrap_or("")
-}
-
-/// The value in `key = value`, which runs up to the next key.
-fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
-    let value = text
-        .char_indices()
-        .find_map(|(at, _)| after(key, &text[at..])?.trim_start().strip_prefix('='))?;
-    let next_key = value
-        .find('=')
-        .map(|equals| value[..equals].trim_end().trim_end_matches(char::is_alphabetic));
-    Some(
-        next_key
-            .unwrap_or(value)
-            .trim_matches(|letter: char| letter.is_whitespace() || ",;".contains(letter)),
-    )
-}
-
-fn read_header(line: &str, source: &Lines<'_>, draft: &mut Draft<'_>) -> Result<Bounds, ReadError> {
-    const FORM: &str = "a header such as `x = 3, y = 3, rule = B3/S23`";
-    let side = |key| {
-        let value = value_of(key, line).ok_or_else(|| source.expected(line, FORM))?;
-        let side = Some(value)
-            .filter(|value| value.len() < MOST_DIGITS)
-            .and_then(|value| value.parse::<BigUint>().ok());
-        side.ok_or_else(|| source.expected(value, FORM))
-    };
-    let size = Bounds::new(0, 0, side("x")?, side("y")?);
-    // The padding of a MAP rule would look like the start of another key.
-    let line = line.trim_end_matches('=');
-    if let Some(rule) = value_of("rule", line).or(value_of("rules", line)) {
-        draft.name_rule(rule).map_err(|problem| source.error(rule, problem))?;
-    }
-    let known = |key: &&str| {
-        ["x", "y", "rule", "rules"].iter().any(|known| known.eq_ignore_ascii_case(key))
-    };
-    if let Some(key) = line.rsplit('=').skip(1).map(last_word).find(|key| !known(key)) {
-        draft.warn(ReadWarning::UnknownKey(key.chars().take(20).collect()));
-    }
-    Ok(size)
 }
 
 /// Fills lines with runs, never splitting one.

@@ -11,7 +11,7 @@ use super::lines::{Lines, character_at};
 use super::sheet::Sheet;
 use super::{Problem, ReadError};
 use crate::Cells;
-use crate::cells::{LEAF, LEAF_LEVEL};
+use crate::cells::LEAF;
 use crate::geometry::Point;
 
 /// The states that one letter can name; a prefix adds multiples of this.
@@ -136,6 +136,8 @@ impl Runs {
                 self.meanings[usize::from(b'B')] = 0;
                 0
             }
+            // Old collections mark live cells with these too. Before a capital, one is a prefix.
+            (b'p'..=b'w', _) if draft.is_binary() && !is_before_capital(character, line) => 1,
             (b'A'..=b'X', meaning) if self.prefix > 0 || meaning == OTHER => {
                 let state = std::mem::take(&mut self.prefix) * LETTERS + u32::from(byte - b'A') + 1;
                 draft.state(state).map_err(|problem| source.error(character, problem))?
@@ -203,14 +205,8 @@ impl Runs {
     fn move_to(&mut self, x: u64) -> Result<(), ReadError> {
         self.window[self.cursor..][..LEAF].fill(0);
         let (pieces, _) = self.window[..self.cursor.next_multiple_of(LEAF)].as_chunks::<LEAF>();
-        for (column, states) in
-            (self.x as i64 >> LEAF_LEVEL..).zip(pieces).filter(|piece| *piece.1 != [0; LEAF])
-        {
-            for (plane, rows) in
-                self.sheet.leaf(column, self.y as i64 >> LEAF_LEVEL).iter_mut().enumerate()
-            {
-                rows[self.y as usize % LEAF] |= pack(states, plane);
-            }
+        for (left, states) in (self.x as i64..).step_by(LEAF).zip(pieces) {
+            self.sheet.paint_piece(Point::new(left, self.y as i64), states);
         }
         self.window[..LEAF].fill(0);
         self.x = x - x % LEAF as u64;
@@ -219,10 +215,8 @@ impl Runs {
     }
 }
 
-/// Bit `plane` of each state. The product gathers the low bits of eight bytes in its top byte.
-fn pack(states: &[u8; LEAF], plane: usize) -> u32 {
-    states.as_chunks::<8>().0.iter().rfold(0, |bits, eight| {
-        let low_bits = u64::from_le_bytes(*eight) >> plane & 0x0101_0101_0101_0101;
-        bits << 8 | (low_bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
-    })
+/// Whether `character`, a slice of `line`, has a capital letter after it.
+fn is_before_capital(character: &str, line: &str) -> bool {
+    let end = character.as_ptr().addr() - line.as_ptr().addr() + character.len();
+    line[end..].starts_with(|next: char| next.is_ascii_uppercase())
 }

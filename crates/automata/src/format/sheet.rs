@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::ReadError;
-use crate::cells::{Canvas, LEAF_LEVEL, Rows};
+use crate::cells::{Canvas, LEAF, LEAF_LEVEL};
 use crate::geometry::Point;
 use crate::{Cell, Cells, Pattern};
 
@@ -55,11 +55,17 @@ impl Sheet {
         self.greatest = Point::from_fn(|axis| self.greatest[axis].max(place[axis]));
     }
 
-    /// The leaf in a column and row of leaves. A [`check`](Self::check) must follow soon.
+    /// Paints one row of a leaf, from `start` on. A [`check`](Self::check) must follow soon.
     #[inline]
-    pub fn leaf(&mut self, column: i64, row: i64) -> &mut [Rows] {
-        self.include(Point::new(column, row));
-        self.canvas.leaf(column, row)
+    pub fn paint_piece(&mut self, start: Point, states: &[u8; LEAF]) {
+        if *states == [0; LEAF] {
+            return;
+        }
+        let leaf = start.map(|at| at >> LEAF_LEVEL);
+        self.include(leaf);
+        for (plane, rows) in self.canvas.leaf(leaf.x, leaf.y).iter_mut().enumerate() {
+            rows[start.y as usize % LEAF] |= pack(states, plane);
+        }
     }
 
     pub fn paint(&mut self, cell: Cell) -> Result<(), ReadError> {
@@ -83,4 +89,12 @@ impl Sheet {
         check_memory(bytes + branches * BYTES_A_BRANCH, self.memory)?;
         Ok(self.canvas.finish(origin))
     }
+}
+
+/// Bit `plane` of each state. The product gathers the low bits of eight bytes in its top byte.
+fn pack(states: &[u8; LEAF], plane: usize) -> u32 {
+    states.as_chunks::<8>().0.iter().rfold(0, |bits, eight| {
+        let low_bits = u64::from_le_bytes(*eight) >> plane & 0x0101_0101_0101_0101;
+        bits << 8 | (low_bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
+    })
 }

@@ -105,6 +105,11 @@ const PNG_CHUNK: usize = 1 << 16;
 pub(crate) const CAPTION_KEYWORD: &str = "plansza";
 pub(crate) const CAPTION_VERSION: u32 = 1;
 
+/// How many of a picture's colours each state has, from the palest to that of a whole cell.
+pub(crate) fn shades_of(rule: &Rule) -> usize {
+    255 / usize::from(rule.states() - 1)
+}
+
 /// Turns cells into indexed pixels: a few shades of each state.
 struct Renderer {
     viewport: Viewport,
@@ -137,7 +142,7 @@ impl Renderer {
         // Colour 0 is empty space. The other 255 are shared out among the states.
         let palette = Palette::of(rule);
         let states = usize::from(rule.states());
-        let shades = 255 / (states - 1);
+        let shades = shades_of(rule);
         let mut colours = palette.colour(Pixel::default()).to_vec();
         for state in 1..states {
             for shade in 1..=shades {

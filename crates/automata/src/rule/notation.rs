@@ -126,6 +126,9 @@ fn fields(body: &str) -> Option<Fields<'_>> {
             (_, 0) if !is_labelled && parts.len() > 1 => (&mut survival, part),
             (_, 1) if !is_labelled => (&mut birth, part),
             (_, 2) => (&mut states, part),
+            // Beside one label, the other half needs none: `b3/23`, `23b3`, `s23/3`.
+            (_, 0 | 1) if body.contains('b') && !body.contains('s') => (&mut survival, part),
+            (_, 0 | 1) if body.contains('s') && !body.contains('b') => (&mut birth, part),
             _ => return None,
         };
         let is_repeated = field.replace(value).is_some();
@@ -235,6 +238,11 @@ mod tests {
             ("23/3", "B3/S23"),
             ("s23/b3", "B3/S23"),
             ("b3s23", "B3/S23"),
+            ("B3/23", "B3/S23"),
+            ("23/B3", "B3/S23"),
+            ("23B3", "B3/S23"),
+            ("S23/3", "B3/S23"),
+            ("3/S23", "B3/S23"),
             ("B3 / S32", "B3/S23"),
             ("Day & Night", "B3678/S34678"),
             ("B234", "B234/S"),

@@ -83,6 +83,15 @@ impl Rule {
         }
     }
 
+    /// The states from 0 up, in words.
+    pub(crate) fn order_of_states(&self) -> &'static str {
+        match self.family {
+            Family::Life { states: 2 } => "dead, alive",
+            Family::Life { .. } => "dead, alive, then the dying states",
+            Family::Wireworld => "empty, head, tail, conductor",
+        }
+    }
+
     /// The character that shows each state in text, from 0 up. The last serves all higher states.
     pub(crate) fn symbols(&self) -> &'static str {
         match self.family {
@@ -94,8 +103,8 @@ impl Rule {
     /// Those of the [`symbols`](Self::symbols) that say exactly which state a cell is in.
     pub(crate) fn readable_symbols(&self) -> &'static str {
         match self.family {
+            Family::Life { states: 3 } | Family::Wireworld => self.symbols(),
             Family::Life { .. } => " o",
-            Family::Wireworld => self.symbols(),
         }
     }
 }

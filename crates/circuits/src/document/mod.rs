@@ -8,6 +8,7 @@ mod keyword;
 pub mod model;
 mod parser;
 pub mod print;
+pub mod resemblance;
 mod text;
 pub mod words;
 

@@ -1,0 +1,236 @@
+//! Lists of coordinates: `4,4`, `4 4` or `(4, 4)` for each cell, perhaps with its state.
+
+use hashbrown::HashSet;
+
+use super::line::Role;
+use super::outline::{MOST_SIZE_LINES, Outline, Rows};
+use super::spacing::{Field, Spacing};
+use crate::format::ReadError;
+use crate::format::draft::{Draft, coordinate};
+use crate::format::legend::Legend;
+use crate::format::lines::Lines;
+use crate::format::resemblance::words;
+use crate::format::symbols::{Symbol, Tally, whole_number};
+use crate::{Cell, Point, Rule};
+
+/// An index, two coordinates and a state.
+const MOST_COLUMNS: usize = 4;
+/// So many records are enough to judge a file by.
+const MOST_RECORDS: usize = 1 << 16;
+
+pub enum Verdict {
+    List(List),
+    Grid,
+    /// Two columns of numbers that could all be states.
+    Either,
+}
+
+/// The columns of a list.
+#[derive(Clone, Copy)]
+pub struct List {
+    spacing: Spacing,
+    /// Whether a column of row numbers comes first.
+    is_numbered: bool,
+    is_y_first: bool,
+    has_states: bool,
+}
+
+/// The first few fields of each record in `rows`.
+fn records<'a>(rows: &[&'a str], spacing: Spacing) -> Vec<Vec<&'a str>> {
+    let mut records = Vec::new();
+    let mut record = Vec::new();
+    for field in rows.iter().flat_map(|row| spacing.fields(row)) {
+        match field {
+            Field::Cell(text) if record.len() <= MOST_COLUMNS => record.push(text),
+            Field::EndOfRow if records.len() == MOST_RECORDS => break,
+            Field::EndOfRow if !record.is_empty() => records.push(std::mem::take(&mut record)),
+            _ => {}
+        }
+    }
+    records
+}
+
+fn spacing_of(rows: &[&str]) -> Spacing {
+    if Spacing::has_brackets(rows) { Spacing::Bracketed } else { Spacing::Words }
+}
+
+/// The list that a line such as `x,y` or `# row col state` heads, and that has these `rows`.
+fn headed_by(line: &str, rows: &[&str]) -> Option<List> {
+    let names: Vec<String> =
+        words(line.trim_start_matches(['#', '!'])).take(4).map(str::to_lowercase).collect();
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let is_y_first = match names[..] {
+        _ if names.len() > 3 || rows.is_empty() => return None,
+        ["x", "y", ..] | ["col" | "column", "row", ..] => false,
+        ["y", "x", ..] | ["row", "col" | "column", ..] | ["r", "c", ..] | ["i", "j", ..] => true,
+        _ => return None,
+    };
+    let spacing = spacing_of(rows);
+    let is_numbered = records(&rows[..1], spacing).first()?.len() == names.len() + 1;
+    Some(List { spacing, is_numbered, is_y_first, has_states: names.len() == 3 })
+}
+
+/// Says whether the rows of `outline` are a list, and if so takes the headings off them.
+pub fn survey(outline: &mut Outline<'_>, rule: &Rule, has_symbols: bool) -> Verdict {
+    // The names of the columns leave no doubt.
+    let rows = outline.rows();
+    if let Some(list) = headed_by(rows[0], &rows[1..]) {
+        outline.recast(1, Role::Heading);
+        return Verdict::List(list);
+    } else if let Some(list) = outline.line_above().and_then(|line| headed_by(line, &rows)) {
+        return Verdict::List(list);
+    }
+
+    // Lines with one number, or a size above one, give the size or the count of cells.
+    let is_count = |row: &&str| row.trim().parse::<u64>().is_ok();
+    let top = &rows[..MOST_SIZE_LINES.min(rows.len() - 1)];
+    let counts = top.iter().rposition(is_count).map_or(0, |last| last + 1);
+    let rows = &rows[counts..];
+    let spacing = spacing_of(rows);
+    let records = records(rows, spacing);
+
+    // Most records must be two numbers, or most three. The others get an error at their place.
+    let number = |text: &&str| {
+        whole_number(text).filter(|_| !text.starts_with("00") && !text.starts_with("01"))
+    };
+    let numbers = |record: &Vec<&str>| record.iter().map(number).collect::<Option<Vec<i64>>>();
+    let with = |columns: usize| {
+        let some: Vec<_> =
+            records.iter().filter(|record| record.len() == columns).filter_map(numbers).collect();
+        (2 * some.len() > records.len()).then_some(some)
+    };
+    let Some(cells) = with(2).or_else(|| with(3)) else { return Verdict::Grid };
+    let list =
+        List { spacing, is_numbered: false, is_y_first: false, has_states: cells[0].len() == 3 };
+
+    let is_state = |number: &i64| (0..rule.states().into()).contains(number);
+    let could_be_row = |cell: &Vec<i64>| cell.iter().all(is_state);
+    let has_repeats = |cells: &[Vec<i64>]| {
+        cells.iter().map(|cell| &cell[..2]).collect::<HashSet<_>>().len() < cells.len()
+    };
+    let has_empty_fields = rows
+        .iter()
+        .any(|row| row.starts_with([',', ';']) || row.contains(",,") || row.contains(";;"));
+    let are_tuples = rows[0].trim_start_matches([' ', '[', '{']).starts_with('(');
+    if has_empty_fields {
+        return Verdict::Grid;
+    } else if list.has_states {
+        let values =
+            cells.iter().flatten().map(|&number| Symbol::of_number(number)).collect::<Tally>();
+        let far_cells = cells.iter().filter(|cell| !cell[..2].iter().all(is_state)).count();
+        let is_list = values.symbols().len() > rule.states().into() && 2 * far_cells > cells.len();
+        if !is_list || has_repeats(&cells) {
+            return Verdict::Grid;
+        }
+    } else if has_symbols {
+        return Verdict::Grid;
+    } else if !are_tuples {
+        // A grid of two columns may have its size above it.
+        let others = cells.len() as i64 - 1;
+        let has_size = cells[0] == [2, others] || cells[0] == [others, 2];
+        let body = &cells[usize::from(has_size && others > 0)..];
+        let ends_in_delimiter = rows.iter().any(|row| row.trim_end().ends_with([',', ';']));
+        let is_uniform =
+            cells.len() == records.len() && (spacing == Spacing::Bracketed || !ends_in_delimiter);
+        if body.iter().all(could_be_row) {
+            return if has_repeats(body) || !is_uniform { Verdict::Grid } else { Verdict::Either };
+        }
+    }
+
+    outline.recast(counts, Role::Heading);
+    let is_on_own_line = words(rows[0]).count() == 2 && spacing_of(&rows[..1]) == Spacing::Words;
+    if counts == 0 && is_on_own_line && rows.len() > 1 && starts_with_size(&records) {
+        // As prose it gets a warning, since it could be a cell after all.
+        outline.recast(1, Role::Prose);
+        return Verdict::List(List { spacing: spacing_of(&rows[1..]), ..list });
+    }
+    Verdict::List(list)
+}
+
+/// Whether the first record is a board that holds all the others, and is not next to any of them.
+fn starts_with_size(records: &[Vec<&str>]) -> bool {
+    let place = |record: &Vec<&str>| {
+        Some(Point::new(whole_number(record[0])?, whole_number(record.get(1)?)?))
+    };
+    let Some(size) = place(&records[0]) else { return false };
+    let is_well_inside = |cell: Point| {
+        let is_inside = (0..size.x).contains(&cell.x) && (0..size.y).contains(&cell.y);
+        is_inside && (size.x - cell.x).max(size.y - cell.y) > 2
+    };
+    records.len() > 3 && records[1..].iter().filter_map(place).all(is_well_inside)
+}
+
+impl List {
+    fn columns(&self) -> usize {
+        usize::from(self.is_numbered) + 2 + usize::from(self.has_states)
+    }
+
+    /// What the states in its last column mean, if it has any.
+    pub fn legend(
+        &self,
+        outline: &Outline<'_>,
+        draft: &mut Draft<'_>,
+    ) -> Result<Option<Legend>, ReadError> {
+        if !self.has_states {
+            return Ok(None);
+        }
+        let records = records(&outline.rows(), self.spacing);
+        let states = records.iter().filter_map(|record| record.get(self.columns() - 1));
+        let seen = states.filter_map(|state| Symbol::of_field(state)).collect();
+        Legend::of(&seen, draft).map(Some)
+    }
+
+    pub fn read(
+        &self,
+        mut rows: Rows,
+        mut legend: Option<Legend>,
+        source: &mut Lines<'_>,
+        draft: &mut Draft<'_>,
+    ) -> Result<(), ReadError> {
+        let form = match self.has_states {
+            true => "two coordinates and a state, such as `-3, 12, 1`",
+            false => "two coordinates, such as `-3, 12`",
+        };
+        let mut sheet = draft.sheet();
+        // The record so far. One in brackets may go on over several lines.
+        let mut cell = Cell::at(Point::default(), draft.rule().pen());
+        let mut column = 0;
+        while rows.advance(source, draft)?.is_some() {
+            for field in self.spacing.fields(source.line()) {
+                match field {
+                    Field::Cell(text) if column == self.columns() => {
+                        return Err(source.expected(text, form));
+                    }
+                    Field::Cell(text) => {
+                        match (column.checked_sub(self.is_numbered.into()), &mut legend) {
+                            (None, _) => {}
+                            (Some(2), Some(legend)) => {
+                                cell.state = legend
+                                    .state_of_field(text)
+                                    .map_err(|problem| source.error(text, problem))?;
+                            }
+                            (Some(place), _) if (place == 0) == self.is_y_first => {
+                                cell.y = coordinate(source, text)?
+                            }
+                            (Some(_), _) => cell.x = coordinate(source, text)?,
+                        }
+                        column += 1;
+                    }
+                    Field::EndOfRow if column == 0 => {}
+                    Field::EndOfRow if column < self.columns() => {
+                        return Err(source.expected(source.line(), form));
+                    }
+                    Field::EndOfRow => {
+                        sheet.paint(cell)?;
+                        column = 0;
+                    }
+                }
+            }
+        }
+        if column > 0 {
+            return Err(source.expected(source.line(), "a bracket to close the last cell"));
+        }
+        draft.pattern.cells = sheet.finish(&Default::default())?;
+        Ok(())
+    }
+}

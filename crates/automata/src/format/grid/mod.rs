@@ -1,0 +1,97 @@
+//! Pictures, grids and lists: text that names no format, and has a line for each row or cell.
+//!
+//! ```text
+//! Glider      3 3        ,0,1,2       [[0 1 0]      x,y
+//! .#.         0 1 0      0,0,1,0       [0 0 1]      1,0
+//! ..#         0 0 1      1,0,0,1       [1 1 1]]     2,1
+//! ###         1 1 1      2,1,1,1                    ...
+//! ```
+//!
+//! The start of the file is surveyed first: which lines are rows ([`outline`]), whether they list
+//! coordinates ([`list`]), and else what heads them ([`heading`]) and what separates their cells
+//! ([`spacing`]). Then the whole file is read once, line by line. Each line is a row, a heading
+//! or a comment, and a comment that could be cells gets a warning.
+
+mod heading;
+mod line;
+mod list;
+mod outline;
+mod picture;
+mod shape;
+mod spacing;
+
+use self::line::Classifier;
+use self::list::Verdict;
+use self::outline::Outline;
+use self::picture::Picture;
+use super::draft::Draft;
+use super::lines::{Lines, after};
+use super::{Format, Problem, ReadError};
+use crate::{Neighbourhood, Rule};
+
+/// The format of `text` in either game, if it is a picture, a grid or a list.
+pub fn format_of(text: &str) -> Option<Format> {
+    [Rule::life(), Rule::wireworld(Neighbourhood::Moore)].into_iter().find_map(|rule| {
+        let mut outline = Outline::of(text, Classifier::new(&rule, None))?;
+        match list::survey(&mut outline, &rule, false) {
+            Verdict::List(_) | Verdict::Either => Some(Format::Coordinates),
+            Verdict::Grid => Picture::survey(&mut outline, &rule, None).format(&outline),
+        }
+    })
+}
+
+/// Reads the whole file, and says what it was. `None`, with nothing read, if it is no pattern.
+pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Option<Format>, ReadError> {
+    // The rule comes first, because it says how many symbols there may be.
+    for rule in source.preview().lines().take(64).filter_map(rule_in) {
+        draft.name_rule(rule).expect("it has been parsed");
+    }
+    let rule = draft.rule();
+    let given = draft.options.symbols.as_ref();
+    let Some(mut outline) = Outline::of(source.preview(), Classifier::new(&rule, given)) else {
+        // In plaintext, a file of nothing but comments is an empty pattern.
+        let is_plaintext = source.preview().trim_start().starts_with('!')
+            && source
+                .preview()
+                .lines()
+                .all(|line| line.trim().is_empty() || line.trim().starts_with(['!', '#']));
+        while is_plaintext && source.advance()? {
+            if !source.line().is_empty() {
+                draft.marked_comment(source.line(), source);
+            }
+        }
+        return Ok(is_plaintext.then_some(Format::Plaintext));
+    };
+
+    let refusal = match list::survey(&mut outline, &rule, given.is_some()) {
+        _ if outline.line_above().is_some_and(|line| line.starts_with("generation,")) => {
+            Problem::Counts
+        }
+        Verdict::Either => Problem::GridOrList,
+        Verdict::List(list) => {
+            let legend = list.legend(&outline, draft)?;
+            list.read(outline.into_rows(), legend, source, draft)?;
+            return Ok(Some(Format::Coordinates));
+        }
+        Verdict::Grid => {
+            let picture = Picture::survey(&mut outline, &rule, given);
+            let format = picture.format(&outline).or(given.map(|_| Format::Picture));
+            if format.is_some() {
+                let legend = picture.legend(&outline, draft)?;
+                picture.read(outline.into_rows(), legend, source, draft)?;
+            }
+            return Ok(format);
+        }
+    };
+    let first_row = outline.first_row_number();
+    while source.number() < first_row && source.advance()? {}
+    Err(source.error(source.line(), refusal))
+}
+
+/// The rule that a line such as `#R 23/36` or `Rule: HighLife` names.
+fn rule_in(line: &str) -> Option<&str> {
+    let line = line.trim();
+    let titled = || after("rule", line)?.trim_start().strip_prefix([':', '=']);
+    let text = after("#r", line).or_else(titled)?.trim();
+    (text.len() < 100 && text.parse::<Rule>().is_ok()).then_some(text)
+}

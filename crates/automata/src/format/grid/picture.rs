@@ -1,0 +1,246 @@
+//! Rows with a symbol for each cell.
+
+use super::heading::{DeclaredSize, has_column_numbers, has_row_numbers, size_lines};
+use super::line::Role;
+use super::outline::{Gap, MOST_SIZE_LINES, Outline, Rows};
+use super::shape::{RowShape, Shape};
+use super::spacing::{Field, Spacing};
+use crate::format::convention::{ALIVE, DEAD, PLAINTEXT_ALIVE, is_plaintext};
+use crate::format::draft::Draft;
+use crate::format::legend::Legend;
+use crate::format::lines::Lines;
+use crate::format::resemblance::words;
+use crate::format::symbols::{Symbol, Symbols, Tally};
+use crate::format::{Format, ReadError, ReadWarning};
+use crate::{Bounds, Cell, Point, Rule};
+
+/// In the plaintext that Golly reads, this stands for ten dead cells.
+const TEN_DEAD: Symbol = Symbol::Character('$');
+
+/// What the survey of a picture has found.
+pub struct Picture {
+    spacing: Spacing,
+    declared: DeclaredSize,
+    /// Whether each row starts with its number.
+    has_row_numbers: bool,
+    /// Its symbols. Blanks count only if some lie between other cells.
+    seen: Tally,
+    /// The blanks before every row.
+    indent: usize,
+    /// The blanks before the rows, beyond those.
+    uneven_indents: u64,
+    has_tens: bool,
+    /// Whether it has one symbol, and that only in every other column.
+    is_spaced_out: bool,
+}
+
+fn indent_of(row: &str) -> usize {
+    row.chars().take_while(|letter| letter.is_whitespace()).count()
+}
+
+impl Picture {
+    /// Takes the headings off the rows of `outline`, and looks at the rest.
+    pub fn survey(outline: &mut Outline<'_>, rule: &Rule, given: Option<&Symbols>) -> Self {
+        let spacing_of = |rows: &[&str]| Spacing::of(rows, rule, given);
+        let rows = outline.rows();
+        let sizes = size_lines(&rows, MOST_SIZE_LINES, spacing_of);
+        let declared = DeclaredSize::of(&rows[..sizes]).unwrap_or_default();
+        let names = usize::from(has_column_numbers(&rows[sizes..], rule.states().into()));
+        outline.recast(sizes + names, Role::Heading);
+
+        // Rows have numbers if the line above has a name for each of their other fields.
+        let rows = outline.rows();
+        let spacing = spacing_of(&rows);
+        let columns_named = outline
+            .line_above()
+            .filter(|_| sizes == 0 || names > 0)
+            .map(|line| words(line).count());
+        let has_row_numbers = spacing != Spacing::Characters
+            && has_row_numbers(&rows)
+            && (rows.len() > rule.states().into() || names > 0)
+            && columns_named == Some(spacing.cells(rows[0]).count().saturating_sub(1));
+
+        let is_drawn = spacing == Spacing::Characters;
+        let cells_of = |row| {
+            spacing.cells(if is_drawn { str::trim(row) } else { row }).skip(has_row_numbers.into())
+        };
+        let seen: Tally =
+            rows.iter().flat_map(|row| cells_of(row)).filter_map(Symbol::of_field).collect();
+        let indents = || rows.iter().filter(|_| is_drawn).map(|row| indent_of(row));
+        let indent = indents().min().unwrap_or(0);
+
+        let mut symbols = seen.symbols();
+        let has_inner_blanks = symbols.contains(&Symbol::BLANK);
+        let has_dollars = symbols.contains(&TEN_DEAD);
+        symbols.retain(|&symbol| symbol != Symbol::BLANK && symbol != TEN_DEAD);
+        let is_by_convention = is_drawn && given.is_none();
+        let has_even_columns =
+            |row: &&str| row.chars().skip(indent + 1).step_by(2).all(char::is_whitespace);
+        Self {
+            has_tens: is_by_convention
+                && has_dollars
+                && is_plaintext(&symbols)
+                && symbols.iter().any(|symbol| symbol.is_among(PLAINTEXT_ALIVE)),
+            is_spaced_out: is_by_convention
+                && !rule.is_wireworld()
+                && has_inner_blanks
+                && symbols.len() == 1
+                && rows.iter().all(has_even_columns),
+            uneven_indents: indents().map(|own| (own - indent) as u64).sum(),
+            spacing,
+            declared,
+            has_row_numbers,
+            seen,
+            indent,
+        }
+    }
+
+    /// `None` if its symbols are not those of any picture.
+    pub fn format(&self, outline: &Outline<'_>) -> Option<Format> {
+        /// Four states, a blank, and a few slips of the hand.
+        const MOST_SYMBOLS: usize = 8;
+        let seen = self.seen.commonest_first();
+        let symbols = self.seen.symbols();
+        let is_drawn = self.spacing == Spacing::Characters;
+        let is_usual = |symbol: &Symbol| symbol.is_among(ALIVE) || symbol.is_among("~Ht");
+        let is_dead = |symbol: &Symbol| symbol.is_among(DEAD);
+        let are_states = symbols.iter().all(|symbol| {
+            symbol.number().is_some() || symbol.is_among(".ABCDEFGHIJKLMNOPQRSTUVWX")
+        });
+
+        // A picture repeats its symbols, and has some that a line of punctuation lacks.
+        let has_prose = outline.lines_in(Role::Prose).next().is_some();
+        let is_picture = match &symbols[..] {
+            _ if !is_drawn => true,
+            _ if symbols.iter().all(is_dead) => !has_prose || outline.rows().len() > 1,
+            [only] => is_usual(only) || only.is_among("CW23"),
+            _ if outline.rows().len() == 1 && !symbols.iter().any(is_usual) => {
+                seen[0].count > 2 && symbols.len() <= 4
+            }
+            _ => symbols.len() <= MOST_SYMBOLS || are_states,
+        };
+        let is_plain = is_drawn && is_plaintext(&symbols) && self.declared.is_absent();
+        is_picture.then_some(if is_plain { Format::Plaintext } else { Format::Picture })
+    }
+
+    pub fn legend(
+        &self,
+        outline: &Outline<'_>,
+        draft: &mut Draft<'_>,
+    ) -> Result<Legend, ReadError> {
+        if let Some(mut given) = Legend::given(draft)? {
+            // If the symbol for state 0 is never used, blanks stand in for it.
+            let uses_dead = given.dead().is_some_and(|dead| self.seen.symbols().contains(&dead));
+            if !uses_dead && !given.has(Symbol::BLANK) {
+                given.add(Symbol::BLANK, 0);
+            }
+            return Ok(given);
+        }
+        let mut seen = self.seen.clone();
+        if self.has_tens {
+            seen.remove(TEN_DEAD);
+        }
+        let has_plaintext_comments =
+            outline.lines_in(Role::Comment).any(|line| line.trim().starts_with('!'));
+        if draft.rule().is_wireworld() && has_plaintext_comments && is_plaintext(&seen.symbols()) {
+            return Ok(Legend::plaintext(&seen));
+        }
+
+        // Blanks before the rows are dead cells if they can be, and otherwise mean nothing.
+        let mut with_indents = seen.clone();
+        if self.uneven_indents > 0 || self.indent > 0 && !self.declared.is_absent() {
+            with_indents.add(Symbol::BLANK, self.uneven_indents.max(1));
+        }
+        let conventional = Legend::conventional(&with_indents, draft);
+        if let Some(legend) = conventional.or_else(|| Legend::conventional(&seen, draft)) {
+            return Ok(legend);
+        }
+        let has_room = with_indents.symbols().len() <= draft.rule().states().into();
+        Legend::unconventional(if has_room { &with_indents } else { &seen }, draft)
+    }
+
+    /// How many rows the blank lines above a row stand for.
+    fn empty_rows(&self, gap: Gap, is_first: bool, has_blank_cells: bool) -> u64 {
+        match self.spacing {
+            Spacing::Delimited('\t') => gap.tabbed_lines,
+            Spacing::Characters if !is_first => gap.blank_lines,
+            // Under a size, the picture starts at once.
+            Spacing::Characters if has_blank_cells && !self.declared.is_absent() => gap.blank_lines,
+            _ => 0,
+        }
+    }
+
+    /// The current line, from its first cell on.
+    fn cells_in<'a>(&self, source: &'a Lines<'_>, has_blank_cells: bool) -> &'a str {
+        let line = source.whole_line();
+        match self.spacing {
+            Spacing::Characters if !has_blank_cells => source.line(),
+            Spacing::Characters if self.declared.is_absent() => {
+                let margin =
+                    line.chars().take(self.indent).take_while(|letter| letter.is_whitespace());
+                &line[margin.map(char::len_utf8).sum()..]
+            }
+            _ => line,
+        }
+    }
+
+    pub fn read(
+        &self,
+        mut rows: Rows,
+        mut legend: Legend,
+        source: &mut Lines<'_>,
+        draft: &mut Draft<'_>,
+    ) -> Result<(), ReadError> {
+        let has_blank_cells = legend.has(Symbol::BLANK);
+        let shows_dead = !has_blank_cells && legend.dead().is_some();
+        let mut shape = Shape::new(self.spacing, shows_dead);
+        let mut sheet = draft.sheet();
+        // The next cell. A row in brackets may go on over several lines.
+        let mut cursor = Point::<u64>::default();
+        let mut last_state = 0;
+        while let Some(gap) = rows.advance(source, draft)? {
+            let empty_rows = self.empty_rows(gap, shape.size.y == 0, has_blank_cells);
+            let is_sheet_row =
+                self.spacing == Spacing::Delimited('\t') && empty_rows == gap.blank_lines;
+            cursor.y += empty_rows;
+            let fields = self.spacing.fields(self.cells_in(source, has_blank_cells));
+            for field in fields.skip(self.has_row_numbers.into()) {
+                match field {
+                    Field::Cell("$") if self.has_tens => cursor.x += 10,
+                    Field::Cell(text) => {
+                        last_state = legend
+                            .state_of_field(text)
+                            .map_err(|problem| source.error(text, problem))?;
+                        let x = if self.is_spaced_out { cursor.x / 2 } else { cursor.x };
+                        sheet.paint(Cell { x: x as i64, y: cursor.y as i64, state: last_state })?;
+                        cursor.x += 1;
+                    }
+                    Field::EndOfRow if cursor.x == 0 => {}
+                    Field::EndOfRow => {
+                        let row = RowShape {
+                            line: source.number(),
+                            width: if self.is_spaced_out { cursor.x.div_ceil(2) } else { cursor.x },
+                            ends_dead: last_state == 0,
+                            follows_blank_line: gap.blank_lines > 0 && !is_sheet_row,
+                        };
+                        shape.add(row, cursor.y);
+                        cursor = Point::new(0, cursor.y + 1);
+                    }
+                }
+            }
+        }
+        if cursor.x > 0 {
+            return Err(source
+                .expected(&source.line()[source.line().len()..], "a bracket to close the row"));
+        }
+
+        shape.warnings(&self.declared).for_each(|warning| draft.warn(warning));
+        if self.is_spaced_out {
+            draft.warn(ReadWarning::SpacedOut);
+        }
+        let frame = shape.frame(&self.declared).unwrap_or(shape.size);
+        draft.pattern.cells = sheet.finish(&Default::default())?;
+        draft.pattern.frame = Some(Bounds::new(0, 0, frame.x, frame.y));
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! PNG and GIF images, at a pixel or more a cell.
+
+mod bitmap;
+mod caption;
+mod lattice;
+mod meaning;
+
+pub use self::bitmap::Bitmap;
+use self::caption::Caption;
+use self::lattice::Lattice;
+use self::meaning::States;
+use super::draft::Draft;
+use super::{Problem, ReadError, ReadWarning};
+use crate::cells::{LEAF, LEAF_LEVEL};
+use crate::{Bounds, Cells, Point, Rule};
+use num_bigint::BigInt;
+
+pub fn read(mut bitmap: Bitmap, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+    if bitmap.is_animated {
+        draft.warn(ReadWarning::FirstFrame);
+    }
+    let text = bitmap.caption.take().unwrap_or_default();
+    match Caption::parse(&text, bitmap.size)? {
+        Some(caption) => read_captioned(bitmap, &caption, draft),
+        None => read_bare(bitmap, draft),
+    }
+}
+
+/// One of our own, which gives its rule, its generation and its place.
+fn read_captioned(
+    bitmap: Bitmap,
+    caption: &Caption<'_>,
+    draft: &mut Draft<'_>,
+) -> Result<(), ReadError> {
+    let unknown =
+        |problem: Problem| std::io::Error::other(format!("in the image's text: {problem}"));
+    draft.name_rule(caption.rule).map_err(unknown)?;
+    let drawn_in: Rule = caption.rule.parse().unwrap_or(draft.rule());
+    let bitmap = Lattice::plain(caption.pitch).sample(bitmap);
+    let states = match meaning::has_palette_of(&bitmap, &drawn_in) {
+        true => meaning::by_index(&bitmap, &drawn_in)?,
+        false => meaning::by_own_colours(&bitmap, &drawn_in),
+    };
+    draft.pattern.generation = caption.generation.clone();
+    draft.pattern.cells = cells_of(&bitmap, &states, &caption.corner, draft)?;
+    Ok(())
+}
+
+fn read_bare(mut bitmap: Bitmap, draft: &mut Draft<'_>) -> Result<(), ReadError> {
+    let own_rule = meaning::own_rule(&bitmap).filter(|_| draft.options.symbols.is_none());
+    if own_rule.is_none() {
+        bitmap.merge_equal_colours();
+    }
+    draft.check_stop()?;
+    let lattice = match draft.options.cell_pixels {
+        Some(pixels) => Lattice::plain(pixels.get() as usize),
+        None => Lattice::of(&bitmap),
+    };
+    let is_sure = draft.options.cell_pixels.is_some() || own_rule.is_some() && lattice.line > 0;
+    if lattice.pitch > 1 && !is_sure {
+        draft.warn(ReadWarning::Scale { pixels: lattice.pitch });
+    }
+    let bitmap = lattice.sample(bitmap);
+
+    let states = match own_rule {
+        Some(rule) => {
+            if rule.is_wireworld() {
+                draft.assume_wireworld();
+            }
+            meaning::by_index(&bitmap, &rule)?
+        }
+        None => meaning::by_colours(&bitmap, draft)?,
+    };
+    draft.pattern.cells = cells_of(&bitmap, &states, &Point::default(), draft)?;
+    draft.pattern.frame = Some(Bounds::new(0, 0, bitmap.size.x, bitmap.size.y));
+    Ok(())
+}
+
+/// A cell for each pixel, from `corner` on.
+fn cells_of(
+    bitmap: &Bitmap,
+    states: &States,
+    corner: &Point<BigInt>,
+    draft: &Draft<'_>,
+) -> Result<Cells, ReadError> {
+    // The cells may be in states that the rule lacks, which is reported once they are all read.
+    let highest = bitmap.pixels.iter().map(|&pixel| states[usize::from(pixel)]).max().unwrap_or(0);
+    let mut sheet = draft.sheet_up_to(highest);
+    for (y, row) in (0..).zip(bitmap.rows()) {
+        draft.check_stop()?;
+        for (column, pixels) in (0..).zip(row.chunks(LEAF)) {
+            let mut piece = [0; LEAF];
+            piece
+                .iter_mut()
+                .zip(pixels)
+                .for_each(|(state, &pixel)| *state = states[usize::from(pixel)]);
+            sheet.paint_piece(Point::new(column << LEAF_LEVEL, y), &piece);
+            sheet.check()?;
+        }
+    }
+    sheet.finish(corner)
+}
