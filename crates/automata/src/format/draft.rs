@@ -91,9 +91,10 @@ impl<'a> Draft<'a> {
     /// Takes the rule of a line such as `#R 23/36`. As in Golly, words after it do not matter.
     pub fn name_rule_in_remark(&mut self, text: &str, source: &Lines<'_>) -> Result<(), ReadError> {
         let (first_word, rest) = tagged(text);
-        let has_words_after = !is_rule(text)
-            && is_rule(first_word)
-            && rest.starts_with(|first: char| first.is_alphabetic() || first == '(');
+        let parses = |text: &str| text.len() <= LONGEST_RULE && text.parse::<Rule>().is_ok();
+        let has_words_after = rest.starts_with(|first: char| first.is_alphabetic() || first == '(')
+            && !parses(text)
+            && parses(first_word);
         if has_words_after {
             self.comment(rest);
         }

@@ -72,12 +72,15 @@ pub fn declared(text: &str) -> Option<Format> {
         has_blocks |= starts_block(line);
     };
 
-    // An empty frame has no sides.
-    let goes_on_as_frame =
-        |line: &str| line.starts_with('|') || line == "++" || line == first && first.len() == 2;
+    // A frame with no room in it has no sides.
+    let is_frame = |below: Vec<&str>| match below[..] {
+        [next, ..] if next.starts_with('|') => true,
+        [last] => last == first,
+        _ => false,
+    };
     if is_header(first) || resembles_runs(first) {
         Some(Format::Rle)
-    } else if is_frame_edge(first) && lines.next().is_some_and(goes_on_as_frame) {
+    } else if is_frame_edge(first) && is_frame(lines.clone().take(2).collect()) {
         Some(Format::Framed)
     } else if apgcode::resembles(first) {
         Some(Format::Apgcode)

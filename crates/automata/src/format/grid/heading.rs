@@ -99,13 +99,12 @@ pub fn size_lines(rows: &[&str], most: usize, spacing_of: impl Fn(&[&str]) -> Sp
         let has_no_digits = !body.iter().any(|row| row.contains(char::is_numeric));
         let is_large =
             |line: &&str| numbers_in(line).is_some_and(|all| all.iter().all(|&number| number > 1));
-        heading.iter().all(|line| {
-            has_no_digits
-                || has_other_width(line)
-                    && is_large(line)
-                    && (has_new_digit(line)
-                        || spacing != Spacing::Characters && measure(&[line], spacing).x <= 2)
-        })
+        let is_pair = |line: &&str| numbers_in(line).is_some_and(|all| all.len() == 2);
+        let is_unlike_rows = |line: &&str| match spacing {
+            Spacing::Characters => has_new_digit(line) && (is_pair(line) || has_other_width(line)),
+            _ => has_other_width(line) && (is_pair(line) || has_new_digit(line)),
+        };
+        has_no_digits || heading.iter().all(|line| is_large(line) && is_unlike_rows(line))
     };
     let longest = |must_match| (1..=candidates).rev().find(|&count| are_size(count, must_match));
     longest(true).or_else(|| longest(false)).unwrap_or(0)

@@ -110,13 +110,17 @@ impl Picture {
 
         // A picture repeats its symbols, and has some that a line of punctuation lacks.
         let has_prose = outline.lines_in(Role::Prose).next().is_some();
+        let is_one_row = outline.rows().len() == 1;
+        let small_letters =
+            symbols.iter().filter(|symbol| matches!(symbol, Symbol::Character('a'..='z')));
+        let is_sentence =
+            symbols.len() > 4 || symbols.contains(&Symbol::BLANK) && small_letters.count() > 1;
         let is_picture = match &symbols[..] {
             _ if !is_drawn => true,
-            _ if symbols.iter().all(is_dead) => !has_prose || outline.rows().len() > 1,
+            _ if symbols.iter().all(is_dead) => !has_prose || !is_one_row,
             [only] => is_usual(only) || only.is_among("CW23"),
-            _ if outline.rows().len() == 1 && !symbols.iter().any(is_usual) => {
-                seen[0].count > 2 && symbols.len() <= 4
-            }
+            _ if is_one_row && is_sentence => false,
+            _ if is_one_row && !symbols.iter().any(is_usual) => seen[0].count > 2,
             _ => symbols.len() <= MOST_SYMBOLS || are_states,
         };
         let is_plain = is_drawn && is_plaintext(&symbols) && self.declared.is_absent();
