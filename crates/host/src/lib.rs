@@ -6,7 +6,7 @@
 //! - A [`Budget`] says what long work may use, stops it, and hears how far it has come.
 //! - [`Instant`] is the clock; [`Thread`], [`in_parallel`] and [`Pool`] are the threads.
 //! - [`Slab`] is a large zeroed array on huge pages.
-//! - [`files`] opens, lists and maps files, and [`replace_file`] writes one whole or not at all.
+//! - [`files`] opens and lists files, and [`replace_file`] writes one whole or not at all.
 //! - [`decode`] reads a text file however it was saved, and [`Place`] finds a spot in it.
 //! - [`parse_count`], [`parse_duration`] and [`parse_size`] read quantities as people type them.
 //!

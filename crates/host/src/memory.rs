@@ -52,13 +52,17 @@ fn control_group_limit() -> Option<u64> {
 fn least_limit(memberships: &str, root: &Path) -> Option<u64> {
     let limit = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let (root, file) = match controllers {
-            "" => (root.to_owned(), "memory.max"),
-            "memory" => (root.join("memory"), "memory.limit_in_bytes"),
+        // Past `memory.high` a group is not killed, but slowed almost to a halt.
+        let (root, files) = match controllers {
+            "" => (root.to_owned(), &["memory.max", "memory.high"][..]),
+            _ if controllers.split(',').any(|name| name == "memory") => {
+                (root.join(controllers), &["memory.limit_in_bytes"][..])
+            }
             _ => return None,
         };
-        let read = |group| fs::read_to_string(root.join(group).join(file)).ok();
-        Path::new(group).ancestors().filter_map(|group| read(group)?.trim().parse().ok()).min()
+        let folders = Path::new(group).ancestors().map(|group| root.join(group));
+        let paths = folders.flat_map(|folder| files.iter().map(move |file| folder.join(file)));
+        paths.filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok()).min()
     };
     memberships.lines().filter_map(limit).min()
 }
@@ -73,6 +77,9 @@ mod tests {
         for (file, limit) in [
             ("user/memory.max", "2000\n"),
             ("user/job/memory.max", "max\n"),
+            ("user/slowed/memory.high", "1500\n"),
+            ("user/slowed/job/memory.high", "max\n"),
+            ("user/slowed/job/memory.max", "1800\n"),
             ("memory/memory.limit_in_bytes", "1000\n"),
         ] {
             let path = root.path().join(file);
@@ -82,6 +89,7 @@ mod tests {
         let limit = |memberships| least_limit(memberships, root.path());
         assert_eq!(limit("0::/user/job\n"), Some(2000));
         assert_eq!(limit("4:memory:/hidden/from/us\n1:cpu:/user\n0::/\n"), Some(1000));
+        assert_eq!(limit("0::/user/slowed/job\n"), Some(1500));
         assert_eq!(limit("0::/other\n"), None);
     }
 }

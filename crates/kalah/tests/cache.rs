@@ -91,3 +91,21 @@ fn building_keeps_to_the_memory_cap_and_clearing_spares_other_files() {
     assert!(cache.clear().unwrap() > 0);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
+
+#[test]
+fn a_table_that_is_truncated_while_in_use_still_gives_the_right_value() {
+    let folder = tempfile::tempdir().unwrap();
+    solve(folder.path());
+    let mut options = EngineOptions::default();
+    options.cache = Some(folder.path().to_owned());
+    let mut engine = Engine::new(options);
+    let value_of = |engine: &mut Engine, seeds| {
+        let game = Game::new(Position::start(4, seeds).unwrap(), Rules::default());
+        engine.analyze(&game, Scope::BestMove, &Limits::default()).value.exact()
+    };
+    assert_eq!(value_of(&mut engine, 4), Some(2));
+    for file in fs::read_dir(folder.path()).unwrap() {
+        fs::File::create(file.unwrap().path()).unwrap();
+    }
+    assert_eq!(value_of(&mut engine, 3), value_of(&mut Engine::default(), 3));
+}

@@ -1,8 +1,9 @@
 //! What a folder holds, and where ours are.
 
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
 
 use etcetera::BaseStrategy;
 
@@ -39,16 +40,45 @@ pub fn info(path: &Path) -> Option<FileInfo> {
 /// # Errors
 /// If the folder is missing or cannot be read.
 pub fn list(folder: &Path) -> io::Result<Vec<FileInfo>> {
-    let entries = fs::read_dir(folder)?.flatten();
-    Ok(entries.filter_map(|entry| info(&entry.path())).collect())
+    Ok(entries(folder)?.filter_map(|path| info(&path)).collect())
 }
 
-/// Makes a folder, and any above it that are missing. It may exist already.
+/// The paths in `folder` one by one, in no order. This suits a folder of a million files.
+///
+/// # Errors
+/// If the folder is missing or cannot be read.
+pub fn entries(folder: &Path) -> io::Result<impl Iterator<Item = PathBuf> + use<>> {
+    Ok(fs::read_dir(folder)?.flatten().map(|entry| entry.path()))
+}
+
+/// The folder that holds `path`.
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Returns once the names in `folder` are on the disk.
+pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
+    // Windows opens no folders, nor does Unix one that we may write but not list.
+    let Ok(folder) = fs::File::open(folder) else { return Ok(()) };
+    match folder.sync_all() {
+        // Some network file systems cannot sync one.
+        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => {
+            Ok(())
+        }
+        outcome => outcome,
+    }
+}
+
+/// Makes a folder, and any above it that are missing, so that they survive a power cut. It may
+/// exist already.
 ///
 /// # Errors
 /// Whatever the file system reports.
 pub fn create_folder(folder: &Path) -> io::Result<()> {
-    fs::create_dir_all(folder)
+    let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+    let missing: Vec<&Path> = folder.ancestors().take_while(is_missing).collect();
+    fs::create_dir_all(folder)?;
+    missing.into_iter().try_for_each(|made| sync_folder(folder_of(made)))
 }
 
 /// The folder that `PLANSZA_CACHE` names, or else ours in the system's cache folder.

@@ -4,6 +4,8 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use super::folder::{folder_of, sync_folder};
+
 /// A file that nobody else can lock until this is dropped. Anyone may still read it.
 #[derive(Debug)]
 pub struct LockedFile(File);
@@ -16,7 +18,9 @@ impl LockedFile {
     pub fn open(path: &Path) -> io::Result<Option<Self>> {
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(false);
-        Ok(open_alone(options, path)?.map(Self))
+        let file = open_alone(options, path)?;
+        sync_folder(folder_of(path))?;
+        Ok(file.map(Self))
     }
 
     /// Reads from the byte at `offset` on.
@@ -37,14 +41,19 @@ impl LockedFile {
         self.0.set_len(length)
     }
 
-    /// Adds bytes at the end, and returns once they are on the disk.
+    /// Adds bytes at the end, and says where they start once they are on the disk.
     ///
     /// # Errors
     /// Whatever the file system reports.
-    pub fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.0.seek(SeekFrom::End(0))?;
-        self.0.write_all(bytes)?;
-        self.0.sync_data()
+    pub fn append(&mut self, bytes: &[u8]) -> io::Result<u64> {
+        let start = self.0.seek(SeekFrom::End(0))?;
+        if let Err(error) = self.0.write_all(bytes) {
+            // A full disk may have taken a part of them.
+            let _ = self.0.set_len(start);
+            return Err(error);
+        }
+        self.0.sync_data()?;
+        Ok(start)
     }
 }
 
@@ -80,7 +89,7 @@ mod tests {
         assert!(LockedFile::open(&path).unwrap().is_none());
         file.append(b"one, tw").unwrap();
         file.truncate(5).unwrap();
-        file.append(b"three").unwrap();
+        assert_eq!(file.append(b"three").unwrap(), 5);
         assert_eq!(io::read_to_string(file.read_from(1).unwrap()).unwrap(), "ne, three");
         drop(file);
         assert!(LockedFile::open(&path).unwrap().is_some());

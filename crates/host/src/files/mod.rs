@@ -3,33 +3,36 @@
 //! The other libraries reach the file system only through here, so this is the one module to
 //! replace where there is none.
 
+mod attributes;
+mod draft;
 mod folder;
 mod input;
 mod locked;
-mod mapped;
 mod replace;
 mod state;
+mod target;
 mod tree;
 mod writing;
 
 use std::fs;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
-pub use self::folder::{FileInfo, cache_folder, create_folder, info, list};
+pub use self::draft::{UNFINISHED, remove_unfinished};
+pub use self::folder::{FileInfo, cache_folder, create_folder, entries, info, list};
 pub use self::input::{Input, LARGEST_FILE, OpenError};
 pub use self::locked::LockedFile;
-pub use self::mapped::MappedFile;
-pub use self::replace::replace_file;
+pub use self::replace::{check_writable, replace_file};
 pub use self::state::{FolderLock, state_folder};
+pub use self::target::{is_standard_output, is_stream};
 pub use self::tree::{is_hidden, list_all_below, real_path};
-pub use self::writing::{create, raise_open_limit, replace_unsynced, write_new};
+pub use self::writing::{check_folder, create, raise_open_limit, replace_unsynced, write_new};
 
 /// Opens a file for reading.
 ///
 /// # Errors
 /// Whatever the file system reports.
-pub fn open(path: &Path) -> io::Result<impl Read + Send + use<>> {
+pub fn open(path: &Path) -> io::Result<impl Read + Seek + Send + use<>> {
     fs::File::open(path)
 }
 

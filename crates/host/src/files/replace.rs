@@ -1,18 +1,27 @@
-//! Saving that never leaves half a file.
+//! Saving that never leaves half a file, and respects what is there.
 //!
-//! We promise that on Linux a kill leaves no temporary file behind. The atomic-write-file crate can
-//! keep that promise only by failing every save in a sandbox that cannot name a nameless file, so
-//! that part is ours, and tempfile does the rest.
+//! The content is first written whole, to a draft. The draft then takes the old file's place, if it
+//! can be made its equal in all but content. If not, it is copied into the old file.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 
-/// Gives the file at `path` the content that `write` produces, whole or not at all.
+use super::attributes;
+use super::draft::Draft;
+use super::folder::{folder_of, sync_folder};
+use super::target::Target;
+
+/// Gives the file at `path` the content that `write` produces, whole or not at all, and returns
+/// once that is on the disk.
 ///
-/// The content goes to a temporary file beside it, which is synced and then renamed. An existing
-/// file keeps its permissions, and a symbolic link keeps pointing at it. A device or a pipe cannot
-/// be replaced, and is written directly.
+/// An existing file must be writable. It keeps its owner, group, permissions and links, but not a
+/// setuid or setgid bit. A device, a pipe or a descriptor such as `/dev/stdout` is written to as
+/// it is.
+///
+/// A file with hard links, another user's, or one in a folder that is closed to us cannot be
+/// exchanged in one step. It is overwritten once the content is complete and has room, so only a
+/// kill or a power cut during that copy can damage it.
 ///
 /// # Errors
 /// Whatever `write` or the file system reports. The old file is then untouched.
@@ -20,89 +29,109 @@ pub fn replace_file<T, E: From<io::Error>>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<T, E>,
 ) -> Result<T, E> {
-    let existing = fs::metadata(path).ok();
-    match &existing {
-        Some(metadata) if !metadata.is_file() => return fill(&File::create(path)?, write),
-        Some(metadata) if metadata.permissions().readonly() => {
-            let cause = io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only");
-            return Err(cause.into());
-        }
-        _ => {}
-    }
-    let target = behind_links(path)?;
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
-    let complete = |file: &File| {
-        if let Some(metadata) = existing {
-            file.set_permissions(metadata.permissions())?;
-        }
-        let value = fill(file, write)?;
-        file.sync_all()?;
-        Ok::<T, E>(value)
+    let path = match Target::of(path)? {
+        Target::Stream(stream) => return fill(&stream.open()?, write),
+        Target::File(path) => path,
     };
-    let mut names = tempfile::Builder::new();
-    names.prefix(".plansza-");
-    let (value, temporary) = if let Some(file) = nameless::create(folder) {
-        let value = complete(&file)?;
-        (value, names.make_in(folder, |name| nameless::link(&file, name))?.into_temp_path())
-    } else {
-        // Made by `File::create_new`, so that it gets the usual permissions and not private ones.
-        let temporary = names.make_in(folder, |name| File::create_new(name))?;
-        let value = complete(temporary.as_file())?;
-        (value, temporary.into_temp_path())
-    };
-    temporary.persist(&target).map_err(|failure| failure.error)?;
+    let replacement = Replacement::prepare(&path)?;
+    let value = fill(replacement.content(), write)?;
+    replacement.complete(&path)?;
     Ok(value)
 }
 
-/// Where a chain of symbolic links ends, whether or not a file is there yet.
-fn behind_links(path: &Path) -> io::Result<PathBuf> {
-    /// As many as Linux follows.
-    const MOST_LINKS: usize = 40;
-    let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        let Ok(next) = fs::read_link(&path) else { return Ok(path) };
-        path.pop();
-        path.push(next);
-    }
-    Err(io::Error::other("its symbolic links go round in a circle"))
-}
-
-/// A file that gets its name only when it is whole leaves nothing behind if we are killed.
-#[cfg(target_os = "linux")]
-mod nameless {
-    use std::os::fd::AsRawFd;
-
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
-
-    use super::{File, Path, io};
-
-    pub fn create(folder: &Path) -> Option<File> {
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        let open = || rustix::fs::open(folder, flags, Mode::from(0o666)).ok().map(File::from);
-        // Some sandboxes make such a file and then cannot name it, which must be known beforehand.
-        let trial = open()?;
-        tempfile::Builder::new().make_in(folder, |name| link(&trial, name)).ok()?;
-        open()
-    }
-
-    pub fn link(file: &File, name: &Path) -> io::Result<()> {
-        let handle = format!("/proc/self/fd/{}", file.as_raw_fd());
-        Ok(rustix::fs::linkat(CWD, &handle, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+/// Says beforehand whether [`replace_file`] could write `path`, and changes nothing.
+///
+/// # Errors
+/// If the folder is missing, it or the file is not writable, or the disk is full.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    match Target::of(path)? {
+        Target::Stream(stream) => stream.check(),
+        Target::File(path) => Replacement::prepare(&path)?.content().write_all(b"\n"),
     }
 }
 
-#[cfg(not(target_os = "linux"))]
-mod nameless {
-    use super::{File, Path, io};
+/// A way for new content to reach an ordinary file.
+enum Replacement {
+    /// The draft gets the file's name.
+    Rename { draft: Draft, old: Option<File> },
+    /// The draft is copied into the file.
+    Overwrite { draft: File, old: File },
+}
 
-    pub fn create(_: &Path) -> Option<File> {
-        None
+impl Replacement {
+    fn prepare(path: &Path) -> io::Result<Self> {
+        // Renaming asks nothing of the old file, so this is what asks whether we may change it.
+        let old = match File::options().write(true).open(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                return Ok(Self::Rename { draft: Draft::beside(path)?, old: None });
+            }
+            opened => opened?,
+        };
+        let metadata = old.metadata()?;
+        // The system would let root pass.
+        if metadata.permissions().readonly() {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        match Draft::beside(path) {
+            Ok(draft)
+                if !attributes::has_other_names(&metadata)
+                    && attributes::copy(&old, draft.file()).is_ok() =>
+            {
+                Ok(Self::Rename { draft, old: Some(old) })
+            }
+            Err(error) if error.kind() == ErrorKind::StorageFull => Err(error),
+            _ => {
+                let draft =
+                    tempfile::tempfile_in(folder_of(path)).or_else(|_| tempfile::tempfile())?;
+                Ok(Self::Overwrite { draft, old })
+            }
+        }
     }
 
-    pub fn link(_: &File, _: &Path) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
+    fn content(&self) -> &File {
+        match self {
+            Self::Rename { draft, .. } => draft.file(),
+            Self::Overwrite { draft, .. } => draft,
+        }
     }
+
+    fn complete(self, path: &Path) -> io::Result<()> {
+        let (mut draft, old) = match self {
+            Self::Overwrite { draft, old } => return overwrite(&old, &draft),
+            Self::Rename { draft, old } => (draft, old),
+        };
+        draft.file().sync_all()?;
+        match (draft.name(path), old) {
+            (Ok(()), _) => sync_folder(folder_of(path)),
+            // A file that is mounted by itself, as into a container, cannot lose its name.
+            (Err(error), Some(old)) if error.kind() == ErrorKind::ResourceBusy => {
+                overwrite(&old, draft.file())
+            }
+            (Err(error), _) => Err(error),
+        }
+    }
+}
+
+/// Copies `content` into `old`, which stays as it is if there is no room.
+fn overwrite(mut old: &File, mut content: &File) -> io::Result<()> {
+    let metadata = old.metadata()?;
+    let new_length = content.metadata()?.len();
+
+    // What lies past the old end goes first: only that needs more room, and it can be taken back.
+    content.seek(SeekFrom::Start(metadata.len()))?;
+    old.seek(SeekFrom::End(0))?;
+    if let Err(error) = io::copy(&mut content, &mut old).and_then(|_| old.sync_data()) {
+        old.set_len(metadata.len())?;
+        return Err(error);
+    }
+
+    // This is refused for another user's file, from which the writing itself takes those bits.
+    let _ = old.set_permissions(attributes::unprivileged(&metadata));
+    content.rewind()?;
+    old.rewind()?;
+    io::copy(&mut content.take(metadata.len()), &mut old)?;
+    old.set_len(new_length)?;
+    old.sync_all()
 }
 
 fn fill<T, E: From<io::Error>>(
@@ -117,6 +146,8 @@ fn fill<T, E: From<io::Error>>(
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]
@@ -159,5 +190,38 @@ mod tests {
             assert!(link.is_symlink());
             assert_eq!(fs::read(&file).unwrap(), content);
         }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn hard_links_stay_one_file_whether_it_grows_shrinks_or_fails() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+        fs::write(&file, "old").unwrap();
+        fs::hard_link(&file, &link).unwrap();
+        for content in ["a longer text", "short", "equal"] {
+            replace_file(&link, |out| out.write_all(content.as_bytes())).unwrap();
+            assert_eq!(fs::read_to_string(&file).unwrap(), content);
+        }
+        let failed: io::Result<()> = replace_file(&link, |out| {
+            out.write_all(&[0; 1 << 17])?;
+            Err(io::Error::other("disk full"))
+        });
+        assert!(failed.is_err());
+        assert_eq!(fs::read_to_string(&file).unwrap(), "equal");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn extended_attributes_are_kept() {
+        use rustix::fs::{XattrFlags, getxattr, setxattr};
+
+        let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let is_supported = setxattr(&*file, "user.mark", b"5", XattrFlags::empty()).is_ok();
+        replace_file(&file, |out| out.write_all(b"new")).unwrap();
+        let mut value = [0_u8];
+        let is_kept = getxattr(&*file, "user.mark", &mut value).is_ok() && value == *b"5";
+        assert_eq!(is_kept, is_supported);
     }
 }

@@ -5,6 +5,9 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::draft::Draft;
+use super::folder::{folder_of, sync_folder};
+
 /// Opens a file for writing as it goes, such as a log, in place of any that has its name.
 ///
 /// # Errors
@@ -13,29 +16,40 @@ pub fn create(path: &Path) -> io::Result<impl Write + Send + use<>> {
     File::create(path)
 }
 
-/// Writes a file that must not exist yet, so that two processes never take the same name.
+/// Writes a file that must not exist yet, so that two processes never take the same name. It
+/// appears whole or not at all, and is then on the disk.
 ///
 /// # Errors
 /// [`io::ErrorKind::AlreadyExists`] if the name is taken, or whatever the file system reports.
 pub fn write_new(path: &Path, content: &[u8]) -> io::Result<()> {
-    File::create_new(path)?.write_all(content)
+    let draft = Draft::beside(path)?;
+    draft.file().write_all(content)?;
+    draft.file().sync_all()?;
+    draft.name_new(path)?;
+    sync_folder(folder_of(path))
+}
+
+/// Says beforehand whether new files can be made in `folder`, and changes nothing.
+///
+/// # Errors
+/// If it is missing or not writable.
+pub fn check_folder(folder: &Path) -> io::Result<()> {
+    Draft::beside(&folder.join("new")).map(drop)
 }
 
 /// Gives the file at `path` the `parts` as its content, without waiting for the disk.
 ///
-/// Other processes see the old file or the whole new one, but a power cut may damage it, so it
-/// should carry a checksum. A kill may leave a file beside it whose name starts with `unfinished`.
+/// Other processes see the old file or the whole new one, but a power cut may damage it. So it is
+/// for a file that is checked before use, and can be made again.
 ///
 /// # Errors
 /// Whatever the file system reports.
-pub fn replace_unsynced(path: &Path, unfinished: &str, parts: &[&[u8]]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let mut file = tempfile::Builder::new().prefix(unfinished).tempfile_in(folder)?;
+pub fn replace_unsynced(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
+    let mut draft = Draft::beside(path)?;
     for part in parts {
-        file.write_all(part)?;
+        draft.file().write_all(part)?;
     }
-    file.persist(path)?;
-    Ok(())
+    draft.name(path)
 }
 
 /// Lets this process have so many files and sockets open at once, as far as the system allows.
@@ -59,7 +73,7 @@ mod tests {
         assert_eq!(write_new(&path, b"second").unwrap_err().kind(), io::ErrorKind::AlreadyExists);
         assert_eq!(fs::read(&path).unwrap(), b"first");
 
-        replace_unsynced(&path, ".part-", &[b"thi", b"rd"]).unwrap();
+        replace_unsynced(&path, &[b"thi", b"rd"]).unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"third");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

@@ -4,16 +4,18 @@
 //! version, the layer and the CRC-32 of its values, then the values. A file gets its name only
 //! when it is whole, and is believed only if its header is exactly the one that its content
 //! calls for. So nothing needs a lock or a sync: the worst that can happen is a rebuild.
+//!
+//! A file is read into memory and not mapped, so nothing that is done to it later reaches a search.
 
 use std::collections::BTreeMap;
-use std::io;
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use plansza_host::files::{self, FileInfo, MappedFile};
-use plansza_host::{Budget, format_size};
+use plansza_host::files::{self, FileInfo};
+use plansza_host::{Budget, Slab, format_size};
 
-use super::{Endgames, LayerId, LayerValues};
+use super::{Endgames, LayerId};
 use crate::allowance::Allowance;
 
 use crate::{Capture, EngineOptions, Limits, Position};
@@ -21,9 +23,11 @@ use crate::{Capture, EngineOptions, Limits, Position};
 /// The version of the files, to be raised whenever the layout of a layer changes.
 const VERSION: u32 = 1;
 /// The bytes before the values.
-pub(super) const HEADER: usize = 128;
-/// How the name of a file that is still being written starts.
-const UNFINISHED: &str = ".kalah-unfinished-";
+const HEADER: usize = 128;
+/// The bytes that are read between two looks at the allowance.
+const CHUNK: usize = 1 << 18;
+/// How the name of a file that is still being written starts, in this version or an earlier one.
+const UNFINISHED: [&str; 2] = [files::UNFINISHED, ".kalah-unfinished-"];
 
 /// A folder that keeps endgame tables between runs. Deleting it loses nothing but time.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -130,7 +134,7 @@ impl Cache {
             budget.report(Some(share), format_args!("checking {}", file.info.path.display()));
             checked_bytes += file.info.bytes;
             let Some(id @ LayerId { pits, capture, seeds }) = file.layer else { continue };
-            let is_sound = self.load(id, &allowance).is_some();
+            let is_sound = self.is_sound(id, &allowance);
             // A check that was stopped says nothing about its file.
             budget.check().map_err(io::Error::other)?;
 
@@ -186,10 +190,8 @@ impl Cache {
         for id in (0..=seeds).map(|seeds| LayerId { pits, capture, seeds }) {
             let stopped = BuildError::Stopped(id.seeds);
             table.grow(options.threads, None, &allowance).or(Err(stopped))?;
-            if let LayerValues::Built(values) = &table.layers[id.seeds as usize].values
-                && self.load(id, &allowance).is_none()
-            {
-                self.store(id, values)?;
+            if !self.is_sound(id, &allowance) {
+                self.store(id, &table.layers[id.seeds as usize].values)?;
             }
             let whole = table.bytes_at(seeds + 1);
             progress(table.bytes(), whole);
@@ -199,22 +201,36 @@ impl Cache {
         Ok(())
     }
 
-    /// Maps a layer, if its file is there and sound.
-    pub(super) fn load(&self, id: LayerId, allowance: &Allowance<'_>) -> Option<MappedFile> {
-        /// The bytes that are checked between two looks at the allowance.
-        const CHUNK: usize = 1 << 18;
+    /// Reads a layer, if its file is there and sound.
+    pub(super) fn load(&self, id: LayerId, allowance: &Allowance<'_>) -> Option<Slab<u8>> {
+        let mut file = self.open(id)?;
+        let mut values = Slab::zeroed(id.bytes().try_into().ok()?).ok()?;
+        for chunk in values.chunks_mut(CHUNK) {
+            file.read(chunk, allowance)?;
+        }
+        file.matches_its_header().then_some(values)
+    }
+
+    /// Whether a layer's file is there and sound. This takes next to no memory.
+    fn is_sound(&self, id: LayerId, allowance: &Allowance<'_>) -> bool {
+        let Some(mut file) = self.open(id) else { return false };
+        let mut chunk = vec![0; CHUNK];
+        let starts = (0..id.bytes()).step_by(CHUNK);
+        let mut lengths = starts.map(|start| (id.bytes() - start).min(CHUNK as u64) as usize);
+        lengths.all(|length| file.read(&mut chunk[..length], allowance).is_some())
+            && file.matches_its_header()
+    }
+
+    /// Opens a layer's file, if it has the right length.
+    fn open(&self, id: LayerId) -> Option<LayerReader<impl Read + use<>>> {
         let path = self.folder.join(file_name(id));
         if files::info(&path)?.bytes.checked_sub(HEADER as u64)? != id.bytes() {
             return None;
         }
-        let file = MappedFile::open(&path).ok()?;
-        let (found, values) = file.split_at_checked(HEADER)?;
-        let mut checksum = crc32fast::Hasher::new();
-        for chunk in values.chunks(CHUNK) {
-            allowance.check(0).ok()?;
-            checksum.update(chunk);
-        }
-        (found == header(id, checksum.finalize()).as_bytes()).then_some(file)
+        let mut file = files::open(&path).ok()?;
+        let mut header = [0; HEADER];
+        file.read_exact(&mut header).ok()?;
+        Some(LayerReader { id, file, header, checksum: crc32fast::Hasher::new() })
     }
 
     /// Whether a search stores a table of this size by itself.
@@ -244,7 +260,7 @@ impl Cache {
         files::create_folder(&self.folder)?;
         let header = header(id, crc32fast::hash(values));
         let path = self.folder.join(file_name(id));
-        files::replace_unsynced(&path, UNFINISHED, &[header.as_bytes(), values])
+        files::replace_unsynced(&path, &[header.as_bytes(), values])
     }
 
     /// The files of the folder that are ours.
@@ -253,6 +269,29 @@ impl Cache {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
             listed => Ok(listed?.into_iter().filter_map(CacheFile::recognise).collect()),
         }
+    }
+}
+
+/// A layer's file, whose values are being read.
+struct LayerReader<R> {
+    id: LayerId,
+    file: R,
+    header: [u8; HEADER],
+    /// Of the values so far.
+    checksum: crc32fast::Hasher,
+}
+
+impl<R: Read> LayerReader<R> {
+    /// Fills `chunk` with the next values, unless the file or the allowance ends.
+    fn read(&mut self, chunk: &mut [u8], allowance: &Allowance<'_>) -> Option<()> {
+        allowance.check(0).ok()?;
+        self.file.read_exact(chunk).ok()?;
+        self.checksum.update(chunk);
+        Some(())
+    }
+
+    fn matches_its_header(self) -> bool {
+        self.header == header(self.id, self.checksum.finalize()).as_bytes()
     }
 }
 
@@ -266,7 +305,7 @@ impl CacheFile {
     fn recognise(info: FileInfo) -> Option<Self> {
         let name = info.path.file_name()?.to_str()?;
         let layer = layer_named(name);
-        let is_ours = layer.is_some() || name.starts_with(UNFINISHED);
+        let is_ours = layer.is_some() || UNFINISHED.iter().any(|start| name.starts_with(start));
         (is_ours && info.is_file).then_some(Self { info, layer })
     }
 

@@ -17,11 +17,9 @@ mod moves;
 mod tile;
 mod writer;
 
-use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use plansza_host::Slab;
-use plansza_host::files::MappedFile;
 
 pub use cache::{BuildError, Cache, CacheListing, CachedTable};
 
@@ -72,26 +70,10 @@ struct SplitBlock {
     width: usize,
 }
 
-enum LayerValues {
-    Built(Arc<Slab<u8>>),
-    Cached(MappedFile),
-}
-
-impl Deref for LayerValues {
-    type Target = [u8];
-
-    #[inline(always)]
-    fn deref(&self) -> &[u8] {
-        match self {
-            Self::Built(slab) => slab,
-            Self::Cached(file) => &file[cache::HEADER..],
-        }
-    }
-}
-
 struct TableLayer {
     blocks: Vec<SplitBlock>,
-    values: LayerValues,
+    /// Shared with the thread that writes them to the cache.
+    values: Arc<Slab<u8>>,
 }
 
 /// The table for one width and capture rule.
@@ -181,14 +163,14 @@ impl Endgames {
         let id = self.layer_id(self.reach());
         self.moves.resize_with(id.seeds as usize, OnceLock::new);
         let values = match cache.and_then(|cache| cache.load(id, allowance)) {
-            Some(file) => LayerValues::Cached(file),
+            Some(slab) => Arc::new(slab),
             None => {
                 let slab = Arc::new(build::layer(self, id, threads, allowance)?);
                 let table_bytes = self.bytes_at(id.seeds + 1);
                 if let Some(cache) = cache.filter(|_| Cache::keeps_unasked(table_bytes)) {
                     self.writer.get_or_insert_with(CacheWriter::start).write(cache, id, &slab);
                 }
-                LayerValues::Built(slab)
+                slab
             }
         };
         self.layers.push(TableLayer { blocks: id.blocks(), values });
