@@ -242,13 +242,14 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadErr
     Ok(())
 }
 
-/// Writes each distinct entry once.
+/// Writes each distinct entry once, as far as there is room to remember them.
 struct MacrocellWriter<'a> {
     out: &'a mut dyn Write,
     cells: &'a Cells,
     binary: bool,
-    memory: u64,
-    /// The entries that `memory` has room for.
+    /// The entries so far, which are numbered from 1.
+    written: u32,
+    /// The entries that the memory cap has room for.
     room: u64,
     numbers: HashMap<Macrocell, u32>,
     nodes: HashMap<(NodeId, u32), u32>,
@@ -266,7 +267,8 @@ impl MacrocellWriter<'_> {
         } else if let Some(&number) = self.numbers.get(&entry) {
             return Ok(number);
         } else if self.numbers.len() as u64 > self.room {
-            return Err(WriteError::OutOfMemory(Format::Macrocell, self.memory));
+            // To list an entry twice only makes the file longer.
+            self.numbers.clear();
         }
         match entry {
             Macrocell::States([a, b, c, d]) => writeln!(self.out, "1 {a} {b} {c} {d}")?,
@@ -284,9 +286,10 @@ impl MacrocellWriter<'_> {
                 )?;
             }
         }
-        let number = self.numbers.len() as u32 + 1;
-        self.numbers.insert(entry, number);
-        Ok(number)
+        self.written =
+            self.written.checked_add(1).ok_or(WriteError::TooLarge(Format::Macrocell))?;
+        self.numbers.insert(entry, self.written);
+        Ok(self.written)
     }
 
     fn parts(
@@ -361,7 +364,7 @@ pub fn write(pattern: &Pattern, budget: &Budget, out: &mut dyn Write) -> Result<
         out,
         cells,
         binary,
-        memory,
+        written: 0,
         room,
         numbers: HashMap::new(),
         nodes: HashMap::new(),

@@ -6,7 +6,10 @@ use hashbrown::HashMap;
 
 use crate::format::apgcode;
 use crate::rule::NEIGHBOURS;
-use crate::{Cell, Neighbourhood, Pattern, Point, Rule, Topology};
+use crate::{Bounds, Cell, Neighbourhood, Pattern, Point, Rule, RunError, Topology};
+
+/// A larger object has no apgcode.
+const LONGEST_SIDE: i64 = 1024;
 
 /// What the commonest objects of Life are called.
 const NAMES: [(&str, &str); 26] = [
@@ -116,26 +119,54 @@ impl Object {
         }
     }
 
-    /// A whole pattern that comes back after `period` generations, moved by `shift`.
-    pub(super) fn of_pattern(pattern: &Pattern, period: u64, shift: Point) -> Self {
+    /// A whole pattern that comes back after `period` generations, moved by `shift`. It fails if
+    /// working out the apgcode would take more memory than the `cap`.
+    pub(super) fn of_pattern(
+        pattern: &Pattern,
+        period: u64,
+        shift: Point,
+        cap: u64,
+    ) -> Result<Self, RunError> {
         /// With more cells than this in all its phases, it goes without an apgcode.
         const MOST_CELLS: u64 = 1 << 21;
+        /// For a cell in two phases, and for its surroundings in [`step`].
+        const BYTES_A_CELL: u64 = 320;
         let rule = pattern.rule();
-        let corner = pattern.extent().corner();
-        let at_origin = pattern.cells().clone().translated(-corner.x, -corner.y);
-        let first = at_origin.list((MOST_CELLS / period) as usize);
-        let first = first.filter(|_| rule.topology() == Topology::PLANE);
+        let cells = pattern.cells();
+        let population = cells.population();
+        let is_small = |bounds: &Bounds| {
+            population <= (MOST_CELLS / period).into()
+                && *(&bounds.width).max(&bounds.height) <= LONGEST_SIDE.unsigned_abs().into()
+        };
+        let may_have_code = has_codes(rule) && rule.topology() == Topology::PLANE;
+        let Some(bounds) = cells.bounds().filter(is_small).filter(|_| may_have_code) else {
+            return Ok(Self::new(rule, None::<Vec<Cell>>, period, shift));
+        };
+        if population * BYTES_A_CELL > cap.into() {
+            return Err(RunError::CensusTooLarge { cap });
+        }
+
+        // Each phase is made only when the one before it has been coded.
+        let first = cells.clone().translated(-bounds.x, -bounds.y).list(MOST_CELLS as usize);
         let phases = std::iter::successors(first, |cells| Some(step(rule, cells)));
-        Self::new(rule, &phases.take(period as usize).collect::<Vec<_>>(), period, shift)
+        Ok(Self::new(rule, phases.take(period as usize), period, shift))
     }
 
     /// It gets an apgcode from its `phases`, unless there are none.
-    pub(super) fn new(rule: &Rule, phases: &[Vec<Cell>], period: u64, shift: Point) -> Self {
+    pub(super) fn new(
+        rule: &Rule,
+        phases: impl IntoIterator<Item = impl AsRef<[Cell]>>,
+        period: u64,
+        shift: Point,
+    ) -> Self {
         let mut object = Self { period, dx: shift.x, dy: shift.y, apgcode: None, name: None };
-        let has_code = rule.states() == 2 && rule.neighbourhood() != Neighbourhood::Hexagonal;
-        if has_code && let Some(shape) = canonical(phases) {
+        let mut phases = phases.into_iter().peekable();
+        let population = phases.peek().map_or(0, |first| first.as_ref().len());
+        if has_codes(rule)
+            && let Some(shape) = canonical(phases)
+        {
             let code = match object.behaviour() {
-                Behaviour::Still => format!("xs{}_{shape}", phases[0].len()),
+                Behaviour::Still => format!("xs{population}_{shape}"),
                 Behaviour::Oscillates => format!("xp{period}_{shape}"),
                 Behaviour::Travels => format!("xq{period}_{shape}"),
             };
@@ -148,17 +179,26 @@ impl Object {
     }
 }
 
+fn has_codes(rule: &Rule) -> bool {
+    rule.states() == 2 && rule.neighbourhood() != Neighbourhood::Hexagonal
+}
+
 /// The shortest code of any phase in any orientation, and of those the first in ASCII order.
-fn canonical(phases: &[Vec<Cell>]) -> Option<String> {
-    let codes =
-        phases.iter().flat_map(|cells| (0..8).map(move |symmetry| code_of(cells, symmetry)));
-    let codes = codes.collect::<Option<Vec<String>>>()?;
-    codes.into_iter().min_by(|a, b| a.len().cmp(&b.len()).then_with(|| a.cmp(b)))
+fn canonical(phases: impl Iterator<Item = impl AsRef<[Cell]>>) -> Option<String> {
+    let mut best: Option<String> = None;
+    for cells in phases {
+        for symmetry in 0..8 {
+            let code = code_of(cells.as_ref(), symmetry)?;
+            if best.as_ref().is_none_or(|best| (code.len(), &code) < (best.len(), best)) {
+                best = Some(code);
+            }
+        }
+    }
+    best
 }
 
 /// The code of `cells` in one of their eight orientations, unless they are too large for one.
 fn code_of(cells: &[Cell], symmetry: u8) -> Option<String> {
-    const LONGEST_SIDE: i64 = 1024;
     // Bit 2 exchanges the axes; then bits 0 and 1 reverse one each.
     let sign = |bit: u8| if symmetry >> bit & 1 == 0 { 1 } else { -1 };
     let oriented = |cell: &Cell| {

@@ -19,6 +19,8 @@ const LONG_PERIOD: u64 = 4 * SHORT_PERIODS;
 const LONGEST_ASH_PERIOD: usize = 120;
 /// The fewest generations between two tries at a census.
 const LEAST_STRIDE: u64 = 64;
+/// The memory cap is so many times what the checkpoints may take.
+const CAP_TO_CHECKPOINTS: u64 = 16;
 /// With more leaves than this, even single steps are left to hashing.
 const MOST_TILED_LEAVES: u64 = 1 << 20;
 
@@ -66,12 +68,23 @@ impl Trial {
     }
 
     fn universe(&self, pattern: &Pattern) -> Result<Universe, RunError> {
+        // The engine gets what is left by the start, the pattern that it loads, and its result,
+        // but at least a quarter. Whole mebibytes read best in errors.
         let mut options = self.run.clone();
+        let held = self.start.memory() + 2 * pattern.memory();
+        let cap = self.budget.memory();
+        options.memory = Some(cap.saturating_sub(held >> 20 << 20).max(cap / 4));
+
         // Single steps of a small pattern are quickest without hashing.
         if options.engine == EngineKind::Auto && pattern.rule().topology() == Topology::PLANE {
-            let leaves =
-                pattern.cells().placed_leaves(&pattern.extent().corner(), MOST_TILED_LEAVES);
-            options.engine = if leaves.is_some() { EngineKind::Tiles } else { EngineKind::Hash };
+            if pattern.cells().occupied_leaves() <= MOST_TILED_LEAVES.into() {
+                options.engine = EngineKind::Tiles;
+                match Universe::new(pattern.clone(), &options) {
+                    Err(RunError::TooLarge(_)) => {}
+                    outcome => return outcome,
+                }
+            }
+            options.engine = EngineKind::Hash;
         }
         Universe::new(pattern.clone(), &options)
     }
@@ -87,6 +100,10 @@ impl Trial {
 
     fn first_checkpoint(&self) -> Checkpoint {
         Checkpoint { generation: 0, pattern: self.start.clone() }
+    }
+
+    fn as_object(&self, period: u64, shift: Point) -> Result<Object, RunError> {
+        Object::of_pattern(&self.start, period, shift, self.budget.memory())
     }
 
     fn report(&self, looking_for: &str, generation: u64) {
@@ -121,7 +138,8 @@ impl Trial {
                 && let Some(shift) = now.corner().small_step_from(&home.corner())
                 && *first == cells.clone().translated(-shift.x, -shift.y)
             {
-                return Ok(Some(Object::of_pattern(&self.start, period, shift)));
+                drop(universe);
+                return self.as_object(period, shift).map(Some);
             }
         }
         Ok(None)
@@ -145,11 +163,7 @@ impl Trial {
             {
                 let period = generation - after;
                 return Ok(match after {
-                    0 => Identity::Periodic(Object::of_pattern(
-                        &self.start,
-                        period,
-                        Point::default(),
-                    )),
+                    0 => Identity::Periodic(self.as_object(period, Point::default())?),
                     _ => Identity::Settles {
                         after,
                         generation: &self.first_generation + after,
@@ -194,16 +208,25 @@ impl Trial {
             let stride = (latest.generation / 2).max(LEAST_STRIDE).min(remaining);
             let next = self.later(&latest, stride)?;
             earlier.push(std::mem::replace(&mut latest, next));
+
+            // Any checkpoint but the first only saves time.
+            let bytes = |checkpoints: &[Checkpoint]| -> u64 {
+                checkpoints.iter().map(|checkpoint| checkpoint.pattern.memory()).sum()
+            };
+            while bytes(&earlier[1..]) > self.budget.memory() / CAP_TO_CHECKPOINTS {
+                earlier.remove(1);
+            }
         }
     }
 
     fn ash_in(&self, pattern: &Pattern) -> Result<Option<Ash>, RunError> {
-        let Some(cells) = pattern.cells().list(MOST_CELLS) else { return Ok(None) };
         let Some(period) = self.population_period(pattern)? else { return Ok(None) };
+        let population = usize::try_from(pattern.cells().population()).unwrap_or(MOST_CELLS);
         let cap = self.budget.memory();
-        if bytes_to_take_apart(cells.len(), period) > cap {
+        if bytes_to_take_apart(population, period) > cap {
             return Err(RunError::CensusTooLarge { cap });
         }
+        let Some(cells) = pattern.cells().list(MOST_CELLS) else { return Ok(None) };
         Ok(Ash::of(pattern.rule(), &cells, period, &self.budget)?)
     }
 
@@ -230,7 +253,7 @@ impl Trial {
         let found_at = found.generation as i64;
         let is_settled = |checkpoint: &Checkpoint| {
             let expected = ash.cells_at(checkpoint.generation as i64 - found_at);
-            checkpoint.pattern.cells().list(MOST_CELLS) == Some(expected)
+            checkpoint.pattern.cells().list(expected.len()) == Some(expected)
         };
 
         // Go back to the last checkpoint that had not settled.

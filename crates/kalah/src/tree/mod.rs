@@ -2,6 +2,8 @@
 
 mod text;
 
+use plansza_host::{Budget, format_size};
+
 use crate::{Analysis, Engine, Game, Limits, MoveValue, Played, Scope, Side, Value, perft};
 
 /// A game's analysis, and the tree of its next few moves.
@@ -33,14 +35,26 @@ pub struct Branch {
     pub branches: Vec<Branch>,
 }
 
-/// A decision tree would have too many moves to be read.
+/// A decision tree would have too many moves to be read, or to be held in memory.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the tree would have more than {} moves; the deepest that fits is {deepest}", Branch::MOST)]
+#[error("the tree would {}; the deepest that fits is {deepest}", excess(*cap))]
 #[non_exhaustive]
 pub struct TreeTooLarge {
     /// The greatest depth that is within the limit.
     pub deepest: u32,
+    /// The memory cap, if that is the limit.
+    cap: Option<u64>,
 }
+
+fn excess(cap: Option<u64>) -> String {
+    match cap.map(format_size) {
+        Some(cap) => format!("take more than half of the {cap} of memory that may be used"),
+        None => format!("have more than {} moves", Branch::MOST),
+    }
+}
+
+/// The memory of one move of a tree, with its share of what the allocator adds to each list.
+const BYTES_A_MOVE: u64 = size_of::<Branch>() as u64 + 8;
 
 impl Branch {
     /// The most moves in one tree.
@@ -66,14 +80,24 @@ impl Engine {
     /// work is stopped the tree is still whole, and the rest of its values are rough estimates.
     ///
     /// # Errors
-    /// If the tree would have more than [`Branch::MOST`] moves.
+    /// If the tree would have more than [`Branch::MOST`] moves, or take more than half of the
+    /// memory of a budget in `limits`.
     pub fn decision_tree(
         &mut self,
         game: &Game,
         depth: u32,
         limits: &Limits,
     ) -> Result<DecisionTree, TreeTooLarge> {
-        let searches = inner_positions(game, depth)?.max(1);
+        let size = TreeSize::of(game, depth, limits.budget.as_ref().map(Budget::memory))?;
+        let searches = size.inner_moves.max(1);
+
+        // The searches get the memory that the tree leaves.
+        let mut limits = limits.clone();
+        limits.budget = limits.budget.map(|budget| {
+            let rest = budget.memory() - size.moves * BYTES_A_MOVE;
+            budget.with_memory(rest)
+        });
+        let limits = &limits;
         let analysis = self.analyze(game, Scope::EveryMove, limits);
         let each = Limits {
             time: limits.time.map(|time| time / searches as u32),
@@ -99,22 +123,31 @@ impl Engine {
     }
 }
 
-/// How many moves a tree has above its last level. The position after each needs a search.
-fn inner_positions(game: &Game, depth: u32) -> Result<u64, TreeTooLarge> {
-    let mut inner = 0;
-    let mut moves = 0;
-    for level in 1..=depth {
-        let count = perft(game, level);
-        if count == 0 {
-            break;
+#[derive(Default)]
+struct TreeSize {
+    moves: u64,
+    /// Those above the last level. The position after each needs a search.
+    inner_moves: u64,
+}
+
+impl TreeSize {
+    fn of(game: &Game, depth: u32, cap: Option<u64>) -> Result<Self, TreeTooLarge> {
+        let cap = cap.filter(|cap| cap / 2 / BYTES_A_MOVE < Branch::MOST);
+        let most = cap.map_or(Branch::MOST, |cap| cap / 2 / BYTES_A_MOVE);
+        let mut size = Self::default();
+        for level in 1..=depth {
+            let count = perft(game, level);
+            if count == 0 {
+                break;
+            }
+            size.inner_moves = size.moves;
+            size.moves += count;
+            if size.moves > most {
+                return Err(TreeTooLarge { deepest: level - 1, cap });
+            }
         }
-        inner = moves;
-        moves += count;
-        if moves > Branch::MOST {
-            return Err(TreeTooLarge { deepest: level - 1 });
-        }
+        Ok(size)
     }
-    Ok(inner)
 }
 
 struct TreeBuilder<'a> {

@@ -19,12 +19,17 @@ impl fmt::Display for DecisionTree {
 impl DecisionTree {
     /// The tree in the DOT language of Graphviz, with a thick edge for each best move.
     pub fn graphviz(&self) -> String {
-        let mut lines = vec![
-            "digraph kalah {\n  rankdir=LR;\n  node [shape=box, style=rounded];".to_owned(),
-            format!("  start [label=\"{}\"];", score(self.stores)),
-        ];
-        add_nodes(&mut lines, "start", &self.branches);
-        lines.join("\n") + "\n}"
+        self.display_graphviz().to_string()
+    }
+
+    /// The same as something to print, which needs no copy of the text in memory.
+    pub fn display_graphviz(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| {
+            writeln!(f, "digraph kalah {{\n  rankdir=LR;\n  node [shape=box, style=rounded];")?;
+            writeln!(f, "  start [label=\"{}\"];", score(self.stores))?;
+            write_nodes(f, "start", &self.branches)?;
+            f.write_str("}")
+        })
     }
 }
 
@@ -49,8 +54,8 @@ fn write_branches(f: &mut fmt::Formatter<'_>, indent: &str, branches: &[Branch])
     Ok(())
 }
 
-/// Adds a node for each branch, and an edge to it from the node named `parent`.
-fn add_nodes(lines: &mut Vec<String>, parent: &str, branches: &[Branch]) {
+/// Writes a node for each branch, and an edge to it from the node named `parent`.
+fn write_nodes(f: &mut fmt::Formatter<'_>, parent: &str, branches: &[Branch]) -> fmt::Result {
     for (index, branch) in branches.iter().enumerate() {
         let Played { side, choice, .. } = branch.played;
         let name = format!("{parent}_{choice}");
@@ -58,10 +63,12 @@ fn add_nodes(lines: &mut Vec<String>, parent: &str, branches: &[Branch]) {
         label.extend(branch.played.events().into_iter().flat_map(|event| ["\\n", event]));
         let colour = if side == Side::South { "steelblue" } else { "darkorange" };
         let width = if index == 0 { 3 } else { 1 };
-        lines.push(format!("  {name} [label=\"{label}\"];"));
-        lines.push(format!(
+        writeln!(f, "  {name} [label=\"{label}\"];")?;
+        writeln!(
+            f,
             "  {parent} -> {name} [label=\"{side} {choice}\", color={colour}, penwidth={width}];"
-        ));
-        add_nodes(lines, &name, &branch.branches);
+        )?;
+        write_nodes(f, &name, &branch.branches)?;
     }
+    Ok(())
 }
