@@ -39,6 +39,8 @@ pub struct Recording {
     pub probes: Vec<Vec<u64>>,
     /// The first tick that was not looked at.
     pub end: u64,
+    /// Why it ended before it was done.
+    pub shortfall: Option<BenchError>,
 }
 
 /// What a probe makes of one stimulus.
@@ -145,8 +147,19 @@ impl<'a> Bench<'a> {
         &self,
         stream: &[Stimulus],
         period: u64,
-        mut is_done: impl FnMut(u64, &Simulator) -> bool,
+        is_done: impl FnMut(u64, &Simulator) -> bool,
     ) -> Result<Recording, BenchError> {
+        let mut recording = self.record_within_budget(stream, period, is_done);
+        recording.shortfall.take().map_or(Ok(recording), Err)
+    }
+
+    /// The same, but if the budget ends first it gives what there is.
+    pub fn record_within_budget(
+        &self,
+        stream: &[Stimulus],
+        period: u64,
+        mut is_done: impl FnMut(u64, &Simulator) -> bool,
+    ) -> Recording {
         let mut simulator = self.start.clone();
         let mut inputs = vec![Vec::new(); self.input_count()];
         let mut probes = vec![Vec::new(); self.probe_count()];
@@ -154,8 +167,11 @@ impl<'a> Bench<'a> {
         let mut next_slot = self.lead_in;
         let mut tick = 0;
         loop {
-            if tick % TICKS_BETWEEN_CHECKS == 0 {
-                self.check_budget(inputs.iter().chain(&probes).map(Vec::len).sum())?;
+            if tick % TICKS_BETWEEN_CHECKS == 0
+                && let Err(error) =
+                    self.check_budget(inputs.iter().chain(&probes).map(Vec::len).sum())
+            {
+                return Recording { inputs, probes, end: tick, shortfall: Some(error) };
             }
             if tick == next_slot {
                 next_slot += period;
@@ -168,7 +184,7 @@ impl<'a> Bench<'a> {
             note_pulses(&mut inputs, simulator.inputs(), tick);
             note_pulses(&mut probes, simulator.probes(), tick);
             if is_done(tick, &simulator) {
-                return Ok(Recording { inputs, probes, end: tick + 1 });
+                return Recording { inputs, probes, end: tick + 1, shortfall: None };
             }
             simulator.tick();
             tick += 1;

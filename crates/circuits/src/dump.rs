@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::io::{self, Write};
 
+use deunicode::deunicode_with_tofu;
+use hashbrown::HashSet;
 use vcd::{TimescaleUnit, Value};
 
 use crate::{Channel, Trace};
@@ -45,8 +47,45 @@ fn changes_of(channel: &Channel, index: usize, period: u64) -> impl Iterator<Ite
     })
 }
 
+/// Whether a dump can have this name as it is: the format allows only printable ASCII.
+fn is_plain(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && name.bytes().all(|byte| byte.is_ascii_graphic())
+}
+
+/// The nearest Verilog identifier: `Zolc` for `Żółć`.
+fn transliterated(name: &str) -> String {
+    let letters = deunicode_with_tofu(name, "_");
+    let word = letters.trim().replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+    if is_plain(&word) { word } else { format!("_{word}") }
+}
+
+/// The name of each channel in a dump. No two are the same.
+fn names_of(channels: &[Channel]) -> Vec<String> {
+    // A name that needs no change never gives way to one that does.
+    let plain: HashSet<&str> = channels
+        .iter()
+        .map(|channel| channel.name.as_str())
+        .filter(|name| is_plain(name))
+        .collect();
+    let mut given = HashSet::new();
+    let name_of = |Channel { name, .. }: &Channel| {
+        let stem = if is_plain(name) { name.clone() } else { transliterated(name) };
+        let numbered = (2..).map(|number| format!("{stem}_{number}"));
+        let mut candidates = std::iter::once(stem.clone()).chain(numbered);
+        let is_free = |candidate: &String| {
+            (candidate == name || !plain.contains(candidate.as_str()))
+                && given.insert(candidate.clone())
+        };
+        candidates.find(is_free).expect("the numbers do not end")
+    };
+    channels.iter().map(name_of).collect()
+}
+
 impl Trace {
     /// Writes a value change dump, with a nanosecond for each generation.
+    ///
+    /// Names are transliterated into ASCII, and one that is then taken gets `_2`, `_3` and so on.
     ///
     /// # Errors
     /// If the writing fails.
@@ -60,8 +99,10 @@ impl Trace {
         let mut writer = vcd::Writer::new(output);
         writer.timescale(1, TimescaleUnit::NS)?;
         writer.add_module("circuit")?;
-        let declare = |channel: &Channel| writer.add_wire(width_of(channel) as u32, &channel.name);
-        let wires = self.channels.iter().map(declare).collect::<io::Result<Vec<_>>>()?;
+        let mut wires = Vec::new();
+        for (channel, name) in self.channels.iter().zip(names_of(&self.channels)) {
+            wires.push(writer.add_wire(width_of(channel) as u32, &name)?);
+        }
         writer.upscope()?;
         writer.enddefinitions()?;
 

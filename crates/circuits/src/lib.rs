@@ -72,4 +72,4 @@ pub use save::{FileType, SaveError, save};
 pub use simulator::Simulator;
 pub use terminal::{Terminal, TerminalKind};
 pub use testbench::{RowReport, Specification, TestReport};
-pub use trace::{Channel, Trace, TraceOptions};
+pub use trace::{Channel, PartialTrace, Trace, TraceOptions};

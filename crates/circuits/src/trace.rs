@@ -66,6 +66,16 @@ pub struct Trace {
     pub channels: Vec<Channel>,
 }
 
+/// A trace that may have ended before its time.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct PartialTrace {
+    /// As far as it got.
+    pub trace: Trace,
+    /// Why it got no further: the budget ran out or was stopped. `None` if it is whole.
+    pub shortfall: Option<BenchError>,
+}
+
 impl Circuit {
     /// An entry for [`TraceOptions::drive`], from a text such as `a=0110`. A bus takes numbers, as
     /// in `n=3,0xF,0b10`.
@@ -100,6 +110,15 @@ impl Circuit {
     /// If a name is unknown, a value does not fit its input, there is no probe, the trace is longer
     /// than 10^8 generations, or the budget runs out or is stopped.
     pub fn trace(&self, options: &TraceOptions) -> Result<Trace, BenchError> {
+        let PartialTrace { trace, shortfall } = self.partial_trace(options)?;
+        shortfall.map_or(Ok(trace), Err)
+    }
+
+    /// Like [`trace`](Self::trace), but keeps what was recorded when the budget ends it early.
+    ///
+    /// # Errors
+    /// As for `trace`, if not even the first generation was recorded.
+    pub fn partial_trace(&self, options: &TraceOptions) -> Result<PartialTrace, BenchError> {
         let model = self.model();
         let period = check_period(options.period.unwrap_or(self.period().into()))?;
         let bench = Bench::new(self, period, &options.budget)?;
@@ -120,19 +139,28 @@ impl Circuit {
             return Err(BenchError::TooLong);
         }
         let channel_count = bench.input_count() + bench.probe_count() + model.buses.len();
-        let bytes = last / period * channel_count as u64 * BYTES_A_PERIOD;
-        if options.generations.is_some() && bytes > options.budget.memory() {
-            return Err(BenchError::TooManyPulses(options.budget.memory()));
+        let memory = options.budget.memory();
+        let affordable_periods = memory / (channel_count.max(1) as u64 * BYTES_A_PERIOD);
+        let last_affordable = affordable_periods.saturating_mul(period).saturating_add(period - 1);
+        if options.generations.is_some() && last > last_affordable {
+            return Err(BenchError::TooManyPulses(memory));
         }
 
         // Run until then, or until the awaited probe has fired or never can.
         let mut fired = false;
-        let recording = bench.record(&stream, period, |tick, simulator| {
+        let mut is_whole = false;
+        let recording = bench.record_within_budget(&stream, period, |tick, simulator| {
             bench.report_tick(tick, last);
             fired = awaited.iter().any(|&probe| simulator.probe_has_head(probe));
             let has_died_out = tick >= bench.lead_in + stream_ticks && simulator.is_quiet();
-            fired || (has_died_out && !awaited.is_empty()) || tick >= last
-        })?;
+            is_whole = fired || (has_died_out && !awaited.is_empty()) || tick >= last;
+            is_whole || tick >= last_affordable
+        });
+        let shortfall = match recording.shortfall {
+            Some(error) if recording.end == 0 => return Err(error),
+            None if !is_whole => Some(BenchError::TooManyPulses(memory)),
+            shortfall => shortfall,
+        };
 
         // Read a value from each period of each terminal, and then put the buses together.
         let is_open_ended = options.generations.is_some() || options.until.is_some();
@@ -164,7 +192,8 @@ impl Circuit {
             let members = terminals.iter().map(|terminal| first_channel + terminal).collect();
             channels.push(bus_channel(&bus.label.name, members, &channels));
         }
-        Ok(Trace { generations: recording.end - 1, period, fired, channels })
+        let trace = Trace { generations: recording.end - 1, period, fired, channels };
+        Ok(PartialTrace { trace, shortfall })
     }
 
     /// The bits to feed in each period.

@@ -137,3 +137,17 @@ fn a_trace_can_wait_for_a_probe_and_be_saved_as_vcd() {
     options.until = Some("blocked".into());
     assert!(!diodes.trace(&options).unwrap().fired);
 }
+
+#[test]
+fn names_in_a_vcd_are_ascii_and_distinct() {
+    let names = ["wejście", "wejscie", "Żółć", "выход", "größe"];
+    let probes = names.map(|name| format!("Probe 0 0 {name}\n")).concat();
+    let circuit: Circuit = format!("Wire 0 0 3 0\n{probes}").parse().unwrap();
+    let mut file = Vec::new();
+    circuit.trace(&TraceOptions::default()).unwrap().write_vcd(&mut file).unwrap();
+    assert!(file.is_ascii());
+    let header = vcd::Parser::new(&file[..]).parse_header().unwrap();
+    for name in ["wejscie_2", "wejscie", "Zolc", "vykhod", "grosse"] {
+        assert!(header.find_var(&["circuit", name]).is_some(), "{name}");
+    }
+}
