@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::time::Duration;
 
-use plansza_host::files::{self, FileInfo, replace_file};
+use plansza_host::files::{self, replace_file};
 use plansza_kalah::{Ending, Record};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
@@ -38,12 +38,13 @@ pub(super) struct Archive {
 impl Archive {
     /// Files are numbered on from those that the folder already holds.
     pub fn open(folder: &Path) -> Result<Self, ServerError> {
-        let entries = files::create_folder(folder).and_then(|()| files::list(folder));
-        let entries = entries.map_err(|cause| ServerError::Records(folder.to_owned(), cause))?;
-        let number = |entry: FileInfo| {
-            entry.path.file_stem()?.to_str()?.strip_prefix("game-")?.parse::<u32>().ok()
-        };
-        let last = entries.into_iter().filter_map(number).max().unwrap_or(0);
+        let entries = files::create_folder(folder)
+            .and_then(|()| files::check_folder(folder))
+            .and_then(|()| files::entries(folder))
+            .map_err(|cause| ServerError::Records(folder.to_owned(), cause))?;
+        let number =
+            |path: PathBuf| path.file_stem()?.to_str()?.strip_prefix("game-")?.parse::<u32>().ok();
+        let last = entries.filter_map(number).max().unwrap_or(0);
         Ok(Self {
             folder: folder.to_owned(),
             last_number: u64::from(last).into(),

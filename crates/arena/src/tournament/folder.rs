@@ -1,6 +1,6 @@
 //! The files beside a tournament's journal: a record of each game, the engines' logs, and reports.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use plansza_host::files::{self, replace_file};
@@ -16,28 +16,38 @@ const LOGS: &str = "logs";
 /// A file that is made from the results at the end of each run.
 struct ReportFile {
     name: &'static str,
-    text: fn(&Results) -> String,
+    write: fn(&Results, &mut dyn Write) -> io::Result<()>,
 }
 
+/// The short ones come first, in case a kill follows the request to stop.
 const REPORTS: [ReportFile; 6] = [
-    ReportFile { name: "standings.txt", text: Results::text },
-    ReportFile { name: "standings.csv", text: Results::standings_csv },
-    ReportFile { name: "cross-table.csv", text: Results::cross_table_csv },
-    ReportFile { name: "games.csv", text: Results::games_csv },
-    ReportFile { name: "results.json", text: Results::json },
-    ReportFile { name: "index.html", text: Results::html },
+    ReportFile {
+        name: "standings.txt",
+        write: |results, out| out.write_all(results.text().as_bytes()),
+    },
+    ReportFile { name: "standings.csv", write: Results::write_standings_csv },
+    ReportFile { name: "cross-table.csv", write: Results::write_cross_table_csv },
+    ReportFile { name: "games.csv", write: Results::write_games_csv },
+    ReportFile { name: "results.json", write: Results::write_json },
+    ReportFile { name: "index.html", write: Results::write_html },
 ];
 
-/// A tournament's folder, whose subfolders exist.
+/// A tournament's folder. Only who holds the lock of its journal may write in it.
 #[derive(Clone)]
-pub(super) struct TournamentFolder(PathBuf);
+pub(super) struct TournamentFolder(pub PathBuf);
 
 impl TournamentFolder {
-    pub fn create(folder: &Path) -> Result<Self, TournamentError> {
-        for path in [RECORDS, LOGS].map(|name| folder.join(name)) {
-            files::create_folder(&path).map_err(|cause| TournamentError::Storage(path, cause))?;
-        }
-        Ok(Self(folder.to_owned()))
+    /// Makes the subfolders, and clears away what a kill has left. It fails if a record or a report
+    /// could not be written.
+    pub fn prepare(&self) -> Result<(), TournamentError> {
+        let records = self.0.join(RECORDS);
+        files::remove_unfinished(&self.0);
+        files::remove_unfinished(&records);
+        storing(&self.0.join(LOGS), files::create_folder)?;
+        storing(&records, files::create_folder)?;
+        storing(&records, files::check_folder)?;
+        let mut reports = REPORTS.iter().map(|report| self.0.join(report.name));
+        reports.try_for_each(|path| storing(&path, files::check_writable))
     }
 
     /// The file for what one player of a game prints.
@@ -45,24 +55,49 @@ impl TournamentFolder {
         self.0.join(LOGS).join(format!("game-{game:04}-{}.log", seat.name()))
     }
 
-    /// Writes a game's record, unless it is there.
-    pub fn save_record(&self, game: &GameResult) -> Result<(), TournamentError> {
-        let path = self.0.join(RECORDS).join(format!("game-{:04}.kalah", game.number));
-        let text = transcript(&game.record, game.detail.as_deref());
-        let is_there = files::read(&path).is_ok_and(|saved| saved == text.as_bytes());
-        if is_there { Ok(()) } else { save(path, &text) }
+    fn record(&self, game: usize) -> PathBuf {
+        self.0.join(RECORDS).join(format!("game-{game:04}.kalah"))
     }
 
+    pub fn save_record(&self, game: &GameResult) -> Result<(), TournamentError> {
+        let text = transcript(&game.record, game.detail.as_deref());
+        storing(&self.record(game.number), |path| {
+            replace_file(path, |out| out.write_all(text.as_bytes()))
+        })
+    }
+
+    /// Writes the record of a game from the journal, unless it is there.
+    pub fn restore_record(&self, game: &GameResult) -> Result<(), TournamentError> {
+        let path = self.record(game.number);
+        let text = transcript(&game.record, game.detail.as_deref());
+        match files::read(&path) {
+            Ok(saved) if saved == text.as_bytes() => Ok(()),
+            // A million may be missing, which is too many to wait for the disk each time.
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => storing(&path, |path| {
+                files::create_folder(&self.0.join(RECORDS))?;
+                files::replace_unsynced(path, &[text.as_bytes()])
+            }),
+            _ => self.save_record(game),
+        }
+    }
+
+    /// Writes every report that can be written, and gives the first failure.
     pub fn save_reports(&self, results: &Results) -> Result<(), TournamentError> {
-        REPORTS
-            .iter()
-            .try_for_each(|report| save(self.0.join(report.name), &(report.text)(results)))
+        let outcomes = REPORTS.map(|report| {
+            storing(&self.0.join(report.name), |path| {
+                replace_file(path, |out| (report.write)(results, out))
+            })
+        });
+        outcomes.into_iter().collect()
     }
 }
 
-fn save(path: PathBuf, text: &str) -> Result<(), TournamentError> {
-    replace_file(&path, |out| out.write_all(text.as_bytes()))
-        .map_err(|cause| TournamentError::Storage(path, cause))
+/// Does something with `path`, and names that in a failure.
+fn storing(
+    path: &Path,
+    action: impl FnOnce(&Path) -> io::Result<()>,
+) -> Result<(), TournamentError> {
+    action(path).map_err(|cause| TournamentError::Storage(path.to_owned(), cause))
 }
 
 impl Tournament {
@@ -88,7 +123,7 @@ impl Tournament {
         let records = files_of_games(&folder.join(RECORDS), ".kalah");
         let logs = files_of_games(&folder.join(LOGS), ".log");
         let reports = REPORTS.map(|report| folder.join(report.name));
-        for path in records.into_iter().chain(logs).chain(reports) {
+        for path in records.chain(logs).chain(reports) {
             if let Err(cause) = files::remove(&path)
                 && cause.kind() != io::ErrorKind::NotFound
             {
@@ -100,15 +135,10 @@ impl Tournament {
 }
 
 /// The files of a subfolder that are named after a game and have this ending.
-fn files_of_games(subfolder: &Path, ending: &str) -> Vec<PathBuf> {
-    let is_ours = |path: &PathBuf| {
+fn files_of_games(subfolder: &Path, ending: &'static str) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_ours = move |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         name.starts_with("game-") && name.ends_with(ending)
     };
-    files::list(subfolder)
-        .unwrap_or_default()
-        .into_iter()
-        .map(|file| file.path)
-        .filter(is_ours)
-        .collect()
+    files::entries(subfolder).into_iter().flatten().filter(is_ours)
 }

@@ -4,8 +4,7 @@
 //! game counts once its whole line is there, so a kill can only leave half a line at the end, which
 //! is cut off and played again. The file is locked while a tournament runs.
 
-use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use plansza_host::files::{self, LockedFile};
@@ -36,22 +35,23 @@ pub(super) struct Journal {
     file: LockedFile,
 }
 
-/// A journal that is ready for the next game, and the games that it already holds.
-pub(super) struct OpenedJournal {
-    pub journal: Journal,
-    pub games: Vec<GameResult>,
+/// Where a line lies in the file, in bytes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LineSpan {
+    pub start: u64,
+    pub length: u32,
 }
 
 impl Journal {
-    /// Opens or starts the journal in `folder`, and reads the games that it holds.
+    /// Opens or starts the journal in `folder`, and passes each game that it holds to `on_game`.
     pub fn open(
         folder: &Path,
         tournament: &Tournament,
         schedule: &Schedule<'_>,
-    ) -> Result<OpenedJournal, TournamentError> {
+        mut on_game: impl FnMut(GameResult, LineSpan) -> Result<(), TournamentError>,
+    ) -> Result<Self, TournamentError> {
         let mut journal = Self::lock(folder)?;
         let settings = settings(tournament);
-        let mut games = BTreeMap::new();
         let header = json!({ "format": SIGNATURE, "version": VERSION, "settings": settings });
         let input = journal.file.read_from(0).map_err(|cause| journal.unusable(cause))?;
         let mut lines = JournalLines::of(input);
@@ -74,7 +74,10 @@ impl Journal {
                 journal.check_header(&text, &settings, folder)?;
                 has_header = true;
             } else if let Some(result) = game(&text, tournament, schedule).map_err(damaged)? {
-                games.entry(result.number).or_insert(result);
+                on_game(
+                    result,
+                    LineSpan { start: whole, length: (lines.position - whole) as u32 },
+                )?;
             }
             whole = lines.position;
         }
@@ -85,7 +88,7 @@ impl Journal {
         if !has_header {
             journal.append(&header)?;
         }
-        Ok(OpenedJournal { journal, games: games.into_values().collect() })
+        Ok(journal)
     }
 
     pub fn lock(folder: &Path) -> Result<Self, TournamentError> {
@@ -100,7 +103,7 @@ impl Journal {
         self.file.truncate(0).map_err(|cause| self.unusable(cause))
     }
 
-    pub fn add(&mut self, result: &GameResult) -> Result<(), TournamentError> {
+    pub fn add(&mut self, result: &GameResult) -> Result<LineSpan, TournamentError> {
         let record = result.record.to_string();
         let detail = result.detail.clone();
         self.append(&JournalEntry { game: result.number, record, detail })
@@ -111,7 +114,7 @@ impl Journal {
         self.file.truncate(length)?;
         let mut last = Vec::new();
         self.file.read_from(length.saturating_sub(1))?.read_to_end(&mut last)?;
-        if matches!(last[..], [] | [b'\n']) { Ok(()) } else { self.file.append(b"\n") }
+        if matches!(last[..], [] | [b'\n']) { Ok(()) } else { self.file.append(b"\n").map(drop) }
     }
 
     fn check_header(&self, text: &str, ours: &Value, folder: &Path) -> Result<(), TournamentError> {
@@ -131,9 +134,10 @@ impl Journal {
         }
     }
 
-    fn append(&mut self, value: &impl Serialize) -> Result<(), TournamentError> {
+    fn append(&mut self, value: &impl Serialize) -> Result<LineSpan, TournamentError> {
         let line = serde_json::to_string(value).expect("the value is plain data") + "\n";
-        self.file.append(line.as_bytes()).map_err(|cause| self.unusable(cause))
+        let start = self.file.append(line.as_bytes()).map_err(|cause| self.unusable(cause))?;
+        Ok(LineSpan { start, length: line.len() as u32 })
     }
 
     fn unusable(&self, cause: io::Error) -> TournamentError {
@@ -143,6 +147,33 @@ impl Journal {
     fn damaged(&self, line: usize, message: String) -> TournamentError {
         TournamentError::Journal { path: self.path.clone(), line, message }
     }
+}
+
+/// Reads games again whose lines are known. It needs no lock, since a whole line never changes.
+pub(super) struct JournalReader<'a, R> {
+    file: R,
+    tournament: &'a Tournament,
+    schedule: Schedule<'a>,
+}
+
+impl<R: Read + Seek> JournalReader<'_, R> {
+    /// The game with this `number`, which was on that `line`.
+    pub fn game(&mut self, number: usize, line: LineSpan) -> io::Result<GameResult> {
+        let mut bytes = Vec::with_capacity(line.length as usize);
+        self.file.seek(SeekFrom::Start(line.start))?;
+        self.file.by_ref().take(line.length.into()).read_to_end(&mut bytes)?;
+        let found = game(&trimmed(&bytes), self.tournament, &self.schedule).ok().flatten();
+        let changed = || io::Error::other(format!("{FILE_NAME} no longer holds game {number}"));
+        found.filter(|game| game.number == number).ok_or_else(changed)
+    }
+}
+
+/// A reader of the journal at `path`.
+pub(super) fn reader<'a>(
+    path: &Path,
+    tournament: &'a Tournament,
+) -> io::Result<JournalReader<'a, impl Read + Seek + use<>>> {
+    Ok(JournalReader { file: files::open(path)?, tournament, schedule: Schedule::new(tournament) })
 }
 
 /// The lines of a journal, whatever an editor has made of their ends.
@@ -165,12 +196,17 @@ impl<R: Read> JournalLines<R> {
     fn next(&mut self) -> io::Result<Option<String>> {
         let mut line = Vec::new();
         self.ended = false;
-        for byte in self.input.by_ref().bytes() {
-            line.push(byte?);
-            self.ended = matches!(line.last(), Some(b'\n' | b'\r'));
-            if self.ended {
+        while !self.ended {
+            let available = self.input.fill_buf()?;
+            if available.is_empty() {
                 break;
-            } else if line.len() > LONGEST_LINE {
+            }
+            let end = memchr::memchr2(b'\n', b'\r', available);
+            let length = end.map_or(available.len(), |end| end + 1);
+            line.extend_from_slice(&available[..length]);
+            self.input.consume(length);
+            self.ended = end.is_some();
+            if line.len() > LONGEST_LINE {
                 return Err(io::Error::other("a line is past the limit of 4 MiB"));
             }
         }
@@ -180,9 +216,12 @@ impl<R: Read> JournalLines<R> {
         }
         self.number += 1;
         self.position += line.len() as u64;
-        let text = String::from_utf8_lossy(&line);
-        Ok((!line.is_empty()).then(|| text.trim_start_matches('\u{feff}').trim().to_owned()))
+        Ok((!line.is_empty()).then(|| trimmed(&line)))
     }
+}
+
+fn trimmed(line: &[u8]) -> String {
+    String::from_utf8_lossy(line).trim_start_matches('\u{feff}').trim().to_owned()
 }
 
 /// Whether a last line without an end is what a kill left of the `header`, or else of a game.

@@ -5,8 +5,10 @@
 
 mod entrant;
 mod file;
+mod finished;
 mod folder;
 mod game;
+mod game_result;
 mod journal;
 mod load;
 mod page;
@@ -25,13 +27,14 @@ use plansza_kalah::{Game, Rules};
 
 pub use entrant::{Engine, Entrant};
 pub use file::FileError;
+pub use game_result::GameResult;
 pub use load::TournamentLoadError;
-pub use results::{GameResult, Results, Score};
+pub use results::{Results, Score};
 pub use run::TournamentEvent;
 
 use crate::{CommandError, OnTimeout, Sprt, TimeControl, manchester_game};
 
-/// The most games in a tournament, all of which are held in memory.
+/// The most games in a tournament.
 const MOST_GAMES: u64 = 1_000_000;
 const MOST_AT_ONCE: usize = 256;
 const LONGEST_OPENING: u32 = 100;
@@ -125,6 +128,9 @@ pub enum TournamentError {
     /// This folder holds the games of a tournament that differs in the named setting.
     #[error("{} holds a tournament with another setting for `{}`", .0.display(), .1)]
     Different(PathBuf, String),
+    /// The budget was stopped while the games that the folder holds were being read.
+    #[error("stopped while reading the games played so far; all of them are kept")]
+    Stopped,
     /// The journal is damaged, or comes from a newer version.
     #[error("{}, line {line}: {message}", path.display())]
     #[non_exhaustive]

@@ -2,19 +2,45 @@
 //!
 //! The page knows no rules: it is given the board after every move.
 
+use std::io::{self, Write};
+
+use plansza_host::grouped;
 use plansza_kalah::{Game, Note, Pit, Played, Seat, Side, Turn};
 use serde::Serialize;
 
-use super::table::escaped;
+use super::report::write_array;
+use super::results::JOURNAL_STAYS;
+use super::table::{as_text, escaped};
 use super::{GameResult, Results};
 
 /// A page can scroll sideways, so its cross table has room for Elo figures up to this size.
 const DETAILED_CROSS_TABLE: usize = 12;
+/// A replay takes about 4 KB, and a browser has to hold them all.
+const MOST_REPLAYS: usize = 10_000;
 
 impl Results {
-    /// The standings, the cross table and a replay of every game, as one self-contained page.
+    /// The standings, the cross table and replays of the first 10,000 games, as one self-contained
+    /// page.
     pub fn html(&self) -> String {
-        let fill = |slot: &str| match slot {
+        as_text(|out| self.write_html(out)).expect(JOURNAL_STAYS)
+    }
+
+    pub(super) fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
+        // One pass over the template, so that a name which looks like a slot is left alone.
+        for piece in include_str!("page.html").split("{{") {
+            let (slot, rest) = piece.split_once("}}").unzip();
+            match slot {
+                Some("games") => self.write_replays(out)?,
+                Some(slot) => out.write_all(self.text_of_slot(slot).as_bytes())?,
+                None => {}
+            }
+            out.write_all(rest.unwrap_or(piece).as_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn text_of_slot(&self, slot: &str) -> String {
+        match slot {
             "title" => escaped(&self.tournament().name),
             "terms" => escaped(&self.terms()),
             "standings" => self.standings().html(),
@@ -22,28 +48,25 @@ impl Results {
             "remarks" => {
                 self.remarks().iter().map(|remark| format!("<p>{}</p>", escaped(remark))).collect()
             }
-            "games" => self.replays(),
+            "omissions" if self.played() > MOST_REPLAYS => format!(
+                "<p class=\"quiet\">The first {} games are here. The folder games has them all.</p>",
+                grouped(MOST_REPLAYS)
+            ),
+            "omissions" => String::new(),
             "style" => include_str!("page.css").to_owned(),
             "script" => include_str!("page.js").to_owned(),
             _ => unreachable!("the template has no slot {slot}"),
-        };
-        // One pass over the template, so that a name which looks like a slot is left alone.
-        let piece = |piece: &str| match piece.split_once("}}") {
-            Some((slot, rest)) => fill(slot) + rest,
-            None => piece.to_owned(),
-        };
-        include_str!("page.html").split("{{").map(piece).collect()
+        }
     }
 
-    /// A JSON array of every game's [`GameReplay`], made one game at a time to save memory.
-    fn replays(&self) -> String {
-        let text = |game| {
-            let json =
-                serde_json::to_string(&GameReplay::of(game)).expect("a replay is plain data");
+    /// Writes a JSON array with a [`GameReplay`] for each game.
+    fn write_replays(&self, out: &mut dyn Write) -> io::Result<()> {
+        let text = |game: io::Result<GameResult>| {
+            let json = serde_json::to_string(&GameReplay::of(&game?))?;
             // With no `<`, nothing in the data can end its element.
-            json.replace('<', "\\u003c")
+            Ok(json.replace('<', "\\u003c"))
         };
-        format!("[{}]", self.games().map(text).collect::<Vec<_>>().join(","))
+        write_array(self.read_games()?.take(MOST_REPLAYS).map(text), out)
     }
 }
 

@@ -1,10 +1,14 @@
-//! Results as text, CSV and JSON.
+//! Results as text, CSV and JSON. Whatever has a row for each game is written as it is read.
+
+use std::fmt::Display;
+use std::io::{self, Write};
 
 use plansza_host::printable;
 use plansza_kalah::{Capture, Position, Seat};
 use serde_json::{Value, json};
 
-use super::table::{ReportCell, ReportTable};
+use super::results::JOURNAL_STAYS;
+use super::table::{ReportCell, ReportTable, as_text, write_csv};
 use super::{Format, GameResult, Results, Score};
 use crate::Hypothesis;
 
@@ -48,38 +52,56 @@ impl Results {
 
     /// One row for each entrant, the best first.
     pub fn standings_csv(&self) -> String {
+        as_text(|out| self.write_standings_csv(out)).expect("writing to memory succeeds")
+    }
+
+    /// One row for each entrant and opponent that have met.
+    pub fn cross_table_csv(&self) -> String {
+        as_text(|out| self.write_cross_table_csv(out)).expect("writing to memory succeeds")
+    }
+
+    /// One row for each game.
+    pub fn games_csv(&self) -> String {
+        as_text(|out| self.write_games_csv(out)).expect(JOURNAL_STAYS)
+    }
+
+    /// Everything but the moves, as one line of JSON. An infinite Elo figure is null.
+    pub fn json(&self) -> String {
+        as_text(|out| self.write_json(out)).expect(JOURNAL_STAYS)
+    }
+
+    pub(super) fn write_standings_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let row = |(rank, entrant)| {
             [vec![ReportCell::figure(rank), self.name(entrant)], figures(&self.score(entrant))]
                 .concat()
         };
         let header = [&["rank", "name"][..], &SCORE_COLUMNS].concat();
-        ReportTable::new(&header, self.ranking().into_iter().map(row)).csv()
+        write_csv(&header, self.ranking().into_iter().map(row).map(Ok), out)
     }
 
-    /// One row for each entrant and opponent that have met.
-    pub fn cross_table_csv(&self) -> String {
+    pub(super) fn write_cross_table_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let row = |Meeting { entrant, opponent, score }| {
             [vec![self.name(entrant), self.name(opponent)], figures(&score)].concat()
         };
         let header = [&["name", "opponent"][..], &SCORE_COLUMNS].concat();
-        ReportTable::new(&header, self.meetings().map(row)).csv()
+        write_csv(&header, self.meetings().map(row).map(Ok), out)
     }
 
-    /// One row for each game.
-    pub fn games_csv(&self) -> String {
-        let row = |game| {
-            let cell = |value: Value| match value {
-                Value::String(text) => ReportCell::text(&text),
-                Value::Null => ReportCell::text(""),
-                figure => ReportCell::figure(figure),
-            };
-            self.game_values(game).map(cell).into()
+    pub(super) fn write_games_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let cell = |value: Value| match value {
+            Value::String(text) => ReportCell::text(&text),
+            Value::Null => ReportCell::text(""),
+            figure => ReportCell::figure(figure),
         };
-        ReportTable::new(&GAME_COLUMNS, self.games().map(row)).csv()
+        let rows = self.read_games()?.map(|game| Ok(game_values(&game?).map(cell).into()));
+        write_csv(&GAME_COLUMNS, rows, out)
     }
 
-    /// Everything but the moves, as one line of JSON. An infinite Elo figure is null.
-    pub fn json(&self) -> String {
+    /// Writes the line of [`json`](Self::json), with only one game in memory at a time.
+    ///
+    /// # Errors
+    /// If the writing fails, or the journal no longer holds the games.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let tournament = self.tournament();
 
         // A row of the standings or of the cross table is two keys of its own and then a score.
@@ -94,7 +116,7 @@ impl Results {
         let meeting = |Meeting { entrant, opponent, score }| {
             with_score([("name", name(entrant)), ("opponent", name(opponent))], score)
         };
-        let game = |game| Value::from_iter(GAME_COLUMNS.into_iter().zip(self.game_values(game)));
+        let game = |game| Value::from_iter(GAME_COLUMNS.into_iter().zip(game_values(&game)));
         let sprt = tournament.sprt.map(|sprt| {
             let (elo0, elo1) = sprt.hypotheses();
             let (lower, upper) = sprt.bounds();
@@ -104,19 +126,22 @@ impl Results {
             })
         });
 
-        let report = json!({
+        // The two long lists go out item by item, inside the object that this opens.
+        let start = json!({
             "version": VERSION,
             "name": tournament.name,
             "complete": self.is_complete(),
-            "played": self.games().len(),
+            "played": self.played(),
             "scheduled": tournament.total_games(),
             "repeats": self.repeats(),
             "standings": self.ranking().into_iter().map(standing).collect::<Value>(),
-            "cross_table": self.meetings().map(meeting).collect::<Value>(),
-            "sprt": sprt,
-            "games": self.games().map(game).collect::<Value>(),
         });
-        format!("{report}\n")
+        let start = start.to_string();
+        write!(out, "{},\"cross_table\":", start.strip_suffix('}').expect("it is an object"))?;
+        write_array(self.meetings().map(meeting).map(Ok), out)?;
+        write!(out, ",\"sprt\":{},\"games\":", Value::from(sprt))?;
+        write_array(self.read_games()?.map(|result| result.map(game)), out)?;
+        writeln!(out, "}}")
     }
 
     fn name(&self, entrant: usize) -> ReportCell {
@@ -133,25 +158,6 @@ impl Results {
             })
         };
         (0..entrants).flat_map(against_all).filter(|meeting| meeting.score.games() > 0)
-    }
-
-    /// A game's figures, in the order of [`GAME_COLUMNS`].
-    fn game_values(&self, result: &GameResult) -> [Value; GAME_COLUMNS.len()] {
-        let record = &result.record;
-        let game = result.record.game();
-        let [first, second] = Seat::BOTH.map(|seat| game.store(game.side_of(seat)));
-        let winner = result.winner().map_or("draw", Seat::name);
-        [
-            result.number.into(),
-            record.name(Seat::First).into(),
-            record.name(Seat::Second).into(),
-            first.into(),
-            second.into(),
-            winner.into(),
-            record.ending().reason().into(),
-            game.history().len().into(),
-            result.detail.clone().into(),
-        ]
     }
 
     /// The board, the clock and the number of games, in one line.
@@ -174,7 +180,7 @@ impl Results {
                 entrant.time.map(|time| format!("{time} for {}", printable(&entrant.name))),
             );
         }
-        terms.push(format!("{} of {} games", self.games().len(), tournament.total_games()));
+        terms.push(format!("{} of {} games", self.played(), tournament.total_games()));
         terms.join(", ")
     }
 
@@ -261,6 +267,38 @@ const GAME_COLUMNS: [&str; 9] = [
     "moves",
     "detail",
 ];
+
+/// A game's figures, in the order of [`GAME_COLUMNS`].
+fn game_values(result: &GameResult) -> [Value; GAME_COLUMNS.len()] {
+    let record = &result.record;
+    let game = result.record.game();
+    let [first, second] = Seat::BOTH.map(|seat| game.store(game.side_of(seat)));
+    let winner = result.winner().map_or("draw", Seat::name);
+    [
+        result.number.into(),
+        record.name(Seat::First).into(),
+        record.name(Seat::Second).into(),
+        first.into(),
+        second.into(),
+        winner.into(),
+        record.ending().reason().into(),
+        game.history().len().into(),
+        result.detail.clone().into(),
+    ]
+}
+
+/// Writes a JSON array, of items that print as JSON.
+pub(super) fn write_array(
+    items: impl Iterator<Item = io::Result<impl Display>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    write!(out, "[")?;
+    for (index, item) in items.enumerate() {
+        let separator = if index == 0 { "" } else { "," };
+        write!(out, "{separator}{}", item?)?;
+    }
+    write!(out, "]")
+}
 
 /// A score's figures to four decimal places, in the order of [`SCORE_COLUMNS`].
 fn score_values(score: &Score) -> [Option<f64>; SCORE_COLUMNS.len()] {

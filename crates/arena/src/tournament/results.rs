@@ -1,35 +1,20 @@
 //! The finished games of a tournament, and the scores that follow from them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+use std::io;
 
-use plansza_kalah::{Ending, Move, Record, Seat};
+use plansza_kalah::{Ending, Seat};
 
-use super::Tournament;
+use super::finished::{FinishedGames, GameSummary};
+use super::journal::LineSpan;
+use super::{GameResult, Tournament};
 use crate::{Hypothesis, Pairs};
 
-/// One finished game.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct GameResult {
-    /// Its place in the tournament, from 1. Games 1 and 2 are a pair, and so on.
-    pub number: usize,
-    /// The first player and the second, as indices into [`Tournament::entrants`].
-    pub entrants: [usize; 2],
-    /// The game.
-    pub record: Record,
-    /// What the loser of a forfeit did.
-    pub detail: Option<String>,
-}
+/// What the methods of [`Results`] that cannot fail rely on.
+pub(super) const JOURNAL_STAYS: &str = "the folder keeps its journal while the results are in use";
 
-impl GameResult {
-    /// The player who won; none in a draw.
-    pub fn winner(&self) -> Option<Seat> {
-        self.record.winner().map(|side| self.record.game().seat_of(side))
-    }
-
-    fn half_points(&self, seat: Seat) -> usize {
-        self.winner().map_or(1, |winner| if winner == seat { 2 } else { 0 })
-    }
+fn half_points(winner: Option<Seat>, seat: Seat) -> usize {
+    winner.map_or(1, |winner| if winner == seat { 2 } else { 0 })
 }
 
 /// An entrant's results against one opponent, or against all.
@@ -75,17 +60,17 @@ impl Score {
 
     /// Counts a game played from `seat`. `partner` is the other game of its pair, if that is
     /// finished.
-    fn add(&mut self, game: &GameResult, seat: Seat, partner: Option<&GameResult>) {
-        let half_points = game.half_points(seat);
-        match half_points {
+    fn add(&mut self, game: &GameResult, seat: Seat, partner: Option<GameSummary>) {
+        let earned = half_points(game.winner(), seat);
+        match earned {
             0 => self.losses += 1,
             1 => self.draws += 1,
             _ => self.wins += 1,
         }
         let forfeited = matches!(game.record.ending(), Ending::Forfeit(..));
-        self.forfeits += u32::from(forfeited && half_points == 0);
+        self.forfeits += u32::from(forfeited && earned == 0);
         if let Some(partner) = partner {
-            self.pairs.0[half_points + partner.half_points(!seat)] += 1;
+            self.pairs.0[earned + half_points(partner.winner, !seat)] += 1;
         }
         let moves = game.record.game().history().iter().zip(game.record.notes());
         for (_, note) in moves.filter(|(played, _)| played.seat == seat) {
@@ -97,10 +82,16 @@ impl Score {
 }
 
 /// What a tournament has come to so far. Entrants are indices into [`Tournament::entrants`].
+///
+/// # Panics
+/// The results of [`Tournament::run_within`] leave their games in the folder. If its journal is
+/// then discarded, the methods that need the games and cannot fail panic: [`games`](Self::games),
+/// [`game`](Self::game), [`games_csv`](Self::games_csv), [`json`](Self::json) and
+/// [`html`](Self::html).
 #[derive(Clone, Debug)]
 pub struct Results {
     tournament: Tournament,
-    games: BTreeMap<usize, GameResult>,
+    games: FinishedGames,
     totals: Vec<Score>,
     meetings: BTreeMap<[usize; 2], Score>,
     /// The first entrant's pairs in the order of the schedule, up to the first gap or the verdict.
@@ -110,11 +101,12 @@ pub struct Results {
 }
 
 impl Results {
-    pub(super) fn new(tournament: Tournament) -> Self {
+    /// With no game yet in `games`.
+    pub(super) fn new(tournament: Tournament, games: FinishedGames) -> Self {
         let totals = vec![Score::default(); tournament.entrants.len()];
         Self {
             tournament,
-            games: BTreeMap::new(),
+            games,
             totals,
             meetings: BTreeMap::new(),
             tested: Pairs::default(),
@@ -122,21 +114,24 @@ impl Results {
         }
     }
 
-    pub(super) fn add(&mut self, game: GameResult) {
+    /// Counts a game that is not counted yet, and that the journal has on this `line`.
+    pub(super) fn add(&mut self, game: &GameResult, line: LineSpan) {
         let other_of_pair = if game.number % 2 == 1 { game.number + 1 } else { game.number - 1 };
-        let partner = self.games.get(&other_of_pair);
+        let partner = self.games.summary(other_of_pair);
         for seat in Seat::BOTH {
             let meeting = [seat, !seat].map(|seat| game.entrants[seat as usize]);
-            self.totals[meeting[0]].add(&game, seat, partner);
-            self.meetings.entry(meeting).or_default().add(&game, seat, partner);
+            self.totals[meeting[0]].add(game, seat, partner);
+            self.meetings.entry(meeting).or_default().add(game, seat, partner);
         }
-        self.games.insert(game.number, game);
+        self.games.add(game, line);
 
         // The test takes each further pair that is now whole, until it is decided.
         while let (Some(sprt), None) = (self.tournament.sprt, self.verdict) {
             let next = 2 * self.tested.count() as usize + 1;
-            let Some((home, away)) = self.game(next).zip(self.game(next + 1)) else { break };
-            let outcome = home.half_points(Seat::First) + away.half_points(Seat::Second);
+            let pair = self.games.summary(next).zip(self.games.summary(next + 1));
+            let Some((home, away)) = pair else { break };
+            let outcome =
+                half_points(home.winner, Seat::First) + half_points(away.winner, Seat::Second);
             self.tested.0[outcome] += 1;
             self.verdict = sprt.verdict(self.tested);
         }
@@ -147,19 +142,37 @@ impl Results {
         &self.tournament
     }
 
-    /// The finished games, in the order of their numbers.
-    pub fn games(&self) -> impl ExactSizeIterator<Item = &GameResult> {
-        self.games.values()
+    /// How many games are finished.
+    pub fn played(&self) -> usize {
+        self.games.count()
     }
 
-    /// The game with this number, if it is finished.
+    pub(super) fn has_game(&self, number: usize) -> bool {
+        self.games.summary(number).is_some()
+    }
+
+    /// The finished games in the order of their numbers, with only one in memory at a time.
+    ///
+    /// # Errors
+    /// If the journal cannot be read, or no longer holds them.
+    pub fn read_games(&self) -> io::Result<impl Iterator<Item = io::Result<GameResult>>> {
+        self.games.read(&self.tournament)
+    }
+
+    /// The finished games, in the order of their numbers. This brings them all into memory, at
+    /// about 20 KiB each.
+    pub fn games(&self) -> impl ExactSizeIterator<Item = &GameResult> {
+        self.games.whole(&self.tournament).expect(JOURNAL_STAYS).values()
+    }
+
+    /// The game with this number, if it is finished. This too brings all games into memory.
     pub fn game(&self, number: usize) -> Option<&GameResult> {
-        self.games.get(&number)
+        self.games.whole(&self.tournament).expect(JOURNAL_STAYS).get(&number)
     }
 
     /// Whether every game is played, or the SPRT is decided.
     pub fn is_complete(&self) -> bool {
-        self.verdict.is_some() || self.games.len() as u64 == self.tournament.total_games()
+        self.verdict.is_some() || self.played() as u64 == self.tournament.total_games()
     }
 
     /// An entrant's results against all others.
@@ -193,18 +206,13 @@ impl Results {
 
     /// How many games repeat an earlier one of the same players, move for move.
     pub(super) fn repeats(&self) -> usize {
-        let moves = |game: &GameResult| -> Vec<Move> {
-            game.record.game().history().iter().map(|played| played.choice).collect()
-        };
-        let mut seen = HashSet::new();
-        let played_out = self.games().filter(|game| game.record.ending() == Ending::Finished);
-        played_out.filter(|game| !seen.insert((game.entrants, moves(game)))).count()
+        self.games.repeats()
     }
 }
 
 #[cfg(test)]
 pub(super) mod tests {
-    use plansza_kalah::{Fault, Game};
+    use plansza_kalah::{Fault, Game, Record};
 
     use super::*;
     use crate::{Entrant, Sprt};
@@ -213,13 +221,14 @@ pub(super) mod tests {
     pub fn duel(names: [&str; 2], sprt: Option<Sprt>, games: &[(usize, usize)]) -> Results {
         let entrant =
             |name: &str| Entrant { name: name.into(), ..Entrant::new("easy".parse().unwrap()) };
-        let mut results =
-            Results::new(Tournament { sprt, ..Tournament::new(names.map(entrant).into()) });
+        let tournament = Tournament { sprt, ..Tournament::new(names.map(entrant).into()) };
+        let mut results = Results::new(tournament, FinishedGames::in_memory());
         for &(number, winner) in games {
             let entrants = if number % 2 == 1 { [0, 1] } else { [1, 0] };
             let mut record = Record::new(Game::default(), entrants.map(|entrant| names[entrant]));
             record.forfeit(Seat::BOTH[usize::from(entrants[0] == winner)], Fault::Time);
-            results.add(GameResult { number, entrants, record, detail: None });
+            results
+                .add(&GameResult { number, entrants, record, detail: None }, LineSpan::default());
         }
         results
     }

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use plansza_host::{Budget, files, printable};
+use plansza_host::{Budget, files, format_size, grouped, printable};
 use tokio::task::JoinSet;
 
+use super::finished::FinishedGames;
 use super::folder::TournamentFolder;
 use super::game::GameRunner;
-use super::journal::{Journal, OpenedJournal};
+use super::journal::{self, Journal};
 use super::schedule::Schedule;
 use super::{GameResult, Results, Tournament, TournamentError};
 use crate::{runtime, stop};
@@ -17,6 +18,10 @@ use crate::{runtime, stop};
 /// The open files that a run needs by itself, and for the pipes, sockets and logs of each game.
 const HANDLES: u64 = 256;
 const HANDLES_A_GAME: u64 = 32;
+/// The memory for a game's summary, and for telling its moves and its opening from all others.
+const BYTES_A_GAME: u64 = 48;
+/// The memory for one entrant's score against another, and for its cell of the cross table.
+const BYTES_A_MEETING: u64 = 384;
 
 /// What a running [`Tournament`] tells its caller.
 #[derive(Debug)]
@@ -32,59 +37,74 @@ pub enum TournamentEvent<'a> {
         /// All results so far.
         results: &'a Results,
     },
+    /// The run is about to return an error, and has come to these results.
+    Failed(&'a Results),
 }
 
 impl Tournament {
     /// Plays the games that `folder` does not hold yet, and writes the reports into it.
     ///
-    /// Raising `stop` abandons the games in progress; the next run plays them again.
+    /// Raising `stop` abandons the games in progress; the next run plays them again. The results
+    /// hold every game in memory, at about 20 KiB each; [`Self::run_within`] needs far less.
     ///
     /// # Errors
     /// If the settings are wrong, a command cannot be started, the folder belongs to another
-    /// tournament or cannot be written. Finished games are kept.
+    /// tournament or cannot be written. Finished games are kept, and are in the reports.
     pub fn run(
         &self,
         folder: &Path,
         stop: &AtomicBool,
         on_event: impl FnMut(TournamentEvent<'_>),
     ) -> Result<Results, TournamentError> {
-        self.play(folder, stop, &Budget::default(), on_event)
+        self.play(folder, FinishedGames::in_memory(), stop, &Budget::default(), on_event)
     }
 
     /// As [`Self::run`], within a budget that can stop it and hears of each game.
     ///
-    /// The built-in players share the budget's memory, and its threads referee the games. Each game
-    /// in which such a player is thinking takes one more thread, so [`Self::concurrency`] bounds
-    /// those. Other engines are programs of their own, and no budget binds them.
+    /// The games stay in the folder, and take 48 bytes of the budget's memory each. The built-in
+    /// players share the rest.
+    ///
+    /// The budget's threads referee the games. Each game in which a built-in player is thinking
+    /// takes one more thread, so [`Self::concurrency`] bounds those. Other engines are programs of
+    /// their own, and no budget binds them.
     ///
     /// # Errors
-    /// As for [`Self::run`].
+    /// As for [`Self::run`], and if the memory is too small for so many games.
     pub fn run_within(
         &self,
         folder: &Path,
         budget: &Budget,
         on_event: impl FnMut(TournamentEvent<'_>),
     ) -> Result<Results, TournamentError> {
-        self.play(folder, budget.stop_flag(), budget, on_event)
+        let games = FinishedGames::new(folder.join(journal::FILE_NAME));
+        self.play(folder, games, budget.stop_flag(), budget, on_event)
     }
 
     fn play(
         &self,
         path: &Path,
+        games: FinishedGames,
         stop: &AtomicBool,
         budget: &Budget,
         mut on_event: impl FnMut(TournamentEvent<'_>),
     ) -> Result<Results, TournamentError> {
-        // Take up whatever the journal holds.
         self.validate()?;
+        let for_players = budget.clone().with_memory(self.memory_for_players(budget)?);
+
+        // Take up whatever the journal holds.
         let schedule = Schedule::new(self);
-        let OpenedJournal { mut journal, games } = Journal::open(path, self, &schedule)?;
-        let folder = TournamentFolder::create(path)?;
-        let mut results = Results::new(self.clone());
-        for game in games {
-            folder.save_record(&game)?;
-            results.add(game);
-        }
+        let folder = TournamentFolder(path.to_owned());
+        let mut results = Results::new(self.clone(), games);
+        let mut journal = Journal::open(path, self, &schedule, |game, line| {
+            budget.check().or(Err(TournamentError::Stopped))?;
+            if !results.has_game(game.number) {
+                folder.restore_record(&game)?;
+                results.add(&game, line);
+                report_progress(&results, budget);
+            }
+            Ok(())
+        })?;
+        folder.prepare()?;
         on_event(TournamentEvent::Began(&results));
         report_progress(&results, budget);
 
@@ -92,19 +112,16 @@ impl Tournament {
         files::raise_open_limit(HANDLES + HANDLES_A_GAME * self.concurrency as u64);
         let runtime = runtime::within(budget).build();
         let runtime = runtime.map_err(|cause| TournamentError::Storage(path.into(), cause))?;
-        let runner = Arc::new(GameRunner::new(self.clone(), folder.clone(), budget));
-        let unplayed = (0..schedule.len()).filter(|game| results.game(game + 1).is_none());
-        let mut unplayed = unplayed.collect::<Vec<_>>().into_iter();
-        runtime.block_on(async {
-            let mut running = JoinSet::new();
-            while results.verdict().is_none() {
-                for game in unplayed.by_ref().take(self.concurrency - running.len()) {
-                    let entrants = schedule.entrants(game);
-                    running.spawn(Arc::clone(&runner).play(
-                        game + 1,
-                        entrants,
-                        schedule.record(game),
-                    ));
+        let runner = Arc::new(GameRunner::new(self.clone(), folder.clone(), &for_players));
+        let mut scheduled = schedule.games();
+        let mut running = JoinSet::new();
+        let played = runtime.block_on(async {
+            while !results.is_complete() {
+                let unplayed = scheduled.by_ref().filter(|game| !results.has_game(game.number));
+                for game in unplayed.take(self.concurrency - running.len()) {
+                    let entrants = schedule.entrants(game.number - 1);
+                    let record = schedule.record(&game);
+                    running.spawn(Arc::clone(&runner).play(game.number, entrants, record));
                 }
                 let finished = tokio::select! {
                     biased;
@@ -115,24 +132,41 @@ impl Tournament {
 
                 // A game counts once it is in the journal.
                 let game = finished.expect("a game does not panic")?;
-                journal.add(&game)?;
+                results.add(&game, journal.add(&game)?);
                 folder.save_record(&game)?;
-                results.add(game.clone());
                 on_event(TournamentEvent::Finished { game: &game, results: &results });
                 report_progress(&results, budget);
             }
-            running.shutdown().await;
             Ok(())
-        })?;
-        folder.save_reports(&results)?;
+        });
+        runtime.block_on(running.shutdown());
+
+        // However the play has ended, the reports tell how far it came.
+        let reported = folder.save_reports(&results);
+        played.and(reported).inspect_err(|_| on_event(TournamentEvent::Failed(&results)))?;
         Ok(results)
+    }
+
+    /// What the results of all the games leave of the budget's memory.
+    fn memory_for_players(&self, budget: &Budget) -> Result<u64, TournamentError> {
+        let entrants = self.entrants.len() as u64;
+        let needed = self.total_games() * BYTES_A_GAME + entrants * entrants * BYTES_A_MEETING;
+        budget.memory().checked_sub(needed).ok_or_else(|| {
+            TournamentError::Setting(format!(
+                "the results of {} games among {entrants} entrants need {}, which is more than \
+                 the {} of memory that may be used",
+                grouped(self.total_games()),
+                format_size(needed),
+                format_size(budget.memory()),
+            ))
+        })
     }
 }
 
 /// Tells the budget how many games are played, and how the first entrant stands.
 fn report_progress(results: &Results, budget: &Budget) {
     let tournament = results.tournament();
-    let share = results.games().len() as f64 / tournament.total_games() as f64;
+    let share = results.played() as f64 / tournament.total_games() as f64;
     let name = printable(&tournament.entrants[0].name);
     let score = results.score(0);
     let llr = results.llr().map(|llr| format!(", LLR {llr:.2}")).unwrap_or_default();

@@ -10,6 +10,7 @@
 //! that is cut short has treated its entrants alike.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use plansza_kalah::{Game, Move, Note, Record};
 
@@ -19,11 +20,15 @@ use crate::computer::random_player;
 /// How often an opening is drawn again for being a repeat, or for settling the game.
 const DRAWS: usize = 50;
 
+pub(super) struct ScheduledGame {
+    /// Counted from 1.
+    pub number: usize,
+    opening: Vec<Move>,
+}
+
 pub(super) struct Schedule<'a> {
     tournament: &'a Tournament,
     pairings: Vec<[usize; 2]>,
-    /// One for each round.
-    openings: Vec<Vec<Move>>,
 }
 
 impl<'a> Schedule<'a> {
@@ -32,11 +37,11 @@ impl<'a> Schedule<'a> {
         let hosts = if tournament.format == Format::Gauntlet { 1 } else { entrants };
         let guests_of = |host| (host + 1..entrants).map(move |guest| [host, guest]);
         let pairings = (0..hosts).flat_map(guests_of).collect();
-        Self { tournament, pairings, openings: openings(tournament) }
+        Self { tournament, pairings }
     }
 
     pub fn len(&self) -> usize {
-        2 * self.pairings.len() * self.openings.len()
+        self.pairings.len() * self.tournament.games as usize
     }
 
     /// The entrants of a game, the one who starts first.
@@ -46,13 +51,24 @@ impl<'a> Schedule<'a> {
         entrants
     }
 
+    /// Every game in order. Each opening is drawn only when its round is reached.
+    pub fn games(&self) -> impl Iterator<Item = ScheduledGame> {
+        let games_a_round = 2 * self.pairings.len();
+        openings(self.tournament).enumerate().flat_map(move |(round, opening)| {
+            let first = round * games_a_round;
+            (first..first + games_a_round)
+                .map(move |game| ScheduledGame { number: game + 1, opening: opening.clone() })
+        })
+    }
+
     /// The record of a game up to the end of its opening.
-    pub fn record(&self, game: usize) -> Record {
+    pub fn record(&self, scheduled: &ScheduledGame) -> Record {
+        let game = scheduled.number - 1;
         let entrants = self.entrants(game).map(|entrant| &self.tournament.entrants[entrant]);
         let names = entrants.map(|entrant| entrant.name.as_str());
         let mut record = Record::new(self.tournament.game.clone(), names);
         if !entrants.iter().any(|entrant| entrant.is_manchester()) {
-            for &choice in &self.openings[game / 2 / self.pairings.len()] {
+            for &choice in &scheduled.opening {
                 let note = Note::default().with_comment("opening");
                 record.play(choice, note).expect("the opening was played from this start");
             }
@@ -62,10 +78,10 @@ impl<'a> Schedule<'a> {
 }
 
 /// Openings that all lead to different positions, for as long as such are easily found.
-fn openings(tournament: &Tournament) -> Vec<Vec<Move>> {
+fn openings(tournament: &Tournament) -> impl Iterator<Item = Vec<Move>> {
     let mut random_move = random_player(tournament.seed);
     // An opening ends early rather than decide the game.
-    let mut draw = || {
+    let mut draw = move || {
         let mut game = tournament.game.clone();
         for _ in 0..tournament.opening_moves {
             let choice = random_move(&game).expect("the game is not over");
@@ -78,8 +94,8 @@ fn openings(tournament: &Tournament) -> Vec<Vec<Move>> {
     };
     // When no new position turns up, the old ones may be used again.
     let mut seen = HashSet::new();
-    let mut next = || {
-        let novel = (0..DRAWS).map(|_| draw()).find(|game| seen.insert(game.position()));
+    let mut next = move || {
+        let novel = (0..DRAWS).map(|_| draw()).find(|game| seen.insert(fingerprint(game)));
         let game = novel.unwrap_or_else(|| {
             seen.clear();
             draw()
@@ -89,7 +105,12 @@ fn openings(tournament: &Tournament) -> Vec<Vec<Move>> {
             .map(|played| played.choice)
             .collect()
     };
-    (0..tournament.games / 2).map(|_| next()).collect()
+    (0..tournament.games / 2).map(move |_| next())
+}
+
+/// It stands for a game's position in a tenth of the memory.
+fn fingerprint(game: &Game) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(game.position())
 }
 
 /// Whether the winner is known, however the rest is played.
@@ -104,6 +125,12 @@ mod tests {
 
     fn tournament(engines: &[&str]) -> Tournament {
         Tournament::new(engines.iter().map(|text| Entrant::new(text.parse().unwrap())).collect())
+    }
+
+    /// Each game at the end of its opening.
+    fn starts(tournament: &Tournament) -> Vec<Game> {
+        let schedule = Schedule::new(tournament);
+        schedule.games().map(|game| schedule.record(&game).game().clone()).collect()
     }
 
     #[test]
@@ -122,9 +149,7 @@ mod tests {
 
     #[test]
     fn a_pair_shares_an_opening_that_no_other_pair_has() {
-        let tournament = tournament(&["easy", "hard"]);
-        let schedule = Schedule::new(&tournament);
-        let starts: Vec<Game> = (0..20).map(|game| schedule.record(game).game().clone()).collect();
+        let starts = starts(&tournament(&["easy", "hard"]));
         assert!(starts.chunks(2).all(|pair| pair[0] == pair[1] && pair[0].history().len() == 4));
         assert_eq!(starts.iter().map(Game::position).collect::<HashSet<_>>().len(), 10);
     }
@@ -133,15 +158,15 @@ mod tests {
     fn openings_follow_the_seed_and_not_the_length() {
         let short = tournament(&["easy", "hard"]);
         let long = Tournament { games: 100, ..short.clone() };
-        assert_eq!(openings(&short), openings(&long)[..10]);
-        assert_ne!(openings(&short), openings(&Tournament { seed: 1, ..short.clone() }));
+        assert_eq!(starts(&short), starts(&long)[..20]);
+        assert_ne!(starts(&short), starts(&Tournament { seed: 1, ..short.clone() }));
     }
 
     #[test]
     fn an_opening_never_ends_the_game_or_binds_a_manchester_agent() {
         let endless = Tournament { opening_moves: 100, ..tournament(&["easy", "hard"]) };
-        assert!((0..20).all(|game| !Schedule::new(&endless).record(game).game().is_over()));
+        assert!(starts(&endless).iter().all(|game| !game.is_over()));
         let manchester = tournament(&["easy", "manchester:agent"]);
-        assert_eq!(Schedule::new(&manchester).record(0).game(), &crate::manchester_game());
+        assert_eq!(starts(&manchester)[0], crate::manchester_game());
     }
 }

@@ -1,5 +1,7 @@
 //! A table of texts, laid out for a terminal, a page or a spreadsheet.
 
+use std::io::{self, Write};
+
 use plansza_host::printable;
 use unicode_width::UnicodeWidthStr;
 
@@ -83,22 +85,34 @@ impl ReportTable {
         let body: String = self.rows.iter().map(|cells| row("td", cells)).collect();
         format!("<table><thead>{}</thead><tbody>{body}</tbody></table>", row("th", &self.titles()))
     }
+}
 
-    pub fn csv(&self) -> String {
-        // A spreadsheet would run a text that starts like a formula.
-        let field = |cell: &ReportCell| match cell {
-            ReportCell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-                format!("'{text}")
-            }
-            cell => cell.as_str().to_owned(),
-        };
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for row in [&self.titles()].into_iter().chain(&self.rows) {
-            writer.write_record(row.iter().map(field)).expect("the rows are equally long");
+/// Writes a table a row at a time.
+pub(super) fn write_csv(
+    header: &[&str],
+    rows: impl Iterator<Item = io::Result<Vec<ReportCell>>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    // A spreadsheet would run a text that starts like a formula.
+    let field = |cell: ReportCell| match cell {
+        ReportCell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+            format!("'{text}")
         }
-        let bytes = writer.into_inner().expect("writing to memory succeeds");
-        String::from_utf8(bytes).expect("every field is text")
+        ReportCell::Text(text) | ReportCell::Figure(text) => text,
+    };
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(header)?;
+    for row in rows {
+        writer.write_record(row?.into_iter().map(field))?;
     }
+    writer.flush()
+}
+
+/// The text that `write` produces.
+pub(super) fn as_text(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    write(&mut bytes)?;
+    Ok(String::from_utf8(bytes).expect("every report is text"))
 }
 
 /// Text for the content of an HTML element.

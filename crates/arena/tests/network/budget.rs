@@ -78,3 +78,22 @@ fn a_tournament_is_stopped_by_its_budget_and_then_plays_on_to_the_whole() {
     assert!(tournament.run_within(folder.path(), &budget, |_| {}).unwrap().is_complete());
     assert_eq!(shares.try_iter().flatten().collect::<Vec<_>>(), [0.0, 0.5, 1.0]);
 }
+
+#[test]
+fn games_are_the_same_in_memory_and_read_back_from_the_folder() {
+    let entrants = ["random", "random"].map(|level| Entrant::new(level.parse().unwrap()));
+    let mut tournament = Tournament::new(entrants.into());
+    tournament.concurrency = 3;
+    let folder = tempfile::tempdir().unwrap();
+    let read_back = tournament.run_within(folder.path(), &Budget::default(), |_| {}).unwrap();
+    let unread = read_back.clone();
+    let in_memory = tournament.run(folder.path(), &false.into(), |_| {}).unwrap();
+    assert_eq!(read_back.json(), in_memory.json());
+    assert_eq!(read_back.html(), in_memory.html());
+    assert!(read_back.games().eq(in_memory.games()));
+
+    Tournament::discard(folder.path()).unwrap();
+    assert_eq!(in_memory.games().len(), 20);
+    let error = unread.write_json(&mut Vec::new()).unwrap_err();
+    assert!(error.to_string().contains("no longer holds game 1"), "{error}");
+}
