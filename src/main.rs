@@ -97,7 +97,12 @@ enum Kalah {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Plansza::parse().command {
+    let command = Plansza::parse().command;
+    terminal::with_signals(|| run(command).unwrap_or_else(|error| terminal::report(&error)))
+}
+
+fn run(command: Option<Subcommand>) -> anyhow::Result<ExitCode> {
+    match command {
         None => window::open_or_help(Plansza::command()),
         Some(Subcommand::Gui { file }) => window::open(file),
         Some(Subcommand::Life(life)) => life.command.run(),
@@ -112,6 +117,5 @@ fn main() -> ExitCode {
         Some(Subcommand::Man { folder }) => {
             manual::man(Plansza::command(), folder.as_deref()).map(|()| ExitCode::SUCCESS)
         }
-    };
-    outcome.unwrap_or_else(|error| terminal::report(&error))
+    }
 }

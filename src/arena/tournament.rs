@@ -1,5 +1,6 @@
 //! `plansza kalah tournament`.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -9,12 +10,12 @@ use plansza_arena::{
     Entrant, Format, OnTimeout, Results, Sprt, TimeControl, Tournament, TournamentError,
     TournamentEvent, TournamentLoadError,
 };
-use plansza_host::{Budget, parse_duration, printable};
+use plansza_host::{parse_duration, printable};
 use plansza_kalah::Cache;
 
 use super::typed_game::TypedGame;
 use super::{interruptible, parse_games};
-use crate::terminal::{BudgetFlags, INTERRUPTED, Located, progress_bar, say, warn};
+use crate::terminal::{BudgetFlags, INTERRUPTED, Located, print_long, progress_bar, say, warn};
 
 const BAR_STEPS: u64 = 1000;
 /// A broken engine forfeits every game in the same way, so only the first few are told.
@@ -97,28 +98,68 @@ impl TournamentFlags {
         if self.fresh {
             Tournament::discard(&folder)?;
         }
-        let results =
-            play(&tournament, &folder, self.limits.budget()).map_err(|error| match error {
-                TournamentError::Different(..) => {
-                    anyhow!("{error}; choose another --output, or discard its games with --fresh")
-                }
-                error => error.into(),
-            })?;
+        let results = self.play(&tournament, &folder).map_err(|error| match error {
+            TournamentError::Different(..) => {
+                anyhow!("{error}; choose another --output, or discard its games with --fresh")
+            }
+            error => error.into(),
+        })?;
 
-        if self.json || self.csv {
-            let report = if self.json { results.json() } else { results.standings_csv() };
-            say!("{}", report.trim_end())?;
-        } else {
-            let page = printable(&folder.join("index.html").to_string_lossy());
-            say!("{}Replay the games in {page}", results.text())?;
+        self.print(&results)?;
+        if !self.json && !self.csv {
+            say!(
+                "Replay the games in {}",
+                printable(&folder.join("index.html").to_string_lossy())
+            )?;
         }
         if !results.is_complete() {
-            let played = results.games().len();
+            let played = results.played();
             let total = tournament.total_games();
             warn(format!("stopped after {played} of {total} games; the same command plays on"));
             return Ok(INTERRUPTED.into());
         }
         Ok(ExitCode::SUCCESS)
+    }
+
+    /// Plays under a bar of its own, which ticks between games and makes way for warnings.
+    fn play(&self, tournament: &Tournament, folder: &Path) -> Result<Results, TournamentError> {
+        let bar = progress_bar(BAR_STEPS);
+        let shown = bar.clone();
+        let budget = interruptible(self.limits.budget()).with_progress(move |done| {
+            shown.set_position((done.share.unwrap_or_default() * BAR_STEPS as f64) as u64);
+            shown.set_message(done.detail.to_string());
+        });
+        tournament.run_within(folder, &budget, |event| match event {
+            TournamentEvent::Began(results) => {
+                if let kept @ 1.. = results.played() {
+                    let folder = folder.display();
+                    warn(format!(
+                        "keeping the {kept} games played in {folder}; --fresh discards them"
+                    ));
+                }
+                bar.enable_steady_tick(Duration::from_secs(1));
+            }
+            TournamentEvent::Finished { game, results, .. } => {
+                if let Some((detail, winner)) = game.detail.as_ref().zip(game.winner())
+                    && results.score(game.entrants[!winner as usize]).forfeits <= FORFEITS_TOLD
+                {
+                    bar.suspend(|| warn(format!("game {}: {detail}", game.number)));
+                }
+            }
+            TournamentEvent::Failed(results) => {
+                // The tournament's own failure is the one to report.
+                let _ = bar.suspend(|| self.print(results));
+            }
+            _ => {}
+        })
+    }
+
+    fn print(&self, results: &Results) -> io::Result<()> {
+        print_long(|out| match (self.json, self.csv) {
+            (true, _) => results.write_json(out),
+            (_, true) => out.write_all(results.standings_csv().as_bytes()),
+            _ => out.write_all(results.text().as_bytes()),
+        })
     }
 
     fn tournament(&self) -> anyhow::Result<Tournament> {
@@ -160,36 +201,5 @@ fn read(path: &Path) -> anyhow::Result<Tournament> {
         TournamentLoadError::TooLarge => anyhow!("{file} is over the 1 MiB of a tournament file"),
         error => anyhow!(error)
             .context(format!("give two entrants or a tournament file; cannot read {file}")),
-    })
-}
-
-/// Plays under a bar of its own, which ticks between games and makes way for warnings.
-fn play(
-    tournament: &Tournament,
-    folder: &Path,
-    limits: Budget,
-) -> Result<Results, TournamentError> {
-    let bar = progress_bar(BAR_STEPS);
-    let shown = bar.clone();
-    let budget = interruptible(limits).with_progress(move |done| {
-        shown.set_position((done.share.unwrap_or_default() * BAR_STEPS as f64) as u64);
-        shown.set_message(done.detail.to_string());
-    });
-    tournament.run_within(folder, &budget, |event| match event {
-        TournamentEvent::Began(results) => {
-            if let kept @ 1.. = results.games().len() {
-                let folder = folder.display();
-                warn(format!("keeping the {kept} games played in {folder}; --fresh discards them"));
-            }
-            bar.enable_steady_tick(Duration::from_secs(1));
-        }
-        TournamentEvent::Finished { game, results, .. } => {
-            if let Some((detail, winner)) = game.detail.as_ref().zip(game.winner())
-                && results.score(game.entrants[!winner as usize]).forfeits <= FORFEITS_TOLD
-            {
-                bar.suspend(|| warn(format!("game {}: {detail}", game.number)));
-            }
-        }
-        _ => {}
     })
 }

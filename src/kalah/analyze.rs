@@ -8,7 +8,7 @@ use plansza_kalah::{Engine, Limits, Scope};
 
 use super::analysis::print_analysis;
 use super::flags::{SearchFlags, StudyFlags};
-use crate::terminal::{say, supervise};
+use crate::terminal::{print_long, print_long_json, say, supervise};
 
 /// Show what every move is worth, and the decision tree
 ///
@@ -62,12 +62,12 @@ impl Analyze {
             engine.decision_tree(&game, depth, &limits.with_budget(budget))
         })?;
         if self.dot {
-            say!("{}", tree.graphviz())?;
+            print_long(|out| writeln!(out, "{}", tree.display_graphviz()))?;
         } else if self.json {
-            say!("{}", serde_json::to_string(&tree)?)?;
+            print_long_json(&tree)?;
         } else {
             print_analysis(&game, &tree.analysis)?;
-            say!("\n{tree}")?;
+            print_long(|out| writeln!(out, "\n{tree}"))?;
         }
         Ok(())
     }

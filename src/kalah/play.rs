@@ -2,10 +2,11 @@
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::PathBuf;
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
-use plansza_host::parse_duration;
+use plansza_host::{Thread, parse_duration};
 use plansza_kalah::{
     Cache, Computer, ComputerOptions, Engine, EngineOptions, Level, Limits, Match, Move, Player,
     Scope, Seat, Side,
@@ -15,8 +16,8 @@ use super::drawing::{colour, draw_board};
 use super::flags::{GameFlags, SearchFlags};
 use super::typed_line::{TypedLine, choices, parse_typed_line};
 
-use super::record_file;
-use crate::terminal::say;
+use super::record_file::{self, RecordFile};
+use crate::terminal::{Failures, interrupt_flag, say, was_interrupted};
 
 const HELP: &str = "\
 Type the number of one of your pits. Its seeds are sown one by one toward your store and on round
@@ -65,6 +66,7 @@ pub struct Play {
 impl Play {
     pub fn run(self) -> anyhow::Result<()> {
         let game = self.set_up()?;
+        let file = self.record.or(self.resume).map(RecordFile::new).transpose()?;
 
         // Each seat may think: a computer for its moves, or an engine for a human's hints.
         let whole = self.engine.budget();
@@ -76,10 +78,10 @@ impl Play {
         computer.cache.clone_from(&engine.cache);
 
         let mut console = ConsoleMatch {
-            file: self.record.or(self.resume),
+            file,
             computers: Seat::BOTH.map(|seat| game.computer(seat, &computer)),
             hint_engine: Engine::new(engine),
-            limits: Limits::time(self.time),
+            limits: Limits::time(self.time).with_stop(interrupt_flag()),
             out: match (self.json, game.has_human()) {
                 (false, _) => Box::new(anstream::stdout()),
                 (true, true) => Box::new(anstream::stderr()),
@@ -87,7 +89,7 @@ impl Play {
             },
             game,
         };
-        console.play()?;
+        console.play_and_save()?;
         if self.json {
             say!("{}", serde_json::to_string(&console.game.record().outcome())?)?;
         }
@@ -117,7 +119,7 @@ impl Play {
 /// A match that is shown in the console, and saved after every change.
 struct ConsoleMatch {
     game: Match,
-    file: Option<PathBuf>,
+    file: Option<RecordFile>,
     /// By seat; none for a human.
     computers: [Option<Computer>; 2],
     hint_engine: Engine,
@@ -134,6 +136,21 @@ enum TurnChoice {
 }
 
 impl ConsoleMatch {
+    /// However the play ends, the record is saved.
+    fn play_and_save(&mut self) -> anyhow::Result<()> {
+        let mut failures = Failures::default();
+        failures.note(self.play());
+        if let Some(file) = &self.file {
+            failures.note(file.finish(self.game.record()));
+        }
+        failures.outcome()?;
+        if let Some(path) = self.file.as_ref().and_then(RecordFile::path_to_reopen) {
+            let next = if self.game.has_ended() { "review" } else { "play --resume" };
+            writeln!(self.out, "Saved. Next: plansza kalah {next} {}", path.display())?;
+        }
+        Ok(())
+    }
+
     fn play(&mut self) -> anyhow::Result<()> {
         self.save()?;
         if self.game.has_human() {
@@ -147,10 +164,13 @@ impl ConsoleMatch {
             match self.choose()? {
                 TurnChoice::Play(choice) => {
                     let played = self.game.play(choice, Some(started.elapsed()))?;
+                    self.save()?;
                     writeln!(self.out, "{played}")?;
                 }
                 TurnChoice::Undo => {
-                    for played in self.game.undo() {
+                    let undone = self.game.undo();
+                    self.save()?;
+                    for played in undone {
                         writeln!(
                             self.out,
                             "Took back {}'s {}.",
@@ -159,25 +179,22 @@ impl ConsoleMatch {
                         )?;
                     }
                 }
-                TurnChoice::Resign => self.game.resign(),
+                TurnChoice::Resign => {
+                    self.game.resign();
+                    self.save()?;
+                }
                 TurnChoice::Leave => break,
             }
-            self.save()?;
         }
 
         if self.game.game().is_over() {
             self.draw()?;
         }
-        writeln!(self.out, "{}", self.game.record().summary())?;
-        if let Some(file) = &self.file {
-            let next = if self.game.has_ended() { "review" } else { "play --resume" };
-            writeln!(self.out, "Saved. Next: plansza kalah {next} {}", file.display())?;
-        }
-        Ok(())
+        Ok(writeln!(self.out, "{}", self.game.record().summary())?)
     }
 
     fn save(&self) -> anyhow::Result<()> {
-        self.file.as_ref().map_or(Ok(()), |file| record_file::write(self.game.record(), file))
+        self.file.as_ref().map_or(Ok(()), |file| file.update(self.game.record()))
     }
 
     /// Draws the board with a lone human's row at the bottom.
@@ -191,7 +208,9 @@ impl ConsoleMatch {
         let game = self.game.game();
         match &mut self.computers[game.seat_to_move() as usize] {
             Some(computer) => {
-                Ok(computer.choose(game, &self.limits).map_or(TurnChoice::Leave, TurnChoice::Play))
+                // A search that was cut short does not get to spoil the game.
+                let choice = computer.choose(game, &self.limits).filter(|_| !was_interrupted());
+                Ok(choice.map_or(TurnChoice::Leave, TurnChoice::Play))
             }
             None => self.ask(),
         }
@@ -204,7 +223,7 @@ impl ConsoleMatch {
             let side = game.to_move();
             write!(self.out, "{0}{side}{0:#} to move ({1}): ", colour(side), choices(game))?;
             self.out.flush()?;
-            let line = read_line()?;
+            let line = await_line()?;
             if line.is_none() || !io::stdin().is_terminal() {
                 writeln!(self.out)?;
             }
@@ -229,6 +248,21 @@ impl ConsoleMatch {
         let certainty = if value.exact().is_some() { "with perfect play" } else { "by estimate" };
         writeln!(self.out, "Hint: {best}, for a final store difference of {value} {certainty}.")
     }
+}
+
+/// Like [`read_line`], but a signal ends the input too. Reading cannot be interrupted, so it is
+/// left to a thread.
+fn await_line() -> io::Result<Option<String>> {
+    /// Too short for a person to notice.
+    const POLL_INTERVAL: Duration = Duration::from_millis(25);
+    let (sender, lines) = mpsc::channel();
+    Thread::spawn("input", move || sender.send(read_line()).is_ok())?;
+    while !was_interrupted() {
+        if let Ok(line) = lines.recv_timeout(POLL_INTERVAL) {
+            return line;
+        }
+    }
+    Ok(None)
 }
 
 /// The start of the next line of standard input, or none at its end.

@@ -1,8 +1,9 @@
 //! Game records on disk.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use plansza_host::files;
 use plansza_kalah::{LoadError, Record, RecordError};
 
 use crate::terminal::Located;
@@ -18,6 +19,41 @@ pub fn read(path: &Path) -> anyhow::Result<Record> {
     }
 }
 
-pub fn write(record: &Record, path: &Path) -> anyhow::Result<()> {
-    record.save(path).with_context(|| format!("cannot write the record {}", path.display()))
+/// Where the record of a game in play is kept.
+pub struct RecordFile {
+    path: PathBuf,
+    /// A device, a pipe or a descriptor cannot be rewritten, so it gets only the last record.
+    is_stream: bool,
+}
+
+impl RecordFile {
+    /// It fails if the record could not be written.
+    pub fn new(path: PathBuf) -> anyhow::Result<Self> {
+        let file = Self { is_stream: files::is_stream(&path), path };
+        files::check_writable(&file.path).with_context(|| file.failure())?;
+        Ok(file)
+    }
+
+    /// To be called after each change.
+    pub fn update(&self, record: &Record) -> anyhow::Result<()> {
+        if self.is_stream { Ok(()) } else { self.write(record) }
+    }
+
+    /// To be called once, when play is over.
+    pub fn finish(&self, record: &Record) -> anyhow::Result<()> {
+        if self.is_stream { self.write(record) } else { Ok(()) }
+    }
+
+    /// Its path, if the record can be read from there.
+    pub fn path_to_reopen(&self) -> Option<&Path> {
+        (!self.is_stream).then_some(&self.path)
+    }
+
+    fn write(&self, record: &Record) -> anyhow::Result<()> {
+        record.save(&self.path).with_context(|| self.failure())
+    }
+
+    fn failure(&self) -> String {
+        format!("cannot write the record {}", self.path.display())
+    }
 }

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use plansza_automata::{
-    Budget, Format, History, Losses, Neighbourhood, Output, Pattern, PictureOptions, Rule,
-    SaveOptions, WriteError,
+    Budget, Format, History, Output, Pattern, PictureOptions, SaveOptions, WriteError,
 };
-use plansza_circuits::{Circuit, FileType};
+use plansza_circuits::{Circuit, FileType, SaveError};
+use plansza_host::{files, replace_file};
 
-use crate::terminal::{supervise, warn, was_interrupted};
+use crate::terminal::{Failures, cannot_write, supervise, warn, was_interrupted};
 
 /// Says that what is saved is a circuit, so that `.wire` and `.txt` are circuit files.
 pub struct CircuitOutput {
@@ -26,45 +26,49 @@ pub struct PictureFlags {
     picture_size: u16,
 }
 
-/// Where one result goes.
+/// Where one result goes, and in what form.
 #[derive(Clone, Copy)]
-enum Destination<'a> {
-    StandardOutput,
-    Circuit(&'a Path, Option<&'a Circuit>),
-    File(&'a Path, Output),
+struct Destination<'a> {
+    /// `None` is standard output.
+    path: Option<&'a Path>,
+    file_type: FileType,
 }
 
 impl<'a> Destination<'a> {
-    fn new(path: &'a Path, circuit: Option<&'a CircuitOutput>) -> Result<Self> {
+    fn new(path: &'a Path, is_circuit: bool) -> Result<Self> {
+        const RLE: FileType = FileType::Cells(Output::Pattern(Format::Rle));
         if path.as_os_str() == "-" {
-            return Ok(Self::StandardOutput);
+            return Ok(Self { path: None, file_type: RLE });
         }
-        let name = path.display();
-        let wireworld = Rule::wireworld(Neighbourhood::Moore);
-        let is_circuit = FileType::of_path(path, &wireworld) == Some(FileType::Circuit);
-        let destination = match (circuit, Output::of_path(path)) {
-            (Some(output), _) if is_circuit => Self::Circuit(path, output.circuit.as_ref()),
-            (_, Some(output)) => Self::File(path, output),
-            (_, None) => {
-                let patterns = match circuit {
-                    Some(_) => ".wire, .rle, .mc",
-                    None => ".rle, .mc, .cells, .lif, .txt (each with .gz if you like)",
-                };
-                bail!(
-                    "cannot tell what to write to {name}; end its name in {patterns}, .png, .gif, .csv or .svg"
-                )
-            }
+        let (named, extensions) = if is_circuit {
+            (FileType::for_circuit(path), ".wire, .rle, .mc")
+        } else {
+            let extensions = ".rle, .mc, .cells, .lif, .txt (each with .gz if you like)";
+            (Output::of_path(path).map(FileType::Cells), extensions)
         };
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: there is no such folder");
-        ensure!(!path.is_dir(), "cannot write {name}: it is a folder");
-        Ok(destination)
+        let Some(file_type) = named.or_else(|| files::is_stream(path).then_some(RLE)) else {
+            bail!(
+                "cannot tell what to write to {}; end its name in {extensions}, .png, .gif, .csv or .svg",
+                path.display()
+            );
+        };
+        files::check_writable(path).map_err(|cause| cannot_write(path, cause))?;
+        Ok(Self { path: Some(path), file_type })
     }
 
-    fn output(self) -> Option<Output> {
-        match self {
-            Self::File(_, output) => Some(output),
-            Self::StandardOutput | Self::Circuit(..) => None,
+    fn is(self, quality: fn(Output) -> bool) -> bool {
+        matches!(self.file_type, FileType::Cells(output) if quality(output))
+    }
+
+    fn failure(self, cause: SaveError) -> anyhow::Error {
+        // Unwrapped, so that a closed pipe is seen for what it is.
+        let cause = match cause {
+            SaveError::Write(WriteError::Io(cause)) => anyhow!(cause),
+            _ => anyhow!(cause),
+        };
+        match self.path {
+            Some(path) => cannot_write(path, cause),
+            None => cause,
         }
     }
 }
@@ -72,104 +76,119 @@ impl<'a> Destination<'a> {
 /// The files to write, checked before any work is done.
 pub struct Outputs<'a> {
     destinations: Vec<Destination<'a>>,
+    circuit: Option<&'a Circuit>,
     picture: PictureOptions,
 }
 
 impl<'a> Outputs<'a> {
+    /// It fails if a name says no format, or its file could not be written.
     pub fn new(
         paths: &'a [PathBuf],
         flags: &PictureFlags,
         circuit: Option<&'a CircuitOutput>,
     ) -> Result<Self> {
-        let destinations = paths.iter().map(|path| Destination::new(path, circuit));
+        let destinations = paths.iter().map(|path| Destination::new(path, circuit.is_some()));
         let mut destinations = destinations.collect::<Result<Vec<_>>>()?;
-        // An animation comes last, because it runs the pattern again.
-        destinations.sort_by_key(|destination| destination.output() == Some(Output::Gif));
+        // Pictures are slow, and an animation runs the pattern again. So they come last, in case
+        // a kill follows the request to stop.
+        destinations.sort_by_key(|one| (one.is(Output::is_picture), one.is(Output::is_animation)));
         let mut picture = PictureOptions::default();
         picture.size = flags.picture_size;
-        Ok(Self { destinations, picture })
-    }
-
-    fn outputs(&self) -> impl Iterator<Item = Output> {
-        self.destinations.iter().filter_map(|destination| destination.output())
+        let circuit = circuit.and_then(|output| output.circuit.as_ref());
+        Ok(Self { destinations, circuit, picture })
     }
 
     pub fn animates(&self) -> bool {
-        self.outputs().any(|output| output == Output::Gif)
+        self.destinations.iter().any(|destination| destination.is(Output::is_animation))
     }
 
     pub fn needs_history(&self) -> bool {
-        self.outputs().any(Output::shows_history)
+        self.destinations.iter().any(|destination| destination.is(Output::shows_history))
     }
 
     pub fn uses_standard_output(&self) -> bool {
-        self.destinations
-            .iter()
-            .any(|destination| matches!(destination, Destination::StandardOutput))
+        let mut paths = self.destinations.iter().map(|destination| destination.path);
+        paths.any(|path| path.is_none_or(files::is_standard_output))
+    }
+
+    /// Fails if some output could not hold what becomes of `pattern` in a run within `limits`.
+    pub fn check_for_run(&self, pattern: &Pattern, limits: &Budget) -> Result<()> {
+        self.destinations.iter().try_for_each(|&destination| {
+            let options = self.options(budget_after_run(destination, pattern, limits));
+            let checked = destination.file_type.check(pattern, self.circuit, &options);
+            checked.map_err(|cause| destination.failure(cause))
+        })
     }
 
     /// Saves one generation that has not been run.
     pub fn save_alone(&self, pattern: &Pattern) -> Result<()> {
-        let limits = Budget::default();
-        self.save_each(pattern, |path, _, mut options| {
-            supervise(&limits, |budget| {
-                options.budget = budget;
-                plansza_automata::save(pattern, path, &options)
-            })
-        })
+        let mut failures = Failures::default();
+        for &destination in &self.destinations {
+            let save = |budget| self.save(destination, pattern, &self.options(budget));
+            failures.note(supervise(&Budget::default(), save));
+        }
+        failures.outcome()
     }
 
-    /// Saves what a run has reached.
+    /// Saves what a run has reached in every file that can be written.
     ///
-    /// Its cells and counts are never lost to the cap or to one Ctrl-C; only a picture can be. Nor
-    /// does the Ctrl-C that has ended the run keep its pictures from being drawn.
+    /// A signal gives up only the picture that is being drawn when it comes.
     pub fn save_run(
         &self,
         pattern: &Pattern,
         history: Option<&History>,
         limits: &Budget,
-    ) -> Result<()> {
-        let was_run_interrupted = was_interrupted();
-        self.save_each(pattern, |path, output, options| {
-            let mut options: SaveOptions<'_> = options;
-            options.history = history;
-            let is_picture = matches!(output, Output::Png | Output::Gif);
-            let limits = if is_picture { limits } else { &Budget::default() };
-            let may_stop = is_picture && !was_run_interrupted;
-            supervise(limits, |budget| {
-                options.budget =
-                    if may_stop { budget } else { budget.with_stop_flag(Arc::default()) };
-                plansza_automata::save(pattern, path, &options)
-            })
-        })
+        failures: &mut Failures,
+    ) {
+        for &destination in &self.destinations {
+            let may_stop = destination.is(Output::is_picture) && !was_interrupted();
+            failures.note(supervise(&budget_after_run(destination, pattern, limits), |budget| {
+                let budget = if may_stop { budget } else { budget.with_stop_flag(Arc::default()) };
+                let mut options = self.options(budget);
+                options.history = history;
+                self.save(destination, pattern, &options)
+            }));
+        }
     }
 
-    /// Writes every file that can be written, and returns the first failure. `save_file` writes
-    /// those that are no circuit.
-    fn save_each(
-        &self,
-        pattern: &Pattern,
-        save_file: impl Fn(&Path, Output, SaveOptions<'static>) -> Result<Option<Losses>, WriteError>,
-    ) -> Result<()> {
+    fn options(&self, budget: Budget) -> SaveOptions<'static> {
         let mut options = SaveOptions::default();
         options.picture = self.picture.clone();
-        let cannot_write = |path: &Path| format!("cannot write {}", path.display());
-        let save = |destination: &Destination<'_>| match *destination {
-            Destination::StandardOutput => print_pattern(pattern, Format::Rle),
-            Destination::Circuit(path, circuit) => {
-                let saved = plansza_circuits::save(pattern, circuit, path, &options);
-                saved.map(drop).with_context(|| cannot_write(path))
+        options.budget = budget;
+        options
+    }
+
+    fn save(
+        &self,
+        destination: Destination<'_>,
+        pattern: &Pattern,
+        options: &SaveOptions<'_>,
+    ) -> Result<()> {
+        let Some(path) = destination.path else { return print_pattern(pattern, Format::Rle) };
+        let saved = match destination.file_type {
+            FileType::Cells(output) => {
+                replace_file(path, |file| Ok(output.write(pattern, options, file)?))
             }
-            Destination::File(path, output) => {
-                let saved = save_file(path, output, options.clone());
-                if let Some(losses) = saved.with_context(|| cannot_write(path))? {
-                    warn(format_args!("{}: {losses}", path.display()));
-                }
-                Ok(())
-            }
+            _ => plansza_circuits::save(pattern, self.circuit, path, options),
         };
-        let outcomes: Vec<Result<()>> = self.destinations.iter().map(save).collect();
-        outcomes.into_iter().collect()
+        if let Some(losses) = saved.map_err(|cause| destination.failure(cause))? {
+            warn(format_args!("{}: {losses}", path.display()));
+        }
+        Ok(())
+    }
+}
+
+/// The budget for saving `pattern`. Its cells are never lost to the cap that may have ended its run.
+fn budget_after_run(destination: Destination<'_>, pattern: &Pattern, limits: &Budget) -> Budget {
+    /// For the pattern, an aligned copy, and as much again to find what repeats in it.
+    const COPIES_FOR_MACROCELL: u64 = 3;
+    let FileType::Cells(output) = destination.file_type else { return Budget::default() };
+    match output {
+        Output::Pattern(Format::Macrocell) | Output::Compressed(Format::Macrocell) => {
+            limits.clone().with_memory(limits.memory().max(COPIES_FOR_MACROCELL * pattern.memory()))
+        }
+        _ if output.is_picture() => limits.clone(),
+        _ => Budget::default(),
     }
 }
 

@@ -4,18 +4,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use num_bigint::BigUint;
 use plansza_automata::{
-    Bounds, Budget, EngineKind, Format, History, Pattern, RunError, RunOptions, Simd, Summary,
-    Universe,
+    Bounds, Budget, EngineKind, Format, History, Output, Pattern, RunError, RunOptions,
+    SaveOptions, Simd, Summary, Universe,
 };
 use plansza_host::{parse_count, short};
 
 use super::Size;
 use super::output::{CircuitOutput, Outputs, PictureFlags, print_pattern};
 use super::plot::{DIGITS, print_plot};
-use crate::terminal::{BudgetFlags, INTERRUPTED, grouped, say, supervise, warn};
+use crate::terminal::{BudgetFlags, Failures, INTERRUPTED, grouped, say, supervise, warn};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
@@ -90,6 +90,8 @@ struct Reached {
     history: Option<History>,
     engine: EngineKind,
     time: Duration,
+    /// Why that was before its last generation.
+    shortfall: Option<RunError>,
 }
 
 impl RunFlags {
@@ -101,29 +103,50 @@ impl RunFlags {
         let limits = self.engine.limits();
         let rest = limits.memory().saturating_sub(pattern.memory() >> 20 << 20);
         let limits = limits.with_memory(rest);
-        let Reached { pattern, history, engine, time } =
-            supervise(&limits, |budget| self.advance(pattern, &outputs, budget))?;
-
-        let interrupted = pattern.generation < target;
-        if interrupted {
-            let reached = grouped(&pattern.generation);
-            warn(format_args!("interrupted at generation {reached} of {}", grouped(&target)));
-        }
-        outputs.save_run(&pattern, history.as_ref(), &limits)?;
+        outputs.check_for_run(&pattern, &limits)?;
         if self.print {
-            print_pattern(&pattern, Format::Framed)?;
-        } else if self.json {
-            say!("{}", serde_json::to_string(&Summary::new(&pattern, engine, time))?)?;
-        } else if !outputs.uses_standard_output() {
-            print_summary(&Summary::new(&pattern, engine, time))?;
+            Output::Pattern(Format::Framed).check(&pattern, &SaveOptions::default())?;
         }
-        if let Some(history) = history.filter(|_| self.plot) {
-            print_plot(&history)?;
+        let reached = supervise(&limits, |budget| self.advance(pattern, &outputs, budget))?;
+
+        // However the run has ended, everything that was asked for is tried.
+        let generation = &reached.pattern.generation;
+        let mut failures = Failures::default();
+        let mut status = ExitCode::SUCCESS;
+        match &reached.shortfall {
+            None => {}
+            Some(RunError::Stopped) => {
+                let [reached, target] = [generation, &target].map(grouped);
+                warn(format_args!("interrupted at generation {reached} of {target}"));
+                status = INTERRUPTED.into();
+            }
+            Some(error) => {
+                let reached = short(generation, DIGITS);
+                failures.note(Err(anyhow!("stopped at generation {reached}: {error}")));
+            }
         }
-        Ok(if interrupted { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+        outputs.save_run(&reached.pattern, reached.history.as_ref(), &limits, &mut failures);
+        failures.note(self.show(&reached, &outputs));
+        failures.outcome().map(|()| status)
     }
 
-    /// Runs to the end or to Ctrl-C, with a history if anything is to show one.
+    fn show(&self, reached: &Reached, outputs: &Outputs<'_>) -> Result<()> {
+        let summary = || Summary::new(&reached.pattern, reached.engine, reached.time);
+        if self.print {
+            print_pattern(&reached.pattern, Format::Framed)?;
+        } else if self.json {
+            say!("{}", serde_json::to_string(&summary())?)?;
+        } else if !outputs.uses_standard_output() {
+            print_summary(&summary())?;
+        }
+        if let Some(history) = reached.history.as_ref().filter(|_| self.plot) {
+            print_plot(history)?;
+        }
+        Ok(())
+    }
+
+    /// Runs as far as it can, with a history if anything is to show one. It fails only if the run
+    /// is refused before it starts.
     fn advance(&self, pattern: Pattern, outputs: &Outputs<'_>, budget: Budget) -> Result<Reached> {
         let options = self.engine.options(budget);
         let mut history = if outputs.animates() {
@@ -137,15 +160,14 @@ impl RunFlags {
             Some(history) => history.follow(&mut universe, &self.generations, self.every.as_ref()),
             None => universe.advance(self.generations.clone()),
         };
-        match outcome {
-            Ok(()) | Err(RunError::Stopped) => {}
+        let shortfall = match outcome {
             Err(error @ RunError::TooManySamples { .. }) => bail!("{error}; raise --every"),
-            Err(error) => {
-                bail!("stopped at generation {}: {error}", short(universe.generation(), DIGITS))
-            }
-        }
+            Err(error @ RunError::TooManyGenerations) => bail!(error),
+            outcome => outcome.err(),
+        };
         let time = started.elapsed();
-        Ok(Reached { engine: universe.engine(), pattern: universe.into_pattern(), history, time })
+        let engine = universe.engine();
+        Ok(Reached { pattern: universe.into_pattern(), history, engine, time, shortfall })
     }
 }
 

@@ -44,15 +44,24 @@ impl std::error::Error for Located {}
 
 /// Shows why a command failed, and gives the exit status. A closed pipe is a quiet success.
 pub fn report(error: &anyhow::Error) -> ExitCode {
-    let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
-    if outermost.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+    if is_closed_pipe(error) {
         return ExitCode::SUCCESS;
     }
+    show_error(error);
+    if was_interrupted() { INTERRUPTED.into() } else { ExitCode::FAILURE }
+}
+
+/// Whether the reader of standard output has gone. An error about a file names it first.
+pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
+    outermost.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+pub(super) fn show_error(error: &anyhow::Error) {
     match error.downcast_ref::<Located>() {
         Some(located) => located.show(Level::ERROR),
         None => show_plain(Level::ERROR, &format!("{error:#}")),
     }
-    if was_interrupted() { INTERRUPTED.into() } else { ExitCode::FAILURE }
 }
 
 /// Shows a warning.

@@ -2,12 +2,17 @@
 
 mod budget;
 mod diagnostic;
+mod failures;
 mod interrupt;
 mod progress;
+mod signals;
+
+use std::io::{self, BufWriter, Write};
 
 pub use budget::{BudgetFlags, supervise};
 pub use diagnostic::{Located, report, warn, warn_at};
-pub use interrupt::{INTERRUPTED, interrupt_flag, was_interrupted};
+pub use failures::{Failures, cannot_write};
+pub use interrupt::{INTERRUPTED, interrupt_flag, was_interrupted, with_signals};
 pub use plansza_host::grouped;
 pub use progress::progress_bar;
 
@@ -21,3 +26,18 @@ macro_rules! say {
     }};
 }
 pub(crate) use say;
+
+/// Prints a long result as `write` produces it, with no copy of it in memory.
+pub fn print_long(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    write(&mut out)?;
+    out.flush()
+}
+
+/// Prints a long result as one line of JSON.
+pub fn print_long_json(result: &impl serde::Serialize) -> io::Result<()> {
+    print_long(|out| {
+        serde_json::to_writer(&mut *out, result)?;
+        writeln!(out)
+    })
+}

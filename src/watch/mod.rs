@@ -4,20 +4,23 @@ mod picture;
 mod viewer;
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use plansza_automata::{Pattern, SaveOptions};
+use plansza_circuits::FileType;
+use plansza_host::files::check_writable;
 use plansza_live::{Drawing, Session, Speed};
 use ratatui::crossterm::event;
 
 use self::viewer::Viewer;
 use crate::simulation::{EngineFlags, Size};
-use crate::terminal::interrupt_flag;
+use crate::terminal::{Failures, cannot_write, interrupt_flag, was_interrupted};
 
 /// How long to wait for a key while something moves, and while nothing does.
 const BUSY_WAIT: Duration = Duration::from_millis(33);
@@ -35,7 +38,7 @@ pub struct WatchFlags {
     /// Start paused
     #[arg(long)]
     paused: bool,
-    /// The file that `s` offers to save to
+    /// The file that `s` offers to save to, and that is saved if a signal ends the run
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -61,25 +64,48 @@ impl Drop for Restorer {
 impl WatchFlags {
     pub fn run(self, drawing: Drawing) -> Result<ExitCode> {
         ensure!(io::stdout().is_terminal(), "`watch` needs a terminal; `run` works without one");
+        if let Some(path) = &self.output {
+            check_output(path, &drawing.pattern).map_err(|cause| cannot_write(path, cause))?;
+        }
         let speed = self.speed.unwrap_or(Speed::usual(&drawing.pattern));
-        let signalled = interrupt_flag();
-        let budget = self.engine.limits().with_stop_flag(signalled.clone());
+        let budget = self.engine.limits().with_stop_flag(interrupt_flag());
         let session = Session::new(drawing, self.engine.options(budget));
         let mut viewer = Viewer::new(session, speed, self.output, !self.paused);
-        let _restorer = Restorer;
-        let mut terminal = ratatui::try_init().context("cannot take over the terminal")?;
-        // Reading from a terminal that has hung up never returns, so it is left to a thread.
-        let (sender, events) = mpsc::channel();
-        thread::spawn(move || while sender.send(event::read()).is_ok() {});
-        while !viewer.has_quit() && !signalled.load(Ordering::Relaxed) {
-            terminal.draw(|screen| viewer.draw(screen))?;
-            let first = events.recv_timeout(if viewer.is_busy() { BUSY_WAIT } else { IDLE_WAIT });
-            for event in first.into_iter().chain(events.try_iter()) {
-                if let Some(key) = event?.as_key_press_event() {
-                    viewer.press(key);
-                }
+
+        let mut failures = Failures::default();
+        failures.note(show(&mut viewer));
+        if !viewer.has_quit() {
+            failures.note(viewer.rescue());
+        }
+        failures.outcome().map(|()| ExitCode::SUCCESS)
+    }
+}
+
+/// Fails if what becomes of `pattern` could not be saved at `path`.
+fn check_output(path: &Path, pattern: &Pattern) -> Result<()> {
+    if let Some(FileType::Cells(output)) = FileType::of_path(path, pattern.rule()) {
+        output.check(pattern, &SaveOptions::default())?;
+    }
+    Ok(check_writable(path)?)
+}
+
+/// Draws and takes keys until the viewer quits, a signal comes or the terminal fails.
+fn show(viewer: &mut Viewer) -> Result<()> {
+    let _restorer = Restorer;
+    let terminal = ratatui::try_init().context("cannot take over the terminal")?;
+    // To drop it would only show the cursor, and panics if the terminal has hung up.
+    let mut terminal = ManuallyDrop::new(terminal);
+    // Reading from a terminal that has hung up never returns, so it is left to a thread.
+    let (sender, events) = mpsc::channel();
+    thread::spawn(move || while sender.send(event::read()).is_ok() {});
+    while !viewer.has_quit() && !was_interrupted() {
+        terminal.draw(|screen| viewer.draw(screen))?;
+        let first = events.recv_timeout(if viewer.is_busy() { BUSY_WAIT } else { IDLE_WAIT });
+        for event in first.into_iter().chain(events.try_iter()) {
+            if let Some(key) = event?.as_key_press_event() {
+                viewer.press(key);
             }
         }
-        Ok(ExitCode::SUCCESS)
     }
+    Ok(())
 }

@@ -1,19 +1,24 @@
 //! What the keys do, and what the screen says.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use anyhow::anyhow;
 use plansza_automata::Point;
 use plansza_host::{Budget, printable};
-use plansza_live::{Camera, Command, Runner, Session, Speed, Status, short};
+use plansza_live::{Camera, Command, Frame, Runner, Session, Speed, Status, short};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use super::picture::{self, Picture};
+use crate::terminal::{cannot_write, warn};
 
 const KEYS: &str = "space pause  . , step  [ ] speed  arrows pan  + - zoom  f fit  s save  q quit";
 const MORE_KEYS: &str = "  t follow  r reset";
+/// A longer generation is shortened, in a message or a name.
+const DIGITS: usize = 12;
 /// Cells are at most 2 to this power pixels wide.
 const CLOSEST_ZOOM: f64 = 2.0;
 
@@ -143,8 +148,7 @@ impl Viewer {
         self.runner.send(Command::Pause);
         let frame = self.runner.settled_status().frame;
         let extension = if frame.schematic.is_some() { "wire" } else { "rle" };
-        let name =
-            format!("generation-{}.{extension}", short(frame.generation(), 12).replace(',', ""));
+        let name = format!("{}.{extension}", stem_for(&frame));
         Footer::Naming(self.output.as_ref().map_or(name, |path| path.display().to_string()))
     }
 
@@ -155,6 +159,25 @@ impl Viewer {
             Ok(Some(loss)) => format!("saved {name}, but {loss}"),
             Err(failure) => format!("cannot save {name}: {failure}"),
         })
+    }
+
+    /// Saves what is shown, after an end that nobody chose. Nobody can be asked either, so a file
+    /// that is there already stays, and the generation goes in front of the name.
+    pub fn rescue(&self) -> anyhow::Result<()> {
+        let Some(output) = &self.output else { return Ok(()) };
+        let frame = self.runner.status().frame;
+        let mut path = output.clone();
+        while path.is_file() {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            path.set_file_name(format!("{}-{name}", stem_for(&frame)));
+        }
+        let budget = self.budget.clone().with_stop_flag(Arc::default());
+        let saved = frame.drawing().save(&path, self.speed.stride(), &budget);
+        let loss = saved.map_err(|failure| cannot_write(&path, anyhow!("{failure}")))?;
+        let but = loss.map(|loss| format!(", but {loss}")).unwrap_or_default();
+        let generation = short(frame.generation(), DIGITS);
+        warn(format_args!("interrupted at generation {generation}; saved {}{but}", path.display()));
+        Ok(())
     }
 
     pub fn draw(&mut self, screen: &mut ratatui::Frame<'_>) {
@@ -217,6 +240,10 @@ impl Viewer {
     }
 }
 
+fn stem_for(frame: &Frame) -> String {
+    format!("generation-{}", short(frame.generation(), DIGITS).replace(',', ""))
+}
+
 #[cfg(test)]
 mod tests {
     use plansza_automata::{Pattern, RunOptions};
@@ -257,5 +284,22 @@ mod tests {
         assert!(std::fs::read_to_string(&file).unwrap().contains("Gen=1"));
         type_keys(&mut viewer, "yq");
         assert!(std::fs::read_to_string(&file).unwrap().contains("Gen=2") && viewer.has_quit());
+    }
+
+    #[test]
+    fn a_run_that_is_cut_off_is_saved_and_replaces_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+        let session =
+            Session::new(Pattern::classic("blinker").unwrap().into(), RunOptions::default());
+        let output = folder.path().join("blinker.rle");
+        let mut viewer = Viewer::new(session, Speed::new(3), Some(output), false);
+        type_keys(&mut viewer, ".");
+        viewer.rescue().unwrap();
+        type_keys(&mut viewer, "..");
+        viewer.budget.stop();
+        viewer.rescue().unwrap();
+        assert!(read("blinker.rle").contains("Gen=1"));
+        assert!(read("generation-3-blinker.rle").contains("Gen=3"));
     }
 }

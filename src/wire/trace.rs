@@ -1,16 +1,16 @@
 //! `plansza wire trace`.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
-use plansza_circuits::{BenchError, Budget, Channel, Circuit, Trace, TraceOptions};
-use plansza_host::replace_file;
+use plansza_circuits::{BenchError, Budget, Channel, Circuit, PartialTrace, Trace, TraceOptions};
+use plansza_host::files::{check_writable, replace_file};
 
 use crate::simulation::parse_small_count;
-use crate::terminal::{say, supervise, warn};
+use crate::terminal::{Failures, cannot_write, grouped, print_long_json, say, supervise, warn};
 
 /// The ticks in one block of the waveform.
 const COLUMNS: u64 = 72;
@@ -53,19 +53,30 @@ impl TraceFlags {
         options.period = self.period;
         options.generations = self.generations;
         options.until = self.until.clone();
-        let trace = supervise(limits, |budget| {
+        if let Some(path) = &self.vcd {
+            check_writable(path).map_err(|cause| cannot_write(path, cause))?;
+        }
+        let PartialTrace { trace, shortfall, .. } = supervise(limits, |budget| {
             options.budget = budget;
-            circuit.trace(&options).map_err(|error| match error {
-                BenchError::TooManyPulses(_) => anyhow!("{error}; lower -g"),
-                _ => error.into(),
-            })
+            circuit.partial_trace(&options).map_err(with_advice)
         })?;
 
-        if let Some(path) = &self.vcd {
-            replace_file(path, |out| trace.write_vcd(out))
-                .with_context(|| format!("cannot write {}", path.display()))?;
+        // However the trace has ended, it is both saved and shown.
+        let mut failures = Failures::default();
+        if let Some(error) = shortfall {
+            let reached = format!("the trace ends at generation {}", grouped(trace.generations));
+            failures.note(Err(with_advice(error).context(reached)));
         }
-        if self.json { print_json(&trace) } else { print(&trace) }?;
+        if let Some(path) = &self.vcd {
+            let saved = replace_file(path, |out| trace.write_vcd(out));
+            failures.note(saved.map_err(|cause| cannot_write(path, cause)));
+        }
+        if self.json {
+            failures.note(print_long_json(&trace));
+        } else {
+            failures.note(print(&trace));
+        }
+        failures.outcome()?;
         match &self.until {
             Some(probe) if !trace.fired => {
                 warn(format_args!(
@@ -80,6 +91,13 @@ impl TraceFlags {
             _ => {}
         }
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn with_advice(error: BenchError) -> anyhow::Error {
+    match error {
+        BenchError::TooManyPulses(_) => anyhow!("{error}; lower -g"),
+        _ => error.into(),
     }
 }
 
@@ -141,12 +159,4 @@ fn print(trace: &Trace) -> io::Result<()> {
         say!("{:margin$}  {values}{more}   from tick {}", channel.name, channel.first_slot)?;
     }
     Ok(())
-}
-
-/// A long trace is written as it is, with no copy of it in memory.
-fn print_json(trace: &Trace) -> io::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    serde_json::to_writer(&mut out, trace)?;
-    writeln!(out)?;
-    out.flush()
 }

@@ -16,6 +16,8 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new() -> Self {
+        #[cfg(unix)]
+        stop_ignoring_signals();
         Self { folder: tempfile::tempdir().unwrap(), game: None }
     }
 
@@ -56,6 +58,22 @@ impl Sandbox {
     pub fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{arguments} --json"), "", 0)).unwrap()
     }
+}
+
+/// Under `nohup` or in a script's background, the program would inherit ignored signals from the
+/// tests. One that they handle is passed on as the default.
+#[cfg(unix)]
+fn stop_ignoring_signals() {
+    use std::sync::{Arc, Once};
+
+    use signal_hook::consts::{SIGHUP, SIGINT};
+
+    static DONE: Once = Once::new();
+    DONE.call_once(|| {
+        for signal in [SIGHUP, SIGINT] {
+            signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+        }
+    });
 }
 
 /// The phrases must come in this order.

@@ -9,7 +9,8 @@ use plansza_host::{files, replace_file};
 
 use crate::format::{write_gzip_within, write_within};
 use crate::{
-    Budget, Format, History, Loss, Pattern, PictureOptions, RunOptions, WriteError, write_png,
+    Budget, Cells, Format, History, Loss, Pattern, PictureOptions, RunOptions, WriteError,
+    write_png,
 };
 
 /// A kind of file that can be made of a pattern or its run.
@@ -40,6 +41,12 @@ pub struct SaveOptions<'a> {
     pub history: Option<&'a History>,
     /// What the writing may use, and what stops it. It takes the place of the picture's own.
     pub budget: Budget,
+}
+
+impl SaveOptions<'_> {
+    fn picture_within_budget(&self) -> PictureOptions {
+        PictureOptions { budget: self.budget.clone(), ..self.picture.clone() }
+    }
 }
 
 /// What a file could not keep of the pattern that was saved in it. It prints as a warning.
@@ -79,6 +86,36 @@ impl Output {
         matches!(self, Self::Csv | Self::Svg | Self::Gif)
     }
 
+    /// Whether it is an image made of pixels, which [`SaveOptions::picture`] applies to.
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Png | Self::Gif)
+    }
+
+    /// Whether writing it runs the pattern again, and so needs an [animated](History::animated)
+    /// history.
+    pub fn is_animation(self) -> bool {
+        self == Self::Gif
+    }
+
+    /// Says before a run whether this kind could hold what becomes of `pattern`.
+    ///
+    /// # Errors
+    /// If it can hold no pattern of that rule and board, or the budget is too small for a picture.
+    pub fn check(self, pattern: &Pattern, options: &SaveOptions<'_>) -> Result<(), WriteError> {
+        if self.is_picture() {
+            options.picture_within_budget().check_memory()?;
+        }
+        let (Self::Pattern(format) | Self::Compressed(format)) = self else { return Ok(()) };
+
+        // A writer refuses before its first byte, so an empty board is tried on no room at all.
+        let mut no_room: &mut [u8] = &mut [];
+        let empty = pattern.with_cells(Cells::default());
+        match write_within(&empty, format, &options.budget, &mut no_room) {
+            Err(WriteError::Io(_)) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
     /// Writes a file of this kind, and says what it could not keep.
     ///
     /// # Errors
@@ -101,7 +138,7 @@ impl Output {
         output: &mut dyn Write,
     ) -> Result<Option<Losses>, WriteError> {
         let budget = &options.budget;
-        let picture = PictureOptions { budget: budget.clone(), ..options.picture.clone() };
+        let picture = options.picture_within_budget();
         let history = || match options.history {
             Some(history) => Cow::Borrowed(history),
             None => Cow::Owned(History::animated(pattern.clone(), &RunOptions::default())),
@@ -112,7 +149,7 @@ impl Output {
             Self::Png => write_png(pattern, &picture, output)?,
             Self::Csv => history().write_csv(output)?,
             Self::Svg => history().write_svg(output)?,
-            Self::Gif => history().write_gif(&picture, output)?,
+            Self::Gif => history().write_gif_dyn(Some(pattern), &picture, output)?,
         }
         let (Self::Pattern(format) | Self::Compressed(format)) = self else { return Ok(None) };
         let losses = format.losses(pattern);

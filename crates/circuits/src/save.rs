@@ -21,10 +21,36 @@ pub enum FileType {
 impl FileType {
     /// The type for a pattern under `rule`. For a circuit, `.txt` is a circuit file too.
     pub fn of_path(path: &Path, rule: &Rule) -> Option<Self> {
-        if is_circuit_rule(rule) && has_circuit_extension(path) {
+        if is_circuit_rule(rule) {
+            Self::for_circuit(path)
+        } else {
+            Output::of_path(path).map(Self::Cells)
+        }
+    }
+
+    /// The type for a circuit.
+    pub fn for_circuit(path: &Path) -> Option<Self> {
+        if has_circuit_extension(path) {
             Some(Self::Circuit)
         } else {
             Output::of_path(path).map(Self::Cells)
+        }
+    }
+
+    /// Says before a run whether [`save`] could write what becomes of `pattern` as this type.
+    ///
+    /// # Errors
+    /// If it cannot hold that rule or circuit, or the budget is too small.
+    pub fn check(
+        self,
+        pattern: &Pattern,
+        circuit: Option<&Circuit>,
+        options: &SaveOptions<'_>,
+    ) -> Result<(), SaveError> {
+        match self {
+            // Wires never move, so a later generation fits if this one does.
+            Self::Circuit => circuit_text(pattern, circuit, options).map(drop),
+            Self::Cells(output) => Ok(output.check(pattern, options)?),
         }
     }
 }
@@ -81,14 +107,22 @@ fn save_dyn(
 ) -> Result<Option<Losses>, SaveError> {
     match FileType::of_path(path, pattern.rule()) {
         Some(FileType::Circuit) => {
-            let text = match circuit {
-                Some(circuit) => circuit.save(pattern)?,
-                None => Circuit::from_pattern_within(pattern, &options.budget)?.text().to_owned(),
-            };
+            let text = circuit_text(pattern, circuit, options)?;
             replace_file(path, |file| file.write_all(text.as_bytes()))?;
             Ok(None)
         }
         None if is_circuit_rule(pattern.rule()) => Err(SaveError::UnknownExtension),
         _ => Ok(plansza_automata::save(pattern, path, options)?),
     }
+}
+
+fn circuit_text(
+    pattern: &Pattern,
+    circuit: Option<&Circuit>,
+    options: &SaveOptions<'_>,
+) -> Result<String, SaveError> {
+    Ok(match circuit {
+        Some(circuit) => circuit.save(pattern)?,
+        None => Circuit::from_pattern_within(pattern, &options.budget)?.text().to_owned(),
+    })
 }

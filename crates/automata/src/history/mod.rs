@@ -136,6 +136,9 @@ impl History {
         every: Option<&BigUint>,
     ) -> Result<(), RunError> {
         let target = universe.generation() + generations;
+        if target > Pattern::last_generation() {
+            return Err(RunError::TooManyGenerations);
+        }
         let interval = every.cloned().unwrap_or_else(|| self.usual_interval(generations));
         let interval = interval.max(1u32.into());
         let cap = universe.options().budget.memory();
@@ -219,7 +222,18 @@ impl History {
     pub fn write_gif(
         &self,
         picture: &PictureOptions,
-        output: impl Write,
+        mut output: impl Write,
+    ) -> Result<(), WriteError> {
+        self.write_gif_dyn(None, picture, &mut output)
+    }
+
+    /// The same, where the generation that was `reached` is at hand. It is not worked out again,
+    /// which at the edge of the memory cap might fail.
+    pub(crate) fn write_gif_dyn(
+        &self,
+        reached: Option<&Pattern>,
+        picture: &PictureOptions,
+        output: &mut dyn Write,
     ) -> Result<(), WriteError> {
         let Replay { start, options, reach } = self.replay.as_ref().ok_or(WriteError::NoReplay)?;
         let mut options = options.clone();
@@ -230,7 +244,9 @@ impl History {
         for (frame, sample) in self.samples.iter().enumerate() {
             let share = frame as f64 / frames as f64;
             picture.budget.report(Some(share), format_args!("frame {} of {frames}", frame + 1));
-            if sample.generation >= *universe.generation() {
+            if let Some(reached) = reached.filter(|it| it.generation == sample.generation) {
+                animation.add(reached.cells())?;
+            } else if sample.generation >= *universe.generation() {
                 universe.advance(&sample.generation - universe.generation())?;
                 animation.add(universe.cells())?;
             }
