@@ -356,6 +356,10 @@ fn a_tournament_leaves_whole_records_when_killed_and_reports_when_stopped() {
 fn a_tournament_that_fails_still_writes_and_prints_its_results() {
     let sandbox = sandbox();
     let arguments = "kalah tournament random random --games 100 -o out";
+    let full = in_shell(&sandbox, "trap '' XFSZ; ulimit -f 0", arguments).spawn().unwrap();
+    assert_eq!(outcome(full).0.code(), Some(1));
+    assert_eq!(names_in(&sandbox, "out"), [""; 0]);
+
     let shell = in_shell(&sandbox, "trap '' XFSZ; ulimit -f 16", arguments).spawn().unwrap();
     let (status, text) = outcome(shell);
     assert_eq!(status.code(), Some(1));

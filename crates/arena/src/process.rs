@@ -124,9 +124,16 @@ impl OutputLog {
     /// A log that cannot be written is no reason to spoil a game.
     fn write(&mut self, bytes: &[u8]) {
         if let Some(path) = self.path.take_if(|_| !bytes.is_empty()) {
-            self.file = files::create(&path).ok().map(|file| Box::new(file) as _);
-        }
-        if let Some(file) = &mut self.file {
+            let Ok(mut file) = files::create(&path) else { return };
+            if file.write_all(bytes).is_err()
+                && files::info(&path).is_some_and(|log| log.is_file && log.bytes == 0)
+            {
+                // The disk is full, and an empty log would only be litter.
+                let _ = files::remove(&path);
+                return;
+            }
+            self.file = Some(Box::new(file));
+        } else if let Some(file) = &mut self.file {
             let _ = file.write_all(bytes);
         }
     }

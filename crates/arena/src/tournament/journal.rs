@@ -93,7 +93,11 @@ impl Journal {
 
     pub fn lock(folder: &Path) -> Result<Self, TournamentError> {
         let path = folder.join(FILE_NAME);
-        let file = files::create_folder(folder).and_then(|()| LockedFile::open(&path));
+        // On a full disk, to open a new journal would leave an empty one.
+        let is_new = files::info(&path).is_none();
+        let file = files::create_folder(folder)
+            .and_then(|()| if is_new { files::check_writable(&path) } else { Ok(()) })
+            .and_then(|()| LockedFile::open(&path));
         let file = file.map_err(|cause| TournamentError::Storage(path.clone(), cause))?;
         let file = file.ok_or_else(|| TournamentError::Busy(folder.to_owned()))?;
         Ok(Self { path, file })
