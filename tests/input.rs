@@ -214,3 +214,19 @@ fn the_limits_hold_in_a_gibibyte_of_address_space() {
         assert_says(&errors, &[cause]);
     }
 }
+
+#[test]
+fn all_the_errors_of_a_circuit_are_shown_and_a_note_fails_no_check() {
+    let sandbox = Sandbox::under("wire");
+    sandbox.write("typos.wire", "20 9\nDiod: 0, 3\nHaed: 1, 3\nTail: 0, 30\n");
+    let places = ["`Diode`?", "typos.wire:2:1", "typos.wire:3:1", "outside", "typos.wire:4:1"];
+    for command in ["run typos.wire", "check typos.wire", "test typos.wire"] {
+        assert_says(&sandbox.run(command, "", 1), &places);
+    }
+    assert_says(&sandbox.run("test typos.wire --json", "", 1), &[":2:1", ":3:1", ":4:1"]);
+    assert_says(&sandbox.run("run -", &"Haed 1 1\n".repeat(30), 1), &["only the first 20 errors"]);
+
+    let from_one = "5 3\nWireworld normal\nTAIL 1 3\nHEAD 2 3\nCONDUCTOR 5 3\n";
+    assert_says(&sandbox.run("check -", from_one, 0), &["note: ", "count from 1"]);
+    assert_says(&sandbox.run("check -", "Diode 3 2\nCable 5 2\n", 1), &["other shapes"]);
+}

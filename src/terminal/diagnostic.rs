@@ -42,6 +42,35 @@ impl fmt::Display for Located {
 
 impl std::error::Error for Located {}
 
+/// The errors of one file. It prints as a line for each.
+#[derive(Debug)]
+pub struct FileErrors {
+    pub errors: Vec<Located>,
+    /// Whether the file has more than these.
+    pub is_cut_short: bool,
+}
+
+impl FileErrors {
+    fn show(&self) {
+        self.errors.iter().for_each(|error| error.show(Level::ERROR));
+        if self.is_cut_short {
+            show_plain(
+                Level::NOTE,
+                &format!("only the first {} errors are shown", self.errors.len()),
+            );
+        }
+    }
+}
+
+impl fmt::Display for FileErrors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<String> = self.errors.iter().map(Located::to_string).collect();
+        f.write_str(&lines.join("\n"))
+    }
+}
+
+impl std::error::Error for FileErrors {}
+
 /// Shows why a command failed, and gives the exit status. A closed pipe is a quiet success.
 pub fn report(error: &anyhow::Error) -> ExitCode {
     let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
@@ -50,6 +79,7 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     }
     match error.downcast_ref::<Located>() {
         Some(located) => located.show(Level::ERROR),
+        None if let Some(errors) = error.downcast_ref::<FileErrors>() => errors.show(),
         None => show_plain(Level::ERROR, &format!("{error:#}")),
     }
     if was_interrupted() { INTERRUPTED.into() } else { ExitCode::FAILURE }
@@ -63,6 +93,11 @@ pub fn warn(message: impl fmt::Display) {
 /// Shows a warning about a place in a file.
 pub fn warn_at(located: &Located) {
     located.show(Level::WARNING);
+}
+
+/// Shows a remark on a place in a file, which finds no fault with it.
+pub fn note_at(located: &Located) {
+    located.show(Level::NOTE);
 }
 
 fn show_plain(level: Level<'static>, message: &str) {

@@ -6,7 +6,7 @@ mod interrupt;
 mod progress;
 
 pub use budget::{BudgetFlags, supervise};
-pub use diagnostic::{Located, report, warn, warn_at};
+pub use diagnostic::{FileErrors, Located, note_at, report, warn, warn_at};
 pub use interrupt::{INTERRUPTED, interrupt_flag, was_interrupted};
 pub use plansza_host::grouped;
 pub use progress::progress_bar;

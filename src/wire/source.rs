@@ -6,13 +6,13 @@ use anyhow::{Result, anyhow};
 use plansza_automata::{Neighbourhood, Pattern, Topology};
 use plansza_circuits::{
     Budget, Circuit, CircuitBuilder, CircuitOptions, Content, LoadError, LoadOptions, Opened,
-    TerminalKind, Warning,
+    ParseError, TerminalKind, Warning,
 };
 
 use crate::simulation::{
     CircuitOutput, ReadingFlags, Size, unopened, unreadable, warn_of_oddities,
 };
-use crate::terminal::{Located, supervise, warn_at};
+use crate::terminal::{FileErrors, Located, note_at, supervise, warn_at};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum NeighbourhoodFlag {
@@ -37,7 +37,13 @@ pub fn explain(error: LoadError) -> anyhow::Error {
         LoadError::Open(cause) => unopened(cause, "wire examples"),
         LoadError::Read { name, cause, .. } => unreadable(&name, cause),
         LoadError::Parse { name, cause, .. } => {
-            Located { file: name, place: *cause.place, message: cause.problem.to_string() }.into()
+            let locate = |error: &ParseError| Located {
+                file: name.clone(),
+                place: (*error.place).clone(),
+                message: error.message(),
+            };
+            let errors = cause.all().map(locate).collect();
+            FileErrors { errors, is_cut_short: cause.is_cut_short() }.into()
         }
         LoadError::NotWireworld { .. } => anyhow!("{error}; use `plansza life`"),
         _ => error.into(),
@@ -45,12 +51,10 @@ pub fn explain(error: LoadError) -> anyhow::Error {
 }
 
 pub fn show_warnings(file: &str, warnings: &[Warning]) {
-    for Warning { place, concern, .. } in warnings {
-        warn_at(&Located {
-            file: file.to_owned(),
-            place: place.clone(),
-            message: concern.to_string(),
-        });
+    for warning in warnings {
+        let show = if warning.is_note() { note_at } else { warn_at };
+        let place = warning.place.clone();
+        show(&Located { file: file.to_owned(), place, message: warning.message() });
     }
 }
 
@@ -134,7 +138,7 @@ impl BenchSource {
         })?;
         let warnings = [circuit.warnings(), circuit.timing_warnings()].concat();
         show_warnings(&opened.name, &warnings);
-        Ok(CheckedCircuit { circuit, has_warnings: !warnings.is_empty() })
+        Ok(CheckedCircuit { circuit, has_warnings: !warnings.iter().all(Warning::is_note) })
     }
 
     fn with_signals(&self, circuit: Circuit, budget: Budget) -> Result<Circuit> {

@@ -8,14 +8,16 @@ use plansza_automata::{Axis, Cell, Neighbourhood, Pattern, Point, Rule, Topology
 use plansza_host::{Budget, suggest};
 
 use crate::document::Document;
-use crate::document::model::{Bus, DeclaredBoard, Element, Model};
+use crate::document::model::{Bus, Counting, DeclaredBoard, Element, Mention, Model, terminals_in};
 use crate::error::LineConcern;
-use crate::geometry::by_column;
+use crate::faults::Faults;
 use crate::layout::{CellLayout, Placer};
 use crate::measure::measure;
 use crate::terminal::same_name;
 use crate::timing::Timing;
-use crate::{BenchError, ParseError, Problem, TerminalKind, Warning, contact};
+use crate::{
+    BenchError, Concern, ParseError, Problem, TerminalKind, Warning, contact, foreign, unread,
+};
 
 /// How to read a circuit.
 #[derive(Clone, Debug, Default)]
@@ -79,24 +81,46 @@ impl Circuit {
     /// Reads the bytes of a circuit file, in any common encoding.
     ///
     /// # Errors
-    /// At the first line that is malformed, leaves the board, or passes a limit; or at the line
-    /// that had been reached when the budget was stopped.
+    /// At [all](ParseError::all) the lines that are malformed, leave the board, or pass a limit; or
+    /// at the line that had been reached when the budget was stopped.
     pub fn read(bytes: Vec<u8>, options: &CircuitOptions) -> Result<Self, ParseError> {
-        Self::read_unchecked(bytes, options)?.with_names_checked()
+        Faults::gather(|faults| {
+            let circuit = Self::read_unchecked(bytes, options, faults)?;
+            circuit.check_names(faults);
+            Ok(circuit)
+        })
     }
 
-    /// Like [`read`](Self::read), but buses may name signals that are not there.
+    /// The lines that can be read, with the faults of the others noted. Buses may name signals
+    /// that are not there.
     pub(crate) fn read_unchecked(
         bytes: Vec<u8>,
         options: &CircuitOptions,
+        faults: &mut Faults,
     ) -> Result<Self, ParseError> {
         let budget = options.effective_budget();
-        let document = Document::parse(plansza_host::decode(bytes), &budget)?;
-        Self::lay_out(document, &budget)?.overridden_by(options)
+        let document = Document::parse(plansza_host::decode(bytes), &budget, faults)?;
+        let mut circuit = Self::with_cells(document, &budget)?;
+        circuit.settle_counting();
+        circuit.check_board(faults);
+        circuit.obey(options, faults);
+        Ok(circuit)
     }
 
-    /// Gives a document its cells.
+    /// Gives a document its cells, if they lie on its board.
     pub(crate) fn lay_out(document: Document, budget: &Budget) -> Result<Self, ParseError> {
+        Self::with_cells(document, budget)?.checked(|circuit, faults| circuit.check_board(faults))
+    }
+
+    /// The same circuit, unless `check` finds fault with it.
+    fn checked(mut self, check: impl FnOnce(&mut Self, &mut Faults)) -> Result<Self, ParseError> {
+        Faults::gather(|faults| {
+            check(&mut self, faults);
+            Ok(self)
+        })
+    }
+
+    fn with_cells(document: Document, budget: &Budget) -> Result<Self, ParseError> {
         let last_columns = measure(&document, budget)?;
         let model = &document.model;
         let placer = Placer { model, last_columns: &last_columns, budget: Some(budget) };
@@ -104,13 +128,15 @@ impl Circuit {
         if let Some(item) = model.items.last().filter(|_| budget.is_stopped()) {
             return Err(document.error_in_line(item.line, Problem::Stopped));
         }
-        let circuit = Self { document, layout, last_columns, memory: budget.memory() };
-        circuit.check_board()?;
-        Ok(circuit)
+        Ok(Self { document, layout, last_columns, memory: budget.memory() })
     }
 
     /// With the neighbourhood and the torus of `options`, where they give any.
-    pub(crate) fn overridden_by(mut self, options: &CircuitOptions) -> Result<Self, ParseError> {
+    pub(crate) fn overridden_by(self, options: &CircuitOptions) -> Result<Self, ParseError> {
+        self.checked(|circuit, faults| circuit.obey(options, faults))
+    }
+
+    fn obey(&mut self, options: &CircuitOptions, faults: &mut Faults) {
         let header = &mut self.document.model.header;
         header.neighbourhood = options.neighbourhood.unwrap_or(header.neighbourhood);
         if let Some((width, height)) = options.torus {
@@ -123,9 +149,8 @@ impl Circuit {
             });
             let size = size.map(|side| side.max(1));
             header.board = Some(DeclaredBoard { corner, size, wrapped: true });
-            self.check_board()?;
+            self.check_board(faults);
         }
-        Ok(self)
     }
 
     pub(crate) fn model(&self) -> &Model {
@@ -141,60 +166,47 @@ impl Circuit {
         Budget::default().with_memory(self.memory)
     }
 
-    fn check_board(&self) -> Result<(), ParseError> {
-        let Some(board) = self.model().header.board else { return Ok(()) };
-        let is_outside = |place: &Point| !board.contains(*place);
-        if !self.layout.cells.keys().chain(&self.layout.ports).any(is_outside) {
-            return Ok(());
-        }
-        // Something is, so the items are laid out one by one to find its line.
-        for item in &self.model().items {
-            let CellLayout { cells, ports, .. } = self.placer().items([item], 0);
-            let kept = cells.into_keys().filter(|place| self.layout.cells.contains_key(place));
-            if let Some(Point { x, y }) = kept.chain(ports).filter(is_outside).min_by_key(by_column)
-            {
-                let problem = Problem::OffBoard { x, y, width: board.size.x, height: board.size.y };
-                return Err(self.document.error_in_line(item.line, problem));
-            }
-        }
-        Ok(())
-    }
-
     /// The same circuit, if its terminals and its buses make sense.
     pub(crate) fn with_names_checked(self) -> Result<Self, ParseError> {
+        self.checked(|circuit, faults| circuit.check_names(faults))
+    }
+
+    fn check_names(&self, faults: &mut Faults) {
         let document = &self.document;
         // Every name is used once, and every terminal lies on a cell.
         let mut taken = HashSet::new();
         for item in &document.model.items {
             let Element::Terminal(terminal) = &item.element else { continue };
             let name = &terminal.name;
-            if !taken.insert(name.to_lowercase()) {
-                return Err(document.error_in_line(item.line, Problem::NameTaken(name.clone())));
-            }
-            if !self.layout.cells.contains_key(&terminal.place) {
+            let problem = if !taken.insert(name.to_lowercase()) {
+                Problem::NameTaken(name.clone())
+            } else if !self.layout.cells.contains_key(&terminal.place) && !faults.has_gaps {
                 let Point { x, y } = terminal.place;
-                let expected = format!("a conductor at ({x}, {y}) for `{name}`");
-                return Err(document.error_in_line(item.line, Problem::Expected(expected)));
-            }
+                Problem::Expected(format!("a conductor at ({x}, {y}) for `{name}`"))
+            } else {
+                continue;
+            };
+            faults.add_if_first_in_line(document.error_in_line(item.line, problem));
         }
         for Bus { label, .. } in &document.model.buses {
             if !taken.insert(label.name.to_lowercase()) {
-                return Err(document.error_at(label, Problem::NameTaken(label.name.clone())));
+                faults.add(document.error_at(label, Problem::NameTaken(label.name.clone())));
             }
         }
 
         // A bus fits a number, and is all inputs or all probes.
         for bus in &document.model.buses {
             if bus.members.len() > u64::BITS as usize {
-                return Err(document.error_at(&bus.label, Problem::Limit("64 bits in a bus")));
-            }
-            let kind = self.kind_of(bus);
-            for member in &bus.members {
-                self.terminal_index(kind, &member.name)
-                    .map_err(|cause| document.error_at(member, cause))?;
+                faults.add(document.error_at(&bus.label, Problem::Limit("64 bits in a bus")));
+            } else if !faults.has_gaps && !faults.is_full() {
+                let kind = self.kind_of(bus);
+                for member in &bus.members {
+                    if let Err(cause) = self.terminal_index(kind, &member.name) {
+                        faults.add(document.error_at(member, cause));
+                    }
+                }
             }
         }
-        Ok(self)
     }
 
     /// The rule, on the circuit's board.
@@ -239,11 +251,23 @@ impl Circuit {
         self.document.text.as_str()
     }
 
-    /// Parts that overlap or touch by accident, and electrons on no conductor: the first hundred.
+    /// Parts that overlap or touch by accident, electrons on no conductor, and signs that the file
+    /// was meant to be read otherwise: the first hundred.
     pub fn warnings(&self) -> Vec<Warning> {
-        let definitions = self.model().definitions.iter().map(|definition| &definition.items);
-        let bodies = definitions.chain([&self.model().items]);
-        self.located(bodies.flat_map(|items| contact::accidents(&self.placer(), items)).collect())
+        let model = self.model();
+        let definitions = model.definitions.iter().map(|definition| &definition.items);
+        let bodies = definitions.chain([&model.items]);
+        let mut concerns: Vec<LineConcern> =
+            bodies.flat_map(|items| contact::accidents(&self.placer(), items)).collect();
+        if concerns.is_empty() {
+            concerns.extend(foreign::gate_note(&self.document));
+        }
+        if model.header.counting == Counting::FromOne {
+            let first = model.header_lines.first();
+            concerns.extend(first.map(|&line| LineConcern::new(line, Concern::CountsFromOne)));
+        }
+        concerns.extend(unread::concerns(&self.document, &self.layout));
+        self.located(concerns)
     }
 
     /// Parts whose inputs do not arrive together, or miss the part's clock: the first hundred.
@@ -256,18 +280,21 @@ impl Circuit {
         /// More would hide the first, which is usually the cause of the rest.
         const MOST_WARNINGS: usize = 100;
         concerns.sort_by_key(|concern| concern.line);
-        let locate = |LineConcern { line, concern }| Warning {
+        let locate = |LineConcern { line, concern, advice }| Warning {
             place: self.document.words(line).place_of_statement(),
             concern,
+            advice,
         };
         concerns.into_iter().take(MOST_WARNINGS).map(locate).collect()
     }
 
-    /// The kind of a bus, which is that of its first member.
+    /// The kind of a bus, which is that of its first member that exists.
     pub(crate) fn kind_of(&self, bus: &Bus) -> TerminalKind {
-        let mut inputs = self.model().terminals(TerminalKind::Input);
-        let is_input = inputs.any(|input| same_name(&input.name, &bus.members[0].name));
-        if is_input { TerminalKind::Input } else { TerminalKind::Probe }
+        let kind_of = |member: &Mention| {
+            let mut terminals = terminals_in(&self.model().items);
+            terminals.find(|known| same_name(&known.name, &member.name)).map(|known| known.kind)
+        };
+        bus.members.iter().find_map(kind_of).unwrap_or(TerminalKind::Probe)
     }
 
     /// A terminal's index among those of its kind.

@@ -1,4 +1,4 @@
-//! Things that touch by accident, and electrons that touch nothing.
+//! Things that touch by accident, cells that are drawn into a part, and electrons that touch nothing.
 
 use std::collections::BTreeMap;
 
@@ -7,10 +7,11 @@ use plansza_automata::Point;
 use plansza_automata::wireworld::{CONDUCTOR, HEAD, TAIL};
 
 use crate::Concern;
-use crate::document::model::{Element, Item};
+use crate::document::model::{Element, Item, Model};
 use crate::error::LineConcern;
+use crate::foreign::shape_advice;
 use crate::geometry::{around, by_column};
-use crate::layout::{Placer, label};
+use crate::layout::{CellLayout, Placer, label};
 
 /// Two items, by their indices.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,6 +56,7 @@ pub fn accidents(placer: &Placer<'_>, items: &[Item]) -> Vec<LineConcern> {
     // The first item that has a cell at each place.
     let mut owners: HashMap<Point, usize> = HashMap::new();
     let mut joints = Joints { items, known: HashSet::new() };
+    let mut outlines = HashMap::new();
     let mut contacts: BTreeMap<ItemPair, Contact> = BTreeMap::new();
     for (later, item) in items.iter().enumerate() {
         let layout = placer.item(item, 0);
@@ -76,6 +78,9 @@ pub fn accidents(placer: &Placer<'_>, items: &[Item]) -> Vec<LineConcern> {
                 }
             }
         }
+        if matches!(item.element, Element::Part(..) | Element::Defined(..)) {
+            outlines.insert(later, Outline::of(&layout));
+        }
         for place in layout.cells.into_keys() {
             owners.entry(place).or_insert(later);
         }
@@ -83,6 +88,10 @@ pub fn accidents(placer: &Placer<'_>, items: &[Item]) -> Vec<LineConcern> {
 
     let concern = |(pair, contact): (ItemPair, Contact)| LineConcern {
         line: items[pair.later].line,
+        advice: [pair.later, pair.earlier]
+            .into_iter()
+            .filter(|_| !placer.model.is_signed)
+            .find_map(|index| shape_advice(placer.model, &items[index])),
         concern: Concern::Contact {
             earlier: label(placer.model, &items[pair.earlier]),
             later: label(placer.model, &items[pair.later]),
@@ -91,27 +100,129 @@ pub fn accidents(placer: &Placer<'_>, items: &[Item]) -> Vec<LineConcern> {
             y: contact.place.y,
         },
     };
-    contacts.into_iter().map(concern).chain(stray_electrons(items, &owners)).collect()
+    let mut concerns: Vec<LineConcern> = contacts.into_iter().map(concern).collect();
+    let ground = Ground { items, owners, outlines };
+    concerns.extend(ground.cells_in_parts(placer.model));
+    concerns.extend(ground.stray_electrons());
+    concerns
 }
 
-/// The electrons that lie on none of the wires and parts, whose cells are the keys of `owners`.
-fn stray_electrons(items: &[Item], owners: &HashMap<Point, usize>) -> Vec<LineConcern> {
-    let single_cell = |item: &Item, states: &[u8]| match item.element {
-        Element::Cell(place, state) if states.contains(&state) => Some(place),
-        _ => None,
-    };
-    let singles = |states: &[u8]| -> HashSet<Point> {
-        items.iter().filter_map(|item| single_cell(item, states)).collect()
-    };
-    let conductors = singles(&[CONDUCTOR]);
-    // In a drawing of single cells an electron is a piece of the wire, and is stray only if alone.
-    let wire = if owners.is_empty() { &singles(&[CONDUCTOR, HEAD, TAIL]) } else { &conductors };
-    let stray = |item: &Item| {
-        let place = single_cell(item, &[HEAD, TAIL])?;
-        let is_on_wire = owners.contains_key(&place) || conductors.contains(&place);
-        let is_beside_wire = around(place).iter().any(|near| *near != place && wire.contains(near));
-        let concern = Concern::StrayElectron { x: place.x, y: place.y };
-        (!is_on_wire && !is_beside_wire).then_some(LineConcern { line: item.line, concern })
-    };
-    items.iter().filter_map(stray).collect()
+/// What a part looks like from outside.
+struct Outline {
+    ports: Vec<Point>,
+    /// The corners of the smallest rectangle round it.
+    least: Point,
+    greatest: Point,
+}
+
+impl Outline {
+    fn of(layout: &CellLayout) -> Self {
+        let along = |axis| layout.cells.keys().map(move |place| place[axis]);
+        Self {
+            ports: layout.ports.clone(),
+            least: Point::from_fn(|axis| along(axis).min().unwrap_or(0)),
+            greatest: Point::from_fn(|axis| along(axis).max().unwrap_or(0)),
+        }
+    }
+
+    /// Whether a cell at `place` joins the part as it should: on a port, or just outside one.
+    fn is_joined_by(&self, place: Point) -> bool {
+        let is_inside = (self.least.x..=self.greatest.x).contains(&place.x)
+            && (self.least.y..=self.greatest.y).contains(&place.y);
+        let is_beside_port = || around(place).iter().any(|near| self.ports.contains(near));
+        self.ports.contains(&place) || (!is_inside && is_beside_port())
+    }
+}
+
+/// The wires and the parts among some items, which their single cells lie on.
+struct Ground<'a> {
+    items: &'a [Item],
+    /// The index of the first wire or part that has a cell at each place.
+    owners: HashMap<Point, usize>,
+    /// Of each part, by its index.
+    outlines: HashMap<usize, Outline>,
+}
+
+impl Ground<'_> {
+    /// The single cells in any of `states`, each with its item.
+    fn singles(&self, states: &'static [u8]) -> impl Iterator<Item = (Point, &Item)> {
+        self.items.iter().filter_map(move |item| match item.element {
+            Element::Cell(place, state) if states.contains(&state) => Some((place, item)),
+            _ => None,
+        })
+    }
+
+    /// The index of a part that a cell at `place` lies on or touches, away from its ports.
+    fn part_disturbed_by(&self, place: Point) -> Option<usize> {
+        let mut touched = around(place).into_iter().filter_map(|near| self.owners.get(&near));
+        let is_disturbed = |index: &&usize| {
+            self.outlines.get(*index).is_some_and(|outline| !outline.is_joined_by(place))
+        };
+        touched.find(is_disturbed).copied()
+    }
+
+    /// The built-in parts that conductors are drawn into. Files that we save have such conductors
+    /// wherever a clock's electron has moved on, so they are not looked at.
+    fn cells_in_parts(&self, model: &Model) -> Vec<LineConcern> {
+        if model.is_signed || self.outlines.is_empty() {
+            return Vec::new();
+        }
+        let mut drawn_into: BTreeMap<usize, Vec<Point>> = BTreeMap::new();
+        for (place, _) in self.singles(&[CONDUCTOR]) {
+            if let Some(part) = self.part_disturbed_by(place) {
+                drawn_into.entry(part).or_default().push(place);
+            }
+        }
+        let concern = |(index, places): (usize, Vec<Point>)| {
+            let part = &self.items[index];
+            let advice = shape_advice(model, part)?;
+            let Point { x, y } = places.iter().copied().min_by_key(by_column)?;
+            let overlaps = places.iter().any(|place| self.owners.get(place) == Some(&index));
+            let cells = places.len();
+            let concern = Concern::CellsInPart { part: label(model, part), cells, overlaps, x, y };
+            Some(LineConcern { line: part.line, concern, advice: Some(advice) })
+        };
+        drawn_into.into_iter().filter_map(concern).collect()
+    }
+
+    /// The electrons that are no piece of any wire.
+    fn stray_electrons(&self) -> Vec<LineConcern> {
+        let places = |states| self.singles(states).map(|(place, _)| place).collect::<HashSet<_>>();
+        let conductors = places(&[CONDUCTOR]);
+        let electrons = places(&[HEAD, TAIL]);
+        let has_parts = !self.outlines.is_empty();
+
+        // An electron is wired if it is on a wire or a part, or beside a wire or a port. Where there
+        // is no part that it could have missed, another electron beside it will do too.
+        let is_wired = |&place: &Point| {
+            let touches = |is_there: &dyn Fn(&Point) -> bool| around(place).iter().any(is_there);
+            self.owners.contains_key(&place)
+                || touches(&|near| conductors.contains(near))
+                || (touches(&|near| self.owners.contains_key(near))
+                    && self.part_disturbed_by(place).is_none())
+                || (!has_parts && touches(&|near| *near != place && electrons.contains(near)))
+        };
+        let mut reached: Vec<Point> = electrons.iter().copied().filter(is_wired).collect();
+        let mut stray = &electrons - &reached.iter().copied().collect();
+
+        // So is one that prolongs such an electron, unless it runs into the side of a part.
+        while let Some(place) = reached.pop().filter(|_| !stray.is_empty()) {
+            let prolongs =
+                |near: &Point| self.part_disturbed_by(*near).is_none() && stray.remove(near);
+            reached.extend(around(place).into_iter().filter(prolongs));
+        }
+
+        let concern = |(Point { x, y }, item): (Point, &Item)| {
+            let concern = if has_parts {
+                Concern::StrayElectron { x, y }
+            } else {
+                Concern::LoneElectron { x, y }
+            };
+            LineConcern::new(item.line, concern)
+        };
+        self.singles(&[HEAD, TAIL])
+            .filter(|(place, _)| stray.contains(place))
+            .map(concern)
+            .collect()
+    }
 }

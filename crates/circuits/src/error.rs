@@ -1,21 +1,62 @@
 //! What can be wrong, or suspect, in a circuit.
 
+use std::fmt::Display;
+
 use plansza_host::{NotText, Place, format_size};
 
-/// Why a circuit file cannot be used.
+/// Why a circuit file cannot be used: its first error, which is what it prints as. Any others come
+/// with it.
+///
+/// ```
+/// let text = "Diod: 0, 3\nHaed: 1, 3";
+/// let error = text.parse::<plansza_circuits::Circuit>().unwrap_err();
+/// let lines: Vec<usize> = error.all().map(|error| error.place.line).collect();
+/// assert_eq!(lines, [1, 2]);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {problem}")]
+#[error("{place}: {}", self.message())]
 #[non_exhaustive]
 pub struct ParseError {
     /// Where.
     pub place: Box<Place>,
     /// What.
     pub problem: Problem,
+    pub(crate) advice: Option<Box<str>>,
+    /// In the order of the file. They have no others of their own.
+    pub(crate) others: Box<[Self]>,
+    pub(crate) is_cut_short: bool,
 }
 
 impl ParseError {
     pub(crate) fn new(place: Place, problem: Problem) -> Self {
-        Self { place: Box::new(place), problem }
+        let place = Box::new(place);
+        Self { place, problem, advice: None, others: Box::default(), is_cut_short: false }
+    }
+
+    pub(crate) fn with_advice(self, advice: Option<String>) -> Self {
+        Self { advice: advice.map(Into::into), ..self }
+    }
+
+    /// The problem in words, with its likely cause if one is known.
+    pub fn message(&self) -> String {
+        advised(&self.problem, self.advice.as_deref())
+    }
+
+    /// This error and the file's others, in the order of their lines: 20 at most.
+    pub fn all(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.others)
+    }
+
+    /// Whether the file has more errors than [`all`](Self::all) gives.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short
+    }
+}
+
+fn advised(message: &dyn Display, advice: Option<&str>) -> String {
+    match advice {
+        Some(advice) => format!("{message}; {advice}"),
+        None => message.to_string(),
     }
 }
 
@@ -133,19 +174,39 @@ pub enum BenchError {
 
 /// Something that is probably a mistake.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {concern}")]
+#[error("{place}: {}", self.message())]
 #[non_exhaustive]
 pub struct Warning {
     /// Where.
     pub place: Place,
     /// What.
     pub concern: Concern,
+    pub(crate) advice: Option<String>,
+}
+
+impl Warning {
+    /// The concern in words, with its likely cause if one is known.
+    pub fn message(&self) -> String {
+        advised(&self.concern, self.advice.as_deref())
+    }
+
+    /// Whether it only says how the file was read, and finds no fault with it.
+    pub fn is_note(&self) -> bool {
+        matches!(self.concern, Concern::CountsFromOne | Concern::ForeignGate)
+    }
 }
 
 /// A warning that has not been given its [`Place`] yet.
 pub(crate) struct LineConcern {
     pub line: usize,
     pub concern: Concern,
+    pub advice: Option<String>,
+}
+
+impl LineConcern {
+    pub fn new(line: usize, concern: Concern) -> Self {
+        Self { line, concern, advice: None }
+    }
 }
 
 fn ticks(count: &u64) -> String {
@@ -170,7 +231,7 @@ pub enum Concern {
         /// The row of the contact.
         y: i64,
     },
-    /// An electron lies on nothing.
+    /// An electron lies on nothing, in a circuit that has parts.
     #[error(
         "this electron at ({x}, {y}) lands on no conductor; gates have other shapes in other programs"
     )]
@@ -201,4 +262,49 @@ pub enum Concern {
         /// By how many generations.
         late: u64,
     },
+    /// An electron touches nothing, in a circuit that has no parts.
+    #[error("this electron at ({x}, {y}) lands on no conductor, and is beside none")]
+    #[non_exhaustive]
+    LoneElectron {
+        /// Its column.
+        x: i64,
+        /// Its row.
+        y: i64,
+    },
+    /// Single cells are drawn inside a part or against its side, as if it had another shape.
+    #[error("{} {} {part}", match cells {
+        1 => format!("the cell drawn at ({x}, {y}) lies"),
+        _ => format!("{cells} drawn cells, the first at ({x}, {y}), lie"),
+    }, if *overlaps { "inside" } else { "against" })]
+    #[non_exhaustive]
+    CellsInPart {
+        /// The part.
+        part: String,
+        /// How many.
+        cells: usize,
+        /// Whether any is on a cell of the part.
+        overlaps: bool,
+        /// The column of the first.
+        x: i64,
+        /// Its row.
+        y: i64,
+    },
+    /// A file that seems to be another program's has a gate.
+    #[error("this file is spelled as other programs spell theirs, but its gates get our shapes")]
+    ForeignGate,
+    /// The board starts at (1, 1).
+    #[error(
+        "the cells fit this board only if they count from 1, as the program that writes this \
+         header does, so they were read so"
+    )]
+    CountsFromOne,
+    /// A comment may be a row of a picture.
+    #[error(
+        "this looks like a row of cells, but `#` starts a comment in a circuit file, so it was \
+         skipped; a picture needs a file of its own"
+    )]
+    CommentLikeCells,
+    /// The file has content, and gives no cell.
+    #[error("the circuit is empty: no line of this file draws a cell")]
+    NoCells,
 }

@@ -131,6 +131,7 @@ fn header_of(pattern: &Pattern) -> Result<CircuitHeader, BenchError> {
         board,
         neighbourhood: rule.neighbourhood(),
         generation: pattern.generation.clone(),
+        ..CircuitHeader::default()
     })
 }
 

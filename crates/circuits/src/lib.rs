@@ -28,6 +28,7 @@
 #![warn(missing_debug_implementations)]
 
 mod bench;
+mod board;
 mod builder;
 mod circuit;
 mod contact;
@@ -37,6 +38,8 @@ mod dump;
 mod edit;
 mod error;
 mod examples;
+mod faults;
+mod foreign;
 mod generation;
 mod geometry;
 mod grade;
@@ -54,6 +57,7 @@ mod terminal;
 mod testbench;
 mod timing;
 mod trace;
+mod unread;
 
 pub use bench::BenchOptions;
 pub use builder::{CircuitBuilder, RowValues};

@@ -88,7 +88,7 @@ pub enum LoadError {
         cause: ReadError,
     },
     /// A line of a circuit file is at fault.
-    #[error("{name}:{}:{}: {}", cause.place.line, cause.place.column, cause.problem)]
+    #[error("{name}:{}:{}: {}", cause.place.line, cause.place.column, cause.message())]
     #[non_exhaustive]
     Parse {
         /// The input.

@@ -110,7 +110,7 @@ impl Serialize for Warning {
         let mut keys = serializer.serialize_struct("Warning", 3)?;
         keys.serialize_field("line", &self.place.line)?;
         keys.serialize_field("column", &self.place.column)?;
-        keys.serialize_field("message", &self.concern.to_string())?;
+        keys.serialize_field("message", &self.message())?;
         keys.end()
     }
 }

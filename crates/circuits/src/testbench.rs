@@ -3,6 +3,7 @@
 use crate::bench::{Bench, Stimulus, bit_at, check_width, number, spell};
 use crate::document::Document;
 use crate::document::model::{Mention, Test, TestKind, TestRow};
+use crate::faults::Faults;
 use crate::{BenchError, BenchOptions, Circuit, CircuitOptions, ParseError, Problem, TerminalKind};
 
 /// A test looks at every input and probe at every tick, and keeps each pulse that it sees.
@@ -62,13 +63,13 @@ impl Specification {
     /// Reads the tests, buses and period of a circuit file.
     ///
     /// # Errors
-    /// At the first line that is malformed.
+    /// At [all](ParseError::all) the lines that are malformed.
     pub fn read(bytes: Vec<u8>) -> Result<Self, ParseError> {
         Self::read_with(bytes, &CircuitOptions::default())
     }
 
     pub(crate) fn read_with(bytes: Vec<u8>, options: &CircuitOptions) -> Result<Self, ParseError> {
-        Circuit::read_unchecked(bytes, options).map(Self)
+        Faults::gather(|faults| Circuit::read_unchecked(bytes, options, faults)).map(Self)
     }
 
     /// Runs the tests on `circuit`, whose own tests play no part.
@@ -116,7 +117,24 @@ impl Circuit {
         holder: &Document,
         options: &BenchOptions,
     ) -> Result<Vec<TestReport>, ParseError> {
+        Faults::gather(|faults| {
+            holder.model.tests.iter().for_each(|test| self.check_test(test, holder, faults));
+            Ok(())
+        })?;
         holder.model.tests.iter().map(|test| self.run_test(test, holder, options)).collect()
+    }
+
+    /// Notes each name in the heading of a test that the circuit lacks.
+    fn check_test(&self, test: &Test, holder: &Document, faults: &mut Faults) {
+        let inputs = test.inputs.iter().map(|mention| (TerminalKind::Input, mention));
+        let probes = test.probes.iter().map(|mention| (TerminalKind::Probe, mention));
+        for (kind, mention) in inputs.chain(probes) {
+            if !faults.is_full()
+                && let Err(cause) = self.signal(kind, &mention.name, &holder.model.buses)
+            {
+                faults.add(holder.error_at(mention, cause));
+            }
+        }
     }
 
     fn run_test(

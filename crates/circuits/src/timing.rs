@@ -127,6 +127,6 @@ impl Timing {
         if part.sheet.clocked && late != 0 {
             concerns.push(Concern::OutOfPhase { part: part.label.clone(), late });
         }
-        concerns.into_iter().map(|concern| LineConcern { line: part.line, concern }).collect()
+        concerns.into_iter().map(|concern| LineConcern::new(part.line, concern)).collect()
     }
 }

@@ -18,6 +18,7 @@ use plansza_host::{Budget, NotText, Place};
 use self::model::{CircuitHeader, Element, Mention, Model};
 use self::text::NumberedText;
 use self::words::{Words, is_name};
+use crate::faults::Faults;
 use crate::terminal::same_name;
 use crate::{ParseError, Problem};
 
@@ -65,7 +66,8 @@ impl Rewrite {
 }
 
 impl Document {
-    pub fn parse(text: String, budget: &Budget) -> Result<Self, ParseError> {
+    /// The lines that can be read. What is wrong with the others is noted in `faults`.
+    pub fn parse(text: String, budget: &Budget, faults: &mut Faults) -> Result<Self, ParseError> {
         let at_start = |text: &str, problem| ParseError::new(Place::of(text, 0..0), problem);
         NotText::check(&text).map_err(|cause| at_start(&text, Problem::NotText(cause)))?;
         let text = NumberedText::new(text);
@@ -74,7 +76,7 @@ impl Document {
             return Err(at_start(text.as_str(), Problem::Expected(expected.into())));
         }
         let mut model = Model::default();
-        parser::read_lines(&mut model, &text, text.numbers(), budget)?;
+        parser::read_lines(&mut model, &text, text.numbers(), budget, faults)?;
         Ok(Self { model, text })
     }
 
@@ -97,7 +99,8 @@ impl Document {
             model.header = CircuitHeader::default();
         }
 
-        parser::read_lines(&mut model, &text, new_lines.iter().copied(), budget)?;
+        let numbers = new_lines.iter().copied();
+        Faults::gather(|faults| parser::read_lines(&mut model, &text, numbers, budget, faults))?;
         model.items.sort_by_key(|item| item.line);
         Ok(Self { model, text })
     }

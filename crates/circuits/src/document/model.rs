@@ -44,12 +44,24 @@ pub struct DeclaredBoard {
     pub wrapped: bool,
 }
 
+/// Where a file that does not say so starts to count its cells.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Counting {
+    #[default]
+    FromZero,
+    /// It has the `Wireworld` header of a program that counts from 1.
+    PerhapsFromOne,
+    /// Its cells have shown that it does.
+    FromOne,
+}
+
 /// What a saved file writes anew at its top.
 #[derive(Clone, Default)]
 pub struct CircuitHeader {
     pub board: Option<DeclaredBoard>,
     pub neighbourhood: Neighbourhood,
     pub generation: BigUint,
+    pub counting: Counting,
 }
 
 /// The name of a signal, at one place where it is written.
@@ -100,6 +112,8 @@ pub struct Model {
     pub header: CircuitHeader,
     /// The lines that gave the version and the header.
     pub header_lines: BTreeSet<usize>,
+    /// Whether it has our version line, as every file that we write does.
+    pub is_signed: bool,
     pub period: Option<u32>,
     pub items: Vec<Item>,
     pub definitions: Vec<Definition>,

@@ -1,4 +1,8 @@
 //! Reading the lines of a circuit file into its model.
+//!
+//! A bad line is noted and the reading goes on, in such a way that one mistake gives one error: a
+//! mistyped word is taken for the one that was probably meant, a block with a bad heading is passed
+//! over, and a block that lacks its `End` is closed by what cannot be in it.
 
 use hashbrown::HashMap;
 use plansza_automata::wireworld::CONDUCTOR;
@@ -7,11 +11,13 @@ use plansza_host::{Budget, parse_count, suggest};
 
 use super::keyword::{KEYWORDS, Keyword, PART, SIZED_PART, Syntax};
 use super::model::{
-    Bus, DeclaredBoard, Definition, Element, Item, Mention, Model, Test, TestKind, TestRow,
-    VERSION, check_period, terminals_in,
+    Bus, Counting, DeclaredBoard, Definition, Element, Item, Mention, Model, Test, TestKind,
+    TestRow, VERSION, check_period, terminals_in,
 };
 use super::text::NumberedText;
 use super::words::{Words, is_name, is_number, parse_value};
+use crate::faults::Faults;
+use crate::foreign::OTHER_SHAPES;
 use crate::part::key;
 use crate::{ParseError, Part, Problem, Terminal, TerminalKind};
 
@@ -25,12 +31,30 @@ const LINES_BETWEEN_REPORTS: usize = 4096;
 /// What an `End` would close.
 #[derive(Clone, Copy)]
 enum OpenBlock {
-    Definition { index: usize, line: usize },
-    Test { line: usize },
+    Definition {
+        index: usize,
+        line: usize,
+    },
+    Test {
+        line: usize,
+        has_rows: bool,
+    },
+    /// Its heading could not be read.
+    Skipped,
+}
+
+/// What the first word of a line stands for.
+#[derive(Clone, Copy)]
+enum Meaning {
+    Keyword(&'static Syntax),
+    /// A part of the user's, by its index.
+    Defined(usize),
+    Part(Part),
 }
 
 struct Parser<'a> {
     model: &'a mut Model,
+    faults: &'a mut Faults,
     /// The indices of the user's parts, by key.
     defined: HashMap<String, usize>,
     keywords: HashMap<String, &'static Syntax>,
@@ -42,13 +66,15 @@ struct Parser<'a> {
 }
 
 /// Adds to `model` what the lines with these `numbers` say. Any block among them must be whole.
+/// Bad lines are noted in `faults`, and only an error that ends the reading is returned.
 pub fn read_lines(
     model: &mut Model,
     text: &NumberedText,
     numbers: impl Iterator<Item = usize> + Clone,
     budget: &Budget,
+    faults: &mut Faults,
 ) -> Result<(), ParseError> {
-    let mut parser = Parser::new(model);
+    let mut parser = Parser::new(model, faults);
     let words_of = |line: usize| Words::new(text.line(line), line);
     let statements = numbers.map(words_of).filter(|words| words.peek().is_some());
     let check_budget =
@@ -57,8 +83,11 @@ pub fn read_lines(
     // A part may be used above its definition, so the names are gathered first.
     for mut words in statements.clone() {
         check_budget(&words)?;
-        if words.skip(&["part"]) && words.peek().is_some_and(is_name) {
-            parser.declare(words.name()?, &words)?;
+        if words.skip(&["part"])
+            && let Ok(name) = words.name()
+            && let Err(error) = parser.declare(name, &words)
+        {
+            parser.faults.add(error);
         }
     }
 
@@ -68,26 +97,30 @@ pub fn read_lines(
             let share = words.line as f64 / *text.numbers().end() as f64;
             budget.report(Some(share), format_args!("line {}", words.line));
         }
-        parser.line(&mut words)?;
+        match parser.line(&mut words).and_then(|()| words.finish()) {
+            Ok(()) => {}
+            Err(error) if matches!(error.problem, Problem::Version(_)) => return Err(error),
+            Err(error) => parser.faults.add_if_first_in_line(error),
+        }
+        if parser.faults.is_full() {
+            return Ok(());
+        }
         if parser.signals > MOST_SIGNALS {
             return Err(words.error_in_line(Problem::Limit("4,096 inputs, probes and buses")));
         }
         if parser.rows > MOST_ROWS {
             return Err(words.error_in_line(Problem::Limit("65,536 rows of tests")));
         }
-        words.finish()?;
     }
-    match parser.open {
-        Some(OpenBlock::Definition { line, .. } | OpenBlock::Test { line }) => {
-            Err(words_of(line).expected("an `End` line to close this"))
-        }
-        None => Ok(()),
+    if let Some(OpenBlock::Definition { line, .. } | OpenBlock::Test { line, .. }) = parser.open {
+        parser.faults.add(words_of(line).expected("an `End` line to close this"));
     }
+    Ok(())
 }
 
 impl<'a> Parser<'a> {
     /// Goes on from what `model` has.
-    fn new(model: &'a mut Model) -> Self {
+    fn new(model: &'a mut Model, faults: &'a mut Faults) -> Self {
         let spellings = |syntax: &'static Syntax| {
             syntax.spellings.iter().map(move |spelling| (key(spelling), syntax))
         };
@@ -98,13 +131,15 @@ impl<'a> Parser<'a> {
             signals: terminals_in(&model.items).count() + model.buses.len(),
             rows: model.tests.iter().map(|test| test.rows.len()).sum(),
             model,
+            faults,
         }
     }
 
     /// A user's part hides a built-in one of the same name, so new built-in parts break no file.
     fn declare(&mut self, name: &str, words: &Words<'_>) -> Result<(), ParseError> {
+        let index = self.defined.len();
         if self.keywords.contains_key(&key(name))
-            || self.defined.insert(key(name), self.defined.len()).is_some()
+            || self.defined.try_insert(key(name), index).is_err()
         {
             return Err(words.error(name, Problem::NameTaken(name.to_owned())));
         }
@@ -112,72 +147,137 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn add(&mut self, element: Element, words: &Words<'_>) {
+    /// Adds what a line has drawn or named, if it could be read.
+    fn add(
+        &mut self,
+        element: Result<Element, ParseError>,
+        words: &Words<'_>,
+    ) -> Result<(), ParseError> {
+        let element = element.inspect_err(|_| self.faults.has_gaps = true)?;
         let items = match self.open {
             Some(OpenBlock::Definition { index, .. }) => &mut self.model.definitions[index].items,
             _ => &mut self.model.items,
         };
         items.push(Item { element, line: words.line });
+        Ok(())
+    }
+
+    fn meaning(&self, word: &str) -> Option<Meaning> {
+        let key = key(word);
+        let keyword = self.keywords.get(&key).map(|syntax| Meaning::Keyword(syntax));
+        let defined = || self.defined.get(&key).map(|&index| Meaning::Defined(index));
+        keyword.or_else(defined).or_else(|| Part::named(word).map(Meaning::Part))
     }
 
     fn line(&mut self, words: &mut Words<'_>) -> Result<(), ParseError> {
         let first = words.peek().unwrap_or("");
-        let syntax = self.keywords.get(&key(first)).copied();
+        let meaning = self.meaning(first);
+        let is_end =
+            matches!(meaning, Some(Meaning::Keyword(syntax)) if syntax.keyword == Keyword::End);
 
         // Two kinds of line start with a number: a row of a test, and a bare size at the top.
-        let is_end = syntax.is_some_and(|syntax| syntax.keyword == Keyword::End);
-        if matches!(self.open, Some(OpenBlock::Test { .. })) && !is_end {
-            return self.row(words);
-        }
-        if is_number(first) && self.model.items.is_empty() && self.open.is_none() {
-            words.form = "WIDTH HEIGHT";
-            return self.header_line(Keyword::Board, words);
+        match self.open {
+            Some(OpenBlock::Skipped) if !is_end => {
+                while words.take().is_some() {}
+                return Ok(());
+            }
+            Some(OpenBlock::Test { line, .. }) if !is_end => {
+                self.open = Some(OpenBlock::Test { line, has_rows: true });
+                let Err(error) = self.row(words) else { return Ok(()) };
+                let is_mistyped_end = suggest(first, ["End"]).is_some();
+                if meaning.is_none() && !is_mistyped_end {
+                    return Err(error);
+                }
+                // It is no row at all, so the test has ended.
+                self.faults.add(error);
+                self.open = None;
+            }
+            None if is_number(first) && self.model.items.is_empty() => {
+                words.form = "WIDTH HEIGHT";
+                return self.header_line(Keyword::Board, words);
+            }
+            _ => {}
         }
 
         // Any other starts with a keyword, or with the name of a part.
         words.take();
-        if let Some(syntax) = syntax {
-            words.keyword = syntax.spellings[0];
-            words.form = syntax.form;
-            return self.statement(syntax.keyword, words);
-        }
-        words.keyword = first;
-        words.form = PART;
-        let element = if let Some(&index) = self.defined.get(&key(first)) {
-            Element::Defined(index, words.placement(None)?)
-        } else if let Some(mut part) = Part::named(first) {
-            words.keyword = part.name();
-            if part.least_size().is_some() {
-                words.form = SIZED_PART;
+        let element = match meaning.or_else(|| self.guess(first, words)) {
+            Some(Meaning::Keyword(syntax)) => {
+                words.keyword = syntax.spellings[0];
+                words.form = syntax.form;
+                return self.statement(syntax.keyword, words);
             }
-            let placement = words.placement(Some(&mut part))?;
-            Element::Part(part, placement)
-        } else {
-            return Err(words.error(first, self.unknown_word(first)));
+            Some(Meaning::Defined(index)) => {
+                words.keyword = first;
+                words.form = PART;
+                words.placement(None).map(|placement| Element::Defined(index, placement))
+            }
+            Some(Meaning::Part(mut part)) => {
+                words.keyword = part.name();
+                words.form = if part.least_size().is_some() { SIZED_PART } else { PART };
+                let placement = words.placement(Some(&mut part));
+                let placement = placement.map_err(|error| self.perhaps_foreign(error, words));
+                placement.map(|placement| Element::Part(part, placement))
+            }
+            None => {
+                self.faults.has_gaps = true;
+                return Ok(());
+            }
         };
-        self.add(element, words);
-        Ok(())
+        self.add(element, words)
     }
 
-    fn unknown_word(&self, word: &str) -> Problem {
+    /// Notes that `word` is unknown, and gives the meaning of the known word that is closest.
+    fn guess(&mut self, word: &str, words: &Words<'_>) -> Option<Meaning> {
         const MOST_SHOWN: usize = 40;
         let mut known: Vec<&str> = self.model.definitions.iter().map(|part| &*part.name).collect();
         known.extend(KEYWORDS.iter().flat_map(|syntax| syntax.spellings).copied());
         known.extend(Part::all().map(|part| -> &str { part.name() }));
         let suggestion = suggest(word, known).map(str::to_owned);
-        Problem::UnknownWord { word: word.chars().take(MOST_SHOWN).collect(), suggestion }
+        let meaning = suggestion.as_deref().and_then(|word| self.meaning(word));
+
+        let is_foreign = meaning.is_none() && !self.model.is_signed && words.has_place();
+        let advice = is_foreign.then(|| {
+            format!(
+                "{OTHER_SHAPES}, so draw theirs as cells, or define it between `Part` and `End`"
+            )
+        });
+        let shown = word.chars().take(MOST_SHOWN).collect();
+        let error = words.error(word, Problem::UnknownWord { word: shown, suggestion });
+        self.faults.add_if_first_in_line(error.with_advice(advice));
+
+        // A line that has a place opens no block, whatever its word is like.
+        meaning.filter(|meaning| match meaning {
+            Meaning::Keyword(syntax) if words.has_place() => {
+                !matches!(syntax.keyword, Keyword::Part | Keyword::Test(_) | Keyword::End)
+            }
+            _ => true,
+        })
+    }
+
+    /// An error in the options of a part, which may be those of another program.
+    fn perhaps_foreign(&self, error: ParseError, words: &Words<'_>) -> ParseError {
+        let is_foreign = !self.model.is_signed && words.has_place();
+        error.with_advice(is_foreign.then(|| format!("{OTHER_SHAPES}, and other options")))
     }
 
     fn statement(&mut self, keyword: Keyword, words: &mut Words<'_>) -> Result<(), ParseError> {
         let element = match keyword {
-            Keyword::Wire | Keyword::Cell(CONDUCTOR) => wire(words)?,
-            Keyword::Cell(state) => Element::Cell(words.point()?, state),
+            // Some programs have a wire of a fixed length among their parts.
+            Keyword::Wire | Keyword::Cell(CONDUCTOR) => wire(words).map_err(|error| {
+                if words.is_at_direction() { self.perhaps_foreign(error, words) } else { error }
+            }),
+            Keyword::Cell(state) => words.point().map(|place| Element::Cell(place, state)),
             Keyword::Terminal(kind) => {
                 self.signals += usize::from(self.open.is_none());
-                Element::Terminal(terminal(kind, words)?)
+                terminal(kind, words).map(Element::Terminal)
             }
             Keyword::End => return self.close(words),
             _ if self.open.is_some() => {
+                // What follows a new heading belongs to that, and not to the part.
+                if matches!(keyword, Keyword::Test(_) | Keyword::Part) {
+                    self.open = Some(OpenBlock::Skipped);
+                }
                 return Err(words.expected("cells, parts and ports, and then `End`"));
             }
             Keyword::Period => return self.period(words),
@@ -186,18 +286,13 @@ impl<'a> Parser<'a> {
             Keyword::Part => return self.open_definition(words),
             _ => return self.header_line(keyword, words),
         };
-        self.add(element, words);
-        Ok(())
+        self.add(element, words)
     }
 
     fn close(&mut self, words: &Words<'_>) -> Result<(), ParseError> {
         let expected = match self.open.take() {
             None => "a `Part`, `Table` or `Sequence` before this `End`",
-            Some(OpenBlock::Test { .. })
-                if self.model.tests.last().is_some_and(|test| test.rows.is_empty()) =>
-            {
-                "at least one row to test"
-            }
+            Some(OpenBlock::Test { has_rows: false, .. }) => "at least one row to test",
             Some(_) => return Ok(()),
         };
         Err(words.expected(expected))
@@ -215,24 +310,30 @@ impl<'a> Parser<'a> {
                 if version != VERSION {
                     return Err(words.error_in_line(Problem::Version(version)));
                 }
+                self.model.is_signed = true;
             }
             Keyword::Board if header.board.is_some() => {
                 return Err(words.expected("only one board size"));
             }
             Keyword::Board => {
                 let size = Point::new(words.at_least(1)?, words.at_least(1)?);
-                words.skip(&["wireworld"]);
+                if words.skip(&["wireworld"]) {
+                    header.counting = Counting::PerhapsFromOne;
+                }
                 let wrapped = wrapped(words);
                 let corner = if words.skip(&["from"]) { words.point()? } else { Point::default() };
                 header.board = Some(DeclaredBoard { corner, size, wrapped });
             }
-            Keyword::Wireworld => match (&mut header.board, wrapped(words)) {
-                (Some(board), wrapped) => board.wrapped = wrapped,
-                (None, true) => {
-                    return Err(words.expected("the board's size first, such as `50 50`"));
+            Keyword::Wireworld => {
+                header.counting = Counting::PerhapsFromOne;
+                match (&mut header.board, wrapped(words)) {
+                    (Some(board), wrapped) => board.wrapped = wrapped,
+                    (None, true) => {
+                        return Err(words.expected("the board's size first, such as `50 50`"));
+                    }
+                    (None, false) => {}
                 }
-                (None, false) => {}
-            },
+            }
             Keyword::Neighbourhood if words.skip(&["moore"]) => {
                 header.neighbourhood = Neighbourhood::Moore
             }
@@ -272,18 +373,25 @@ impl<'a> Parser<'a> {
     }
 
     fn open_test(&mut self, kind: TestKind, words: &mut Words<'_>) -> Result<(), ParseError> {
+        self.open = Some(OpenBlock::Skipped);
         let inputs = names(words, 0)?;
         words.take_if(|word| word == "->").ok_or_else(|| words.malformed())?;
         let probes = names(words, 1)?;
         let line = words.line;
         self.model.tests.push(Test { kind, line, inputs, probes, rows: Vec::new() });
-        self.open = Some(OpenBlock::Test { line });
+        self.open = Some(OpenBlock::Test { line, has_rows: false });
         Ok(())
     }
 
     fn open_definition(&mut self, words: &mut Words<'_>) -> Result<(), ParseError> {
-        let index = self.defined[&key(words.name()?)];
-        self.open = Some(OpenBlock::Definition { index, line: words.line });
+        self.open = Some(OpenBlock::Skipped);
+        let name = words.name()?;
+        // If `Part` was mistyped, the name has not been declared yet.
+        if !self.defined.contains_key(&key(name)) {
+            self.declare(name, words)?;
+        }
+        self.open =
+            Some(OpenBlock::Definition { index: self.defined[&key(name)], line: words.line });
         Ok(())
     }
 

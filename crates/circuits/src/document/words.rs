@@ -87,11 +87,11 @@ impl<'a> Words<'a> {
         self.span_of(name.expect("a terminal has a name"))
     }
 
-    /// The line from its first word to its last.
+    /// The line from its first word to its last; or its comment, if it has no word.
     fn span_of_statement(&self) -> Span {
         match self.words.first().zip(self.words.last()) {
             Some((first, last)) => self.span_of(first).start..self.span_of(last).end,
-            None => 0..0,
+            None => self.span_of(self.text.trim()),
         }
     }
 
@@ -140,6 +140,17 @@ impl<'a> Words<'a> {
         let word = self.peek().filter(|word| test(word))?;
         self.taken += 1;
         Some(word)
+    }
+
+    /// Whether a name is followed by two numbers, as on the line of a part in any program.
+    pub fn has_place(&self) -> bool {
+        let is_place = |&[name, x, y]: &[&str; 3]| is_name(name) && is_number(x) && is_number(y);
+        self.words.array_windows().any(is_place)
+    }
+
+    /// Whether the next word says which way a part faces.
+    pub fn is_at_direction(&self) -> bool {
+        self.peek().is_some_and(|word| orient(&mut Placement::default(), word))
     }
 
     /// The name after `as` on the line of a part, if there is one.

@@ -115,7 +115,7 @@ impl PartMarks {
                 ui.weak(summary);
             }
             for warning in warnings {
-                ui.colored_label(Colours::of(ui).warning, printable(&warning.concern.to_string()));
+                ui.colored_label(Colours::of(ui).warning, printable(&warning.message()));
             }
         });
     }

@@ -97,7 +97,7 @@ fn show_checks(ui: &mut Ui, link: &Link, canvas: &mut BoardView) {
         });
     }
     for warning in &schematic.warnings {
-        let text = RichText::new(printable(&warning.concern.to_string())).size(12.5);
+        let text = RichText::new(printable(&warning.message())).size(12.5);
         let row =
             Button::new((icon(Icon::TriangleAlert).color(colours.warning), text)).gap(8.0).wrap();
         if ui.add_sized([ui.available_width(), 0.0], row).on_hover_text("Show it").clicked() {
