@@ -114,9 +114,14 @@ impl Output {
             Self::Svg => history().write_svg(output)?,
             Self::Gif => history().write_gif(&picture, output)?,
         }
-        let (Self::Pattern(format) | Self::Compressed(format)) = self else { return Ok(None) };
+        Ok(self.losses(pattern))
+    }
+
+    /// What a file of this kind would not keep of `pattern`. Pictures and tables are not judged.
+    pub fn losses(self, pattern: &Pattern) -> Option<Losses> {
+        let (Self::Pattern(format) | Self::Compressed(format)) = self else { return None };
         let losses = format.losses(pattern);
-        Ok((!losses.is_empty()).then_some(Losses { format, losses }))
+        (!losses.is_empty()).then_some(Losses { format, losses })
     }
 }
 

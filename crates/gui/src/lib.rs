@@ -13,6 +13,7 @@ mod job;
 mod kalah;
 mod notice;
 mod progress;
+mod question;
 mod screen;
 mod shell;
 mod theme;

@@ -1,13 +1,15 @@
 //! News and errors, in a corner of the window.
 
 use std::fmt::Display;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
-    Align2, Area, Frame, Id, Label, Order, Stroke, TextFormat, TextStyle, Ui, vec2,
+    Align2, Area, Frame, Id, Label, Order, ScrollArea, Stroke, TextFormat, TextStyle, Ui, vec2,
 };
 use lucide_icons::Icon;
 use plansza_host::{Place, printable};
+use plansza_live::Failure;
 
 use crate::action::Action;
 use crate::theme::Colours;
@@ -18,6 +20,8 @@ const DISMISS: Action = Action::new(Icon::X, "Dismiss");
 const NEWS_SECONDS: f64 = 3.0;
 /// A further notice pushes the oldest out.
 const MOST_NOTICES: usize = 3;
+/// The points that a list of errors may take before it scrolls.
+const LIST_HEIGHT: f32 = 340.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Tone {
@@ -31,11 +35,21 @@ pub struct Notice {
     tone: Tone,
     text: String,
     place: Option<Box<Place>>,
+    /// Further errors or warnings of the same file.
+    others: Vec<Failure>,
+    /// The file that it is about, if it only holds until that changes.
+    topic: Option<PathBuf>,
 }
 
 impl Notice {
     fn new(tone: Tone, text: impl Display) -> Self {
-        Self { tone, text: printable(&text.to_string()), place: None }
+        Self {
+            tone,
+            text: printable(&text.to_string()),
+            place: None,
+            others: Vec::new(),
+            topic: None,
+        }
     }
 
     pub fn news(text: impl Display) -> Self {
@@ -50,9 +64,29 @@ impl Notice {
         Self::new(Tone::Error, text)
     }
 
-    /// With the line of the file that it is about.
-    pub fn at(self, place: Option<Place>) -> Self {
-        Self { place: place.map(Box::new), ..self }
+    /// An error that starts with `lead`, and shows each line of the file that is at fault.
+    pub fn failure(lead: &str, failure: Failure) -> Self {
+        let notice = Self::error(format!("{lead}: {failure}"));
+        Self { place: failure.place, others: failure.others, ..notice }
+    }
+
+    /// All the warnings about one input, after `lead`, so that none of them pushes another out.
+    pub fn warnings(lead: &str, warnings: &[String]) -> Option<Self> {
+        let (first, others) = warnings.split_first()?;
+        let others = others.iter().map(Failure::new).collect();
+        Some(Self { others, ..Self::warning(format!("{lead}: {first}")) })
+    }
+
+    /// One that can be [withdrawn](Notices::withdraw) when `file` changes.
+    pub fn about(self, file: PathBuf) -> Self {
+        Self { topic: Some(file), ..self }
+    }
+
+    fn show_others(&self, ui: &mut Ui) {
+        for other in &self.others {
+            ui.add(Label::new(printable(&other.to_string())).wrap());
+            other.place.as_ref().inspect(|place| show_excerpt(ui, place));
+        }
     }
 
     /// True if it was dismissed.
@@ -73,6 +107,10 @@ impl Notice {
             ui.set_max_width(520.0);
             let dismissed = ui.horizontal(contents).inner;
             self.place.as_ref().inspect(|place| show_excerpt(ui, place));
+            if !self.others.is_empty() {
+                let list = ScrollArea::vertical().id_salt(&self.text).max_height(LIST_HEIGHT);
+                list.min_scrolled_height(LIST_HEIGHT).show(ui, |ui| self.show_others(ui));
+            }
             dismissed
         });
         card.inner
@@ -112,6 +150,20 @@ impl Notices {
         self.0.retain(|old| old.notice != notice && old.notice.tone != Tone::News);
         self.0.drain(..self.0.len().saturating_sub(MOST_NOTICES - 1));
         self.0.push(ShownNotice { notice, since: None });
+    }
+
+    /// Shows the warnings of a file that has been read, in place of all that was said about it.
+    pub fn warn_of(&mut self, file: &Path, warnings: &[String]) {
+        self.withdraw(file);
+        let name = file.file_name().unwrap_or(file.as_os_str()).to_string_lossy();
+        if let Some(notice) = Notice::warnings(&name, warnings) {
+            self.add(notice.about(file.to_owned()));
+        }
+    }
+
+    /// Removes the notices about `file`.
+    pub fn withdraw(&mut self, file: &Path) {
+        self.0.retain(|shown| shown.notice.topic.as_deref() != Some(file));
     }
 
     pub fn show(&mut self, ui: &Ui) {

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use eframe::egui::{Context, Ui};
 use plansza_host::Budget;
+use plansza_kalah::Record;
+use plansza_live::Drawing;
 
 use crate::action::Action;
 use crate::notice::Notices;
@@ -20,6 +22,15 @@ pub type WriteOutcome = Result<Option<String>, String>;
 
 /// Writes a file, as a background job.
 pub type Writer = Box<dyn FnOnce(&Budget) -> WriteOutcome + Send>;
+
+/// What a document's file would hold.
+pub enum Contents {
+    Cells(Box<Drawing>),
+    Kalah(Box<Record>),
+}
+
+/// Waits for a document's contents, in a background job.
+pub type PromisedContents = Box<dyn FnOnce() -> Contents + Send>;
 
 /// One game, filling the window below the top bar.
 ///
@@ -57,6 +68,9 @@ pub trait Screen {
     fn export_kinds(&self) -> &'static [FileKind] {
         &[]
     }
+
+    /// The document as it is now.
+    fn contents(&mut self) -> PromisedContents;
 
     /// How to write the document as it is now, in the kind that `path` ends in.
     fn writer(&mut self, path: PathBuf) -> Writer;

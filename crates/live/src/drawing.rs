@@ -10,6 +10,7 @@ use plansza_automata::{Bounds, Budget, Cells, Pattern, Point, Rule, Soup};
 use plansza_circuits::{Circuit, Object};
 
 use crate::geometry::BigPoint;
+use crate::paste::in_states_of;
 use crate::schematic::{cells_of, places_of};
 use crate::{Failure, Piece, Schematic, Stroke};
 
@@ -169,8 +170,7 @@ impl Drawing {
 
     /// Under another rule, without the cells whose states it lacks.
     pub(crate) fn with_rule(&self, rule: Rule) -> Result<Self, Failure> {
-        let kept = |state: u8| if u16::from(state) < rule.states() { state } else { EMPTY };
-        let mut pattern = self.pattern.with_cells(self.pattern.cells().map_states(kept));
+        let mut pattern = self.pattern.with_cells(in_states_of(&rule, self.pattern.cells()));
         pattern.set_rule(rule)?;
         Ok(pattern.into())
     }
@@ -189,14 +189,6 @@ impl Drawing {
 
         // An electron whose wire has been erased since is left out.
         idle.with_cells(wires.under(&overlap(&electrons, &wires)))
-    }
-}
-
-impl Piece {
-    /// All of a drawing, to be put into one under `rule`. `None` if it has no cells.
-    pub fn of(drawing: &Drawing, rule: &Rule) -> Option<Self> {
-        let objects = drawing.schematic.iter().flat_map(|schematic| schematic.all());
-        Self::for_rule(&drawing.pattern, objects.cloned().collect(), rule)
     }
 }
 

@@ -9,12 +9,18 @@ use plansza_host::Place;
 pub struct Failure {
     pub message: String,
     /// The place in a file that is at fault.
-    pub place: Option<Place>,
+    pub place: Option<Box<Place>>,
+    /// The file's further errors.
+    pub others: Vec<Self>,
 }
 
 impl Failure {
     pub fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), place: None }
+        Self { message: message.to_string(), place: None, others: Vec::new() }
+    }
+
+    pub fn at(place: Place, message: impl ToString) -> Self {
+        Self { place: Some(Box::new(place)), ..Self::new(message) }
     }
 
     /// For a failed edit, where the line at fault is one that the user has never seen.
@@ -26,7 +32,7 @@ impl Failure {
 impl From<ReadError> for Failure {
     fn from(error: ReadError) -> Self {
         match error {
-            ReadError::At { place, problem } => Self { place: Some(place), ..Self::new(problem) },
+            ReadError::At { place, problem } => Self::at(place, problem),
             other => Self::new(other),
         }
     }
@@ -34,7 +40,10 @@ impl From<ReadError> for Failure {
 
 impl From<ParseError> for Failure {
     fn from(error: ParseError) -> Self {
-        Self { place: Some(*error.place), ..Self::new(error.problem) }
+        let single = |error: &ParseError| Self::at((*error.place).clone(), error.message());
+        let mut others: Vec<Self> = error.all().skip(1).map(single).collect();
+        others.extend(error.is_cut_short().then(|| Self::new("There are more errors than these.")));
+        Self { others, ..single(&error) }
     }
 }
 

@@ -6,8 +6,9 @@ use std::path::Path;
 use plansza_automata::{
     Budget, History, Output, Rule, RunError, RunOptions, SaveOptions, Universe,
 };
-use plansza_circuits::{Content, FileType, LoadOptions, Opened};
+use plansza_circuits::{Concern, Content, FileType, LoadOptions, Opened, Warning};
 
+use crate::loss::unkept;
 use crate::{Drawing, Failure};
 
 /// The frames of an animation, and the rows of a table.
@@ -18,6 +19,8 @@ const SAVED_SAMPLES: u64 = 120;
 pub struct OpenedDrawing {
     pub drawing: Drawing,
     pub warnings: Vec<String>,
+    /// Sentences on what the file has that the drawing has not, and a save would therefore lose.
+    pub unkept: Vec<String>,
 }
 
 impl From<Content> for Drawing {
@@ -31,9 +34,19 @@ impl From<Content> for Drawing {
 
 impl From<Opened> for OpenedDrawing {
     fn from(opened: Opened) -> Self {
-        let warnings = opened.warnings.iter().map(ToString::to_string).collect();
-        Self { drawing: opened.content.into(), warnings }
+        let unkept = opened.warnings.iter().filter_map(unkept).collect();
+        let mut warnings: Vec<String> = opened.warnings.iter().map(ToString::to_string).collect();
+        let drawing = Drawing::from(opened.content);
+        let of_circuit = drawing.schematic.iter().flat_map(|schematic| &schematic.warnings);
+        warnings.extend(of_circuit.filter(is_about_reading).take(1).map(ToString::to_string));
+        Self { drawing, warnings, unkept }
     }
+}
+
+/// Whether it casts doubt on how the file was read. A circuit's other warnings are marked on its parts.
+fn is_about_reading(warning: &&Warning) -> bool {
+    use Concern::{CellsInPart, CommentLikeCells, NoCells};
+    warning.is_note() || matches!(warning.concern, CellsInPart { .. } | CommentLikeCells | NoCells)
 }
 
 fn load_options(assumed_rule: Rule, budget: &Budget) -> LoadOptions {
@@ -71,18 +84,8 @@ impl Drawing {
         options.budget = budget.clone();
         options.history = history.as_ref();
         let circuit = self.schematic.as_ref().map(|schematic| &schematic.circuit);
-        if let Some(losses) = plansza_circuits::save(&self.pattern, circuit, path, &options)? {
-            return Ok(Some(losses.to_string()));
-        }
-
-        let has_parts =
-            self.schematic.as_ref().is_some_and(|schematic| !schematic.objects.is_empty());
-        Ok(match output {
-            Some(Output::Pattern(format) | Output::Compressed(format)) if has_parts => {
-                Some(format!("{format} keeps cells, but not parts and names; .wire does"))
-            }
-            _ => None,
-        })
+        plansza_circuits::save(&self.pattern, circuit, path, &options)?;
+        Ok(self.losses(path))
     }
 
     fn run_ahead(&self, stride: u64, budget: &Budget) -> Result<History, RunError> {

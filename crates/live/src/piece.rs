@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 use plansza_automata::{Bounds, Cells, Neighbourhood, Pattern, Rule, Snapshot, Topology};
-use plansza_circuits::{Object, is_circuit_rule};
+use plansza_circuits::Object;
 
 use crate::geometry::{self, BigPoint, corner, middle, saturated};
 
@@ -20,19 +20,6 @@ impl Piece {
         let blank = Pattern::new(rule.on(Topology::PLANE), Cells::default());
         let pattern = blank.expect("no cells suit any rule").with_cells(cells);
         Self { snapshot: Snapshot::new(pattern), area, objects }
-    }
-
-    /// All of a pattern and its `objects`, to be put into a drawing under `rule`. `None` if it has
-    /// no cells.
-    pub(crate) fn for_rule(pattern: &Pattern, objects: Vec<Object>, rule: &Rule) -> Option<Self> {
-        let cells = pattern.cells();
-        let area = cells.bounds()?;
-        Some(if is_circuit_rule(pattern.rule()) == is_circuit_rule(rule) {
-            Self::new(rule, cells.clone(), area, objects)
-        } else {
-            // The states mean other things there, so only the shape is kept.
-            Self::new(rule, cells.map_states(|_| rule.pen()), area, Vec::new())
-        })
     }
 
     pub fn of_object(object: Object) -> Self {

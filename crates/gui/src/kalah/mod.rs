@@ -33,7 +33,7 @@ use view::MatchView;
 
 use crate::action::Action;
 use crate::notice::Notices;
-use crate::screen::{FileKind, Screen, Writer};
+use crate::screen::{Contents, FileKind, PromisedContents, Screen, Writer};
 
 /// A newcomer's first opponent: it punishes blunders, and can be beaten.
 const FIRST_OPPONENT: Level = Level::Easy;
@@ -42,7 +42,7 @@ const BACKLOG: usize = 6;
 
 /// A game to show, as it was opened or set up.
 pub struct KalahDocument {
-    record: Record,
+    pub record: Record,
     /// The network game that takes the record's place when it begins.
     plan: Option<NetworkPlan>,
     thinking_time: Option<Duration>,
@@ -275,6 +275,11 @@ impl Screen for KalahScreen {
 
     fn file_kinds(&self) -> &'static [FileKind] {
         &[FileKind { name: "Game record", extension: "kalah" }]
+    }
+
+    fn contents(&mut self) -> PromisedContents {
+        let record = Box::new(self.view.record().clone());
+        Box::new(|| Contents::Kalah(record))
     }
 
     fn writer(&mut self, path: PathBuf) -> Writer {

@@ -3,11 +3,13 @@
 use std::io::Read;
 use std::path::Path;
 
-use plansza_host::{Budget, files};
+use plansza_automata::Format;
+use plansza_host::{Budget, decode, files};
 use plansza_kalah::{LoadError, Record};
 use plansza_live::{Drawing, Failure};
 
 use crate::game::GameKind;
+use crate::screen::Contents;
 use crate::{kalah, workbench};
 
 /// A game record is recognised within so many bytes.
@@ -22,6 +24,16 @@ pub enum GameDocument {
 pub struct OpenedDocument {
     pub document: GameDocument,
     pub warnings: Vec<String>,
+    /// Sentences on what its file has that a save would not write back.
+    pub unkept: Vec<String>,
+    /// The format of its file, if that is a pattern in text.
+    pub format: Option<Format>,
+}
+
+impl From<GameDocument> for OpenedDocument {
+    fn from(document: GameDocument) -> Self {
+        Self { document, warnings: Vec::new(), unkept: Vec::new(), format: None }
+    }
 }
 
 impl GameDocument {
@@ -30,6 +42,21 @@ impl GameDocument {
             Self::Cells(opening) => GameKind::of_rule(opening.rule()),
             Self::Kalah(_) => GameKind::Kalah,
         }
+    }
+
+    pub fn contents(self) -> Contents {
+        match self {
+            Self::Cells(opening) => Contents::Cells(Box::new(opening.drawing())),
+            Self::Kalah(document) => Contents::Kalah(Box::new(document.record)),
+        }
+    }
+
+    /// To be shown without moving the camera, as a new version of what is there.
+    pub fn in_same_view(mut self) -> Self {
+        if let Self::Cells(opening) = &mut self {
+            opening.keeps_view = true;
+        }
+        self
     }
 
     /// Reads a file of any game, or failing that takes `path` for something built in. `showing` is
@@ -42,8 +69,7 @@ impl GameDocument {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         if files::info(path).is_none() {
             let drawing = Drawing::load(path, showing.usual_rule(), budget)?.drawing;
-            let document = workbench::Opening::demonstration(drawing, &name).into();
-            return Ok(OpenedDocument { document, warnings: Vec::new() });
+            return Ok(Self::from(workbench::Opening::demonstration(drawing, &name)).into());
         }
 
         // The file may be a pipe, so its start is read once and then put back in front.
@@ -51,10 +77,13 @@ impl GameDocument {
         let mut start = Vec::new();
         file.by_ref().take(PREVIEW_BYTES).read_to_end(&mut start)?;
         let whole = start.chain(file);
+        let preview = decode(start.clone());
         let extension = files::extension(path);
-        if extension == "kalah" || starts_like_a_record(&start) {
-            let document = kalah::KalahDocument::from(read_record(whole)?).into();
-            return Ok(OpenedDocument { document, warnings: Vec::new() });
+        if extension == "kalah" || starts_like_a_record(&preview) {
+            let record = read_record(whole)?;
+            let unkept = unkept_comment(&preview, &record).into_iter().collect();
+            let document = Self::from(kalah::KalahDocument::from(record));
+            return Ok(OpenedDocument { unkept, ..document.into() });
         }
 
         let assumed = match extension.as_str() {
@@ -64,20 +93,30 @@ impl GameDocument {
         };
         let opened = Drawing::read(whole, assumed.usual_rule(), budget)?;
         let document = workbench::Opening::new(opened.drawing, &name).into();
-        Ok(OpenedDocument { document, warnings: opened.warnings })
+        // The text of a compressed file is out of sight, so its name has to tell.
+        let compressed = Format::of_path(path).filter(|&(_, is_compressed)| is_compressed);
+        let format = compressed.map(|(format, _)| format).or_else(|| Format::of_text(&preview));
+        Ok(OpenedDocument { document, warnings: opened.warnings, unkept: opened.unkept, format })
     }
 }
 
-fn starts_like_a_record(start: &[u8]) -> bool {
-    let text = plansza_host::decode(start.to_vec());
+fn starts_like_a_record(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.starts_with('#'));
     let first_word = lines.find_map(|line| line.split_whitespace().next());
     first_word.is_some_and(|word| word.eq_ignore_ascii_case("kalah-record"))
 }
 
+/// A sentence on the first comment in `text` that its `record` does not have.
+fn unkept_comment(text: &str, record: &Record) -> Option<String> {
+    let written = record.to_string();
+    let mut comments = text.lines().filter_map(|line| Some(line.split_once('#')?.1.trim()));
+    let lost = comments.find(|comment| !written.contains(comment))?;
+    Some(format!("Only comments on moves are written back, and not “{lost:.60}”."))
+}
+
 fn read_record(input: impl Read) -> Result<Record, Failure> {
     Record::load(input).map_err(|error| match error {
-        LoadError::Text(error) => Failure { message: error.message, place: Some(error.place) },
+        LoadError::Text(error) => Failure::at(error.place, error.message),
         other => Failure::new(other),
     })
 }

@@ -3,34 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Context;
-use plansza_host::{Budget, files};
+use plansza_host::Budget;
+use plansza_host::files::{self, Fingerprint};
 use plansza_live::Failure;
 
 use super::App;
 use super::chooser::Chooser;
 use super::document::{GameDocument, OpenedDocument};
-use super::operation::{FileOperation, FilePurpose, Intent, SavedRevision};
-use super::request::{FileChoice, FileRequest, SaveRequest, has_kind};
+use super::operation::{FileOperation, FilePurpose, Intent, ReadFile, file_name};
+use super::origin::Origin;
+use super::request::{FileChoice, FileRequest, SaveRequest};
 use crate::game::GameKind;
 use crate::job::Job;
 use crate::job::JobStatus;
 use crate::notice::Notice;
-use crate::screen::WriteOutcome;
-
-fn file_name(path: &Path) -> std::path::Display<'_> {
-    path.file_name().map_or(path, Path::new).display()
-}
 
 impl App {
-    /// Saves to the document's file, or asks for one if it has none that we can write.
-    pub(super) fn save(&mut self, context: &Context, game: GameKind) {
-        let kinds = self.screen(game).file_kinds();
-        match self.tabs[game as usize].path.clone().filter(|path| has_kind(path, kinds)) {
-            Some(path) => self.use_file(context, FilePurpose::Save(game), path),
-            None => self.choose_file(context, FilePurpose::Save(game)),
-        }
-    }
-
     pub(super) fn choose_file(&mut self, context: &Context, purpose: FilePurpose) {
         let request = match purpose {
             FilePurpose::Open => {
@@ -53,7 +41,8 @@ impl App {
 
     /// The folder of the game's document, or else of a recent file, or else the current one.
     fn usual_folder(&self, game: GameKind) -> PathBuf {
-        let known_files = self.tabs[game as usize].path.iter().chain(&self.settings.recent);
+        let recent_files = self.settings.recent.iter().map(PathBuf::as_path);
+        let known_files = self.tabs[game as usize].path().into_iter().chain(recent_files);
         let mut folders = known_files.filter_map(|path| files::info(path.parent()?));
         let folder = folders.find(|found| found.is_folder).map(|found| found.path);
         folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
@@ -61,30 +50,31 @@ impl App {
 
     /// A name for a file of the game's document, without an extension.
     fn usual_name(&mut self, game: GameKind) -> String {
-        let stem = self.tabs[game as usize].path.as_deref().and_then(Path::file_stem);
+        let stem = self.tabs[game as usize].path().and_then(Path::file_stem);
         let stem = stem.map(|stem| stem.to_string_lossy().into_owned());
         stem.unwrap_or_else(|| self.screen(game).name()).replace(['/', '\\', ':'], "-")
     }
 
     /// Starts reading or writing `path`.
     pub(super) fn use_file(&mut self, context: &Context, purpose: FilePurpose, path: PathBuf) {
-        self.operation = Some(match purpose {
-            FilePurpose::Open => {
-                let file = path.clone();
-                let showing = self.game;
-                let open = move |budget: &Budget| GameDocument::open(&file, showing, budget);
-                let job = Job::start(context, "Opening", Budget::default(), open);
-                FileOperation::Reading { path, job }
-            }
-            FilePurpose::Save(game) | FilePurpose::Export(game, _) => {
-                let screen = self.screen(game);
-                let saves = matches!(purpose, FilePurpose::Save(_))
-                    .then(|| SavedRevision { game, revision: screen.revision() });
-                let write = screen.writer(path.clone());
-                let job = Job::start(context, "Saving", Budget::default(), write);
-                FileOperation::Writing { path, saves, job }
-            }
-        });
+        match purpose {
+            FilePurpose::Open => self.start_reading(context, path),
+            FilePurpose::Save(game) => self.start_saving(context, game, path, None),
+            FilePurpose::Export(game, _) => self.start_exporting(context, game, path),
+        }
+    }
+
+    fn start_reading(&mut self, context: &Context, path: PathBuf) {
+        let file = path.clone();
+        let showing = self.game;
+        let open = move |budget: &Budget| {
+            // The version is taken first, so that a change during the reading is seen as one.
+            let version = Fingerprint::of(&file, budget)?;
+            let opened = GameDocument::open(&file, showing, budget)?;
+            Ok(ReadFile { opened, origin: version.map(|version| Origin { path: file, version }) })
+        };
+        let job = Job::start(context, "Opening", Budget::default(), open);
+        self.operation = Some(FileOperation::Reading { path, job });
     }
 
     /// Moves the present operation on by a frame. With none, a dropped file is opened.
@@ -118,50 +108,34 @@ impl App {
                             .add(Notice::news(format!("{} was not saved", file_name(path))));
                         self.intent = None;
                     }
-                    JobStatus::Ready(outcome) => self.finish_writing(path, *saves, outcome),
+                    JobStatus::Ready(outcome) => {
+                        self.finish_writing(context, path, *saves, outcome)
+                    }
                     JobStatus::Ended => self.intent = None,
                 }
                 context.request_repaint();
             }
+            FileOperation::Confirming { game, path, objections } => {
+                if !self.ask_about_loss(context, *game, path, objections) {
+                    self.operation = Some(operation);
+                }
+            }
         }
     }
 
-    fn finish_reading(&mut self, path: &Path, outcome: Result<OpenedDocument, Failure>) {
+    fn finish_reading(&mut self, path: &Path, outcome: Result<ReadFile, Failure>) {
         match outcome {
-            Ok(OpenedDocument { document, warnings }) => {
-                for warning in warnings {
-                    self.notices.add(Notice::warning(format!("{}: {warning}", file_name(path))));
-                }
-                // Something built in, or a pipe, is no place to save to.
-                let path = files::info(path).filter(|found| found.is_file).map(|found| found.path);
-                if let Some(path) = &path {
+            Ok(ReadFile { opened: OpenedDocument { document, warnings, .. }, origin }) => {
+                self.notices.warn_of(path, &warnings);
+                if origin.is_some() {
                     self.settings.remember(path);
                 }
-                self.intent = Some(Intent::Load { document, path });
+                self.intent = Some(Intent::Load { document, origin });
             }
             Err(failure) => {
-                let text = format!("Cannot open {}: {failure}", file_name(path));
-                self.notices.add(Notice::error(text).at(failure.place));
+                let notice = Notice::failure(&format!("Cannot open {}", file_name(path)), failure);
+                self.notices.add(notice.about(path.to_owned()));
             }
-        }
-    }
-
-    /// A file that lost something does not count as the saved document.
-    fn finish_writing(&mut self, path: &Path, saves: Option<SavedRevision>, outcome: WriteOutcome) {
-        let name = file_name(path);
-        self.notices.add(match &outcome {
-            Ok(None) => Notice::news(format!("Saved {name}")),
-            Ok(Some(loss)) => Notice::warning(format!("Saved {name}, but {loss}")),
-            Err(cause) => Notice::error(format!("Cannot save {name}: {cause}")),
-        });
-        match saves {
-            Some(SavedRevision { game, revision }) if outcome == Ok(None) => {
-                self.settings.remember(path);
-                let tab = &mut self.tabs[game as usize];
-                tab.path = Some(path.to_owned());
-                tab.saved = Some(revision);
-            }
-            _ => self.intent = None,
         }
     }
 }

@@ -8,14 +8,18 @@ mod files;
 mod help;
 mod logo;
 mod operation;
+mod origin;
+mod overwrite;
 mod recovery;
 mod request;
+mod saving;
 mod settings;
 mod top_bar;
 mod typeahead;
 mod unsaved;
+mod watch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::{Context, RawInput, Ui, ViewportCommand};
 use plansza_host::printable;
@@ -28,6 +32,7 @@ use self::operation::{FileOperation, FilePurpose, Intent};
 use self::recovery::Recovery;
 use self::settings::{Settings, SettingsFile};
 use self::typeahead::Typeahead;
+use self::watch::WatchedFile;
 use crate::game::GameKind;
 use crate::job;
 use crate::kalah::KalahScreen;
@@ -47,10 +52,16 @@ pub struct Options {
 /// What the shell knows of a screen's document.
 #[derive(Default)]
 struct Tab {
-    path: Option<PathBuf>,
+    file: Option<WatchedFile>,
     /// The revision that needs no saving. Recovered work has none.
     saved: Option<u64>,
     backup: Backup,
+}
+
+impl Tab {
+    fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|file| &*file.origin.path)
+    }
 }
 
 struct Screens {
@@ -131,12 +142,18 @@ impl App {
         self.screens.of(game)
     }
 
-    fn is_unsaved(&mut self, game: GameKind) -> bool {
+    fn is_edited(&mut self, game: GameKind) -> bool {
         Some(self.screen(game).revision()) != self.tabs[game as usize].saved
     }
 
+    /// Whether no file holds the document: it has been edited, or its file has changed or gone.
+    fn is_unsaved(&mut self, game: GameKind) -> bool {
+        let file = &self.tabs[game as usize].file;
+        file.as_ref().is_some_and(WatchedFile::has_diverged) || self.is_edited(game)
+    }
+
     fn document_name(&mut self, game: GameKind) -> String {
-        let file = self.tabs[game as usize].path.as_ref().and_then(|path| path.file_name());
+        let file = self.tabs[game as usize].path().and_then(Path::file_name);
         let file = file.map(|name| name.to_string_lossy().into_owned());
         printable(&file.unwrap_or_else(|| self.screen(game).name()))
     }
@@ -149,7 +166,7 @@ impl App {
     }
 
     /// Puts a document on its game's screen, and brings that into sight.
-    fn load(&mut self, document: GameDocument, path: Option<PathBuf>) {
+    fn load(&mut self, document: GameDocument, file: Option<WatchedFile>) {
         self.game = document.game();
         match document {
             GameDocument::Cells(opening) if self.game == GameKind::Life => {
@@ -159,7 +176,7 @@ impl App {
             GameDocument::Kalah(opening) => self.screens.kalah.load(*opening),
         }
         let tab = &mut self.tabs[self.game as usize];
-        tab.path = path;
+        tab.file = file;
         tab.saved = Some(self.screens.of(self.game).revision());
         tab.backup.outdate();
     }
@@ -183,6 +200,7 @@ impl App {
         self.continue_operation(&context);
         self.settle_unsaved_work(&context);
         for game in GameKind::ALL {
+            self.follow_file(&context, game);
             self.back_up(&context, game);
         }
         for failure in job::take_failures(&context) {

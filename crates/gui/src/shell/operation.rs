@@ -1,14 +1,22 @@
 //! What the shell is in the middle of: work on a file, and a request that waits for it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use plansza_host::files::Fingerprint;
 use plansza_live::Failure;
 
 use super::chooser::Chooser;
 use super::document::{GameDocument, OpenedDocument};
+use super::origin::Origin;
+use super::overwrite::Objections;
 use crate::game::GameKind;
 use crate::job::Job;
-use crate::screen::{FileKind, WriteOutcome};
+use crate::screen::FileKind;
+
+/// What to call a file in a notice.
+pub fn file_name(path: &Path) -> std::path::Display<'_> {
+    path.file_name().map_or(path, Path::new).display()
+}
 
 /// What a file is wanted for.
 #[derive(Clone, Copy)]
@@ -25,6 +33,25 @@ pub struct SavedRevision {
     pub revision: u64,
 }
 
+/// A file that has been read.
+pub struct ReadFile {
+    pub opened: OpenedDocument,
+    /// `None` for something built in, or a pipe, which is no place to save to.
+    pub origin: Option<Origin>,
+}
+
+/// How a writing ended, unless it failed.
+pub enum WriteResult {
+    Written {
+        /// What the file could not keep.
+        loss: Option<String>,
+        /// `None` if it is no ordinary file, or was not meant to be a document's.
+        version: Option<Fingerprint>,
+    },
+    /// Nothing was written, since the user has to be asked first.
+    Withheld(Objections),
+}
+
 /// A file that is being chosen, read or written.
 pub enum FileOperation {
     Choosing {
@@ -33,13 +60,19 @@ pub enum FileOperation {
     },
     Reading {
         path: PathBuf,
-        job: Job<Result<OpenedDocument, Failure>>,
+        job: Job<Result<ReadFile, Failure>>,
     },
     Writing {
         path: PathBuf,
         /// `None` for an export.
         saves: Option<SavedRevision>,
-        job: Job<WriteOutcome>,
+        job: Job<Result<WriteResult, String>>,
+    },
+    /// A save that waits for the user's word.
+    Confirming {
+        game: GameKind,
+        path: PathBuf,
+        objections: Objections,
     },
 }
 
@@ -55,7 +88,7 @@ pub enum Intent {
     Load {
         document: GameDocument,
         /// The file that it came from, if any.
-        path: Option<PathBuf>,
+        origin: Option<Origin>,
     },
     Close {
         /// The games whose work the user has given up.

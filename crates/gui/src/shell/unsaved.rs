@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use super::App;
 use super::operation::Intent;
+use super::watch::WatchedFile;
 use crate::action::Action;
 use crate::game::GameKind;
 use crate::widgets::{dialog, dialog_buttons};
@@ -21,7 +22,7 @@ impl App {
     pub(super) fn settle_unsaved_work(&mut self, context: &Context) {
         // A screen may have asked for another document, or the user for the window to close.
         if let Some(document) = self.take_replacement() {
-            self.intent = Some(Intent::Load { document, path: None });
+            self.intent = Some(Intent::Load { document, origin: None });
         }
         if context.input(|input| input.viewport().close_requested()) && !self.closing {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -43,7 +44,9 @@ impl App {
 
     fn carry_out(&mut self, context: &Context, intent: Intent) {
         match intent {
-            Intent::Load { document, path } => self.load(document, path),
+            Intent::Load { document, origin } => {
+                self.load(document, origin.map(|origin| WatchedFile::new(context, origin)));
+            }
             Intent::Close { .. } => {
                 self.closing = true;
                 context.send_viewport_cmd(ViewportCommand::Close);

@@ -7,7 +7,8 @@ use lucide_icons::Icon;
 use plansza_automata::{Budget, Format, Output, Rule, SaveOptions, Topology};
 use plansza_live::{Drawing, Edit, Failure, Piece};
 
-use super::{Hand, Link};
+use super::paste::{PasteQuestion, Pasted};
+use super::{Hand, Link, Opening};
 use crate::action::{Action, has_keyboard};
 use crate::job::{self, Job};
 use crate::notice::{Notice, Notices};
@@ -27,12 +28,21 @@ struct Copied {
     text: String,
 }
 
+/// Clipboard text that has been read.
+struct ReadText {
+    pasted: Pasted,
+    warnings: Vec<String>,
+}
+
 #[derive(Default)]
 pub struct Clipboard {
     /// RLE holds no parts, so the piece is kept for as long as the system has its text.
     copied: Option<Copied>,
     copying: Option<Job<Result<Copied, Failure>>>,
-    pasting: Option<Job<Result<Piece, Failure>>>,
+    pasting: Option<Job<Result<ReadText, Failure>>>,
+    /// What has been read, and has yet to be taken in hand.
+    arrived: Option<Pasted>,
+    question: Option<PasteQuestion>,
 }
 
 /// The events of the system's own clipboard keys, unless they are meant for a text field.
@@ -68,14 +78,16 @@ impl Clipboard {
             let own = own.map(|copied| Arc::clone(&copied.piece));
             let rule = *link.rule();
             let paste = move |budget: &Budget| match own {
-                Some(piece) => Ok(Piece::clone(&piece)),
-                None => piece_of(&text, &rule, budget),
+                Some(piece) => {
+                    Ok(ReadText { pasted: Pasted::of_piece(&piece), warnings: Vec::new() })
+                }
+                None => read(&text, &rule, budget),
             };
             self.pasting = Some(Job::start(ui.ctx(), "Pasting", Budget::default(), paste));
         }
     }
 
-    pub fn update(&mut self, context: &Context, hand: &mut Hand, notices: &mut Notices) {
+    pub fn update(&mut self, context: &Context, notices: &mut Notices) {
         match job::finish(&mut self.copying) {
             Some(Ok(copied)) => {
                 context.copy_text(copied.text.clone());
@@ -86,12 +98,32 @@ impl Clipboard {
             None => {}
         }
         match job::finish(&mut self.pasting) {
-            Some(Ok(piece)) => hand.take(piece, "clipboard", false),
-            Some(Err(failure)) => {
-                notices.add(Notice::error(format!("Cannot paste: {failure}")).at(failure.place));
+            Some(Ok(ReadText { pasted, warnings })) => {
+                if let Some(notice) = Notice::warnings("In what was pasted", &warnings) {
+                    notices.add(notice);
+                }
+                self.arrived = Some(pasted);
             }
+            Some(Err(failure)) => notices.add(Notice::failure("Cannot paste", failure)),
             None => {}
         }
+    }
+
+    /// Hands over what has been pasted, once any question about it has been answered.
+    pub fn deliver(
+        &mut self,
+        context: &Context,
+        link: &Link,
+        hand: &mut Hand,
+        replacement: &mut Option<Opening>,
+    ) {
+        if let Some(pasted) = self.arrived.take() {
+            self.question = pasted.offer(link, hand, replacement);
+            context.request_repaint();
+        }
+        let question = self.question.take();
+        self.question =
+            question.and_then(|question| question.show(context, link, hand, replacement));
     }
 }
 
@@ -105,7 +137,7 @@ fn text_of(piece: &Piece, budget: &Budget) -> Result<String, Failure> {
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
-fn piece_of(text: &str, rule: &Rule, budget: &Budget) -> Result<Piece, Failure> {
+fn read(text: &str, rule: &Rule, budget: &Budget) -> Result<ReadText, Failure> {
     let opened = Drawing::read(text.as_bytes(), rule.on(Topology::PLANE), budget)?;
-    Piece::of(&opened.drawing, rule).ok_or_else(|| Failure::new("the pattern has no cells"))
+    Ok(ReadText { pasted: Pasted::of_drawing(opened.drawing)?, warnings: opened.warnings })
 }

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use eframe::egui::Key;
+use eframe::egui::{Context, Key};
 use lucide_icons::Icon;
-use plansza_live::Piece;
+use plansza_automata::{BigUint, Topology};
+use plansza_live::{BigPoint, Edit, Piece, grouped};
 
+use super::Link;
 use crate::action::Action;
+use crate::question::{Answer, ask};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tool {
@@ -52,16 +55,55 @@ pub struct Held {
     pub lasting: bool,
 }
 
+/// A place for the held piece at which some of it would be off the board.
+struct Overhang {
+    offset: BigPoint,
+    lost: BigUint,
+}
+
 #[derive(Default)]
 pub struct Hand {
     pub tool: Tool,
     /// It takes the place of the tool.
     pub held: Option<Held>,
+    overhang: Option<Overhang>,
 }
 
 impl Hand {
     pub fn take(&mut self, piece: Piece, name: &str, lasting: bool) {
         self.held = Some(Held { piece: Arc::new(piece), name: name.to_owned(), lasting });
+    }
+
+    /// Puts the held piece down, moved by `offset`; or asks first, if cells would be lost.
+    pub fn put_down(&mut self, offset: BigPoint, link: &Link) {
+        let Some(Held { piece, .. }) = &self.held else { return };
+        // Parts and wires are refused off the board, and never cut.
+        let may_be_cut = piece.objects.is_empty() && link.rule().topology() != Topology::PLANE;
+        let lost = may_be_cut.then(|| piece.moved(&offset).cells_off_board(link.frame().pattern()));
+        match lost.filter(|lost| lost.bits() > 0) {
+            Some(lost) => self.overhang = Some(Overhang { offset, lost }),
+            None => self.place(offset, link),
+        }
+    }
+
+    fn place(&mut self, offset: BigPoint, link: &Link) {
+        if let Some(Held { piece, .. }) = &self.held {
+            link.edit(Edit::Place(Arc::clone(piece), offset));
+        }
+        self.held.take_if(|held| !held.lasting);
+    }
+
+    /// Shows the question that [`put_down`](Self::put_down) has left, if any, for one frame.
+    pub fn ask_about_overhang(&mut self, context: &Context, link: &Link) {
+        let Some((overhang, held)) = self.overhang.take().zip(self.held.as_ref()) else { return };
+        let all = grouped(held.piece.pattern().cells().population());
+        let text =
+            format!("{} of its {all} cells would fall off the board.", grouped(&overhang.lost));
+        match ask(context, "It does not fit here", &[text], &[((), "Place the rest")]) {
+            Answer::Waiting => self.overhang = Some(overhang),
+            Answer::Cancelled => {}
+            Answer::Chosen(()) => self.place(overhang.offset, link),
+        }
     }
 
     /// Takes up a tool, in place of any piece.

@@ -10,6 +10,7 @@ mod hand;
 mod life;
 mod link;
 mod new_board;
+mod paste;
 mod tools;
 mod transport;
 mod wireworld;
@@ -31,7 +32,7 @@ use self::transport::Transport;
 use self::wireworld::CircuitPanel;
 use crate::action::Action;
 use crate::notice::{Notice, Notices};
-use crate::screen::{FileKind, Screen, Writer};
+use crate::screen::{Contents, FileKind, PromisedContents, Screen, Writer};
 
 const RLE: FileKind = FileKind { name: "RLE", extension: "rle" };
 const MACROCELL: FileKind = FileKind { name: "Macrocell", extension: "mc" };
@@ -56,12 +57,14 @@ pub struct Opening {
     name: String,
     /// Whether to start it at once.
     playing: bool,
+    /// Whether the camera stays where it is.
+    pub keeps_view: bool,
 }
 
 impl Opening {
     pub fn new(drawing: Drawing, name: &str) -> Self {
         let session = Session::new(drawing, RunOptions::default());
-        Self { session, name: name.to_owned(), playing: false }
+        Self { session, name: name.to_owned(), playing: false, keeps_view: false }
     }
 
     pub fn example(example: Example) -> Self {
@@ -81,6 +84,10 @@ impl Opening {
 
     fn playing(self) -> Self {
         Self { playing: true, ..self }
+    }
+
+    pub fn drawing(&self) -> Drawing {
+        self.session.frame().drawing()
     }
 
     pub fn rule(&self) -> &Rule {
@@ -137,13 +144,15 @@ impl Workbench {
         self.replacement.take()
     }
 
-    pub fn load(&mut self, Opening { session, name, playing }: Opening) {
+    pub fn load(&mut self, Opening { session, name, playing, keeps_view }: Opening) {
         self.link.replace(session);
         if playing {
             self.link.send(Command::Play);
         }
         self.name = name;
-        self.canvas.start_over(playing && !self.link.is_circuit());
+        if !keeps_view {
+            self.canvas.start_over(playing && !self.link.is_circuit());
+        }
         self.hand.empty();
         if let Sidebar::Life(panel) = &mut self.sidebar {
             panel.start_over();
@@ -154,7 +163,7 @@ impl Workbench {
 impl Screen for Workbench {
     fn update(&mut self, context: &Context, notices: &mut Notices) {
         self.link.refresh().for_each(|failure| notices.add(Notice::error(failure)));
-        self.clipboard.update(context, &mut self.hand, notices);
+        self.clipboard.update(context, notices);
     }
 
     fn show(&mut self, ui: &mut Ui, notices: &mut Notices) {
@@ -168,6 +177,8 @@ impl Screen for Workbench {
         }
         let board = canvas.show(ui, link, hand, notices);
         tools::show_piece_bar(ui, board, link, hand, clipboard);
+        clipboard.deliver(ui.ctx(), link, hand, &mut self.replacement);
+        hand.ask_about_overhang(ui.ctx(), link);
         self.new_board.show(ui.ctx(), link.rule(), &mut self.replacement, notices);
     }
 
@@ -209,6 +220,11 @@ impl Screen for Workbench {
 
     fn export_kinds(&self) -> &'static [FileKind] {
         PICTURES
+    }
+
+    fn contents(&mut self) -> PromisedContents {
+        let frame = self.link.promise_frame();
+        Box::new(|| Contents::Cells(Box::new(frame().drawing())))
     }
 
     fn writer(&mut self, path: PathBuf) -> Writer {

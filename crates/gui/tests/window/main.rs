@@ -3,5 +3,6 @@
 mod driver;
 mod kalah;
 mod life;
+mod losses;
 mod shell;
 mod wireworld;

@@ -10,6 +10,8 @@ mod mapped;
 mod replace;
 mod state;
 mod tree;
+#[cfg(feature = "watch")]
+mod watch;
 mod writing;
 
 use std::fs;
@@ -23,6 +25,8 @@ pub use self::mapped::MappedFile;
 pub use self::replace::replace_file;
 pub use self::state::{FolderLock, state_folder};
 pub use self::tree::{is_hidden, list_all_below, real_path};
+#[cfg(feature = "watch")]
+pub use self::watch::{FileWatch, Fingerprint};
 pub use self::writing::{create, raise_open_limit, replace_unsynced, write_new};
 
 /// Opens a file for reading.

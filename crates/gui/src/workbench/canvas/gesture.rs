@@ -264,8 +264,7 @@ fn begin(
 ) -> Option<Gesture> {
     let spot = view.cell_at(point);
     if let Some(Held { piece, .. }) = &hand.held {
-        link.edit(Edit::Place(Arc::clone(piece), offset_for(piece, &spot, link)));
-        hand.held.take_if(|held| !held.lasting);
+        hand.put_down(offset_for(piece, &spot, link), link);
         return None;
     }
     let pen = link.rule().pen();

@@ -1,0 +1,24 @@
+//! The file that a document came from, or was saved to.
+
+use std::path::PathBuf;
+
+use plansza_host::Budget;
+use plansza_host::files::Fingerprint;
+use plansza_live::Failure;
+
+use super::document::{GameDocument, OpenedDocument};
+use crate::game::GameKind;
+
+#[derive(Clone)]
+pub struct Origin {
+    pub path: PathBuf,
+    /// The file as it was when this window last read or wrote it.
+    pub version: Fingerprint,
+}
+
+impl Origin {
+    /// Reads what the file holds now.
+    pub fn reopen(&self, game: GameKind, budget: &Budget) -> Result<OpenedDocument, Failure> {
+        GameDocument::open(&self.path, game, budget)
+    }
+}
