@@ -4,6 +4,9 @@ use std::fmt::Display;
 
 use plansza_host::{NotText, Place, format_size};
 
+/// The likely cause of trouble round a part, in a file that may be another program's.
+pub(crate) const OTHER_SHAPES: &str = "parts have other shapes in other programs";
+
 /// Why a circuit file cannot be used: its first error, which is what it prints as. Any others come
 /// with it.
 ///

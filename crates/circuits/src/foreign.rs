@@ -10,10 +10,8 @@ use crate::Part;
 use crate::document::Document;
 use crate::document::model::{Element, Item, Model, terminals_in};
 use crate::document::words::is_number;
-use crate::error::{Concern, LineConcern};
+use crate::error::{Concern, LineConcern, OTHER_SHAPES};
 use crate::part::key;
-
-pub const OTHER_SHAPES: &str = "parts have other shapes in other programs";
 
 /// Words for cells and wires that we read and never write.
 const THEIR_WORDS: [&str; 5] = ["wirecell", "cable", "copper", "wireline", "insulator"];

@@ -43,6 +43,7 @@ fn trouble_round_a_part_is_explained_by_its_shape() {
         ("15 15 / Horizontalline 2 1", "`Horizontalline` is not a cell"),
         ("XOR 10 15 re", "expected `XOR: X, Y"),
         ("Wire: 4, 12, right", "expected `Wire: X1"),
+        ("Wire: 10,2 5 D", "expected `Wire: X1"),
     ] {
         let message = parse(text).unwrap_err().to_string();
         assert!(message.contains(part) && message.contains("other shapes"), "{message}");
@@ -96,6 +97,7 @@ fn a_file_that_only_fits_from_1_is_read_so() {
         ("5 3 / Wireworld normal / Cable 0 0 / Cable 5 3", "outside the declared board"),
         ("5 3 / Cable 5 3", "`Board: 5, 3, from 1, 1`"),
         ("5 3 / Cable 0 4", "would fit 3 x 5"),
+        ("25 / Cable 0 4", "a square board is `25 25`"),
     ] {
         assert!(parse(text).unwrap_err().to_string().contains(advice), "{text}");
     }

@@ -10,7 +10,6 @@ use plansza_automata::{Bounds, Budget, Cells, Pattern, Point, Rule, Soup};
 use plansza_circuits::{Circuit, Object};
 
 use crate::geometry::BigPoint;
-use crate::paste::in_states_of;
 use crate::schematic::{cells_of, places_of};
 use crate::{Failure, Piece, Schematic, Stroke};
 
@@ -195,6 +194,11 @@ impl Drawing {
 fn parts_of(schematic: Option<&Schematic>) -> impl Iterator<Item = &Object> {
     let objects = schematic.into_iter().flat_map(|schematic| &schematic.objects);
     objects.filter(|object| object.is_part())
+}
+
+/// Those of `cells` whose states `rule` has.
+pub(crate) fn in_states_of(rule: &Rule, cells: &Cells) -> Cells {
+    cells.map_states(|state| if u16::from(state) < rule.states() { state } else { 0 })
 }
 
 /// The heads and the tails alone.

@@ -1,9 +1,10 @@
 //! What of a piece would not arrive, if it were put into a drawing.
 
 use num_bigint::BigUint;
-use plansza_automata::{Cells, Pattern, Point, Rule, Topology};
+use plansza_automata::{Pattern, Point, Rule, Topology};
 use plansza_circuits::{Object, ObjectKind, Placement, is_circuit_rule};
 
+use crate::drawing::in_states_of;
 use crate::schematic::places_of;
 use crate::{Drawing, Piece};
 
@@ -35,11 +36,6 @@ impl Mismatch {
             (![Topology::PLANE, own.topology()].contains(&rule.topology())).then_some(Self::Board)
         }
     }
-}
-
-/// Those of `cells` whose states `rule` has.
-pub(crate) fn in_states_of(rule: &Rule, cells: &Cells) -> Cells {
-    cells.map_states(|state| if u16::from(state) < rule.states() { state } else { 0 })
 }
 
 /// The places of an object, counted from the first of them.

@@ -16,8 +16,8 @@ use super::model::{
 };
 use super::text::NumberedText;
 use super::words::{Words, is_name, is_number, parse_value};
+use crate::error::OTHER_SHAPES;
 use crate::faults::Faults;
-use crate::foreign::OTHER_SHAPES;
 use crate::part::key;
 use crate::{ParseError, Part, Problem, Terminal, TerminalKind};
 
@@ -194,7 +194,13 @@ impl<'a> Parser<'a> {
             }
             None if is_number(first) && self.model.items.is_empty() => {
                 words.form = "WIDTH HEIGHT";
-                return self.header_line(Keyword::Board, words);
+                let is_side =
+                    first.parse().is_ok_and(|side: u16| side > 0) && !first.starts_with('0');
+                let is_alone =
+                    is_side && words.is_at_last_word() && self.model.header.board.is_none();
+                let advice = is_alone.then(|| format!("a square board is `{first} {first}`"));
+                let size = self.header_line(Keyword::Board, words);
+                return size.map_err(|error| error.with_advice(advice));
             }
             _ => {}
         }
@@ -263,9 +269,9 @@ impl<'a> Parser<'a> {
 
     fn statement(&mut self, keyword: Keyword, words: &mut Words<'_>) -> Result<(), ParseError> {
         let element = match keyword {
-            // Some programs have a wire of a fixed length among their parts.
+            // Some programs have a wire with a direction among their parts.
             Keyword::Wire | Keyword::Cell(CONDUCTOR) => wire(words).map_err(|error| {
-                if words.is_at_direction() { self.perhaps_foreign(error, words) } else { error }
+                if words.is_at_last_name() { self.perhaps_foreign(error, words) } else { error }
             }),
             Keyword::Cell(state) => words.point().map(|place| Element::Cell(place, state)),
             Keyword::Terminal(kind) => {

@@ -148,9 +148,13 @@ impl<'a> Words<'a> {
         self.words.array_windows().any(is_place)
     }
 
-    /// Whether the next word says which way a part faces.
-    pub fn is_at_direction(&self) -> bool {
-        self.peek().is_some_and(|word| orient(&mut Placement::default(), word))
+    pub fn is_at_last_word(&self) -> bool {
+        self.taken + 1 == self.words.len()
+    }
+
+    /// Whether all that is left is one name, such as a direction in any program's spelling.
+    pub fn is_at_last_name(&self) -> bool {
+        self.is_at_last_word() && self.peek().is_some_and(is_name)
     }
 
     /// The name after `as` on the line of a part, if there is one.
