@@ -13,9 +13,10 @@ mod wire;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
-/// A workbench for Conway's Life, Wireworld and Kalah. Alone, it opens the window.
+/// A workbench for Conway's Life, Wireworld and Kalah. Alone or with a file, it opens the window.
 #[derive(Parser)]
 #[command(
     version,
@@ -80,6 +81,21 @@ enum Subcommand {
     },
 }
 
+/// The command that was typed. A file alone stands for `gui FILE`, and any other unknown word gets
+/// clap's suggestion of a command.
+fn parse_command() -> Option<Subcommand> {
+    let error = match Plansza::try_parse() {
+        Ok(plansza) => return plansza.command,
+        Err(error) => error,
+    };
+    match window::lone_file() {
+        Some(file) if error.kind() == ErrorKind::InvalidSubcommand => {
+            Some(Subcommand::Gui { file: Some(file) })
+        }
+        _ => error.exit(),
+    }
+}
+
 // The commands of one game, as arguments, because only arguments can be deferred. A doc comment
 // here would replace the game's description.
 #[derive(clap::Args)]
@@ -97,7 +113,7 @@ enum Kalah {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Plansza::parse().command {
+    let outcome = match parse_command() {
         None => window::open_or_help(Plansza::command()),
         Some(Subcommand::Gui { file }) => window::open(file),
         Some(Subcommand::Life(life)) => life.command.run(),

@@ -6,6 +6,14 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+/// The program's only argument, if that is a file or is spelled like the name of one.
+pub fn lone_file() -> Option<PathBuf> {
+    let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    let [path] = arguments.try_into().ok()?;
+    let exists = plansza_host::files::info(&path).is_some_and(|found| !found.is_folder);
+    (exists || path.extension().is_some()).then_some(path)
+}
+
 /// Shows the window until it is closed.
 #[cfg(feature = "gui")]
 pub fn open(file: Option<PathBuf>) -> Result<ExitCode> {

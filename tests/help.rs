@@ -65,6 +65,11 @@ fn the_examples_of_life_and_wire_run() {
 }
 
 #[test]
+fn a_word_that_is_no_file_is_taken_for_a_mistyped_command() {
+    assert_says(&Sandbox::new().run("lfie", "", 2), &["unrecognized subcommand", "'life'"]);
+}
+
+#[test]
 fn each_shell_gets_the_flags_of_every_game() {
     let sandbox = Sandbox::new();
     for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {

@@ -27,6 +27,7 @@ fn every_command_that_it_prints_runs() {
         match line.strip_prefix("plansza ") {
             // Those of Kalah have tests of their own, and the window is opened by `.ci/window`.
             Some(arguments) if arguments.starts_with("kalah") || arguments.starts_with("gui") => {}
+            Some("glider.rle") => {}
             // It gets as far as asking for the terminal, which is after reading its input.
             Some(arguments) if arguments.contains(" watch ") => {
                 assert_says(&sandbox.run(arguments, "", 1), &["needs a terminal"]);
