@@ -237,7 +237,8 @@ fn read_dyn(input: &mut dyn Read, name: &str, options: &LoadOptions) -> Result<O
         return read_pattern(&mut start.chain(input));
     }
 
-    // What is no circuit either gets the complaint that suits what the user expected.
+    // What is no circuit either gets the complaint that suits it, or what the user expected.
+    let draws_a_circuit = || above_first_drawing(&decode(start.clone())).is_some();
     let bytes = circuit_bytes(start.chain(input), name, &patterns.budget)?;
     match Circuit::read(bytes, &options.circuit) {
         Ok(circuit) => {
@@ -250,7 +251,7 @@ fn read_dyn(input: &mut dyn Read, name: &str, options: &LoadOptions) -> Result<O
                 warnings: Vec::new(),
             })
         }
-        Err(cause) if is_circuit_rule(&patterns.default_rule) => {
+        Err(cause) if is_circuit_rule(&patterns.default_rule) || draws_a_circuit() => {
             Err(LoadError::in_file(name, cause))
         }
         Err(_) => read_pattern(&mut start.as_slice()),

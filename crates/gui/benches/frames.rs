@@ -33,7 +33,7 @@ fn main() -> Result<()> {
     )?;
     let files = std::env::args_os().skip(1).filter(|word| word != "--bench").map(PathBuf::from);
     for file in [torus].into_iter().chain(files) {
-        let drawing = Drawing::load(&file, Rule::life(), &Budget::default())?.drawing;
+        let drawing = Drawing::load(&file, &Rule::life().into(), &Budget::default())?.drawing;
         println!("{}", file.file_name().unwrap_or_default().display());
         let (frame, zoom) = slowest_frame(&file, &drawing);
         report("frame", frame, FRAME_TARGET, &format!("at the slowest zoom, {zoom}"));

@@ -4,6 +4,8 @@ use plansza_automata::{FitError, ReadError, RunError, SoupError, WriteError};
 use plansza_circuits::{BenchError, LoadError, ParseError, SaveError};
 use plansza_host::Place;
 
+use crate::reading::Ambiguity;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{message}", place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default())]
 pub struct Failure {
@@ -12,11 +14,13 @@ pub struct Failure {
     pub place: Option<Box<Place>>,
     /// The file's further errors.
     pub others: Vec<Self>,
+    /// The choice that would let the input be read.
+    pub ambiguity: Option<Box<Ambiguity>>,
 }
 
 impl Failure {
     pub fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), place: None, others: Vec::new() }
+        Self { message: message.to_string(), place: None, others: Vec::new(), ambiguity: None }
     }
 
     pub fn at(place: Place, message: impl ToString) -> Self {
@@ -33,7 +37,8 @@ impl From<ReadError> for Failure {
     fn from(error: ReadError) -> Self {
         match error {
             ReadError::At { place, problem } => Self::at(place, problem),
-            other => Self::new(other),
+            // The command line gives a list of entries a line for each.
+            other => Self::new(other.to_string().replace(":\n  ", ": ").replace("\n  ", ", ")),
         }
     }
 }

@@ -4,12 +4,12 @@ use std::io::Read;
 use std::path::Path;
 
 use plansza_automata::{
-    Budget, History, Output, Rule, RunError, RunOptions, SaveOptions, Universe,
+    Budget, Format, History, Output, RunError, RunOptions, SaveOptions, Universe,
 };
-use plansza_circuits::{Concern, Content, FileType, LoadOptions, Opened, Warning};
+use plansza_circuits::{Concern, Content, FileType, LoadError, Opened, Warning};
 
 use crate::loss::unkept;
-use crate::{Drawing, Failure};
+use crate::{Drawing, Failure, Reading};
 
 /// The frames of an animation, and the rows of a table.
 const SAVED_SAMPLES: u64 = 120;
@@ -21,6 +21,8 @@ pub struct OpenedDrawing {
     pub warnings: Vec<String>,
     /// Sentences on what the file has that the drawing has not, and a save would therefore lose.
     pub unkept: Vec<String>,
+    /// The format of its file, unless that is a circuit file or an archive.
+    pub format: Option<Format>,
 }
 
 impl From<Content> for Drawing {
@@ -39,7 +41,8 @@ impl From<Opened> for OpenedDrawing {
         let drawing = Drawing::from(opened.content);
         let of_circuit = drawing.schematic.iter().flat_map(|schematic| &schematic.warnings);
         warnings.extend(of_circuit.filter(is_about_reading).take(1).map(ToString::to_string));
-        Self { drawing, warnings, unkept }
+        let format = opened.format.filter(|_| opened.entry.is_none());
+        Self { drawing, warnings, unkept, format }
     }
 }
 
@@ -49,21 +52,29 @@ fn is_about_reading(warning: &&Warning) -> bool {
     warning.is_note() || matches!(warning.concern, CellsInPart { .. } | CommentLikeCells | NoCells)
 }
 
-fn load_options(assumed_rule: Rule, budget: &Budget) -> LoadOptions {
-    let mut options = LoadOptions::from(budget.clone());
-    options.assumed_rule = Some(assumed_rule);
-    options
+fn outcome_of(
+    loaded: Result<Opened, LoadError>,
+    reading: &Reading,
+) -> Result<OpenedDrawing, Failure> {
+    loaded.map(OpenedDrawing::from).map_err(|error| {
+        let ambiguity = reading.ambiguity(&error).map(Box::new);
+        Failure { ambiguity, ..error.into() }
+    })
 }
 
 impl Drawing {
-    /// Loads a file or something built in. A pattern that names no rule is taken to be of `rule`.
-    pub fn load(name: &Path, rule: Rule, budget: &Budget) -> Result<OpenedDrawing, Failure> {
-        Ok(plansza_circuits::load(name, &load_options(rule, budget))?.into())
+    /// Loads a file or something built in.
+    pub fn load(name: &Path, reading: &Reading, budget: &Budget) -> Result<OpenedDrawing, Failure> {
+        outcome_of(plansza_circuits::load(name, &reading.options(budget)), reading)
     }
 
     /// Like [`load`](Self::load), from a stream.
-    pub fn read(input: impl Read, rule: Rule, budget: &Budget) -> Result<OpenedDrawing, Failure> {
-        Ok(plansza_circuits::read(input, "it", &load_options(rule, budget))?.into())
+    pub fn read(
+        input: impl Read,
+        reading: &Reading,
+        budget: &Budget,
+    ) -> Result<OpenedDrawing, Failure> {
+        outcome_of(plansza_circuits::read(input, "it", &reading.options(budget)), reading)
     }
 
     /// Writes the type of file that `path` ends in, and says what that could not keep. A GIF, a

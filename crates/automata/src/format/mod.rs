@@ -93,6 +93,11 @@ impl Format {
         reading::format_of(text)
     }
 
+    /// Whether a text is a post, with its pattern among prose or the marks of a forum.
+    pub fn is_post(text: &str) -> bool {
+        kind::declared(text).is_none() && post::Post::find(text).is_some()
+    }
+
     /// Whether a file that starts with these bytes is compressed, an archive or an image, so that
     /// only [`read`] can tell what it holds.
     pub fn is_binary(start: &[u8]) -> bool {

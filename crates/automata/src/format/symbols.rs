@@ -224,14 +224,27 @@ pub struct UnsettledSymbols {
     pub are_colours: bool,
 }
 
+impl UnsettledSymbols {
+    /// What a person would call one of the symbols: itself, `blank`, or the name of its colour.
+    pub fn name_of(&self, symbol: Symbol) -> String {
+        match self.colour_of(symbol) {
+            Some(colour) => colour.to_owned(),
+            None if symbol == Symbol::BLANK => "blank".to_owned(),
+            None => printable(&symbol.to_string()),
+        }
+    }
+
+    fn colour_of(&self, symbol: Symbol) -> Option<&'static str> {
+        let named = NAMED_COLOURS.iter().find(|named| symbol == Symbol::Character(named.letter));
+        named.filter(|_| self.are_colours).map(|named| named.name)
+    }
+}
+
 impl fmt::Display for UnsettledSymbols {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let counted = |seen: &SeenSymbol| {
             let cells = if seen.count == 1 { "cell" } else { "cells" };
-            let named =
-                NAMED_COLOURS.iter().find(|named| seen.symbol == Symbol::Character(named.letter));
-            let name =
-                named.filter(|_| self.are_colours).map(|named| format!(" for {}", named.name));
+            let name = self.colour_of(seen.symbol).map(|colour| format!(" for {colour}"));
             format!(
                 "{}{} ({} {cells})",
                 seen.symbol.quoted(),

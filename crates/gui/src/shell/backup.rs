@@ -6,7 +6,7 @@ use eframe::egui::Context;
 use plansza_host::Budget;
 
 use super::App;
-use super::document::GameDocument;
+use super::document::{GameDocument, usual_reading};
 use crate::game::GameKind;
 use crate::job::{self, Job};
 use crate::notice::Notice;
@@ -36,7 +36,8 @@ impl App {
     pub(super) fn recover(&mut self) {
         let Some(recovery) = self.recovery.take() else { return };
         for copy in recovery.copies() {
-            let text = match GameDocument::open(&copy, GameKind::Life, &Budget::default()) {
+            let reading = usual_reading(&copy, GameKind::Life);
+            let text = match GameDocument::open(&copy, &reading, &Budget::default()) {
                 Ok(opened) => {
                     self.load(opened.document, None);
                     let tab = &mut self.tabs[self.game as usize];

@@ -6,7 +6,7 @@ use std::path::Path;
 use plansza_automata::Format;
 use plansza_host::{Budget, decode, files};
 use plansza_kalah::{LoadError, Record};
-use plansza_live::{Drawing, Failure};
+use plansza_live::{Drawing, Failure, OpenedDrawing, Reading};
 
 use crate::game::GameKind;
 use crate::screen::Contents;
@@ -26,7 +26,7 @@ pub struct OpenedDocument {
     pub warnings: Vec<String>,
     /// Sentences on what its file has that a save would not write back.
     pub unkept: Vec<String>,
-    /// The format of its file, if that is a pattern in text.
+    /// The format of its file, unless that is a circuit file, an archive or a record.
     pub format: Option<Format>,
 }
 
@@ -59,45 +59,50 @@ impl GameDocument {
         self
     }
 
-    /// Reads a file of any game, or failing that takes `path` for something built in. `showing` is
-    /// the game to assume of a file that does not say.
+    /// Reads a file of any game, or failing that takes `path` for something built in.
     pub fn open(
         path: &Path,
-        showing: GameKind,
+        reading: &Reading,
         budget: &Budget,
     ) -> Result<OpenedDocument, Failure> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         if files::info(path).is_none() {
-            let drawing = Drawing::load(path, showing.usual_rule(), budget)?.drawing;
-            return Ok(Self::from(workbench::Opening::demonstration(drawing, &name)).into());
+            let OpenedDrawing { drawing, warnings, .. } = Drawing::load(path, reading, budget)?;
+            let document = Self::from(workbench::Opening::demonstration(drawing, &name));
+            return Ok(OpenedDocument { warnings, ..document.into() });
         }
 
         // The file may be a pipe, so its start is read once and then put back in front.
         let mut file = files::open(path)?;
         let mut start = Vec::new();
         file.by_ref().take(PREVIEW_BYTES).read_to_end(&mut start)?;
-        let whole = start.chain(file);
+        let whole = start.as_slice().chain(file);
         let preview = decode(start.clone());
-        let extension = files::extension(path);
-        if extension == "kalah" || starts_like_a_record(&preview) {
+        if files::extension(path) == "kalah" || starts_like_a_record(&preview) {
             let record = read_record(whole)?;
             let unkept = unkept_comment(&preview, &record).into_iter().collect();
             let document = Self::from(kalah::KalahDocument::from(record));
             return Ok(OpenedDocument { unkept, ..document.into() });
         }
 
-        let assumed = match extension.as_str() {
-            "wire" => GameKind::Wireworld,
-            "cells" | "lif" | "life" => GameKind::Life,
-            _ => showing,
-        };
-        let opened = Drawing::read(whole, assumed.usual_rule(), budget)?;
+        let opened = Drawing::read(whole, reading, budget)?;
         let document = workbench::Opening::new(opened.drawing, &name).into();
-        // The text of a compressed file is out of sight, so its name has to tell.
-        let compressed = Format::of_path(path).filter(|&(_, is_compressed)| is_compressed);
-        let format = compressed.map(|(format, _)| format).or_else(|| Format::of_text(&preview));
-        Ok(OpenedDocument { document, warnings: opened.warnings, unkept: opened.unkept, format })
+        let mut unkept = opened.unkept;
+        if opened.format.is_some() && !Format::is_binary(&start) && Format::is_post(&preview) {
+            unkept.push("It is a post, and only its pattern and its words would be kept.".into());
+        }
+        Ok(OpenedDocument { document, warnings: opened.warnings, unkept, format: opened.format })
     }
+}
+
+/// How to read a file at first. `showing` is the game to assume if its name does not tell.
+pub fn usual_reading(path: &Path, showing: GameKind) -> Reading {
+    let game = match files::extension(path).as_str() {
+        "wire" => GameKind::Wireworld,
+        "cells" | "lif" | "life" => GameKind::Life,
+        _ => showing,
+    };
+    game.usual_rule().into()
 }
 
 fn starts_like_a_record(text: &str) -> bool {

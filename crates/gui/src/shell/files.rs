@@ -1,15 +1,16 @@
 //! Opening and saving, one file at a time.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use eframe::egui::Context;
 use plansza_host::Budget;
 use plansza_host::files::{self, Fingerprint};
-use plansza_live::Failure;
+use plansza_live::{Ambiguity, Drawing, Failure, Reading};
 
 use super::App;
 use super::chooser::Chooser;
-use super::document::{GameDocument, OpenedDocument};
+use super::document::{GameDocument, OpenedDocument, usual_reading};
 use super::operation::{FileOperation, FilePurpose, Intent, ReadFile, file_name};
 use super::origin::Origin;
 use super::request::{FileChoice, FileRequest, SaveRequest};
@@ -17,6 +18,8 @@ use crate::game::GameKind;
 use crate::job::Job;
 use crate::job::JobStatus;
 use crate::notice::Notice;
+use crate::question::Answer;
+use crate::workbench::ReadingDialog;
 
 impl App {
     pub(super) fn choose_file(&mut self, context: &Context, purpose: FilePurpose) {
@@ -58,23 +61,48 @@ impl App {
     /// Starts reading or writing `path`.
     pub(super) fn use_file(&mut self, context: &Context, purpose: FilePurpose, path: PathBuf) {
         match purpose {
-            FilePurpose::Open => self.start_reading(context, path),
+            FilePurpose::Open => {
+                let reading = usual_reading(&path, self.game);
+                self.start_reading(context, path, reading);
+            }
             FilePurpose::Save(game) => self.start_saving(context, game, path, None),
             FilePurpose::Export(game, _) => self.start_exporting(context, game, path),
         }
     }
 
-    fn start_reading(&mut self, context: &Context, path: PathBuf) {
-        let file = path.clone();
-        let showing = self.game;
-        let open = move |budget: &Budget| {
-            // The version is taken first, so that a change during the reading is seen as one.
-            let version = Fingerprint::of(&file, budget)?;
-            let opened = GameDocument::open(&file, showing, budget)?;
-            Ok(ReadFile { opened, origin: version.map(|version| Origin { path: file, version }) })
+    fn start_reading(&mut self, context: &Context, path: PathBuf, reading: Reading) {
+        let open = {
+            let path = path.clone();
+            let reading = reading.clone();
+            move |budget: &Budget| {
+                // The version is taken first, so that a change during the reading is seen as one.
+                let version = Fingerprint::of(&path, budget)?;
+                let opened = GameDocument::open(&path, &reading, budget)?;
+                Ok(ReadFile {
+                    opened,
+                    origin: version.map(|version| Origin { path, version, reading }),
+                })
+            }
         };
         let job = Job::start(context, "Opening", Budget::default(), open);
-        self.operation = Some(FileOperation::Reading { path, job });
+        self.operation = Some(FileOperation::Reading { path, reading, job });
+    }
+
+    fn start_interpreting(
+        &mut self,
+        context: &Context,
+        path: PathBuf,
+        reading: Reading,
+        ambiguity: Ambiguity,
+    ) {
+        let file = path.clone();
+        let input = Arc::new(move |reading: &Reading, budget: &Budget| {
+            Drawing::read(files::open(&file)?, reading, budget)
+        });
+        let name = format!("“{}”", file_name(&path));
+        let dialog = Box::new(ReadingDialog::new(context, name, input, reading, ambiguity));
+        self.operation = Some(FileOperation::Interpreting { path, dialog });
+        context.request_repaint();
     }
 
     /// Moves the present operation on by a frame. With none, a dropped file is opened.
@@ -95,10 +123,21 @@ impl App {
             }
             // Reading changes nothing, so a cancelled one need not be waited for.
             FileOperation::Reading { job, .. } if job.is_cancelled() => context.request_repaint(),
-            FileOperation::Reading { path, job } => match job.poll() {
+            FileOperation::Reading { path, reading, job } => match job.poll() {
                 JobStatus::Running => self.operation = Some(operation),
+                // A pipe cannot be read again, so there is no use in asking about one.
+                JobStatus::Ready(Err(Failure { ambiguity: Some(ambiguity), .. }))
+                    if files::info(path).is_some_and(|found| found.is_file) =>
+                {
+                    self.start_interpreting(context, path.clone(), reading.clone(), *ambiguity);
+                }
                 JobStatus::Ready(outcome) => self.finish_reading(path, outcome),
                 JobStatus::Ended => context.request_repaint(),
+            },
+            FileOperation::Interpreting { path, dialog } => match dialog.show(context) {
+                Answer::Waiting => self.operation = Some(operation),
+                Answer::Cancelled => {}
+                Answer::Chosen(reading) => self.start_reading(context, path.clone(), reading),
             },
             FileOperation::Writing { path, saves, job } => {
                 match job.poll() {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use plansza_host::files::Fingerprint;
-use plansza_live::Failure;
+use plansza_live::{Failure, Reading};
 
 use super::chooser::Chooser;
 use super::document::{GameDocument, OpenedDocument};
@@ -12,6 +12,7 @@ use super::overwrite::Objections;
 use crate::game::GameKind;
 use crate::job::Job;
 use crate::screen::FileKind;
+use crate::workbench::ReadingDialog;
 
 /// What to call a file in a notice.
 pub fn file_name(path: &Path) -> std::path::Display<'_> {
@@ -60,7 +61,13 @@ pub enum FileOperation {
     },
     Reading {
         path: PathBuf,
+        reading: Reading,
         job: Job<Result<ReadFile, Failure>>,
+    },
+    /// A reading that waits for the user's choices.
+    Interpreting {
+        path: PathBuf,
+        dialog: Box<ReadingDialog>,
     },
     Writing {
         path: PathBuf,

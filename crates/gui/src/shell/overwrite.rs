@@ -8,12 +8,10 @@ use plansza_kalah::{Ending, Record};
 
 use super::document::OpenedDocument;
 use super::origin::Origin;
-use crate::game::GameKind;
 use crate::screen::{Contents, PromisedContents};
 
 /// A save that has yet to be looked into.
 pub struct SaveCheck {
-    pub game: GameKind,
     pub path: PathBuf,
     pub contents: PromisedContents,
     /// The document's file, unless it has none. Before any other is replaced, the chooser asks.
@@ -50,7 +48,7 @@ impl SaveCheck {
                     "Another program has changed the file. Its changes would be lost.".into(),
                 );
             } else {
-                match origin.reopen(self.game, budget) {
+                match origin.reopen(budget) {
                     Ok(held) => reasons.extend(shortfall(held, &contents, &origin)),
                     Err(failure) => reasons.push(format!("What it holds is unknown: {failure}.")),
                 }

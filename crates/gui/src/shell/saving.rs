@@ -7,6 +7,7 @@ use plansza_host::Budget;
 use plansza_host::files::{self, Fingerprint};
 
 use super::App;
+use super::document::usual_reading;
 use super::operation::{FileOperation, FilePurpose, SavedRevision, WriteResult, file_name};
 use super::origin::Origin;
 use super::overwrite::{Objections, SaveCheck};
@@ -45,8 +46,7 @@ impl App {
         let screen = self.screen(game);
         let saves = Some(SavedRevision { game, revision: screen.revision() });
         let write = screen.writer(path.clone());
-        let check =
-            SaveCheck { game, path: path.clone(), contents: screen.contents(), origin, accepted };
+        let check = SaveCheck { path: path.clone(), contents: screen.contents(), origin, accepted };
         let save = move |budget: &Budget| {
             let path = check.path.clone();
             if let Some(objections) = check.objections(budget).map_err(|cause| cause.to_string())? {
@@ -116,7 +116,11 @@ impl App {
                     None => Notice::news(format!("Saved {name}")),
                     Some(loss) => Notice::warning(format!("Saved {name}, but {loss}")),
                 });
-                let origin = version.map(|version| Origin { path: path.to_owned(), version });
+                let origin = saves.zip(version).map(|(saves, version)| Origin {
+                    path: path.to_owned(),
+                    version,
+                    reading: usual_reading(path, saves.game),
+                });
                 match saves {
                     Some(saves) if loss.is_none() => self.note_saved(context, saves, origin),
                     Some(saves) => self.note_saved_in_part(context, saves.game, origin),

@@ -81,7 +81,7 @@ impl WatchedFile {
     }
 
     /// Looks at the file when that is due, and gives any change once the look has found it.
-    fn poll(&mut self, context: &Context, game: GameKind) -> Option<Change> {
+    fn poll(&mut self, context: &Context) -> Option<Change> {
         if self.looking.is_some() {
             let change = job::finish(&mut self.looking).flatten();
             if self.looking.is_none() {
@@ -107,7 +107,7 @@ impl WatchedFile {
             (present != seen).then(|| match present {
                 None => Change::Gone,
                 Some(version) if version == origin.version => Change::Undone,
-                Some(version) => Change::Rewritten(version, origin.reopen(game, budget)),
+                Some(version) => Change::Rewritten(version, origin.reopen(budget)),
             })
         };
         self.looking = Some(Job::start(context, "Reloading", Budget::default(), look));
@@ -123,7 +123,7 @@ impl App {
             return;
         }
         let Some(file) = &mut self.tabs[game as usize].file else { return };
-        if let Some(change) = file.poll(context, game) {
+        if let Some(change) = file.poll(context) {
             self.note_change(game, change);
         }
 

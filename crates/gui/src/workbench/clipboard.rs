@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use eframe::egui::{Context, Event, Key, Modifiers, Ui, ViewportCommand};
 use lucide_icons::Icon;
-use plansza_automata::{Budget, Format, Output, Rule, SaveOptions, Topology};
-use plansza_live::{Drawing, Edit, Failure, Piece};
+use plansza_automata::{Budget, Format, Output, SaveOptions, Topology};
+use plansza_live::{Ambiguity, Drawing, Edit, Failure, Piece, Reading};
 
 use super::paste::{PasteQuestion, Pasted};
-use super::{Hand, Link, Opening};
+use super::{Hand, Link, Opening, ReadingDialog};
 use crate::action::{Action, has_keyboard};
 use crate::job::{self, Job};
 use crate::notice::{Notice, Notices};
+use crate::question::Answer;
 
 const COPY: Action = Action::new(Icon::Copy, "Copy").keys(Modifiers::COMMAND, Key::C);
 const CUT: Action = Action::new(Icon::Scissors, "Cut").keys(Modifiers::COMMAND, Key::X);
@@ -28,6 +29,12 @@ struct Copied {
     text: String,
 }
 
+/// Clipboard text, and how it is being read.
+struct UnreadText {
+    text: Arc<str>,
+    reading: Reading,
+}
+
 /// Clipboard text that has been read.
 struct ReadText {
     pasted: Pasted,
@@ -40,6 +47,9 @@ pub struct Clipboard {
     copied: Option<Copied>,
     copying: Option<Job<Result<Copied, Failure>>>,
     pasting: Option<Job<Result<ReadText, Failure>>>,
+    /// The text of the last paste, until it is known how to read it.
+    unread: Option<UnreadText>,
+    dialog: Option<ReadingDialog>,
     /// What has been read, and has yet to be taken in hand.
     arrived: Option<Pasted>,
     question: Option<PasteQuestion>,
@@ -75,15 +85,48 @@ impl Clipboard {
             let Event::Paste(text) = event else { continue };
             // The system may have changed the line ends of what we copied.
             let own = self.copied.as_ref().filter(|copied| copied.text.lines().eq(text.lines()));
-            let own = own.map(|copied| Arc::clone(&copied.piece));
-            let rule = *link.rule();
-            let paste = move |budget: &Budget| match own {
-                Some(piece) => {
-                    Ok(ReadText { pasted: Pasted::of_piece(&piece), warnings: Vec::new() })
+            match own {
+                Some(copied) => self.arrived = Some(Pasted::of_piece(&copied.piece)),
+                None => {
+                    let reading = link.rule().on(Topology::PLANE).into();
+                    self.start_reading(ui.ctx(), UnreadText { text: text.into(), reading });
                 }
-                None => read(&text, &rule, budget),
-            };
-            self.pasting = Some(Job::start(ui.ctx(), "Pasting", Budget::default(), paste));
+            }
+        }
+    }
+
+    fn start_reading(&mut self, context: &Context, unread: UnreadText) {
+        let text = Arc::clone(&unread.text);
+        let reading = unread.reading.clone();
+        let read = move |budget: &Budget| {
+            let opened = Drawing::read(text.as_bytes(), &reading, budget)?;
+            Ok(ReadText { pasted: Pasted::of_drawing(opened.drawing)?, warnings: opened.warnings })
+        };
+        self.pasting = Some(Job::start(context, "Pasting", Budget::default(), read));
+        self.unread = Some(unread);
+    }
+
+    fn start_asking(&mut self, context: &Context, ambiguity: Ambiguity) {
+        let Some(UnreadText { text, reading }) = &self.unread else { return };
+        let text = Arc::clone(text);
+        let input = Arc::new(move |reading: &Reading, budget: &Budget| {
+            Drawing::read(text.as_bytes(), reading, budget)
+        });
+        let name = "The pasted text".to_owned();
+        self.dialog = Some(ReadingDialog::new(context, name, input, reading.clone(), ambiguity));
+    }
+
+    fn continue_asking(&mut self, context: &Context) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        match (dialog.show(context), self.unread.take()) {
+            (Answer::Waiting, unread) => {
+                self.dialog = Some(dialog);
+                self.unread = unread;
+            }
+            (Answer::Chosen(reading), Some(unread)) => {
+                self.start_reading(context, UnreadText { reading, ..unread })
+            }
+            _ => {}
         }
     }
 
@@ -102,7 +145,11 @@ impl Clipboard {
                 if let Some(notice) = Notice::warnings("In what was pasted", &warnings) {
                     notices.add(notice);
                 }
+                self.unread = None;
                 self.arrived = Some(pasted);
+            }
+            Some(Err(Failure { ambiguity: Some(ambiguity), .. })) => {
+                self.start_asking(context, *ambiguity)
             }
             Some(Err(failure)) => notices.add(Notice::failure("Cannot paste", failure)),
             None => {}
@@ -117,6 +164,7 @@ impl Clipboard {
         hand: &mut Hand,
         replacement: &mut Option<Opening>,
     ) {
+        self.continue_asking(context);
         if let Some(pasted) = self.arrived.take() {
             self.question = pasted.offer(link, hand, replacement);
             context.request_repaint();
@@ -135,9 +183,4 @@ fn text_of(piece: &Piece, budget: &Budget) -> Result<String, Failure> {
     options.budget = budget.clone();
     Output::Pattern(format).write(piece.pattern(), &options, &mut text)?;
     Ok(String::from_utf8_lossy(&text).into_owned())
-}
-
-fn read(text: &str, rule: &Rule, budget: &Budget) -> Result<ReadText, Failure> {
-    let opened = Drawing::read(text.as_bytes(), rule.on(Topology::PLANE), budget)?;
-    Ok(ReadText { pasted: Pasted::of_drawing(opened.drawing)?, warnings: opened.warnings })
 }

@@ -1,7 +1,5 @@
 //! Taking what was pasted in hand, and asking first if any of it would be lost.
 
-use std::sync::Arc;
-
 use eframe::egui::Context;
 use plansza_automata::{Rule, Topology};
 use plansza_circuits::is_circuit_rule;
@@ -47,9 +45,9 @@ impl Pasted {
         Ok(Self { rule, piece, drawing: Some(drawing) })
     }
 
-    pub fn of_piece(piece: &Arc<Piece>) -> Self {
+    pub fn of_piece(piece: &Piece) -> Self {
         let drawing = piece.objects.is_empty().then(|| piece.pattern().clone().into());
-        Self { rule: *piece.pattern().rule(), piece: Piece::clone(piece), drawing }
+        Self { rule: *piece.pattern().rule(), piece: piece.clone(), drawing }
     }
 
     /// Takes it in hand if nothing is lost by that, and otherwise gives the question to ask.

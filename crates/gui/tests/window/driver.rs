@@ -8,6 +8,7 @@ use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use plansza_gui::{App, Options};
+use tempfile::TempDir;
 
 /// Only a test that has hung takes this long.
 const HUNG: Duration = Duration::from_secs(60);
@@ -45,6 +46,21 @@ impl Window {
         let mut window = Self { harness, folder: folder.to_owned(), origin: Pos2::ZERO, wakes };
         window.harness.run_steps(2);
         window
+    }
+
+    /// Opens a window on a file of this name and content. The folder has to last as long.
+    pub fn on_file(name: &str, bytes: impl AsRef<[u8]>) -> (Self, TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join(name);
+        std::fs::write(&file, bytes).unwrap();
+        (Self::open(folder.path(), file.to_str()), folder)
+    }
+
+    pub fn on_empty_board() -> (Self, TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut window = Self::open(folder.path(), None);
+        window.new_board();
+        (window, folder)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

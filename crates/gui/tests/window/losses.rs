@@ -12,20 +12,10 @@ const BLINKER: &str = "x = 3, y = 1\n3o!\n";
 const BLOCK: &str = "x = 2, y = 2\n2o$2o!\n";
 const FOUR_STATES: &str = "x = 4, y = 3, rule = 345/2/4\n.2A$ABCA$.2B!";
 
-/// A window with a file of this name and text open. The folder lasts as long as the window.
+/// A window that has opened a file of this name and text.
 fn window_on(name: &str, text: &str) -> (Window, TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join(name);
-    fs::write(&file, text).unwrap();
-    let mut window = Window::open(folder.path(), file.to_str());
+    let (mut window, folder) = Window::on_file(name, text);
     window.expect(name);
-    (window, folder)
-}
-
-fn empty_board() -> (Window, TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    let mut window = Window::open(folder.path(), None);
-    window.new_board();
     (window, folder)
 }
 
@@ -120,6 +110,8 @@ fn a_file_that_holds_more_than_would_be_written_is_asked_about() {
     let remarked = "kalah-record 1\n# The final\nstart <3,0,0,3,3,3,3,3,3>\nend unfinished";
     for (name, held, reason) in [
         ("two.rle", &*format!("{BLINKER}{BLOCK}"), "a second pattern"),
+        ("post.rle", &format!("Look!\n[code]{BLINKER}[/code]"), "It is a post"),
+        ("picture.cells", "0,1,0\n0,1,0\n0,1,0\n", "rewritten as plaintext"),
         ("old.lif", "#Life 1.05\n#P 0 0\n***\n", "another format"),
         ("cells.wire", "x = 3, y = 1, rule = WireWorld\nBAC!", "rewritten as a circuit file"),
         ("final.kalah", remarked, "not “The final”"),
@@ -190,14 +182,14 @@ fn a_finished_game_survives_playing_from_an_earlier_move() {
 
 #[test]
 fn a_pasted_rule_is_taken_by_an_empty_board_and_otherwise_asked_about() {
-    let (mut window, _folder) = empty_board();
+    let (mut window, _folder) = Window::on_empty_board();
     paste(&mut window, FOUR_STATES);
     place(&mut window, (0, 0));
     window.expect("Population 8");
     assert!(window.save_as("taken.rle").contains("rule = 345/2/4"));
 
     for (answer, population) in [("Switch to its rule", 11), ("Keep this rule", 7)] {
-        let (mut window, _folder) = empty_board();
+        let (mut window, _folder) = Window::on_empty_board();
         window.stroke(&[(0, 0), (2, 0)]);
         window.expect("Population 3");
         paste(&mut window, FOUR_STATES);
@@ -210,7 +202,7 @@ fn a_pasted_rule_is_taken_by_an_empty_board_and_otherwise_asked_about() {
 
 #[test]
 fn a_paste_from_another_game_or_with_other_parts_is_asked_about() {
-    let (mut window, _folder) = empty_board();
+    let (mut window, _folder) = Window::on_empty_board();
     paste(&mut window, "Part Pair\nDiode 0 0\nEnd\nPair 0 3 down\nHead 0 4");
     window.expect_part("It belongs to Wireworld");
     window.click("Open it instead");
@@ -224,7 +216,7 @@ fn a_paste_from_another_game_or_with_other_parts_is_asked_about() {
 
 #[test]
 fn a_paste_that_falls_off_the_board_is_asked_about() {
-    let (mut window, _folder) = empty_board();
+    let (mut window, _folder) = Window::on_empty_board();
     paste(&mut window, "x = 5, y = 1, rule = B3/S23:T8,8\n5o!");
     window.wait_until("the torus", |window| window.shows("Unsaved"));
     place(&mut window, (3, 0));

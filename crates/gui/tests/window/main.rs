@@ -4,5 +4,6 @@ mod driver;
 mod kalah;
 mod life;
 mod losses;
+mod reading;
 mod shell;
 mod wireworld;

@@ -29,9 +29,23 @@ pub struct Layer {
 }
 
 /// A scheme's [`table`](Scheme::table), kept while the scheme stays the same.
-struct ColourTable {
+pub struct ColourTable {
     scheme: Scheme,
     by_pixel: Box<[Color32; 1 << 16]>,
+}
+
+impl ColourTable {
+    pub fn new(scheme: Scheme) -> Self {
+        Self { scheme, by_pixel: scheme.table() }
+    }
+
+    pub fn image(&self, raster: &Raster) -> ColorImage {
+        let colours = &*self.by_pixel;
+        let index =
+            |pixel: &plansza_automata::Pixel| u16::from_le_bytes([pixel.state, pixel.cover]);
+        let pixels = raster.pixels.iter().map(|pixel| colours[usize::from(index(pixel))]);
+        ColorImage::new([raster.width as usize, raster.height as usize], pixels.collect())
+    }
 }
 
 impl Layer {
@@ -74,12 +88,6 @@ impl Layer {
 
     fn colour(&mut self, raster: &Raster, scheme: Scheme) -> ColorImage {
         self.colours.take_if(|known| known.scheme != scheme);
-        let known =
-            self.colours.get_or_insert_with(|| ColourTable { scheme, by_pixel: scheme.table() });
-        let colours = &*known.by_pixel;
-        let index =
-            |pixel: &plansza_automata::Pixel| u16::from_le_bytes([pixel.state, pixel.cover]);
-        let pixels = raster.pixels.iter().map(|pixel| colours[usize::from(index(pixel))]);
-        ColorImage::new([raster.width as usize, raster.height as usize], pixels.collect())
+        self.colours.get_or_insert_with(|| ColourTable::new(scheme)).image(raster)
     }
 }

@@ -14,6 +14,7 @@ use plansza_circuits::is_circuit_rule;
 use plansza_live::Camera;
 
 use self::gesture::{Carried, Pointer};
+pub use self::layer::ColourTable;
 use self::layer::Layer;
 use self::marks::PartMarks;
 pub use self::scheme::Scheme;
