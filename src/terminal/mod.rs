@@ -10,7 +10,7 @@ mod signals;
 use std::io::{self, BufWriter, Write};
 
 pub use budget::{BudgetFlags, supervise};
-pub use diagnostic::{Located, report, warn, warn_at};
+pub use diagnostic::{FileErrors, Located, note_at, report, warn, warn_at};
 pub use failures::{Failures, cannot_write};
 pub use interrupt::{INTERRUPTED, interrupt_flag, was_interrupted, with_signals};
 pub use plansza_host::grouped;

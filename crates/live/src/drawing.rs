@@ -169,8 +169,7 @@ impl Drawing {
 
     /// Under another rule, without the cells whose states it lacks.
     pub(crate) fn with_rule(&self, rule: Rule) -> Result<Self, Failure> {
-        let kept = |state: u8| if u16::from(state) < rule.states() { state } else { EMPTY };
-        let mut pattern = self.pattern.with_cells(self.pattern.cells().map_states(kept));
+        let mut pattern = self.pattern.with_cells(in_states_of(&rule, self.pattern.cells()));
         pattern.set_rule(rule)?;
         Ok(pattern.into())
     }
@@ -192,17 +191,14 @@ impl Drawing {
     }
 }
 
-impl Piece {
-    /// All of a drawing, to be put into one under `rule`. `None` if it has no cells.
-    pub fn of(drawing: &Drawing, rule: &Rule) -> Option<Self> {
-        let objects = drawing.schematic.iter().flat_map(|schematic| schematic.all());
-        Self::for_rule(&drawing.pattern, objects.cloned().collect(), rule)
-    }
-}
-
 fn parts_of(schematic: Option<&Schematic>) -> impl Iterator<Item = &Object> {
     let objects = schematic.into_iter().flat_map(|schematic| &schematic.objects);
     objects.filter(|object| object.is_part())
+}
+
+/// Those of `cells` whose states `rule` has.
+pub(crate) fn in_states_of(rule: &Rule, cells: &Cells) -> Cells {
+    cells.map_states(|state| if u16::from(state) < rule.states() { state } else { 0 })
 }
 
 /// The heads and the tails alone.

@@ -4,11 +4,12 @@ use std::io::Read;
 use std::path::Path;
 
 use plansza_automata::{
-    Budget, History, Output, Rule, RunError, RunOptions, SaveOptions, Universe,
+    Budget, Format, History, Output, RunError, RunOptions, SaveOptions, Universe,
 };
-use plansza_circuits::{Content, FileType, LoadOptions, Opened};
+use plansza_circuits::{Concern, Content, FileType, LoadError, Opened, Warning};
 
-use crate::{Drawing, Failure};
+use crate::loss::unkept;
+use crate::{Drawing, Failure, Reading};
 
 /// The frames of an animation, and the rows of a table.
 const SAVED_SAMPLES: u64 = 120;
@@ -18,6 +19,10 @@ const SAVED_SAMPLES: u64 = 120;
 pub struct OpenedDrawing {
     pub drawing: Drawing,
     pub warnings: Vec<String>,
+    /// Sentences on what the file has that the drawing has not, and a save would therefore lose.
+    pub unkept: Vec<String>,
+    /// The format of its file, unless that is a circuit file or an archive.
+    pub format: Option<Format>,
 }
 
 impl From<Content> for Drawing {
@@ -31,26 +36,45 @@ impl From<Content> for Drawing {
 
 impl From<Opened> for OpenedDrawing {
     fn from(opened: Opened) -> Self {
-        let warnings = opened.warnings.iter().map(ToString::to_string).collect();
-        Self { drawing: opened.content.into(), warnings }
+        let unkept = opened.warnings.iter().filter_map(unkept).collect();
+        let mut warnings: Vec<String> = opened.warnings.iter().map(ToString::to_string).collect();
+        let drawing = Drawing::from(opened.content);
+        let of_circuit = drawing.schematic.iter().flat_map(|schematic| &schematic.warnings);
+        warnings.extend(of_circuit.filter(is_about_reading).take(1).map(ToString::to_string));
+        let format = opened.format.filter(|_| opened.entry.is_none());
+        Self { drawing, warnings, unkept, format }
     }
 }
 
-fn load_options(assumed_rule: Rule, budget: &Budget) -> LoadOptions {
-    let mut options = LoadOptions::from(budget.clone());
-    options.assumed_rule = Some(assumed_rule);
-    options
+/// Whether it casts doubt on how the file was read. A circuit's other warnings are marked on its parts.
+fn is_about_reading(warning: &&Warning) -> bool {
+    use Concern::{CellsInPart, CommentLikeCells, NoCells};
+    warning.is_note() || matches!(warning.concern, CellsInPart { .. } | CommentLikeCells | NoCells)
+}
+
+fn outcome_of(
+    loaded: Result<Opened, LoadError>,
+    reading: &Reading,
+) -> Result<OpenedDrawing, Failure> {
+    loaded.map(OpenedDrawing::from).map_err(|error| {
+        let ambiguity = reading.ambiguity(&error).map(Box::new);
+        Failure { ambiguity, ..error.into() }
+    })
 }
 
 impl Drawing {
-    /// Loads a file or something built in. A pattern that names no rule is taken to be of `rule`.
-    pub fn load(name: &Path, rule: Rule, budget: &Budget) -> Result<OpenedDrawing, Failure> {
-        Ok(plansza_circuits::load(name, &load_options(rule, budget))?.into())
+    /// Loads a file or something built in.
+    pub fn load(name: &Path, reading: &Reading, budget: &Budget) -> Result<OpenedDrawing, Failure> {
+        outcome_of(plansza_circuits::load(name, &reading.options(budget)), reading)
     }
 
     /// Like [`load`](Self::load), from a stream.
-    pub fn read(input: impl Read, rule: Rule, budget: &Budget) -> Result<OpenedDrawing, Failure> {
-        Ok(plansza_circuits::read(input, "it", &load_options(rule, budget))?.into())
+    pub fn read(
+        input: impl Read,
+        reading: &Reading,
+        budget: &Budget,
+    ) -> Result<OpenedDrawing, Failure> {
+        outcome_of(plansza_circuits::read(input, "it", &reading.options(budget)), reading)
     }
 
     /// Writes the type of file that `path` ends in, and says what that could not keep. A GIF, a
@@ -71,18 +95,8 @@ impl Drawing {
         options.budget = budget.clone();
         options.history = history.as_ref();
         let circuit = self.schematic.as_ref().map(|schematic| &schematic.circuit);
-        if let Some(losses) = plansza_circuits::save(&self.pattern, circuit, path, &options)? {
-            return Ok(Some(losses.to_string()));
-        }
-
-        let has_parts =
-            self.schematic.as_ref().is_some_and(|schematic| !schematic.objects.is_empty());
-        Ok(match output {
-            Some(Output::Pattern(format) | Output::Compressed(format)) if has_parts => {
-                Some(format!("{format} keeps cells, but not parts and names; .wire does"))
-            }
-            _ => None,
-        })
+        plansza_circuits::save(&self.pattern, circuit, path, &options)?;
+        Ok(self.losses(path))
     }
 
     fn run_ahead(&self, stride: u64, budget: &Budget) -> Result<History, RunError> {

@@ -7,7 +7,7 @@ use plansza_host::{NotText, Place, format_size, printable};
 
 use super::Format;
 use super::colours::NAMED_COLOURS;
-use super::symbols::{UnsettledSymbols, in_words};
+use super::symbols::{Symbol, UnsettledSymbols, in_words};
 use crate::{FitError, RuleError, RunError};
 
 /// Why a pattern could not be read.
@@ -140,13 +140,13 @@ pub enum Problem {
     #[error(transparent)]
     NotText(NotText),
     /// A picture has a symbol too many.
-    #[error("{found} stands for no state here; the cells are written as {known}")]
+    #[error("{} stands for no state here; the cells are written as {}", found.quoted(), in_words(known.iter().map(|known| known.quoted()).collect()))]
     #[non_exhaustive]
     StraySymbol {
-        /// That symbol, in words.
-        found: String,
-        /// The others, in words.
-        known: String,
+        /// That symbol.
+        found: Symbol,
+        /// The others.
+        known: Box<[Symbol]>,
     },
     /// A frame has a `+`, and the rule has not exactly one dying state for it to be.
     #[error("`+` is a dying cell, which can be read only in a rule of three states")]

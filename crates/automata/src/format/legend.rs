@@ -2,7 +2,7 @@
 
 use super::convention::{self, DEAD, WIREWORLD_PICTURES, has_electron, wireworld_states};
 use super::draft::Draft;
-use super::symbols::{Symbol, Symbols, Tally, UnsettledSymbols, in_words};
+use super::symbols::{Symbol, Symbols, Tally, UnsettledSymbols};
 use super::{Problem, ReadError};
 use crate::Rule;
 
@@ -126,8 +126,7 @@ impl Legend {
         let symbols = [&self.symbols[..], &[symbol]].concat();
         let states = self.open_under.and_then(|rule| convention::states_of(&symbols, &rule));
         let Some(states) = states.filter(|states| states.starts_with(&self.states)) else {
-            let known = in_words(self.symbols.iter().map(|known| known.quoted()).collect());
-            return Err(Problem::StraySymbol { found: symbol.quoted(), known });
+            return Err(Problem::StraySymbol { found: symbol, known: self.symbols[..].into() });
         };
         self.symbols = symbols;
         self.states = states;

@@ -1,36 +1,27 @@
 //! Opening and saving, one file at a time.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use eframe::egui::Context;
-use plansza_host::{Budget, files};
-use plansza_live::Failure;
+use plansza_host::Budget;
+use plansza_host::files::{self, Fingerprint};
+use plansza_live::{Ambiguity, Drawing, Failure, Reading};
 
 use super::App;
 use super::chooser::Chooser;
-use super::document::{GameDocument, OpenedDocument};
-use super::operation::{FileOperation, FilePurpose, Intent, SavedRevision};
-use super::request::{FileChoice, FileRequest, SaveRequest, has_kind};
+use super::document::{GameDocument, OpenedDocument, usual_reading};
+use super::operation::{FileOperation, FilePurpose, Intent, ReadFile, file_name};
+use super::origin::Origin;
+use super::request::{FileChoice, FileRequest, SaveRequest};
 use crate::game::GameKind;
 use crate::job::Job;
 use crate::job::JobStatus;
 use crate::notice::Notice;
-use crate::screen::WriteOutcome;
-
-fn file_name(path: &Path) -> std::path::Display<'_> {
-    path.file_name().map_or(path, Path::new).display()
-}
+use crate::question::Answer;
+use crate::workbench::ReadingDialog;
 
 impl App {
-    /// Saves to the document's file, or asks for one if it has none that we can write.
-    pub(super) fn save(&mut self, context: &Context, game: GameKind) {
-        let kinds = self.screen(game).file_kinds();
-        match self.tabs[game as usize].path.clone().filter(|path| has_kind(path, kinds)) {
-            Some(path) => self.use_file(context, FilePurpose::Save(game), path),
-            None => self.choose_file(context, FilePurpose::Save(game)),
-        }
-    }
-
     pub(super) fn choose_file(&mut self, context: &Context, purpose: FilePurpose) {
         let request = match purpose {
             FilePurpose::Open => {
@@ -53,7 +44,8 @@ impl App {
 
     /// The folder of the game's document, or else of a recent file, or else the current one.
     fn usual_folder(&self, game: GameKind) -> PathBuf {
-        let known_files = self.tabs[game as usize].path.iter().chain(&self.settings.recent);
+        let recent_files = self.settings.recent.iter().map(PathBuf::as_path);
+        let known_files = self.tabs[game as usize].path().into_iter().chain(recent_files);
         let mut folders = known_files.filter_map(|path| files::info(path.parent()?));
         let folder = folders.find(|found| found.is_folder).map(|found| found.path);
         folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
@@ -61,30 +53,56 @@ impl App {
 
     /// A name for a file of the game's document, without an extension.
     fn usual_name(&mut self, game: GameKind) -> String {
-        let stem = self.tabs[game as usize].path.as_deref().and_then(Path::file_stem);
+        let stem = self.tabs[game as usize].path().and_then(Path::file_stem);
         let stem = stem.map(|stem| stem.to_string_lossy().into_owned());
         stem.unwrap_or_else(|| self.screen(game).name()).replace(['/', '\\', ':'], "-")
     }
 
     /// Starts reading or writing `path`.
     pub(super) fn use_file(&mut self, context: &Context, purpose: FilePurpose, path: PathBuf) {
-        self.operation = Some(match purpose {
+        match purpose {
             FilePurpose::Open => {
-                let file = path.clone();
-                let showing = self.game;
-                let open = move |budget: &Budget| GameDocument::open(&file, showing, budget);
-                let job = Job::start(context, "Opening", Budget::default(), open);
-                FileOperation::Reading { path, job }
+                let reading = usual_reading(&path, self.game);
+                self.start_reading(context, path, reading);
             }
-            FilePurpose::Save(game) | FilePurpose::Export(game, _) => {
-                let screen = self.screen(game);
-                let saves = matches!(purpose, FilePurpose::Save(_))
-                    .then(|| SavedRevision { game, revision: screen.revision() });
-                let write = screen.writer(path.clone());
-                let job = Job::start(context, "Saving", Budget::default(), write);
-                FileOperation::Writing { path, saves, job }
+            FilePurpose::Save(game) => self.start_saving(context, game, path, None),
+            FilePurpose::Export(game, _) => self.start_exporting(context, game, path),
+        }
+    }
+
+    fn start_reading(&mut self, context: &Context, path: PathBuf, reading: Reading) {
+        let open = {
+            let path = path.clone();
+            let reading = reading.clone();
+            move |budget: &Budget| {
+                // The version is taken first, so that a change during the reading is seen as one.
+                let version = Fingerprint::of(&path, budget)?;
+                let opened = GameDocument::open(&path, &reading, budget)?;
+                Ok(ReadFile {
+                    opened,
+                    origin: version.map(|version| Origin { path, version, reading }),
+                })
             }
+        };
+        let job = Job::start(context, "Opening", Budget::default(), open);
+        self.operation = Some(FileOperation::Reading { path, reading, job });
+    }
+
+    fn start_interpreting(
+        &mut self,
+        context: &Context,
+        path: PathBuf,
+        reading: Reading,
+        ambiguity: Ambiguity,
+    ) {
+        let file = path.clone();
+        let input = Arc::new(move |reading: &Reading, budget: &Budget| {
+            Drawing::read(files::open(&file)?, reading, budget)
         });
+        let name = format!("“{}”", file_name(&path));
+        let dialog = Box::new(ReadingDialog::new(context, name, input, reading, ambiguity));
+        self.operation = Some(FileOperation::Interpreting { path, dialog });
+        context.request_repaint();
     }
 
     /// Moves the present operation on by a frame. With none, a dropped file is opened.
@@ -105,10 +123,21 @@ impl App {
             }
             // Reading changes nothing, so a cancelled one need not be waited for.
             FileOperation::Reading { job, .. } if job.is_cancelled() => context.request_repaint(),
-            FileOperation::Reading { path, job } => match job.poll() {
+            FileOperation::Reading { path, reading, job } => match job.poll() {
                 JobStatus::Running => self.operation = Some(operation),
+                // A pipe cannot be read again, so there is no use in asking about one.
+                JobStatus::Ready(Err(Failure { ambiguity: Some(ambiguity), .. }))
+                    if files::info(path).is_some_and(|found| found.is_file) =>
+                {
+                    self.start_interpreting(context, path.clone(), reading.clone(), *ambiguity);
+                }
                 JobStatus::Ready(outcome) => self.finish_reading(path, outcome),
                 JobStatus::Ended => context.request_repaint(),
+            },
+            FileOperation::Interpreting { path, dialog } => match dialog.show(context) {
+                Answer::Waiting => self.operation = Some(operation),
+                Answer::Cancelled => {}
+                Answer::Chosen(reading) => self.start_reading(context, path.clone(), reading),
             },
             FileOperation::Writing { path, saves, job } => {
                 match job.poll() {
@@ -118,50 +147,34 @@ impl App {
                             .add(Notice::news(format!("{} was not saved", file_name(path))));
                         self.intent = None;
                     }
-                    JobStatus::Ready(outcome) => self.finish_writing(path, *saves, outcome),
+                    JobStatus::Ready(outcome) => {
+                        self.finish_writing(context, path, *saves, outcome)
+                    }
                     JobStatus::Ended => self.intent = None,
                 }
                 context.request_repaint();
             }
+            FileOperation::Confirming { game, path, objections } => {
+                if !self.ask_about_loss(context, *game, path, objections) {
+                    self.operation = Some(operation);
+                }
+            }
         }
     }
 
-    fn finish_reading(&mut self, path: &Path, outcome: Result<OpenedDocument, Failure>) {
+    fn finish_reading(&mut self, path: &Path, outcome: Result<ReadFile, Failure>) {
         match outcome {
-            Ok(OpenedDocument { document, warnings }) => {
-                for warning in warnings {
-                    self.notices.add(Notice::warning(format!("{}: {warning}", file_name(path))));
-                }
-                // Something built in, or a pipe, is no place to save to.
-                let path = files::info(path).filter(|found| found.is_file).map(|found| found.path);
-                if let Some(path) = &path {
+            Ok(ReadFile { opened: OpenedDocument { document, warnings, .. }, origin }) => {
+                self.notices.warn_of(path, &warnings);
+                if origin.is_some() {
                     self.settings.remember(path);
                 }
-                self.intent = Some(Intent::Load { document, path });
+                self.intent = Some(Intent::Load { document, origin });
             }
             Err(failure) => {
-                let text = format!("Cannot open {}: {failure}", file_name(path));
-                self.notices.add(Notice::error(text).at(failure.place));
+                let notice = Notice::failure(&format!("Cannot open {}", file_name(path)), failure);
+                self.notices.add(notice.about(path.to_owned()));
             }
-        }
-    }
-
-    /// A file that lost something does not count as the saved document.
-    fn finish_writing(&mut self, path: &Path, saves: Option<SavedRevision>, outcome: WriteOutcome) {
-        let name = file_name(path);
-        self.notices.add(match &outcome {
-            Ok(None) => Notice::news(format!("Saved {name}")),
-            Ok(Some(loss)) => Notice::warning(format!("Saved {name}, but {loss}")),
-            Err(cause) => Notice::error(format!("Cannot save {name}: {cause}")),
-        });
-        match saves {
-            Some(SavedRevision { game, revision }) if outcome == Ok(None) => {
-                self.settings.remember(path);
-                let tab = &mut self.tabs[game as usize];
-                tab.path = Some(path.to_owned());
-                tab.saved = Some(revision);
-            }
-            _ => self.intent = None,
         }
     }
 }

@@ -3,5 +3,7 @@
 mod driver;
 mod kalah;
 mod life;
+mod losses;
+mod reading;
 mod shell;
 mod wireworld;

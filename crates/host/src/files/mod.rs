@@ -12,6 +12,8 @@ mod replace;
 mod state;
 mod target;
 mod tree;
+#[cfg(feature = "watch")]
+mod watch;
 mod writing;
 
 use std::fs;
@@ -26,6 +28,8 @@ pub use self::replace::{check_writable, replace_file};
 pub use self::state::{FolderLock, state_folder};
 pub use self::target::{is_standard_output, is_stream};
 pub use self::tree::{is_hidden, list_all_below, real_path};
+#[cfg(feature = "watch")]
+pub use self::watch::{FileWatch, Fingerprint};
 pub use self::writing::{check_folder, create, raise_open_limit, replace_unsynced, write_new};
 
 /// Opens a file for reading.
