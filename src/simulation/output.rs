@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use plansza_automata::{
-    Budget, Format, History, Output, Pattern, PictureOptions, SaveOptions, WriteError,
+    Budget, Format, History, Loss, Losses, Neighbourhood, Output, Pattern, PictureOptions, Rule,
+    SaveOptions, Topology, WriteError,
 };
 use plansza_circuits::{Circuit, FileType, SaveError};
 use plansza_host::{files, replace_file};
@@ -195,7 +196,29 @@ fn budget_after_run(destination: Destination<'_>, pattern: &Pattern, limits: &Bu
 /// Writes a pattern to standard output.
 pub fn print_pattern(pattern: &Pattern, format: Format) -> Result<()> {
     match plansza_automata::write(pattern, format, std::io::stdout().lock()) {
-        Err(WriteError::Io(error)) => Err(error.into()),
-        outcome => Ok(outcome?),
+        Err(WriteError::Io(error)) => return Err(error.into()),
+        outcome => outcome?,
     }
+
+    let losses = Output::Pattern(format).losses(pattern);
+    if let Some(losses) =
+        losses.filter(|losses| format != Format::Framed || matter_in_a_frame(losses, pattern))
+    {
+        warn(losses);
+    }
+    Ok(())
+}
+
+/// A frame is printed to be looked at. Only one that goes into a file is meant to be read again,
+/// and then it matters if that would run by another rule.
+fn matter_in_a_frame(losses: &Losses, pattern: &Pattern) -> bool {
+    let goes_into_file = std::fs::metadata("/dev/stdout").is_ok_and(|output| output.is_file());
+    let rule = pattern.rule();
+    let is_told_by_symbols = rule.on(Topology::PLANE) == Rule::wireworld(Neighbourhood::Moore);
+    let changes_the_run = |loss: &Loss| match loss {
+        Loss::Rule(_) => !is_told_by_symbols,
+        Loss::Board => rule.topology() != Topology::PLANE,
+        _ => false,
+    };
+    goes_into_file && losses.losses.iter().any(changes_the_run)
 }

@@ -9,7 +9,7 @@ use plansza_host::{files, replace_file};
 
 use crate::format::{write_gzip_within, write_within};
 use crate::{
-    Budget, Cells, Format, History, Loss, Pattern, PictureOptions, RunOptions, WriteError,
+    Bounds, Budget, Cells, Format, History, Loss, Pattern, PictureOptions, RunOptions, WriteError,
     write_png,
 };
 
@@ -61,8 +61,18 @@ pub struct Losses {
 
 impl fmt::Display for Losses {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let losses: Vec<String> = self.losses.iter().map(Loss::to_string).collect();
-        write!(f, "{} does not keep {}; .rle and .mc do", self.format, losses.join(" or "))
+        let is_lost = |loss: &&Loss| **loss != Loss::PlaceInGolly;
+        let lost: Vec<String> = self.losses.iter().filter(is_lost).map(Loss::to_string).collect();
+        let mut sentences = Vec::new();
+        if !lost.is_empty() {
+            let lost = lost.join(" or ");
+            sentences.push(format!("{} does not keep {lost}; .rle and .mc do", self.format));
+        }
+        if self.losses.contains(&Loss::PlaceInGolly) {
+            let advice = "which is further than Golly can open; it can open them as .mc";
+            sentences.push(format!("some cells lie beyond 2^31 from the origin, {advice}"));
+        }
+        f.write_str(&sentences.join(". Also, "))
     }
 }
 
@@ -157,7 +167,15 @@ impl Output {
     /// What a file of this kind would not keep of `pattern`. Pictures and tables are not judged.
     pub fn losses(self, pattern: &Pattern) -> Option<Losses> {
         let (Self::Pattern(format) | Self::Compressed(format)) = self else { return None };
-        let losses = format.losses(pattern);
+        let mut losses = format.losses(pattern);
+
+        // Golly reads the coordinates of these formats as 32-bit integers.
+        let in_reach = Bounds::new(i32::MIN, i32::MIN, 1u64 << 32, 1u64 << 32);
+        let is_out_of_reach =
+            pattern.cells().bounds().is_some_and(|cells| !in_reach.contains(&cells));
+        if is_out_of_reach && matches!(format, Format::Rle | Format::Life106) {
+            losses.push(Loss::PlaceInGolly);
+        }
         (!losses.is_empty()).then_some(Losses { format, losses })
     }
 }

@@ -43,8 +43,13 @@ fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
     text.lines().map(|line| change(line) + "\n").collect()
 }
 
+struct Text {
+    text: String,
+    has_blank_cells: bool,
+}
+
 /// The rows of our printed form, in other symbols and with other separators.
-fn retyped(pattern: &Pattern, dice: &mut Dice) -> String {
+fn retyped(pattern: &Pattern, dice: &mut Dice) -> Text {
     let (ours, theirs): (&str, Vec<&str>) = if pattern.rule().is_wireworld() {
         let sets = [
             " |H|t|#", ".|H|t|#", " |@|~|#", " |H|t|.", "0|1|2|3", "0|2|3|1", "_|h|t|c", ".|A|B|C",
@@ -68,18 +73,17 @@ fn retyped(pattern: &Pattern, dice: &mut Dice) -> String {
         cells.join(separator) + "\n"
     };
     // Blanks between blank cells would make another picture, which no reader could tell from ours.
-    if theirs[0] == " " && separator == " " {
-        retyped(pattern, dice)
-    } else {
-        rows.map(row).collect()
+    let has_blank_cells = theirs[0] == " ";
+    if has_blank_cells && separator == " " {
+        return retyped(pattern, dice);
     }
+    Text { text: rows.map(row).collect(), has_blank_cells }
 }
 
 /// The text as it may arrive from an editor, a letter or a forum.
-fn handled(text: &str, pattern: &Pattern, dice: &mut Dice) -> String {
+fn handled(original: &Text, pattern: &Pattern, dice: &mut Dice) -> String {
     let Bounds { width, height, .. } = pattern.extent();
-    let has_blank_cells =
-        text.lines().any(|line| line.ends_with([' ', '\t']) || line.starts_with(' '));
+    let (text, has_blank_cells) = (original.text.as_str(), original.has_blank_cells);
     match dice.below(12) {
         0 => format!("My pattern\n{text}"),
         1 => format!("{width} {height}\n{text}"),
@@ -91,15 +95,20 @@ fn handled(text: &str, pattern: &Pattern, dice: &mut Dice) -> String {
         4 => each_line(text, |line| format!("> {line}")),
         5 => each_line(text, |line| format!("    {line}")),
         6 => each_line(text, |line| line.trim_end().to_owned()),
-        7 => text.replace('\n', "\n\n"),
+        7 if !has_blank_cells => text.replace('\n', "\n\n"),
         8 => text.replace('\n', "\r\n"),
-        // Wrapping leaves no trace among blanks, or in the few characters of a coordinate.
+        // Wrapping leaves no trace among blanks, or if it cuts a picture into equal pieces.
         9 | 10 if !has_blank_cells => {
             let limit = 8 + dice.below(20);
             let pieces = |line: &str| -> Vec<String> {
                 line.chars().collect::<Vec<_>>().chunks(limit).map(String::from_iter).collect()
             };
-            each_line(text, |line| pieces(line).join("\n"))
+            let wrapped = each_line(text, |line| pieces(line).join("\n"));
+            let cells =
+                |line: &str| line.chars().filter(|&letter| !" \t,;".contains(letter)).count();
+            let is_even =
+                wrapped.lines().all(|line| cells(line) == cells(wrapped.lines().next().unwrap()));
+            if is_even { text.to_owned() } else { wrapped }
         }
         _ => text.to_owned(),
     }
@@ -121,7 +130,7 @@ fn nothing_is_misread_in_silence() {
         let mut formats = vec![Format::Rle, Format::Macrocell, Format::Framed];
         formats.extend([Format::Plaintext, Format::Life106].iter().filter(|_| rule.states() == 2));
         let text = match dice.below(3) {
-            0 => written(&pattern, dice.pick(&formats)),
+            0 => Text { text: written(&pattern, dice.pick(&formats)), has_blank_cells: false },
             _ => retyped(&pattern, dice),
         };
         let text = handled(&text, &pattern, dice);

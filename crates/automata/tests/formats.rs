@@ -110,7 +110,7 @@ fn bad_files_are_refused_at_their_place() {
         ("[M2]\n1025 0 0 0 0", "1,024 levels"),
         ("[M2]\n.........*$", "line 2, column 9"),
         ("#MCell 4\n#GAME Margolus\n#L A", "line 2, column 7: MCell games"),
-        (" O\n  O\nOOO", "line 2, column 3: expected `.` for each dead cell"),
+        ("x = 1, y = 1, rule = B3/S\n23\no!", "line 2, column 1: expected cells"),
         ("x = 1, y = 1, rule = /2/99\nAp!", "line 2, column 3: expected a state"),
         ("[M2]\n*$\n[M2]\n*$", "line 3, column 1"),
         ("[M2]\n*$\n#R HighLife", "the rule above the first node"),

@@ -80,7 +80,7 @@ fn assert_said(options: &ReadOptions, is_refusal: bool, cases: &[(&str, &str)]) 
 #[test]
 fn a_picture_in_any_usual_symbols_is_read() {
     for dead in [".", "-", "_", "0", " ", "·", ","] {
-        for alive in ["#", "x", "X", "1", "O", "o", "*", "@", "+", "█", "A", "!"] {
+        for alive in ["#", "x", "X", "1", "O", "o", "*", "@", "+", "█", "A", "$"] {
             let text =
                 ".#.. / ..#. / ###.".replace(" / ", "\n").replace('.', dead).replace('#', alive);
             assert_read(
@@ -344,8 +344,8 @@ fn what_may_have_been_misread_gets_a_warning() {
             ("+---+ / | o | / |  o| / |ooo| / +---+", "torus, here of 3x3"),
             ("5 5 / 0 1 0 / 0 0 1 / 1 1 1", "(5 5) are not its size, which is 3x3"),
             ("2 2 / .O. / ..O / OOO", "not its size"),
-            ("0 1 0 1 / 0 0 1 / 1 1 1 0", "line 2 is shorter"),
-            ("..O..O.O / O.O / .OO..O.O / ..O", "line 2 is shorter"),
+            ("0 1 0 1 / 0 0 1 / 1 1 1 0", "line 2 is unlike the others"),
+            ("..O..O.O / O.O / .OO..O.O / ..O", "line 2 is unlike the others"),
             (".O. /  / ..O /  / OOO", "line 2 is blank, and was read as a row"),
             ("0 1 0 / 0 0 1 /  / 1 1 1", "line 3 is blank, and was passed over"),
             ("  * /     * / * * *", "every other column"),

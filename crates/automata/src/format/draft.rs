@@ -170,7 +170,7 @@ impl<'a> Draft<'a> {
         match tag {
             _ if line.starts_with('!') => self.untagged_comment(line, source),
             "N" | "n" if self.pattern.name.is_none() => self.pattern.name = Some(text.to_owned()),
-            "O" | "o" if self.pattern.author.is_none() && !text.is_empty() => {
+            "O" | "o" if self.pattern.author.is_none() => {
                 self.pattern.author = Some(text.to_owned())
             }
             "C" | "c" | "D" | "d" | "N" | "n" | "O" | "o" => self.comment(&line[2..]),
@@ -181,7 +181,7 @@ impl<'a> Draft<'a> {
     /// The mark that makes it a comment may be a cell too, or have strayed before some.
     fn untagged_comment(&mut self, line: &str, source: &Lines<'_>) {
         let text = &line[1..];
-        let is_row = self.has_rows && line.len() > 1 && resembles_row(line.trim_start_matches('!'));
+        let is_row = self.has_rows && line.len() > 1 && resembles_row(line);
         if is_row || !text.starts_with(char::is_whitespace) && is_run_word(tagged(text).0) {
             self.warn(ReadWarning::SkippedCells { line: source.number() });
         }

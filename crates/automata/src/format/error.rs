@@ -226,9 +226,7 @@ pub enum ReadWarning {
         height: u64,
     },
     /// The rows of a picture or a grid differ in a way that suggests damage.
-    #[error(
-        "the row on line {line} is shorter than others; the lines may have been wrapped or cut"
-    )]
+    #[error("the row on line {line} is unlike the others; the lines may have been wrapped or cut")]
     #[non_exhaustive]
     UnevenRows {
         /// The first such row.
@@ -322,4 +320,7 @@ pub enum Loss {
     /// Which of a Generations rule's dying states a cell is in.
     #[error("the age of dying cells")]
     DyingStates,
+    /// The position is kept, but is too far out for Golly to read in this format.
+    #[error("a position that Golly can open")]
+    PlaceInGolly,
 }

@@ -67,11 +67,11 @@ pub fn is_frame_edge(line: &str) -> bool {
 
 /// Whether a line is mostly the usual symbols of cells, and not all of them dead.
 pub fn resembles_row(line: &str) -> bool {
-    let is_live = |letter: char| ALIVE.contains(letter) || "~Ht".contains(letter);
-    let shown = || line.chars().filter(|letter| !letter.is_whitespace());
-    let is_cell =
-        |letter: &char| is_live(*letter) || DEAD.contains(*letter) || "|;".contains(*letter);
-    let cells = shown().filter(is_cell).count();
+    let is_live = |letter: char| ALIVE.contains(letter) || "~Ht!".contains(letter);
+    let unmarked = line.strip_prefix('!').unwrap_or(line);
+    let shown =
+        || unmarked.chars().filter(|&letter| !letter.is_whitespace() && !",;|".contains(letter));
+    let cells = shown().filter(|&letter| is_live(letter) || DEAD.contains(letter)).count();
     shown().any(is_live) && 4 * cells > 3 * shown().count()
 }
 
@@ -87,8 +87,12 @@ pub fn could_be_cells(line: &str) -> bool {
     let are_numbers =
         words(line).nth(1).is_some() && words(line).all(|word| whole_number(word).is_some());
     let has_setting = ["Pos=", "Gen=", "rule =", "rule="].iter().any(|key| line.contains(key));
+    let is_runs = |letter: char| letter.is_ascii_digit() || "bo.ABC".contains(letter);
+    let has_runs = line.contains(char::is_numeric) && line.contains(['b', 'o', 'A', 'C']);
     are_numbers
         || has_setting
+        || is_header(line)
+        || has_runs && line.chars().all(is_runs)
         || resembles_runs(line)
         || resembles_row(line)
         || line.split_whitespace().any(is_run_word)

@@ -43,6 +43,9 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadErr
         {
             // Above the header, `!` starts a comment in the manner of plaintext, and is not the end.
             draft.marked_comment(line, source);
+        } else if is_above_cells && line.chars().all(|digit| digit.is_ascii_digit()) {
+            return Err(source
+                .expected(line, "cells; if this is the end of the header, join the two lines"));
         } else if finished {
             draft.prose(line, source.number());
         } else if let Some(rest) =

@@ -4,9 +4,11 @@ use super::spacing::{Field, Spacing};
 use crate::Point;
 use crate::format::resemblance::words;
 
+/// A width, a height and two counts.
+const MOST_NUMBERS: usize = 4;
+
 /// The few whole numbers of a line such as `9 4` or `9x4`, if it has nothing else.
 pub fn numbers_in(line: &str) -> Option<Vec<u64>> {
-    const MOST: usize = 4;
     let pieces = words(line).flat_map(|word| word.split(['x', 'X', '×']));
     let number = |piece: &str| {
         let is_padded = piece.len() > 1 && piece.starts_with(['0', '+']);
@@ -14,11 +16,11 @@ pub fn numbers_in(line: &str) -> Option<Vec<u64>> {
     };
     let numbers: Vec<u64> = pieces
         .filter(|piece| !piece.is_empty())
-        .take(MOST + 1)
+        .take(MOST_NUMBERS + 1)
         .map(number)
         .collect::<Option<_>>()?;
     let is_bare = line.trim().starts_with(char::is_numeric) || line.trim().starts_with('(');
-    ((1..=MOST).contains(&numbers.len()) && is_bare).then_some(numbers)
+    ((1..=MOST_NUMBERS).contains(&numbers.len()) && is_bare).then_some(numbers)
 }
 
 /// The numbers above a picture. Programs give the width or the height first, and some add a count
@@ -30,7 +32,7 @@ impl DeclaredSize {
     pub fn of(lines: &[&str]) -> Option<Self> {
         let numbers: Vec<Vec<u64>> =
             lines.iter().map(|line| numbers_in(line)).collect::<Option<_>>()?;
-        Some(Self(numbers.concat()))
+        Some(Self(numbers.concat())).filter(|size| size.0.len() <= MOST_NUMBERS)
     }
 
     pub fn is_absent(&self) -> bool {
@@ -89,10 +91,10 @@ pub fn size_lines(rows: &[&str], most: usize, spacing_of: impl Fn(&[&str]) -> Sp
             |digit: char| digit.is_ascii_digit() && !body.iter().any(|row| row.contains(digit));
         let has_other_width = |line: &&str| measure(&[line], spacing).x != size.x;
         let has_new_digit = |line: &&str| line.contains(is_new);
+        let Some(declared) = DeclaredSize::of(heading) else { return false };
         if must_match {
-            let matches = DeclaredSize::of(heading).is_some_and(|declared| declared.is(size));
             let is_unlike_rows = |line: &&str| has_other_width(line) || has_new_digit(line);
-            return matches && heading.iter().all(is_unlike_rows);
+            return declared.is(size) && heading.iter().all(is_unlike_rows);
         }
 
         // A size that the rows do not have must be unlike them in every way.

@@ -104,7 +104,7 @@ impl Classifier {
             && (!is_all_alive || line.chars().count() == self.widest)
     }
 
-    fn has_words(&self, line: &str) -> bool {
+    pub fn has_words(&self, line: &str) -> bool {
         let line = without_code(line);
         let mut letters = Vec::new();
         for letter in line.chars().filter(|letter| letter.is_alphabetic()) {
@@ -125,7 +125,7 @@ impl Classifier {
         let could_be_states = letters.len() <= self.states && (repeat || are_apart);
         let are_of_plaintext = letters.iter().all(|&letter| PLAINTEXT_ALIVE.contains(letter));
         let are_of_wireworld =
-            self.states > 2 && letters.iter().all(|&letter| "HTCEWABt".contains(letter));
+            self.states > 2 && letters.iter().all(|&letter| "HTCEWABhtc".contains(letter));
         !(are_truth_values || could_be_states || are_of_plaintext || are_of_wireworld)
     }
 }

@@ -79,6 +79,8 @@ pub fn survey(outline: &mut Outline<'_>, rule: &Rule, has_symbols: bool) -> Verd
         return Verdict::List(list);
     } else if let Some(list) = outline.line_above().and_then(|line| headed_by(line, &rows)) {
         return Verdict::List(list);
+    } else if is_picture_of_ones(&rows) || has_empty_fields(&rows) {
+        return Verdict::Grid;
     }
 
     // Lines with one number, or a size above one, give the size or the count of cells.
@@ -90,51 +92,23 @@ pub fn survey(outline: &mut Outline<'_>, rule: &Rule, has_symbols: bool) -> Verd
     let records = records(rows, spacing);
 
     // Most records must be two numbers, or most three. The others get an error at their place.
-    let number = |text: &&str| {
-        whole_number(text).filter(|_| !text.starts_with("00") && !text.starts_with("01"))
-    };
-    let numbers = |record: &Vec<&str>| record.iter().map(number).collect::<Option<Vec<i64>>>();
-    let with = |columns: usize| {
-        let some: Vec<_> =
-            records.iter().filter(|record| record.len() == columns).filter_map(numbers).collect();
-        (2 * some.len() > records.len()).then_some(some)
-    };
-    let Some(cells) = with(2).or_else(|| with(3)) else { return Verdict::Grid };
-    let list =
-        List { spacing, is_numbered: false, is_y_first: false, has_states: cells[0].len() == 3 };
-
-    let is_state = |number: &i64| (0..rule.states().into()).contains(number);
-    let could_be_row = |cell: &Vec<i64>| cell.iter().all(is_state);
-    let has_repeats = |cells: &[Vec<i64>]| {
-        cells.iter().map(|cell| &cell[..2]).collect::<HashSet<_>>().len() < cells.len()
-    };
-    let has_empty_fields = rows
-        .iter()
-        .any(|row| row.starts_with([',', ';']) || row.contains(",,") || row.contains(";;"));
-    let are_tuples = rows[0].trim_start_matches([' ', '[', '{']).starts_with('(');
-    if has_empty_fields {
-        return Verdict::Grid;
-    } else if list.has_states {
-        let values =
-            cells.iter().flatten().map(|&number| Symbol::of_number(number)).collect::<Tally>();
-        let far_cells = cells.iter().filter(|cell| !cell[..2].iter().all(is_state)).count();
-        let is_list = values.symbols().len() > rule.states().into() && 2 * far_cells > cells.len();
-        if !is_list || has_repeats(&cells) {
+    let mut list = List { spacing, is_numbered: false, is_y_first: false, has_states: false };
+    if let Some(triples) = numbers_of_most(&records, 3) {
+        list.has_states = true;
+        if !are_cells_with_states(&triples, rule) {
             return Verdict::Grid;
         }
-    } else if has_symbols {
-        return Verdict::Grid;
-    } else if !are_tuples {
-        // A grid of two columns may have its size above it.
-        let others = cells.len() as i64 - 1;
-        let has_size = cells[0] == [2, others] || cells[0] == [others, 2];
-        let body = &cells[usize::from(has_size && others > 0)..];
-        let ends_in_delimiter = rows.iter().any(|row| row.trim_end().ends_with([',', ';']));
-        let is_uniform =
-            cells.len() == records.len() && (spacing == Spacing::Bracketed || !ends_in_delimiter);
-        if body.iter().all(could_be_row) {
-            return if has_repeats(body) || !is_uniform { Verdict::Grid } else { Verdict::Either };
+    } else if let Some(pairs) = numbers_of_most(&records, 2).filter(|_| !has_symbols) {
+        let are_tuples = rows[0].trim_start_matches([' ', '[', '{']).starts_with('(');
+        if let Some(grid) = as_grid(&pairs, rule).filter(|_| !are_tuples) {
+            // No list names a cell twice, or has lines of other lengths.
+            let ends_in_delimiter = rows.iter().any(|row| row.trim_end().ends_with([',', ';']));
+            let is_ragged =
+                pairs.len() < records.len() || spacing == Spacing::Words && ends_in_delimiter;
+            return if has_repeats(grid) || is_ragged { Verdict::Grid } else { Verdict::Either };
         }
+    } else {
+        return Verdict::Grid;
     }
 
     outline.recast(counts, Role::Heading);
@@ -142,9 +116,56 @@ pub fn survey(outline: &mut Outline<'_>, rule: &Rule, has_symbols: bool) -> Verd
     if counts == 0 && is_on_own_line && rows.len() > 1 && starts_with_size(&records) {
         // As prose it gets a warning, since it could be a cell after all.
         outline.recast(1, Role::Prose);
-        return Verdict::List(List { spacing: spacing_of(&rows[1..]), ..list });
+        list.spacing = spacing_of(&rows[1..]);
     }
     Verdict::List(list)
+}
+
+/// Whether the rows, but for a size, are ones and blanks such as `11 1`.
+fn is_picture_of_ones(rows: &[&str]) -> bool {
+    let is_of_ones = |row: &&str| row.chars().all(|letter| letter == '1' || letter.is_whitespace());
+    let is_pair = |row: &&str| words(row).eq(["1", "1"]);
+    rows[1..].iter().all(is_of_ones) && !rows[1..].iter().all(is_pair)
+}
+
+fn has_empty_fields(rows: &[&str]) -> bool {
+    rows.iter().any(|row| row.starts_with([',', ';']) || row.contains(",,") || row.contains(";;"))
+}
+
+/// The records that are so many numbers, if most are.
+fn numbers_of_most(records: &[Vec<&str>], columns: usize) -> Option<Vec<Vec<i64>>> {
+    // `010` is three cells.
+    let is_padded = |text: &str| text.starts_with("00") || text.starts_with("01");
+    let number = |text: &&str| whole_number(text).filter(|_| !is_padded(text));
+    let numbers = |record: &Vec<&str>| record.iter().map(number).collect();
+    let some: Vec<Vec<i64>> =
+        records.iter().filter(|record| record.len() == columns).filter_map(numbers).collect();
+    (2 * some.len() > records.len()).then_some(some)
+}
+
+fn are_states(numbers: &[i64], rule: &Rule) -> bool {
+    numbers.iter().all(|number| (0..rule.states().into()).contains(number))
+}
+
+fn has_repeats(cells: &[Vec<i64>]) -> bool {
+    cells.iter().map(|cell| &cell[..2]).collect::<HashSet<_>>().len() < cells.len()
+}
+
+/// Whether `triples` have too many different numbers to be a grid, even one with a slip in it.
+fn are_cells_with_states(triples: &[Vec<i64>], rule: &Rule) -> bool {
+    let values: Tally = triples.iter().flatten().map(|&number| Symbol::of_number(number)).collect();
+    let far_cells = triples.iter().filter(|cell| !are_states(&cell[..2], rule)).count();
+    values.symbols().len() > rule.states().into()
+        && 2 * far_cells > triples.len()
+        && !has_repeats(triples)
+}
+
+/// The rows that `pairs` could be of a grid of two columns, which may have its size above it.
+fn as_grid<'a>(pairs: &'a [Vec<i64>], rule: &Rule) -> Option<&'a [Vec<i64>]> {
+    let others = pairs.len() as i64 - 1;
+    let has_size = others > 0 && (pairs[0] == [2, others] || pairs[0] == [others, 2]);
+    let rows = &pairs[usize::from(has_size)..];
+    rows.iter().all(|row| are_states(row, rule)).then_some(rows)
 }
 
 /// Whether the first record is a board that holds all the others, and is not next to any of them.

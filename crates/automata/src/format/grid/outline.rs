@@ -36,11 +36,15 @@ impl<'a> Outline<'a> {
         let sizes = sure.iter().take(MOST_SIZE_LINES).take_while(|line| is_size(line)).count();
         sure[sizes..].iter().for_each(|row| classifier.learn(row));
 
-        // Then come the rows that start like comments.
-        for line in lines.iter().filter(is_marked) {
-            if classifier.role(line) == Role::Row {
+        // Then come the rows that start like comments. Under a lone size, all without words do.
+        let is_lone_size = sizes == 1 && sure.len() == 1;
+        let mut is_below_size = false;
+        for line in &lines {
+            let is_sized = is_below_size && line.trim().len() > 2 && !classifier.has_words(line);
+            if is_marked(&line) && (is_sized || classifier.role(line) == Role::Row) {
                 classifier.learn(line);
             }
+            is_below_size |= is_lone_size && is_size(line);
         }
 
         let roles = lines.iter().map(|line| classifier.role(line)).collect();

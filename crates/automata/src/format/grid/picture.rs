@@ -118,7 +118,7 @@ impl Picture {
         let is_picture = match &symbols[..] {
             _ if !is_drawn => true,
             _ if symbols.iter().all(is_dead) => !has_prose || !is_one_row,
-            [only] => is_usual(only) || only.is_among("CW23"),
+            [only] => is_usual(only) || only.is_among("CW23") || self.uneven_indents > 0,
             _ if is_one_row && is_sentence => false,
             _ if is_one_row && !symbols.iter().any(is_usual) => seen[0].count > 2,
             _ => symbols.len() <= MOST_SYMBOLS || are_states,
@@ -164,12 +164,14 @@ impl Picture {
     }
 
     /// How many rows the blank lines above a row stand for.
-    fn empty_rows(&self, gap: Gap, is_first: bool, has_blank_cells: bool) -> u64 {
+    fn empty_rows(&self, gap: Gap, is_first: bool, shows_dead: bool) -> u64 {
         match self.spacing {
+            // A row of nothing but tabs may have been trimmed to nothing at all.
+            Spacing::Delimited('\t') if !shows_dead && !is_first => gap.blank_lines,
             Spacing::Delimited('\t') => gap.tabbed_lines,
             Spacing::Characters if !is_first => gap.blank_lines,
             // Under a size, the picture starts at once.
-            Spacing::Characters if has_blank_cells && !self.declared.is_absent() => gap.blank_lines,
+            Spacing::Characters if !shows_dead && !self.declared.is_absent() => gap.blank_lines,
             _ => 0,
         }
     }
@@ -202,10 +204,9 @@ impl Picture {
         // The next cell. A row in brackets may go on over several lines.
         let mut cursor = Point::<u64>::default();
         let mut last_state = 0;
+        let mut starts_empty = false;
         while let Some(gap) = rows.advance(source, draft)? {
-            let empty_rows = self.empty_rows(gap, shape.size.y == 0, has_blank_cells);
-            let is_sheet_row =
-                self.spacing == Spacing::Delimited('\t') && empty_rows == gap.blank_lines;
+            let empty_rows = self.empty_rows(gap, shape.size.y == 0, shows_dead);
             cursor.y += empty_rows;
             let fields = self.spacing.fields(self.cells_in(source, has_blank_cells));
             for field in fields.skip(self.has_row_numbers.into()) {
@@ -215,6 +216,7 @@ impl Picture {
                         last_state = legend
                             .state_of_field(text)
                             .map_err(|problem| source.error(text, problem))?;
+                        starts_empty = if cursor.x == 0 { text.is_empty() } else { starts_empty };
                         let x = if self.is_spaced_out { cursor.x / 2 } else { cursor.x };
                         sheet.paint(Cell { x: x as i64, y: cursor.y as i64, state: last_state })?;
                         cursor.x += 1;
@@ -224,8 +226,10 @@ impl Picture {
                         let row = RowShape {
                             line: source.number(),
                             width: if self.is_spaced_out { cursor.x.div_ceil(2) } else { cursor.x },
+                            starts_empty,
                             ends_dead: last_state == 0,
-                            follows_blank_line: gap.blank_lines > 0 && !is_sheet_row,
+                            follows_blank_line: gap.blank_lines > gap.tabbed_lines
+                                || gap.blank_lines > 0 && self.spacing != Spacing::Delimited('\t'),
                         };
                         shape.add(row, cursor.y);
                         cursor = Point::new(0, cursor.y + 1);

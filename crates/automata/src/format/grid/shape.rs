@@ -15,6 +15,8 @@ const NARROWEST_WRAP: u64 = 8;
 pub struct RowShape {
     pub line: usize,
     pub width: u64,
+    /// Whether it starts with a delimiter.
+    pub starts_empty: bool,
     pub ends_dead: bool,
     pub follows_blank_line: bool,
 }
@@ -56,7 +58,8 @@ impl Shape {
     fn uneven_row(&self) -> Option<&RowShape> {
         let short = || self.rows.iter().filter(|row| row.width < self.size.x);
         if self.spacing != Spacing::Characters {
-            return short().next().filter(|_| self.shows_dead);
+            let is_odd = |row: &&RowShape| row.width < self.size.x || row.starts_empty;
+            return self.rows.iter().find(is_odd).filter(|_| self.shows_dead);
         }
 
         // A picture may leave off the dead cells at the end of each row, and then leaves off all.
@@ -79,7 +82,8 @@ impl Shape {
         let is_double_spaced = later.iter().all(|row| row.follows_blank_line);
         let is_doubtful = match self.spacing {
             Spacing::Bracketed => false,
-            Spacing::Words | Spacing::Delimited(_) => !is_double_spaced,
+            Spacing::Delimited('\t') if !self.shows_dead => is_double_spaced,
+            Spacing::Words | Spacing::Delimited(_) => !is_double_spaced || later.len() == 1,
             Spacing::Characters => {
                 let are_full = self.rows.iter().all(|row| row.width == self.size.x);
                 let has_dead_ends = self.shows_dead && self.rows.iter().any(|row| row.ends_dead);
@@ -96,7 +100,8 @@ impl Shape {
             height: self.size.y,
         });
         let uneven = self.uneven_row().map(|row| ReadWarning::UnevenRows { line: row.line });
-        let is_row = self.spacing == Spacing::Characters;
+        let is_row = self.spacing == Spacing::Characters
+            || self.spacing == Spacing::Delimited('\t') && !self.shows_dead;
         let gap =
             self.row_after_gap().map(|row| ReadWarning::BlankLine { line: row.line - 1, is_row });
         [size, uneven, gap].into_iter().flatten()

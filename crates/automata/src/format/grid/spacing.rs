@@ -115,10 +115,10 @@ fn are_delimited(rows: &[&str], delimiter: char) -> bool {
     let spacing = Spacing::Delimited(delimiter);
     let separates = rows.iter().any(|row| row.trim().contains(delimiter));
 
-    // Tabs at the ends of lines may be mere blanks, unless each row has as many, and one cell.
-    let tabs = |row: &str| row.matches('\t').count();
-    let is_one_of_many = |row: &&str| tabs(row) == tabs(rows[0]) && row.trim().chars().count() == 1;
-    let is_sparse_sheet = delimiter == '\t' && tabs(rows[0]) > 0 && rows.iter().all(is_one_of_many);
+    // Tabs at the ends of lines may be mere blanks, unless no row has a second cell.
+    let is_sparse_sheet = delimiter == '\t'
+        && rows.iter().any(|row| row.contains('\t'))
+        && rows.iter().all(|row| row.trim().chars().count() == 1);
 
     // Rows of one length with differing numbers of commas are a picture with commas in it.
     let length = |row: &str| row.trim().chars().count();

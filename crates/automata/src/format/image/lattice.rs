@@ -14,8 +14,8 @@ use super::bitmap::Bitmap;
 use crate::{Axis, Point};
 
 const THICKEST_LINE: usize = 4;
-/// A shape of no more pixels a side than this, alone in its image, is taken as it is.
-const SMALL_SHAPE: usize = 4;
+/// A square of no more pixels a side than this, alone in its image, is taken as it is.
+const SMALL_SQUARE: usize = 4;
 /// Each lattice that suits the edges costs a pass over the image, so only so many are tried.
 const MOST_TRIALS: usize = 8;
 
@@ -54,19 +54,15 @@ impl Lattice {
         let edges = edges(bitmap);
         let Point { x: width, y: height } = bitmap.size;
 
-        // One small rectangle, or none, says nothing about the size of a cell.
-        let is_small = |edges: &[usize]| {
-            edges.len() <= 2
-                && edges
-                    .last()
-                    .zip(edges.first())
-                    .is_none_or(|(last, first)| last - first <= SMALL_SHAPE)
-        };
-        if is_small(&edges.x) && is_small(&edges.y) {
-            return Self::plain(1);
-        }
         let all_edges = edges.x.iter().chain(&edges.y);
         let plain = Self::plain(all_edges.fold(width.gcd(&height), |pitch, edge| pitch.gcd(edge)));
+
+        // One small square, or nothing at all, says nothing about the size of a cell.
+        let like_first = bitmap.pixels.iter().filter(|&&pixel| pixel == bitmap.pixels[0]).count();
+        let shape = like_first.min(bitmap.pixels.len() - like_first);
+        if shape <= plain.pitch.min(SMALL_SQUARE).pow(2) {
+            return Self::plain(1);
+        }
 
         // With lines, the cells may be larger than that. A line is at most a quarter of the pitch.
         let with_pitch = |pitch: usize| {
