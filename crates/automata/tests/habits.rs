@@ -188,6 +188,9 @@ fn a_list_of_coordinates_keeps_its_place() {
             "Blinker / 3 / 4 4 / 5 4 / 6 4",
             "10 10 / 3 / 4 4 / 5 4 / 6 4",
             "10 / 10 / 4 4 / 5 4 / 6 4",
+            "10 / 10 / 200 / 3 / 4 4 / 5 4 / 6 4",
+            "10*10*25 / 4,4 / 5,4 / 6,4",
+            "10 10 25 / 4,4 / 5,4 / 6,4",
         ],
     );
     assert!(blinkers.iter().all(|blinker| corner(blinker) == (4, 4)));
@@ -242,6 +245,8 @@ fn wireworld_pictures_are_read_in_either_game() {
             &[
                 "tH..... /       . /    ....",
                 "tH##### / ......# / ...####",
+                "[3,7] / tH..... / ______. / ___....",
+                "12 3 ~@##### /            # /         ####",
                 "~@##### /       # /    ####",
                 "+-------+ / |tH#####| / |      #| / |   ####| / |       | / +-------+",
             ],
@@ -348,6 +353,8 @@ fn what_may_have_been_misread_gets_a_warning() {
             ("..O..O.O / O.O / .OO..O.O / ..O", "line 2 is unlike the others"),
             (".O. /  / ..O /  / OOO", "line 2 is blank, and was read as a row"),
             ("0 1 0 / 0 0 1 /  / 1 1 1", "line 3 is blank, and was passed over"),
+            ("[4, 4, 5, 4, 6, 4]", "read in pairs"),
+            ("4 / 4 / 5 / 4 / 6 / 4", "read in pairs"),
             ("  * /     * / * * *", "every other column"),
             ("[M2] / #FRAMES 1 0 2^0 / *$ / #FRAME 0 1", "timeline"),
         ],
@@ -375,6 +382,7 @@ fn what_cannot_be_settled_is_refused_with_its_cause() {
             ("generation,population / 0,5 / 1,5 / 2,5", "a table of a run's counts"),
             ("+--+ / |o+| / +--+", "line 2, column 3: `+` is a dying cell"),
             ("50 50 / Wire 0 0 9 0 / Head 0 0", "line 2, column 1: this is not a pattern"),
+            ("\u{ac}\u{ed}\0\u{5}sr / .O.", "not text"),
             ("Notes / ----- / There is nothing here.", "not a pattern"),
             ("def main(): /     print( /         'hello' /     )", "not a pattern"),
             ("local g = golly() / g.putcells(g.parse(\"3o!\"))", "Golly scripts"),

@@ -36,9 +36,12 @@ impl NotText {
     /// Names the cause, before a parser can blame the first word of such a file.
     ///
     /// # Errors
-    /// If either of the first two characters of the [`decode`]d `text` is NUL.
+    /// If the [`decode`]d `text` has a NUL among its first few characters, other than as padding.
     pub fn check(text: &str) -> Result<(), Self> {
-        if text.chars().take(2).any(|character| character == '\0') { Err(Self) } else { Ok(()) }
+        let unpadded = text.trim_end_matches('\0');
+        let has_nul =
+            unpadded.chars().take(8).chain(text.chars().take(2)).any(|letter| letter == '\0');
+        if has_nul { Err(Self) } else { Ok(()) }
     }
 }
 

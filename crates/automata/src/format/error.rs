@@ -244,6 +244,9 @@ pub enum ReadWarning {
     /// Every other column of a picture is blank.
     #[error("every other column is blank, and was read as the space between cells")]
     SpacedOut,
+    /// The numbers of a list have nothing to mark their pairs.
+    #[error("its numbers were read in pairs, as the x and y of each cell")]
+    Paired,
     /// An image was found to have several pixels to a cell.
     #[error("the image was read at {pixels} pixels a cell")]
     #[non_exhaustive]

@@ -70,7 +70,7 @@ impl Legend {
             seen.commonest_first().iter().map(|seen| seen.symbol).collect();
         if symbols.len() <= states {
             let are_numbers = symbols.iter().all(|symbol| symbol.number().is_some());
-            let spares = if are_numbers { "0123" } else { "Ht#?" };
+            let spares = if are_numbers { "01234" } else { " Ht#?" };
             return Err(ReadError::Symbols(Box::new(unsettled(seen, rule, spares))));
         }
 
@@ -134,25 +134,28 @@ impl Legend {
     }
 }
 
-/// What to tell the user of symbols that they have to list, with a guess at their order. Four or more
+/// What to tell the user of symbols that they have to list, with a guess at their order. The
 /// `spares` stand for the states that the picture lacks.
 pub fn unsettled(seen: &Tally, rule: Rule, spares: &str) -> UnsettledSymbols {
     let seen = seen.commonest_first();
     let mut order: Vec<Symbol> = seen.iter().map(|seen| seen.symbol).collect();
 
-    // The background is what usually is, or else the commonest.
-    order.sort_by_key(|symbol| {
-        DEAD.chars().position(|dead| *symbol == Symbol::Character(dead)).unwrap_or(usize::MAX)
-    });
     order.truncate(rule.states().into());
 
     // States that the picture lacks still need a symbol, to keep the others in their places.
     let needed = if rule.is_wireworld() { rule.states().into() } else { 2 };
     for spare in spares.chars().map(Symbol::Character) {
-        if order.len() < needed && !order.contains(&spare) {
+        let is_second_background =
+            spare.is_among(DEAD) && order.iter().any(|symbol| symbol.is_among(DEAD));
+        if order.len() < needed && !order.contains(&spare) && !is_second_background {
             order.push(spare);
         }
     }
+
+    // The background is what usually is, or else the commonest.
+    order.sort_by_key(|symbol| {
+        DEAD.chars().position(|dead| *symbol == Symbol::Character(dead)).unwrap_or(usize::MAX)
+    });
 
     // Of a circuit's cells, most are conductors.
     if rule.is_wireworld() {

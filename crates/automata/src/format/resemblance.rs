@@ -71,7 +71,8 @@ pub fn resembles_row(line: &str) -> bool {
     let unmarked = line.strip_prefix('!').unwrap_or(line);
     let shown =
         || unmarked.chars().filter(|&letter| !letter.is_whitespace() && !",;|".contains(letter));
-    let cells = shown().filter(|&letter| is_live(letter) || DEAD.contains(letter)).count();
+    let cells =
+        shown().filter(|&letter| is_live(letter) || DEAD.contains(letter) || letter == 'b').count();
     shown().any(is_live) && 4 * cells > 3 * shown().count()
 }
 

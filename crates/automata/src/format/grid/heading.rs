@@ -9,7 +9,7 @@ const MOST_NUMBERS: usize = 4;
 
 /// The few whole numbers of a line such as `9 4` or `9x4`, if it has nothing else.
 pub fn numbers_in(line: &str) -> Option<Vec<u64>> {
-    let pieces = words(line).flat_map(|word| word.split(['x', 'X', '×']));
+    let pieces = words(line).flat_map(|word| word.split(['x', 'X', '×', '*']));
     let number = |piece: &str| {
         let is_padded = piece.len() > 1 && piece.starts_with(['0', '+']);
         piece.parse::<u32>().ok().filter(|_| !is_padded).map(u64::from)
@@ -19,7 +19,7 @@ pub fn numbers_in(line: &str) -> Option<Vec<u64>> {
         .take(MOST_NUMBERS + 1)
         .map(number)
         .collect::<Option<_>>()?;
-    let is_bare = line.trim().starts_with(char::is_numeric) || line.trim().starts_with('(');
+    let is_bare = words(line).all(|word| word == "x" || word.starts_with(char::is_numeric));
     ((1..=MOST_NUMBERS).contains(&numbers.len()) && is_bare).then_some(numbers)
 }
 
@@ -139,4 +139,14 @@ pub fn has_column_numbers(rows: &[&str], states: usize) -> bool {
     }
     let has_corner = words(rows[1]).count() == names().count() + 1 && has_row_numbers(&rows[1..]);
     has_corner || names().count() > states || rows[0].contains(char::is_alphabetic)
+}
+
+/// The text with blanks in place of a size that shares its line with the first row, as in some of
+/// the files of Rezmason's wireworld-player: `9 4  ##~@##`. `None` if it has no such size.
+pub fn without_size_in_first_row(text: &str) -> Option<String> {
+    let first = text.lines().next()?;
+    let size = first.trim_end_matches([' ', '#', '@', '~']);
+    let has_cells = !first[size.len()..].trim().is_empty() && first[size.len()..].starts_with(' ');
+    let is_size = has_cells && numbers_in(size)?.len() == 2;
+    (is_size && text.contains(['@', '~'])).then(|| " ".repeat(size.len()) + &text[size.len()..])
 }

@@ -2,15 +2,16 @@
 
 use hashbrown::HashSet;
 
+use super::heading::numbers_in;
 use super::line::Role;
 use super::outline::{MOST_SIZE_LINES, Outline, Rows};
 use super::spacing::{Field, Spacing};
-use crate::format::ReadError;
 use crate::format::draft::{Draft, coordinate};
 use crate::format::legend::Legend;
 use crate::format::lines::Lines;
 use crate::format::resemblance::words;
 use crate::format::symbols::{Symbol, Tally, whole_number};
+use crate::format::{ReadError, ReadWarning};
 use crate::{Cell, Point, Rule};
 
 /// An index, two coordinates and a state.
@@ -33,6 +34,8 @@ pub struct List {
     is_numbered: bool,
     is_y_first: bool,
     has_states: bool,
+    /// Whether the numbers simply follow one another, with nothing to mark the pairs.
+    is_flat: bool,
 }
 
 /// The first few fields of each record in `rows`.
@@ -67,7 +70,7 @@ fn headed_by(line: &str, rows: &[&str]) -> Option<List> {
     };
     let spacing = spacing_of(rows);
     let is_numbered = records(&rows[..1], spacing).first()?.len() == names.len() + 1;
-    Some(List { spacing, is_numbered, is_y_first, has_states: names.len() == 3 })
+    Some(List { spacing, is_numbered, is_y_first, has_states: names.len() == 3, is_flat: false })
 }
 
 /// Says whether the rows of `outline` are a list, and if so takes the headings off them.
@@ -83,16 +86,34 @@ pub fn survey(outline: &mut Outline<'_>, rule: &Rule, has_symbols: bool) -> Verd
         return Verdict::Grid;
     }
 
-    // Lines with one number, or a size above one, give the size or the count of cells.
-    let is_count = |row: &&str| row.trim().parse::<u64>().is_ok();
+    let mut list = List {
+        spacing: spacing_of(&rows),
+        is_numbered: false,
+        is_y_first: false,
+        has_states: false,
+        is_flat: false,
+    };
+    if is_flat_list(&rows, list.spacing, rule) && !has_symbols {
+        return Verdict::List(List { is_flat: true, ..list });
+    }
+
+    // Lines at the top that are no pairs, and any pair above them, give sizes and counts.
+    let is_last_pair = words(rows[rows.len() - 1]).count() == 2;
+    let is_count = |row: &&str| {
+        let fields = words(row).count();
+        numbers_in(row).is_some()
+            && !row.contains(['[', '('])
+            && (fields == 1 || fields > 2 && is_last_pair && *row == rows[0])
+    };
     let top = &rows[..MOST_SIZE_LINES.min(rows.len() - 1)];
-    let counts = top.iter().rposition(is_count).map_or(0, |last| last + 1);
+    let last_count = top.iter().rposition(is_count).filter(|_| list.spacing != Spacing::Bracketed);
+    let counts = last_count.map_or(0, |last| last + 1);
     let rows = &rows[counts..];
     let spacing = spacing_of(rows);
     let records = records(rows, spacing);
 
     // Most records must be two numbers, or most three. The others get an error at their place.
-    let mut list = List { spacing, is_numbered: false, is_y_first: false, has_states: false };
+    list.spacing = spacing;
     if let Some(triples) = numbers_of_most(&records, 3) {
         list.has_states = true;
         if !are_cells_with_states(&triples, rule) {
@@ -128,16 +149,41 @@ fn is_picture_of_ones(rows: &[&str]) -> bool {
     rows[1..].iter().all(is_of_ones) && !rows[1..].iter().all(is_pair)
 }
 
+/// Whether the rows are x, y, x, y and so on, all in one line as Golly's scripts have them, or each
+/// in a line of its own.
+fn is_flat_list(rows: &[&str], spacing: Spacing, rule: &Rule) -> bool {
+    let is_one_record = rows.len() == 1 && records(rows, spacing).len() == 1;
+    if !is_one_record && rows.iter().any(|row| words(row).nth(1).is_some()) {
+        return false;
+    }
+    let fields = rows.iter().flat_map(|row| spacing.cells(row)).take(MOST_RECORDS);
+    let Some(numbers) = fields.map(number).collect::<Option<Vec<i64>>>() else { return false };
+
+    // A row or a picture of digits would have only those of the states.
+    let is_no_state =
+        |digit: char| digit.to_digit(10).is_some_and(|digit| digit >= rule.states().into());
+    let digits: Tally =
+        rows.iter().flat_map(|row| row.matches(is_no_state)).filter_map(Symbol::of_field).collect();
+    let pairs: Vec<Vec<i64>> = numbers.chunks(2).map(Vec::from).collect();
+    numbers.len() >= 6
+        && numbers.len() % 2 == 0
+        && digits.symbols().len() > 1
+        && !has_repeats(&pairs)
+}
+
 fn has_empty_fields(rows: &[&str]) -> bool {
     rows.iter().any(|row| row.starts_with([',', ';']) || row.contains(",,") || row.contains(";;"))
 }
 
+fn number(field: &str) -> Option<i64> {
+    // `010` is three cells.
+    let is_padded = field.starts_with('0') && field[1..].starts_with(char::is_numeric);
+    whole_number(field).filter(|_| !is_padded)
+}
+
 /// The records that are so many numbers, if most are.
 fn numbers_of_most(records: &[Vec<&str>], columns: usize) -> Option<Vec<Vec<i64>>> {
-    // `010` is three cells.
-    let is_padded = |text: &str| text.starts_with("00") || text.starts_with("01");
-    let number = |text: &&str| whole_number(text).filter(|_| !is_padded(text));
-    let numbers = |record: &Vec<&str>| record.iter().map(number).collect();
+    let numbers = |record: &Vec<&str>| record.iter().copied().map(number).collect();
     let some: Vec<Vec<i64>> =
         records.iter().filter(|record| record.len() == columns).filter_map(numbers).collect();
     (2 * some.len() > records.len()).then_some(some)
@@ -236,8 +282,12 @@ impl List {
                             (Some(_), _) => cell.x = coordinate(source, text)?,
                         }
                         column += 1;
+                        if self.is_flat && column == self.columns() {
+                            sheet.paint(cell)?;
+                            column = 0;
+                        }
                     }
-                    Field::EndOfRow if column == 0 => {}
+                    Field::EndOfRow if column == 0 || self.is_flat => {}
                     Field::EndOfRow if column < self.columns() => {
                         return Err(source.expected(source.line(), form));
                     }
@@ -249,7 +299,9 @@ impl List {
             }
         }
         if column > 0 {
-            return Err(source.expected(source.line(), "a bracket to close the last cell"));
+            return Err(source.expected(source.line(), "the rest of the last cell"));
+        } else if self.is_flat {
+            draft.warn(ReadWarning::Paired);
         }
         draft.pattern.cells = sheet.finish(&Default::default())?;
         Ok(())

@@ -20,6 +20,7 @@ mod picture;
 mod shape;
 mod spacing;
 
+use self::heading::without_size_in_first_row;
 use self::line::Classifier;
 use self::list::Verdict;
 use self::outline::Outline;
@@ -31,6 +32,8 @@ use crate::{Neighbourhood, Rule};
 
 /// The format of `text` in either game, if it is a picture, a grid or a list.
 pub fn format_of(text: &str) -> Option<Format> {
+    let without_size = without_size_in_first_row(text);
+    let text = without_size.as_deref().unwrap_or(text);
     [Rule::life(), Rule::wireworld(Neighbourhood::Moore)].into_iter().find_map(|rule| {
         let mut outline = Outline::of(text, Classifier::new(&rule, None))?;
         match list::survey(&mut outline, &rule, false) {
@@ -42,6 +45,10 @@ pub fn format_of(text: &str) -> Option<Format> {
 
 /// Reads the whole file, and says what it was. `None`, with nothing read, if it is no pattern.
 pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Option<Format>, ReadError> {
+    if let Some(text) = without_size_in_first_row(source.preview()) {
+        source.replace_preview(text);
+    }
+
     // The rule comes first, because it says how many symbols there may be.
     for rule in source.preview().lines().take(64).filter_map(rule_in) {
         draft.name_rule(rule).expect("it has been parsed");

@@ -12,7 +12,7 @@ use crate::format::{ReadError, ReadWarning};
 /// So many lines are enough to judge a file by.
 const MOST_LINES: usize = 1 << 16;
 /// A size, or a size and some counts, take up at most so many lines.
-pub const MOST_SIZE_LINES: usize = 3;
+pub const MOST_SIZE_LINES: usize = 4;
 
 pub struct Outline<'a> {
     lines: Vec<&'a str>,
@@ -40,7 +40,7 @@ impl<'a> Outline<'a> {
         let is_lone_size = sizes == 1 && sure.len() == 1;
         let mut is_below_size = false;
         for line in &lines {
-            let is_sized = is_below_size && line.trim().len() > 2 && !classifier.has_words(line);
+            let is_sized = is_below_size && line.len() > 2 && !classifier.has_words(line);
             if is_marked(&line) && (is_sized || classifier.role(line) == Role::Row) {
                 classifier.learn(line);
             }

@@ -45,7 +45,9 @@ impl Spacing {
     pub fn has_brackets(rows: &[&str]) -> bool {
         let is_opened = without_code(rows[0]).trim_start().starts_with(OPENING);
         let has_separators = rows.iter().any(|row| row.trim().contains([',', ' ']));
-        is_opened && has_separators && rows.iter().any(|row| row.contains(CLOSING))
+        // A size in brackets may stand above rows that have none.
+        let is_alone = rows.len() > 1 && rows[0].contains(CLOSING) && !rows[1].contains(OPENING);
+        is_opened && has_separators && !is_alone && rows.iter().any(|row| row.contains(CLOSING))
     }
 
     /// The spacing under which `rows` make sense. No `given` symbol is taken for a separator.
