@@ -25,15 +25,21 @@ pub struct ParseError {
     /// What.
     pub problem: Problem,
     pub(crate) advice: Option<Box<str>>,
+    pub(crate) others: Option<Box<OtherErrors>>,
+}
+
+/// The errors of a file after its first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct OtherErrors {
     /// In the order of the file. They have no others of their own.
-    pub(crate) others: Box<[Self]>,
-    pub(crate) is_cut_short: bool,
+    pub errors: Vec<ParseError>,
+    pub is_cut_short: bool,
 }
 
 impl ParseError {
     pub(crate) fn new(place: Place, problem: Problem) -> Self {
         let place = Box::new(place);
-        Self { place, problem, advice: None, others: Box::default(), is_cut_short: false }
+        Self { place, problem, advice: None, others: None }
     }
 
     pub(crate) fn with_advice(self, advice: Option<String>) -> Self {
@@ -47,12 +53,12 @@ impl ParseError {
 
     /// This error and the file's others, in the order of their lines: 20 at most.
     pub fn all(&self) -> impl Iterator<Item = &Self> {
-        std::iter::once(self).chain(&self.others)
+        std::iter::once(self).chain(self.others.iter().flat_map(|others| &others.errors))
     }
 
     /// Whether the file has more errors than [`all`](Self::all) gives.
     pub fn is_cut_short(&self) -> bool {
-        self.is_cut_short
+        self.others.as_ref().is_some_and(|others| others.is_cut_short)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Gathering all the errors of a file, so that they are reported together.
 
+use crate::error::OtherErrors;
 use crate::{ParseError, Problem};
 
 /// More would scroll the first off the screen.
@@ -62,6 +63,8 @@ impl Faults {
         self.errors.sort_by_key(|error| (error.place.line, error.place.column));
         self.errors.truncate(MOST_ERRORS);
         let first = self.errors.remove(0);
-        ParseError { others: self.errors.into(), is_cut_short, ..first }
+        let others = OtherErrors { errors: self.errors, is_cut_short };
+        let others = (!others.errors.is_empty()).then(|| Box::new(others));
+        ParseError { others, ..first }
     }
 }

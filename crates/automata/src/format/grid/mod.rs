@@ -56,18 +56,7 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Option<Form
     let rule = draft.rule();
     let given = draft.options.symbols.as_ref();
     let Some(mut outline) = Outline::of(source.preview(), Classifier::new(&rule, given)) else {
-        // In plaintext, a file of nothing but comments is an empty pattern.
-        let is_plaintext = source.preview().trim_start().starts_with('!')
-            && source
-                .preview()
-                .lines()
-                .all(|line| line.trim().is_empty() || line.trim().starts_with(['!', '#']));
-        while is_plaintext && source.advance()? {
-            if !source.line().is_empty() {
-                draft.marked_comment(source.line(), source);
-            }
-        }
-        return Ok(is_plaintext.then_some(Format::Plaintext));
+        return read_comments_alone(source, draft);
     };
 
     let refusal = match list::survey(&mut outline, &rule, given.is_some()) {
@@ -93,6 +82,28 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Option<Form
     let first_row = outline.first_row_number();
     while source.number() < first_row && source.advance()? {}
     Err(source.error(source.line(), refusal))
+}
+
+/// In plaintext, a file of nothing but comments is an empty pattern.
+fn read_comments_alone(
+    source: &mut Lines<'_>,
+    draft: &mut Draft<'_>,
+) -> Result<Option<Format>, ReadError> {
+    let is_comment = |line: &str| line.starts_with(['!', '#']);
+    let mut lines = source.preview().lines().map(str::trim).filter(|line| !line.is_empty());
+    if !(lines.next().is_some_and(|first| first.starts_with('!')) && lines.all(is_comment)) {
+        return Ok(None);
+    }
+    while source.advance()? {
+        match source.line() {
+            "" => {}
+            line if is_comment(line) => draft.marked_comment(line, source),
+            line => {
+                return Err(source.error(line, Problem::Limit("2 MiB of comments above a picture")));
+            }
+        }
+    }
+    Ok(Some(Format::Plaintext))
 }
 
 /// The rule that a line such as `#R 23/36` or `Rule: HighLife` names.

@@ -26,7 +26,9 @@ pub struct Outline<'a> {
 impl<'a> Outline<'a> {
     /// `None` if `text` has no rows, or is mostly something else.
     pub fn of(text: &'a str, mut classifier: Classifier) -> Option<Self> {
-        let lines: Vec<&str> = text.lines().take(MOST_LINES).collect();
+        let is_remark = |line: &&str| line.trim().is_empty() || line.starts_with('!');
+        let remarks = text.lines().take_while(is_remark).count();
+        let lines: Vec<&str> = text.lines().take(remarks + MOST_LINES).collect();
 
         // The lines that are surely rows teach the symbols, but for what may be a size at the top.
         let is_marked = |line: &&&str| line.trim_start().starts_with(['#', '!']);
@@ -118,7 +120,9 @@ impl<'a> Outline<'a> {
     /// Whether the rows are only the odd lines of a circuit, a program or an essay.
     fn is_something_else(&self) -> bool {
         let prose = || self.lines_in(Role::Prose);
-        let statements = prose().filter(|line| resembles_statement(line)).count();
+        // A title may look like a statement: `Size: 6, 3`.
+        let titles = usize::from(self.lines_in(Role::Prose).next() == self.lines.first().copied());
+        let statements = prose().skip(titles).filter(|line| resembles_statement(line)).count();
         let rows = self.lines_in(Role::Row).count();
         statements >= rows.min(3) || prose().count() > 12 + 2 * rows
     }
