@@ -115,3 +115,14 @@ fn a_saved_picture_runs_on_as_if_it_were_the_pattern() {
         assert_eq!(later("a.png"), later("a.rle"));
     }
 }
+
+#[test]
+fn a_grid_is_never_replaced_by_a_table_of_counts() {
+    let (sandbox, grid) = (Sandbox::new(), "0,1,0\n0,0,1\n1,1,1\n");
+    sandbox.write("board.csv", grid);
+    for command in ["life run board.csv -o board.csv", "life convert board.csv ./board.csv"] {
+        assert_says(&sandbox.run(command, "", 1), &["is the input"]);
+    }
+    assert_eq!(sandbox.read("board.csv"), grid);
+    assert_says(&sandbox.run("life convert board.csv other.csv", "", 0), &["not the cells"]);
+}

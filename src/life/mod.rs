@@ -11,8 +11,8 @@ use plansza_automata::{
 };
 
 use crate::simulation::{
-    EngineFlags, Outputs, PictureFlags, ReadingFlags, RunFlags, Size, unopened, unreadable,
-    warn_of_oddities,
+    EngineFlags, Outputs, PictureFlags, ReadingFlags, RunFlags, Size, check_input_is_kept,
+    unopened, unreadable, warn_of_oddities,
 };
 use crate::terminal::say;
 use crate::watch;
@@ -142,6 +142,7 @@ impl LifeCommand {
     pub fn run(self) -> Result<ExitCode> {
         match self {
             Self::Run { source, flags } => {
+                check_input_is_kept(&source.input, &flags.output)?;
                 return flags.run(source.load(flags.torus, flags.engine.limits())?, None);
             }
             Self::Watch { source, flags } => {
@@ -155,7 +156,9 @@ impl LifeCommand {
                 Outputs::new(&output, &picture, None)?.save_alone(&soup.pattern()?)?;
             }
             Self::Convert { source, output, picture } => {
-                Outputs::new(&[output], &picture, None)?
+                let output = [output];
+                check_input_is_kept(&source.input, &output)?;
+                Outputs::new(&output, &picture, None)?
                     .save_alone(&source.load(None, Budget::default())?)?;
             }
             Self::Identify { source, flags, engine } => {

@@ -5,7 +5,9 @@ use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use plansza_automata::{OpenError, Place, Problem, ReadError, ReadWarning, Symbols, Topology};
+use plansza_automata::{
+    FitError, OpenError, Place, Problem, ReadError, ReadWarning, Symbols, Topology,
+};
 use plansza_circuits::is_statement;
 
 use crate::terminal::{Located, warn};
@@ -66,6 +68,11 @@ pub fn unreadable(name: &str, error: ReadError) -> anyhow::Error {
     let advice = match error {
         ReadError::At { place, problem } => return located(name.to_owned(), place, problem),
         ReadError::InArchive { entry, place, problem, .. } => {
+            if problem == Problem::NotAPattern && is_statement(&place.excerpt) {
+                return anyhow!(
+                    "{entry} in {name} is a circuit file; unpack it for `plansza wire`"
+                );
+            }
             return located(format!("{name}/{entry}"), *place, problem);
         }
         ReadError::Symbols(ref unsettled) => {
@@ -77,6 +84,7 @@ pub fn unreadable(name: &str, error: ReadError) -> anyhow::Error {
         ReadError::SeveralPatterns(ref names) => {
             format!("\nChoose with `--entry`, as in `--entry {}`", quoted(&names[0]))
         }
+        ReadError::Fit(FitError::State { .. }) => "; `--rule` names another".to_owned(),
         _ => String::new(),
     };
     anyhow!("cannot read {name}: {error}{advice}")
@@ -86,9 +94,12 @@ pub fn warn_of_oddities(name: &str, oddities: &[ReadWarning]) {
     for oddity in oddities {
         let advice = match oddity {
             ReadWarning::Torus { .. } => "; `--plane` reads them so",
-            ReadWarning::Scale { .. } => "; `--cell-pixels` gives another size",
+            ReadWarning::Scale { .. } | ReadWarning::Enlarged => {
+                "; `--cell-pixels` gives another size"
+            }
+            ReadWarning::RuleInComment(_) => "; `--rule` sets it",
             ReadWarning::LightOnDark => "; `--symbols wk` has the dark ones alive",
-            ReadWarning::SpacedOut => "; `--symbols` with a blank first makes them dead cells",
+            ReadWarning::SpacedOut => "; with `--symbols`, each column is a cell",
             _ => "",
         };
         warn(format_args!("{name}: {oddity}{advice}"));

@@ -6,5 +6,5 @@ mod plot;
 mod run;
 
 pub use input::{ReadingFlags, Size, parse_small_count, unopened, unreadable, warn_of_oddities};
-pub use output::{CircuitOutput, Outputs, PictureFlags};
+pub use output::{CircuitOutput, Outputs, PictureFlags, check_input_is_kept};
 pub use run::{EngineFlags, RunFlags};

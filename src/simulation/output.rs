@@ -74,6 +74,25 @@ impl<'a> Destination<'a> {
     }
 }
 
+fn is_table(output: Output) -> bool {
+    output == Output::Csv
+}
+
+/// Fails if a table of counts would take the place of the grid that `input` holds.
+pub fn check_input_is_kept(input: &Path, outputs: &[PathBuf]) -> Result<()> {
+    let is_input = |path: &Path| {
+        files::info(input).is_some() && files::real_path(path) == files::real_path(input)
+    };
+    match outputs.iter().find(|path| Output::of_path(path).is_some_and(is_table) && is_input(path))
+    {
+        Some(path) => bail!(
+            "{} is the input, and a .csv output holds only counts; choose another name",
+            path.display()
+        ),
+        None => Ok(()),
+    }
+}
+
 /// The files to write, checked before any work is done.
 pub struct Outputs<'a> {
     destinations: Vec<Destination<'a>>,
@@ -90,9 +109,12 @@ impl<'a> Outputs<'a> {
     ) -> Result<Self> {
         let destinations = paths.iter().map(|path| Destination::new(path, circuit.is_some()));
         let mut destinations = destinations.collect::<Result<Vec<_>>>()?;
-        // Pictures are slow, and an animation runs the pattern again. So they come last, in case
-        // a kill follows the request to stop.
-        destinations.sort_by_key(|one| (one.is(Output::is_picture), one.is(Output::is_animation)));
+        // Pictures are slow, an animation runs the pattern again, and a pipe may wait for its reader.
+        // So they come last, in case a kill follows the request to stop.
+        destinations.sort_by_key(|one| {
+            let is_stream = one.path.is_some_and(files::is_stream);
+            (is_stream, one.is(Output::is_picture), one.is(Output::is_animation))
+        });
         let mut picture = PictureOptions::default();
         picture.size = flags.picture_size;
         let circuit = circuit.and_then(|output| output.circuit.as_ref());
@@ -125,6 +147,12 @@ impl<'a> Outputs<'a> {
     pub fn save_alone(&self, pattern: &Pattern) -> Result<()> {
         let mut failures = Failures::default();
         for &destination in &self.destinations {
+            if let Some(path) = destination.path.filter(|_| destination.is(is_table)) {
+                warn(format_args!(
+                    "{}: a .csv file holds counts, and not the cells",
+                    path.display()
+                ));
+            }
             let save = |budget| self.save(destination, pattern, &self.options(budget));
             failures.note(supervise(&Budget::default(), save));
         }

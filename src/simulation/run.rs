@@ -61,7 +61,7 @@ pub struct RunFlags {
     /// Save the last generation, a .png of it, a .gif of the run, or its population as .csv or
     /// .svg; may be repeated
     #[arg(short, long, value_name = "FILE")]
-    output: Vec<PathBuf>,
+    pub output: Vec<PathBuf>,
     /// Print the board as text, and nothing else
     #[arg(long, conflicts_with_all = ["json", "plot"])]
     print: bool,

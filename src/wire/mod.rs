@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use plansza_circuits::{Budget, EXAMPLES, Example};
 
 use self::source::{BenchSource, CircuitSource, Runnable};
-use crate::simulation::{Outputs, PictureFlags, RunFlags};
+use crate::simulation::{Outputs, PictureFlags, RunFlags, check_input_is_kept};
 use crate::terminal::{BudgetFlags, say};
 use crate::watch;
 
@@ -101,6 +101,7 @@ impl WireCommand {
     pub fn run(self) -> Result<ExitCode> {
         match self {
             Self::Run { source, flags } => {
+                check_input_is_kept(&source.input, &flags.output)?;
                 let Runnable { pattern, output } =
                     Runnable::from(source.load(flags.torus, &flags.engine.limits())?);
                 return flags.run(pattern, Some(&output));
@@ -110,9 +111,11 @@ impl WireCommand {
                 return flags.run(content.into());
             }
             Self::Convert { source, output: path, picture } => {
+                let paths = [path];
+                check_input_is_kept(&source.input, &paths)?;
                 let Runnable { pattern, output } =
                     Runnable::from(source.load(None, &Budget::default())?);
-                Outputs::new(&[path], &picture, Some(&output))?.save_alone(&pattern)?;
+                Outputs::new(&paths, &picture, Some(&output))?.save_alone(&pattern)?;
             }
             Self::Parts { name: None } => parts::list()?,
             Self::Parts { name: Some(name) } => parts::show(&name)?,

@@ -23,7 +23,7 @@ enum NeighbourhoodFlag {
 #[derive(clap::Args)]
 pub struct CircuitSource {
     /// A circuit or pattern file, `-`, a built-in circuit's name, or the text of either
-    input: PathBuf,
+    pub input: PathBuf,
     /// The cells that count as neighbours, whatever the file says
     #[arg(long, alias = "neighborhood", ignore_case = true)]
     neighbourhood: Option<NeighbourhoodFlag>,

@@ -69,7 +69,7 @@ fn our_images_that_have_no_caption_give_their_cells() {
         (at_origin(&released.pattern), released.warnings),
         (at_origin(&text("bo$2bo$3o!")), vec![])
     );
-    assert_eq!(open(&own_gif(&text("3o!"), 99, 2)).unwrap().warnings, [ReadWarning::FirstFrame]);
+    assert_eq!(open(&own_gif(&text("3o!"), 99, 1)).unwrap().warnings, [ReadWarning::FirstFrame]);
 }
 
 #[test]
@@ -141,6 +141,34 @@ fn a_black_and_white_image_gives_its_cells() {
     assert_eq!((doubled.pattern.cells().population(), doubled.warnings), (20u32.into(), vec![]));
     options.symbols = Some(".O".parse().unwrap());
     assert!(matches!(read(&on_black[..], &options), Err(ReadError::NotColours)));
+}
+
+#[test]
+fn an_enlarged_image_with_a_border_gives_its_cells_or_a_warning() {
+    let rows_of = |pixel: &dyn Fn(usize, usize) -> bool, side: usize| -> Vec<String> {
+        (0..side)
+            .map(|y| (0..side).map(|x| if pixel(x, y) { 'k' } else { 'w' }).collect())
+            .collect()
+    };
+    let opened = |rows: Vec<String>| {
+        let rows: Vec<&str> = rows.iter().map(String::as_str).collect();
+        open(&foreign_png(&rows, 1, 0, png::ColorType::Grayscale)).unwrap()
+    };
+    let glider = text("x = 5, y = 5\n$2bo$3bo$b3o!");
+    let is_alive = |x: usize, y: usize| glider.cells().state(x, y) == 1;
+    let with_margin = opened(rows_of(&|x, y| is_alive((x + 7) / 10, (y + 7) / 10), 56));
+    let with_frame = opened(rows_of(
+        &|x, y| x % 51 == 0 || y % 51 == 0 || is_alive((x - 1) / 10, (y - 1) / 10),
+        52,
+    ));
+    for loaded in [with_margin, with_frame] {
+        assert_eq!(at_origin(&loaded.pattern), at_origin(&glider));
+    }
+    let uneven = opened(rows_of(&|x, y| is_alive(x * 5 / 63, y * 5 / 63), 63));
+    assert_eq!(uneven.warnings, [ReadWarning::Enlarged]);
+    let soup = Soup::new(64, 64).pattern().unwrap();
+    let as_it_is = opened(rows_of(&|x, y| soup.cells().state(x, y) == 1, 64));
+    assert_eq!((as_it_is.pattern.cells(), as_it_is.warnings), (soup.cells(), vec![]));
 }
 
 #[test]
@@ -257,7 +285,7 @@ fn a_bad_archive_is_refused_with_its_cause() {
     let mut crowded = Vec::new();
     let mut archive = rawzip::ZipArchiveWriter::new(&mut crowded);
     for name in names {
-        archive.new_dir(&format!("{name}/")).create().unwrap();
+        archive.new_dir(format!("{name}/")).create().unwrap();
     }
     archive.finish().unwrap();
     for (bytes, cause) in [

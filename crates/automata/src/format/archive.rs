@@ -16,7 +16,8 @@ const MOST_ENTRIES: u64 = 1 << 16;
 /// So much of an entry tells whether it is a pattern, if its name does not.
 const PREVIEW_BYTES: u64 = 4096;
 
-const PATTERNS: [&str; 6] = ["rle", "mc", "cells", "lif", "life", "mcl"];
+/// A circuit file is not opened here, but is too likely to be what the user wants to be passed over.
+const PATTERNS: [&str; 7] = ["rle", "mc", "cells", "lif", "life", "mcl", "wire"];
 const IMAGES: [&str; 2] = ["png", "gif"];
 const SCRIPTS: [&str; 3] = ["lua", "py", "pl"];
 /// What else comes with Golly's patterns: rules, pages and other archives.

@@ -181,7 +181,14 @@ impl<'a> Draft<'a> {
     /// The mark that makes it a comment may be a cell too, or have strayed before some.
     fn untagged_comment(&mut self, line: &str, source: &Lines<'_>) {
         let text = &line[1..];
-        let is_row = self.has_rows && line.len() > 1 && resembles_row(line);
+        let is_ruler = ["----", "====", "!!!!"].iter().any(|ruler| {
+            text.contains(ruler)
+                && text
+                    .trim_matches(['#', ' '])
+                    .trim_matches(|mark| ruler.contains(mark))
+                    .is_empty()
+        });
+        let is_row = self.has_rows && line.len() > 1 && resembles_row(line) && !is_ruler;
         if is_row || !text.starts_with(char::is_whitespace) && is_run_word(tagged(text).0) {
             self.warn(ReadWarning::SkippedCells { line: source.number() });
         }

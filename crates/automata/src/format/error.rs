@@ -241,9 +241,24 @@ pub enum ReadWarning {
         /// Whether it was read as a row.
         is_row: bool,
     },
-    /// Every other column of a picture is blank.
-    #[error("every other column is blank, and was read as the space between cells")]
+    /// Every other column of a picture is blank, or repeats a block character.
+    #[error("every other column seems to be there for its looks, and was left out")]
     SpacedOut,
+    /// The first pair of a list could be a cell, but is more likely a size or the columns' numbers.
+    #[error("line {line} was taken for a heading, such as the board's size, and not for a cell")]
+    #[non_exhaustive]
+    Heading {
+        /// Its number.
+        line: usize,
+    },
+    /// A comment of a plaintext file names this rule, which the format has no place for.
+    #[error("a comment names the rule {0}, but comments are not obeyed")]
+    RuleInComment(String),
+    /// An image looks enlarged, but not by a whole number.
+    #[error(
+        "the image looks enlarged, but has no even size of cell, so each pixel was read as one"
+    )]
+    Enlarged,
     /// The numbers of a list have nothing to mark their pairs.
     #[error("its numbers were read in pairs, as the x and y of each cell")]
     Paired,
@@ -261,7 +276,7 @@ pub enum ReadWarning {
     #[error("the image has more than two colours, which were sorted into dark and light")]
     Colours,
     /// An image is an animation.
-    #[error("only the first frame of the animation was read")]
+    #[error("only the first frame of the animation was read, and it gives no rule or board")]
     FirstFrame,
 }
 

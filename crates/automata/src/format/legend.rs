@@ -153,9 +153,12 @@ pub fn unsettled(seen: &Tally, rule: Rule, spares: &str) -> UnsettledSymbols {
     }
 
     // The background is what usually is, or else the commonest.
-    order.sort_by_key(|symbol| {
-        DEAD.chars().position(|dead| *symbol == Symbol::Character(dead)).unwrap_or(usize::MAX)
-    });
+    let usual = |symbol: &Symbol| {
+        let is_negative = symbol.number().is_some_and(|number| number < 0);
+        let mut usual = DEAD.chars().chain("FfDd⬜".chars().filter(|_| !rule.is_wireworld()));
+        usual.position(|dead| *symbol == Symbol::Character(dead)).or(is_negative.then_some(0))
+    };
+    order.sort_by_key(|symbol| usual(symbol).unwrap_or(usize::MAX));
 
     // Of a circuit's cells, most are conductors.
     if rule.is_wireworld() {

@@ -129,6 +129,12 @@ impl<'a> Lines<'a> {
         &self.text[self.line.clone()]
     }
 
+    /// Leaves only the first `bytes` of the whole current line, which must be more than blanks.
+    pub fn shorten_line(&mut self, bytes: usize) {
+        self.line.end = self.line.start + bytes;
+        self.trimmed.end = self.line.start + self.whole_line().trim_end().len();
+    }
+
     /// The number of the current line, from 1.
     pub fn number(&self) -> usize {
         self.number

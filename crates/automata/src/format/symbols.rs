@@ -38,7 +38,8 @@ impl Symbol {
             return Some(Self::of_character(only));
         }
         let is_truth_value = |word: &&str| word.eq_ignore_ascii_case(field);
-        let truth = ["false", "true"].iter().position(is_truth_value);
+        let truth = ["false", "true", "dead", "alive"].iter().position(is_truth_value);
+        let truth = truth.map(|index| index % 2);
         truth.map(|truth| truth as i64).or_else(|| whole_number(field)).map(Self::of_number)
     }
 

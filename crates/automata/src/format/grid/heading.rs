@@ -103,7 +103,8 @@ pub fn size_lines(rows: &[&str], most: usize, spacing_of: impl Fn(&[&str]) -> Sp
             |line: &&str| numbers_in(line).is_some_and(|all| all.iter().all(|&number| number > 1));
         let is_pair = |line: &&str| numbers_in(line).is_some_and(|all| all.len() == 2);
         let is_unlike_rows = |line: &&str| match spacing {
-            Spacing::Characters => has_new_digit(line) && (is_pair(line) || has_other_width(line)),
+            Spacing::Characters if has_new_digit(line) => is_pair(line) || has_other_width(line),
+            Spacing::Characters => is_pair(line) && !body.iter().any(|row| row.contains(' ')),
             _ => has_other_width(line) && (is_pair(line) || has_new_digit(line)),
         };
         has_no_digits || heading.iter().all(|line| is_large(line) && is_unlike_rows(line))

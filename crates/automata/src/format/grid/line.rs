@@ -1,10 +1,10 @@
 //! Whether one line is a row of cells or words about them.
 
-use super::spacing::without_code;
+use super::margin::without_code;
 use crate::Rule;
 use crate::format::convention::PLAINTEXT_ALIVE;
 use crate::format::resemblance::{SEPARATORS, words};
-use crate::format::symbols::{Symbol, Symbols};
+use crate::format::symbols::{Symbol, Symbols, whole_number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -15,6 +15,8 @@ pub enum Role {
     Prose,
     /// A size, or the names of the columns.
     Heading,
+    /// The same, though it could be a cell of a list.
+    LikelyHeading,
     Row,
 }
 
@@ -27,6 +29,21 @@ pub struct Classifier {
     is_given: bool,
     /// The characters in the longest row so far.
     widest: usize,
+    /// The most characters other than blanks in a row.
+    fullest: usize,
+    /// The fields of the last row, if it is a table's.
+    columns: usize,
+}
+
+/// Whether a line is a rule such as `B36/S23`, and nothing else.
+pub fn is_bare_rule(line: &str) -> bool {
+    line.starts_with(['B', 'b'])
+        && (line.contains("/S") || line.contains("/s"))
+        && !line.contains(' ')
+}
+
+fn table_fields(line: &str) -> impl Iterator<Item = &str> {
+    line.split([',', ';', '\t']).map(str::trim)
 }
 
 impl Classifier {
@@ -35,16 +52,30 @@ impl Classifier {
 
     pub fn new(rule: &Rule, given: Option<&Symbols>) -> Self {
         let alphabet = given.map(|given| given.to_string().chars().collect()).unwrap_or_default();
-        Self { states: rule.states().into(), alphabet, is_given: given.is_some(), widest: 0 }
+        Self {
+            states: rule.states().into(),
+            alphabet,
+            is_given: given.is_some(),
+            widest: 0,
+            fullest: 0,
+            columns: 0,
+        }
     }
 
     pub fn learn(&mut self, row: &str) {
         self.widest = self.widest.max(row.trim().chars().count());
+        self.fullest =
+            self.fullest.max(row.chars().filter(|letter| !letter.is_whitespace()).count());
+        self.columns = table_fields(row).count();
         if !self.is_given {
             let strangers = self.strangers(row);
             let room = Self::LARGEST_ALPHABET.saturating_sub(self.alphabet.len());
             self.alphabet.extend(strangers.into_iter().take(room));
         }
+    }
+
+    pub fn has_learned(&self) -> bool {
+        self.widest > 0
     }
 
     /// The first few different characters of `line` that no row has had.
@@ -67,12 +98,43 @@ impl Classifier {
         let strangers = self.strangers(line);
         match line.chars().next() {
             None => Role::Blank,
+            // A spreadsheet's empty row is no row of a grid that spells out its zeros.
+            Some(',' | ';') if self.has_numbers() && table_fields(line).all(str::is_empty) => {
+                Role::Blank
+            }
             Some(_) if strangers.is_empty() => Role::Row,
             Some('#') if self.is_row_of_hashes(line, &strangers) => Role::Row,
             Some('#' | '!') => Role::Comment,
             Some(_) if self.has_words(line) => Role::Prose,
             Some(_) => Role::Row,
         }
+    }
+
+    /// Whether the rows have two digits or more, so that none is just the mark of a live cell.
+    fn has_numbers(&self) -> bool {
+        self.alphabet.iter().filter(|letter| letter.is_ascii_digit()).count() > 1
+    }
+
+    /// Whether a line that is no row has most of one in it, like `Board: .O.` or `0,1,#N/A`.
+    pub fn holds_a_row(&self, line: &str) -> bool {
+        /// So many symbols in a row are no accident.
+        const ENOUGH: usize = 6;
+        let is_stranger =
+            |letter: char| !letter.is_whitespace() && !self.alphabet.contains(&letter);
+        let symbols =
+            |stretch: &str| stretch.chars().filter(|letter| !letter.is_whitespace()).count();
+        let is_long = |stretch: &str| {
+            let is_ruler = stretch.trim_matches([' ', '-', '_', '.', ',', ';']).is_empty();
+            // Letters that are symbols also turn up inside words.
+            let is_in_words = stretch.chars().all(|letter| letter.is_alphabetic() || letter == ' ')
+                && !words(line).any(|word| word == stretch.trim());
+            symbols(stretch) >= self.fullest.clamp(3, ENOUGH) && !is_ruler && !is_in_words
+        };
+        let numbers = table_fields(line).filter_map(whole_number).count();
+        let is_record = self.columns > 1
+            && table_fields(line).count() == self.columns
+            && 2 * numbers >= self.columns;
+        is_record || line.split(is_stranger).any(is_long)
     }
 
     /// Whether a line that starts with `#` is cells, though it has some `strangers`.
@@ -95,12 +157,11 @@ impl Classifier {
 
         // `#` would be a new symbol, so there must be a state left for it.
         let symbols = || self.alphabet.iter().filter(|&&letter| !SEPARATORS.contains(letter));
-        let is_of_numbers = symbols().filter(|letter| letter.is_ascii_digit()).count() > 1;
         let is_all_alive =
             self.widest > 0 && symbols().all(|&letter| PLAINTEXT_ALIVE.contains(letter));
         let new_symbols = strangers.iter().filter(|&&letter| !SEPARATORS.contains(letter));
         symbols().count() + new_symbols.count() <= self.states
-            && !(self.is_given || is_of_numbers)
+            && !(self.is_given || self.has_numbers())
             && (!is_all_alive || line.chars().count() == self.widest)
     }
 
@@ -115,7 +176,8 @@ impl Classifier {
         let is_labelled =
             !letters.is_empty() && line.contains([':', '=']) && line.contains(char::is_numeric);
         if letters.len() < 3 {
-            return is_labelled;
+            // `P1` heads a portable bitmap, which is a size and a grid.
+            return is_labelled || is_bare_rule(line) || line == "P1";
         }
 
         // Three letters make a word, unless they are cells. Those repeat, or stand apart.

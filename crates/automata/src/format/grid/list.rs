@@ -5,6 +5,7 @@ use hashbrown::HashSet;
 use super::heading::numbers_in;
 use super::line::Role;
 use super::outline::{MOST_SIZE_LINES, Outline, Rows};
+use super::separators;
 use super::spacing::{Field, Spacing};
 use crate::format::draft::{Draft, coordinate};
 use crate::format::legend::Legend;
@@ -53,22 +54,19 @@ fn records<'a>(rows: &[&'a str], spacing: Spacing) -> Vec<Vec<&'a str>> {
     records
 }
 
-fn spacing_of(rows: &[&str]) -> Spacing {
-    if Spacing::has_brackets(rows) { Spacing::Bracketed } else { Spacing::Words }
-}
-
 /// The list that a line such as `x,y` or `# row col state` heads, and that has these `rows`.
 fn headed_by(line: &str, rows: &[&str]) -> Option<List> {
     let names: Vec<String> =
-        words(line.trim_start_matches(['#', '!'])).take(4).map(str::to_lowercase).collect();
-    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        words(line.trim_start_matches(['#', '!'])).take(5).map(str::to_lowercase).collect();
+    let is_index = |name: &&str| ["id", "index", "cell", "n", "no"].contains(name);
+    let names: Vec<&str> = names.iter().map(String::as_str).skip_while(is_index).collect();
     let is_y_first = match names[..] {
         _ if names.len() > 3 || rows.is_empty() => return None,
         ["x", "y", ..] | ["col" | "column", "row", ..] => false,
         ["y", "x", ..] | ["row", "col" | "column", ..] | ["r", "c", ..] | ["i", "j", ..] => true,
         _ => return None,
     };
-    let spacing = spacing_of(rows);
+    let spacing = separators::of_list(rows);
     let is_numbered = records(&rows[..1], spacing).first()?.len() == names.len() + 1;
     Some(List { spacing, is_numbered, is_y_first, has_states: names.len() == 3, is_flat: false })
 }
@@ -87,7 +85,7 @@ pub fn survey(outline: &mut Outline<'_>, rule: &Rule, has_symbols: bool) -> Verd
     }
 
     let mut list = List {
-        spacing: spacing_of(&rows),
+        spacing: separators::of_list(&rows),
         is_numbered: false,
         is_y_first: false,
         has_states: false,
@@ -109,7 +107,7 @@ pub fn survey(outline: &mut Outline<'_>, rule: &Rule, has_symbols: bool) -> Verd
     let last_count = top.iter().rposition(is_count).filter(|_| list.spacing != Spacing::Bracketed);
     let counts = last_count.map_or(0, |last| last + 1);
     let rows = &rows[counts..];
-    let spacing = spacing_of(rows);
+    let spacing = separators::of_list(rows);
     let records = records(rows, spacing);
 
     // Most records must be two numbers, or most three. The others get an error at their place.
@@ -133,11 +131,11 @@ pub fn survey(outline: &mut Outline<'_>, rule: &Rule, has_symbols: bool) -> Verd
     }
 
     outline.recast(counts, Role::Heading);
-    let is_on_own_line = words(rows[0]).count() == 2 && spacing_of(&rows[..1]) == Spacing::Words;
-    if counts == 0 && is_on_own_line && rows.len() > 1 && starts_with_size(&records) {
-        // As prose it gets a warning, since it could be a cell after all.
-        outline.recast(1, Role::Prose);
-        list.spacing = spacing_of(&rows[1..]);
+    let is_on_own_line =
+        words(rows[0]).count() == 2 && separators::of_list(&rows[..1]) == Spacing::Words;
+    if counts == 0 && is_on_own_line && rows.len() > 1 && starts_with_heading(&records) {
+        outline.recast(1, Role::LikelyHeading);
+        list.spacing = separators::of_list(&rows[1..]);
     }
     Verdict::List(list)
 }
@@ -172,7 +170,9 @@ fn is_flat_list(rows: &[&str], spacing: Spacing, rule: &Rule) -> bool {
 }
 
 fn has_empty_fields(rows: &[&str]) -> bool {
-    rows.iter().any(|row| row.starts_with([',', ';']) || row.contains(",,") || row.contains(";;"))
+    let marks = [",,", ";;", "''", "' '", "\"\"", "\" \""];
+    rows.iter()
+        .any(|row| row.starts_with([',', ';']) || marks.iter().any(|mark| row.contains(mark)))
 }
 
 fn number(field: &str) -> Option<i64> {
@@ -214,17 +214,23 @@ fn as_grid<'a>(pairs: &'a [Vec<i64>], rule: &Rule) -> Option<&'a [Vec<i64>]> {
     rows.iter().all(|row| are_states(row, rule)).then_some(rows)
 }
 
-/// Whether the first record is a board that holds all the others, and is not next to any of them.
-fn starts_with_size(records: &[Vec<&str>]) -> bool {
+/// Whether the first record is more likely the size of a board that holds all the others, or the
+/// `0,1` with which pandas numbers two columns, than a cell.
+fn starts_with_heading(records: &[Vec<&str>]) -> bool {
     let place = |record: &Vec<&str>| {
         Some(Point::new(whole_number(record[0])?, whole_number(record.get(1)?)?))
     };
-    let Some(size) = place(&records[0]) else { return false };
-    let is_well_inside = |cell: Point| {
-        let is_inside = (0..size.x).contains(&cell.x) && (0..size.y).contains(&cell.y);
-        is_inside && (size.x - cell.x).max(size.y - cell.y) > 2
+    let Some(first) = place(&records[0]).filter(|_| records.len() > 3) else { return false };
+    let others = || records[1..].iter().filter_map(place);
+    let is_alone = others().all(|cell| cell.x.abs_diff(first.x).max(cell.y.abs_diff(first.y)) > 1);
+
+    // Either side may come first, and the cells may be counted from 0 or from 1.
+    let holds_all = |least: i64| {
+        let holds = |length: i64, at: i64| at >= least && at - least < length;
+        others().all(|cell| holds(first.x, cell.x) && holds(first.y, cell.y))
+            || others().all(|cell| holds(first.y, cell.x) && holds(first.x, cell.y))
     };
-    records.len() > 3 && records[1..].iter().filter_map(place).all(is_well_inside)
+    holds_all(0) || is_alone && (holds_all(1) || first == Point::new(0, 1))
 }
 
 impl List {

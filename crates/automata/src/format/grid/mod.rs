@@ -9,25 +9,27 @@
 //!
 //! The start of the file is surveyed first: which lines are rows ([`outline`]), whether they list
 //! coordinates ([`list`]), and else what heads them ([`heading`]) and what separates their cells
-//! ([`spacing`]). Then the whole file is read once, line by line. Each line is a row, a heading
+//! ([`separators`]). Then the whole file is read once, line by line. Each line is a row, a heading
 //! or a comment, and a comment that could be cells gets a warning.
 
 mod heading;
 mod line;
 mod list;
+mod margin;
 mod outline;
 mod picture;
+mod separators;
 mod shape;
 mod spacing;
 
 use self::heading::without_size_in_first_row;
-use self::line::Classifier;
+use self::line::{Classifier, is_bare_rule};
 use self::list::Verdict;
 use self::outline::Outline;
 use self::picture::Picture;
 use super::draft::Draft;
 use super::lines::{Lines, after};
-use super::{Format, Problem, ReadError};
+use super::{Format, Problem, ReadError, ReadWarning};
 use crate::{Neighbourhood, Rule};
 
 /// The format of `text` in either game, if it is a picture, a grid or a list.
@@ -54,6 +56,14 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Option<Form
         draft.name_rule(rule).expect("it has been parsed");
     }
     let rule = draft.rule();
+    let comments = source.preview().lines().take(64).filter_map(|line| line.strip_prefix('!'));
+    let is_other =
+        |text: &&str| text.parse().is_ok_and(|named: Rule| named.on(rule.topology()) != rule);
+    if let Some(named) =
+        comments.filter_map(rule_in).find(is_other).filter(|_| draft.options.rule.is_none())
+    {
+        draft.warn(ReadWarning::RuleInComment(named.to_owned()));
+    }
     let given = draft.options.symbols.as_ref();
     let Some(mut outline) = Outline::of(source.preview(), Classifier::new(&rule, given)) else {
         return read_comments_alone(source, draft);
@@ -110,6 +120,6 @@ fn read_comments_alone(
 fn rule_in(line: &str) -> Option<&str> {
     let line = line.trim();
     let titled = || after("rule", line)?.trim_start().strip_prefix([':', '=']);
-    let text = after("#r", line).or_else(titled)?.trim();
+    let text = after("#r", line).or_else(titled).or(is_bare_rule(line).then_some(line))?.trim();
     (text.len() < 100 && text.parse::<Rule>().is_ok()).then_some(text)
 }

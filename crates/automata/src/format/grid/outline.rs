@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::heading::numbers_in;
 use super::line::{Classifier, Role};
+use super::margin::without_remark;
 use crate::format::draft::Draft;
 use crate::format::lines::Lines;
 use crate::format::resemblance::resembles_statement;
@@ -28,7 +29,8 @@ impl<'a> Outline<'a> {
     pub fn of(text: &'a str, mut classifier: Classifier) -> Option<Self> {
         let is_remark = |line: &&str| line.trim().is_empty() || line.starts_with('!');
         let remarks = text.lines().take_while(is_remark).count();
-        let lines: Vec<&str> = text.lines().take(remarks + MOST_LINES).collect();
+        let lines: Vec<&str> =
+            text.lines().take(remarks + MOST_LINES).map(without_remark).collect();
 
         // The lines that are surely rows teach the symbols, but for what may be a size at the top.
         let is_marked = |line: &&&str| line.trim_start().starts_with(['#', '!']);
@@ -47,6 +49,11 @@ impl<'a> Outline<'a> {
                 classifier.learn(line);
             }
             is_below_size |= is_lone_size && is_size(line);
+        }
+
+        if !classifier.has_learned() {
+            // They were no sizes, but a short list.
+            sure.iter().for_each(|row| classifier.learn(row));
         }
 
         let roles = lines.iter().map(|line| classifier.role(line)).collect();
@@ -142,7 +149,8 @@ impl<'a> Outline<'a> {
 
     /// The last line above the rows that is not blank.
     pub fn line_above(&self) -> Option<&'a str> {
-        self.lines[..self.rows[0]].iter().map(|line| line.trim()).rfind(|line| !line.is_empty())
+        let above = (0..self.rows[0]).rfind(|&index| self.roles[index] != Role::Blank)?;
+        Some(self.lines[above].trim())
     }
 
     /// Gives the first `count` rows another role. At least one must be left.
@@ -195,13 +203,31 @@ impl Rows {
         let mut gap = Gap::default();
         while source.advance()? {
             let line = source.line();
+            let row = without_remark(source.whole_line());
             let surveyed = self.roles.get(source.number() - 1).copied();
-            match surveyed.unwrap_or_else(|| self.classifier.role(line)) {
+            let role = surveyed.unwrap_or_else(|| self.classifier.role(row));
+
+            // A tag or a blank after its mark makes a comment surely one.
+            let may_be_row = role == Role::Prose
+                || role == Role::Comment && line.starts_with('#') && !line.contains(' ');
+            if may_be_row && self.classifier.holds_a_row(line) {
+                draft.warn(ReadWarning::SkippedCells { line: source.number() });
+            }
+            let remark =
+                source.whole_line()[row.len()..].trim_start_matches([' ', '#', '/', '<', '-']);
+            if matches!(role, Role::Row | Role::Heading)
+                && !remark.is_empty()
+                && self.progress != Progress::Below
+            {
+                draft.comment(remark);
+            }
+            match role {
                 Role::Blank => {
                     gap.blank_lines += 1;
                     gap.tabbed_lines += u64::from(source.whole_line().contains('\t'));
                 }
                 Role::Heading => gap = Gap::default(),
+                Role::LikelyHeading => draft.warn(ReadWarning::Heading { line: source.number() }),
                 Role::Comment => draft.marked_comment(line, source),
                 Role::Prose => {
                     draft.prose(line, source.number());
@@ -216,6 +242,7 @@ impl Rows {
                 }
                 Role::Row => {
                     self.progress = Progress::Within;
+                    source.shorten_line(row.len());
                     return Ok(Some(gap));
                 }
             }

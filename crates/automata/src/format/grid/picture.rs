@@ -1,9 +1,12 @@
 //! Rows with a symbol for each cell.
 
+use std::iter;
+
 use super::heading::{DeclaredSize, has_column_numbers, has_row_numbers, size_lines};
 use super::line::Role;
 use super::outline::{Gap, MOST_SIZE_LINES, Outline, Rows};
-use super::shape::{RowShape, Shape};
+use super::separators;
+use super::shape::{Habit, RowShape, Shape};
 use super::spacing::{Field, Spacing};
 use crate::format::convention::{ALIVE, DEAD, PLAINTEXT_ALIVE, is_plaintext};
 use crate::format::draft::Draft;
@@ -30,7 +33,7 @@ pub struct Picture {
     /// The blanks before the rows, beyond those.
     uneven_indents: u64,
     has_tens: bool,
-    /// Whether it has one symbol, and that only in every other column.
+    /// Whether each cell takes up two columns.
     is_spaced_out: bool,
 }
 
@@ -38,10 +41,38 @@ fn indent_of(row: &str) -> usize {
     row.chars().take_while(|letter| letter.is_whitespace()).count()
 }
 
+/// Whether every other column is only there to make the cells look square, as in `* * *` or `████`.
+fn is_spaced_out(rows: &[&str], indent: usize, symbols: &[Symbol], rule: &Rule) -> bool {
+    let all_pairs = |test: fn(char, Option<char>) -> bool| {
+        rows.iter().all(|row| {
+            let mut columns = row.trim_end().chars().skip(indent);
+            iter::from_fn(|| Some(test(columns.next()?, columns.next()))).all(|passes| passes)
+        })
+    };
+    if symbols.iter().any(|symbol| symbol.is_among("█▓"))
+        && all_pairs(|left, right| right == Some(left))
+    {
+        return true;
+    }
+
+    // Upright wires may well lie two columns apart, but a head does not lie so from its tail.
+    let has_electron = rows
+        .iter()
+        .any(|row| ["t H", "H t", "~ @", "@ ~"].iter().any(|electron| row.contains(electron)));
+    let has_tail_in_column = rows.windows(2).any(|pair| {
+        let mut columns = pair[0].chars().zip(pair[1].chars());
+        columns.any(|cells| matches!(cells, ('t', 'H') | ('H', 't') | ('~', '@') | ('@', '~')))
+    });
+    let is_one_symbol = !rule.is_wireworld() && symbols.len() == 2;
+    symbols.contains(&Symbol::BLANK)
+        && (is_one_symbol || has_electron && !has_tail_in_column)
+        && all_pairs(|_, right| right.is_none_or(char::is_whitespace))
+}
+
 impl Picture {
     /// Takes the headings off the rows of `outline`, and looks at the rest.
     pub fn survey(outline: &mut Outline<'_>, rule: &Rule, given: Option<&Symbols>) -> Self {
-        let spacing_of = |rows: &[&str]| Spacing::of(rows, rule, given);
+        let spacing_of = |rows: &[&str]| separators::of_grid(rows, rule, given);
         let rows = outline.rows();
         let sizes = size_lines(&rows, MOST_SIZE_LINES, spacing_of);
         let declared = DeclaredSize::of(&rows[..sizes]).unwrap_or_default();
@@ -70,22 +101,15 @@ impl Picture {
         let indent = indents().min().unwrap_or(0);
 
         let mut symbols = seen.symbols();
-        let has_inner_blanks = symbols.contains(&Symbol::BLANK);
         let has_dollars = symbols.contains(&TEN_DEAD);
         symbols.retain(|&symbol| symbol != Symbol::BLANK && symbol != TEN_DEAD);
         let is_by_convention = is_drawn && given.is_none();
-        let has_even_columns =
-            |row: &&str| row.chars().skip(indent + 1).step_by(2).all(char::is_whitespace);
         Self {
             has_tens: is_by_convention
                 && has_dollars
                 && is_plaintext(&symbols)
                 && symbols.iter().any(|symbol| symbol.is_among(PLAINTEXT_ALIVE)),
-            is_spaced_out: is_by_convention
-                && !rule.is_wireworld()
-                && has_inner_blanks
-                && symbols.len() == 1
-                && rows.iter().all(has_even_columns),
+            is_spaced_out: is_by_convention && is_spaced_out(&rows, indent, &seen.symbols(), rule),
             uneven_indents: indents().map(|own| (own - indent) as u64).sum(),
             spacing,
             declared,
@@ -199,7 +223,13 @@ impl Picture {
     ) -> Result<(), ReadError> {
         let has_blank_cells = legend.has(Symbol::BLANK);
         let shows_dead = !has_blank_cells && legend.dead().is_some();
-        let mut shape = Shape::new(self.spacing, shows_dead);
+        let habit = match legend.dead() {
+            _ if !shows_dead => Habit::HidesDead,
+            Some(Symbol::Character('0')) => Habit::FullRows,
+            _ if is_plaintext(legend.symbols()) => Habit::Plaintext,
+            _ => Habit::ShowsDead,
+        };
+        let mut shape = Shape::new(self.spacing, habit);
         let mut sheet = draft.sheet();
         // The next cell. A row in brackets may go on over several lines.
         let mut cursor = Point::<u64>::default();

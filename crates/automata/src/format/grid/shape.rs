@@ -21,17 +21,33 @@ pub struct RowShape {
     pub follows_blank_line: bool,
 }
 
+/// How the writer of a picture treats its dead cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Habit {
+    /// They are blanks or empty fields, so a row may be of any width.
+    HidesDead,
+    /// They are dots, those at the end of a row may be left off, and an empty line is a row.
+    Plaintext,
+    /// They have some other symbol.
+    ShowsDead,
+    /// They are zeros, which no one leaves off.
+    FullRows,
+}
+
 pub struct Shape {
     spacing: Spacing,
-    /// Whether dead cells are written as something other than a blank or nothing.
-    shows_dead: bool,
+    habit: Habit,
     rows: Vec<RowShape>,
     pub size: Point<u64>,
 }
 
 impl Shape {
-    pub fn new(spacing: Spacing, shows_dead: bool) -> Self {
-        Self { spacing, shows_dead, rows: Vec::new(), size: Point::default() }
+    pub fn new(spacing: Spacing, habit: Habit) -> Self {
+        Self { spacing, habit, rows: Vec::new(), size: Point::default() }
+    }
+
+    fn shows_dead(&self) -> bool {
+        self.habit != Habit::HidesDead
     }
 
     /// Notes the row that lies at `y`.
@@ -50,16 +66,16 @@ impl Shape {
         if declared.is_absent() || declared.is(self.size) || declared.is(trimmed) {
             Some(self.size)
         } else {
-            declared.holding(self.size).filter(|_| !self.shows_dead || is_ragged)
+            declared.holding(self.size).filter(|_| !self.shows_dead() || is_ragged)
         }
     }
 
     /// The first row whose width is odd for no good reason.
     fn uneven_row(&self) -> Option<&RowShape> {
         let short = || self.rows.iter().filter(|row| row.width < self.size.x);
-        if self.spacing != Spacing::Characters {
+        if self.spacing != Spacing::Characters || self.habit == Habit::FullRows {
             let is_odd = |row: &&RowShape| row.width < self.size.x || row.starts_empty;
-            return self.rows.iter().find(is_odd).filter(|_| self.shows_dead);
+            return self.rows.iter().find(is_odd).filter(|_| self.shows_dead());
         }
 
         // A picture may leave off the dead cells at the end of each row, and then leaves off all.
@@ -73,7 +89,7 @@ impl Shape {
         let repeats = (period..self.rows.len())
             .all(|index| self.rows[index].width == self.rows[index % period].width);
         let is_wrapped = is_wide && period > 1 && self.rows.len() >= 2 * period && repeats;
-        half_trimmed.filter(|_| self.shows_dead).or(short().next().filter(|_| is_wrapped))
+        half_trimmed.filter(|_| self.shows_dead()).or(short().next().filter(|_| is_wrapped))
     }
 
     /// The first row below a blank line that may or may not be meant as a row.
@@ -81,13 +97,14 @@ impl Shape {
         let later = self.rows.get(1..)?;
         let is_double_spaced = later.iter().all(|row| row.follows_blank_line);
         let is_doubtful = match self.spacing {
-            Spacing::Bracketed => false,
-            Spacing::Delimited('\t') if !self.shows_dead => is_double_spaced,
+            Spacing::Bracketed | Spacing::Matrix | Spacing::Quoted => false,
+            Spacing::Delimited('\t') if !self.shows_dead() => is_double_spaced,
             Spacing::Words | Spacing::Delimited(_) => !is_double_spaced || later.len() == 1,
             Spacing::Characters => {
                 let are_full = self.rows.iter().all(|row| row.width == self.size.x);
-                let has_dead_ends = self.shows_dead && self.rows.iter().any(|row| row.ends_dead);
-                are_full && has_dead_ends || is_double_spaced && later.len() > 1
+                let has_dead_ends = self.shows_dead() && self.rows.iter().any(|row| row.ends_dead);
+                are_full && has_dead_ends && self.habit != Habit::Plaintext
+                    || is_double_spaced && later.len() > 1
             }
         };
         later.iter().find(|row| row.follows_blank_line).filter(|_| is_doubtful)
@@ -101,7 +118,7 @@ impl Shape {
         });
         let uneven = self.uneven_row().map(|row| ReadWarning::UnevenRows { line: row.line });
         let is_row = self.spacing == Spacing::Characters
-            || self.spacing == Spacing::Delimited('\t') && !self.shows_dead;
+            || self.spacing == Spacing::Delimited('\t') && !self.shows_dead();
         let gap =
             self.row_after_gap().map(|row| ReadWarning::BlankLine { line: row.line - 1, is_row });
         [size, uneven, gap].into_iter().flatten()

@@ -4,7 +4,7 @@ use std::io::{self, Cursor};
 
 use crate::Point;
 use crate::format::ReadError;
-use crate::format::colours::{Colour, WHITE};
+use crate::format::colours::{Colour, WHITE, lightness};
 use crate::format::draft::Draft;
 use crate::picture::CAPTION_KEYWORD;
 
@@ -13,12 +13,14 @@ const MOST_PIXELS: u64 = 1 << 28;
 /// Colours that have no palette are rounded to so many levels of red, green and blue.
 const LEVELS: u8 = 6;
 const STEP: u8 = 255 / (LEVELS - 1);
+/// The index after those colours.
+const TRANSPARENT: u8 = LEVELS * LEVELS * LEVELS;
 
 pub struct Bitmap {
     pub size: Point<usize>,
     /// Row by row, each the index of a colour.
     pub pixels: Vec<u8>,
-    /// Whatever is transparent is white here.
+    /// Whatever is transparent is white here, or black if all else is light.
     pub palette: [Colour; 256],
     /// What we say of our own pictures inside them.
     pub caption: Option<String>,
@@ -48,17 +50,15 @@ fn check_size(
     }
 }
 
-fn palette_of(colours: &[u8], is_transparent: impl Fn(usize) -> bool) -> [Colour; 256] {
+fn palette_of(colours: &[u8]) -> [Colour; 256] {
     let (colours, _) = colours.as_chunks::<3>();
-    std::array::from_fn(|index| {
-        *colours.get(index).filter(|_| !is_transparent(index)).unwrap_or(&WHITE)
-    })
+    std::array::from_fn(|index| *colours.get(index).unwrap_or(&WHITE))
 }
 
 /// The index of a grey or coloured pixel, with or without its opacity, in the palette of levels.
 fn rounded(samples: &[u8]) -> u8 {
     let colour = match *samples {
-        [_, ..128] | [_, _, _, ..128] => WHITE,
+        [_, ..128] | [_, _, _, ..128] => return TRANSPARENT,
         [red, green, blue, ..] => [red, green, blue],
         _ => [samples[0]; 3],
     };
@@ -95,10 +95,7 @@ impl Bitmap {
 
         let info = reader.info();
         let palette = if is_indexed {
-            let opacities = info.trns.as_deref().unwrap_or_default();
-            let is_transparent =
-                |index: usize| opacities.get(index).is_some_and(|&opacity| opacity < 128);
-            palette_of(info.palette.as_deref().unwrap_or_default(), is_transparent)
+            palette_of(info.palette.as_deref().unwrap_or_default())
         } else {
             for index in 0..size.x * size.y {
                 pixels[index] = rounded(&pixels[index * samples..][..samples]);
@@ -109,13 +106,19 @@ impl Bitmap {
         };
         let caption =
             info.uncompressed_latin1_text.iter().find(|text| text.keyword == CAPTION_KEYWORD);
-        Ok(Self {
+        let opacities = info.trns.as_deref().unwrap_or_default();
+        let is_transparent = |index: usize| match is_indexed {
+            true => opacities.get(index).is_some_and(|&opacity| opacity < 128),
+            false => index == TRANSPARENT.into(),
+        };
+        let bitmap = Self {
             size,
             pixels,
             palette,
             caption: caption.map(|caption| caption.text.clone()),
             is_animated: info.animation_control.is_some_and(|control| control.num_frames > 1),
-        })
+        };
+        Ok(bitmap.with_backdrop(is_transparent))
     }
 
     /// The first frame.
@@ -127,12 +130,54 @@ impl Bitmap {
         let transparent = frame.transparent.map(usize::from);
         check_size(size, 1, draft)?;
 
-        let palette =
-            palette_of(decoder.palette().map_err(damaged)?, |index| Some(index) == transparent);
+        let palette = palette_of(decoder.palette().map_err(damaged)?);
         let mut pixels = vec![0; size.x * size.y];
         decoder.read_into_buffer(&mut pixels).map_err(damaged)?;
-        let is_animated = matches!(decoder.next_frame_info(), Ok(Some(_)));
-        Ok(Self { size, pixels, palette, caption: None, is_animated })
+        let loops = decoder.repeat() == gif::Repeat::Infinite;
+        let is_animated = loops || matches!(decoder.next_frame_info(), Ok(Some(_)));
+        let bitmap = Self { size, pixels, palette, caption: None, is_animated };
+        Ok(bitmap.with_backdrop(|index| Some(index) == transparent))
+    }
+
+    /// Gives what is transparent a colour against which the rest shows.
+    fn with_backdrop(mut self, is_transparent: impl Fn(usize) -> bool) -> Self {
+        /// Anything lighter would not show on white.
+        const LIGHT: u32 = 230;
+        let counts = self.counts();
+        let mut opaque =
+            (0..256).filter(|&index| counts[index] > 0 && !is_transparent(index)).peekable();
+        let is_light =
+            opaque.peek().is_some() && opaque.all(|index| lightness(self.palette[index]) > LIGHT);
+        for index in (0..256).filter(|&index| is_transparent(index)) {
+            self.palette[index] = if is_light { [0; 3] } else { WHITE };
+        }
+        self
+    }
+
+    /// How many pixels have each index.
+    pub fn counts(&self) -> [u64; 256] {
+        let mut counts = [0; 256];
+        self.pixels.iter().for_each(|&pixel| counts[usize::from(pixel)] += 1);
+        counts
+    }
+
+    /// The smallest part that has all the pixels of another colour than the corner's, unless that
+    /// is nothing.
+    pub fn cropped(&self) -> Option<Self> {
+        let differs = |pixel: &u8| *pixel != self.pixels[0];
+        let spans = self.rows().enumerate().filter_map(|(y, row)| {
+            Some((
+                Point::new(row.iter().position(differs)?, y),
+                Point::new(row.iter().rposition(differs)?, y),
+            ))
+        });
+        let (first, last) = spans.reduce(|(first, last), (start, end)| {
+            (Point::new(first.x.min(start.x), first.y), Point::new(last.x.max(end.x), end.y))
+        })?;
+        let size = last - first + Point::new(1, 1);
+        let rows = self.rows().skip(first.y).take(size.y);
+        let pixels = rows.flat_map(|row| &row[first.x..=last.x]).copied().collect();
+        Some(Self { size, pixels, caption: None, ..*self })
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[u8]> + Clone {

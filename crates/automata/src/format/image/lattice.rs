@@ -43,6 +43,23 @@ fn edges(bitmap: &Bitmap) -> Point<Vec<usize>> {
     Point::new(columns.collect(), rows.collect())
 }
 
+/// Whether the colour that is drawn with comes in patches, as cells of one pixel never do.
+pub fn looks_enlarged(bitmap: &Bitmap) -> bool {
+    /// The mean length of a run, across and down. A soup's is 2, and a wire's is 1 one way.
+    const PATCH: u64 = 4;
+    let counts = bitmap.counts();
+    let mut by_count: Vec<u8> = (0..=u8::MAX).collect();
+    by_count.sort_by_key(|&index| std::cmp::Reverse(counts[usize::from(index)]));
+    let ink = by_count[1];
+    let pixels = counts[usize::from(ink)];
+    let runs = |step: usize| {
+        let pairs = bitmap.pixels.iter().zip(&bitmap.pixels[step..]);
+        pairs.filter(|&(&before, &pixel)| before != ink && pixel == ink).count() as u64
+    };
+    pixels > SMALL_SQUARE.pow(2) as u64
+        && [1, bitmap.size.x].into_iter().all(|step| pixels >= PATCH * runs(step))
+}
+
 impl Lattice {
     /// Cells of `pitch` pixels a side, from the corner on.
     pub fn plain(pitch: usize) -> Self {

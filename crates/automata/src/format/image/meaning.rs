@@ -62,9 +62,8 @@ struct UsedColour {
 }
 
 fn used_colours(bitmap: &Bitmap) -> Vec<UsedColour> {
-    let mut cells = [0; 256];
-    bitmap.pixels.iter().for_each(|&pixel| cells[usize::from(pixel)] += 1);
-    let all = cells.into_iter().enumerate().map(|(index, cells)| UsedColour { index, cells });
+    let all =
+        bitmap.counts().into_iter().enumerate().map(|(index, cells)| UsedColour { index, cells });
     all.filter(|used| used.cells > 0).collect()
 }
 

@@ -5,15 +5,18 @@ mod caption;
 mod lattice;
 mod meaning;
 
+use std::iter;
+
+use num_bigint::BigInt;
+
 pub use self::bitmap::Bitmap;
 use self::caption::Caption;
-use self::lattice::Lattice;
+use self::lattice::{Lattice, looks_enlarged};
 use self::meaning::States;
 use super::draft::Draft;
 use super::{Problem, ReadError, ReadWarning};
 use crate::cells::{LEAF, LEAF_LEVEL};
 use crate::{Bounds, Cells, Point, Rule};
-use num_bigint::BigInt;
 
 pub fn read(mut bitmap: Bitmap, draft: &mut Draft<'_>) -> Result<(), ReadError> {
     if bitmap.is_animated {
@@ -54,12 +57,8 @@ fn read_bare(mut bitmap: Bitmap, draft: &mut Draft<'_>) -> Result<(), ReadError>
     draft.check_stop()?;
     let lattice = match draft.options.cell_pixels {
         Some(pixels) => Lattice::plain(pixels.get() as usize),
-        None => Lattice::of(&bitmap),
+        None => find_lattice(&mut bitmap, own_rule.is_some(), draft),
     };
-    let is_sure = draft.options.cell_pixels.is_some() || own_rule.is_some() && lattice.line > 0;
-    if lattice.pitch > 1 && !is_sure {
-        draft.warn(ReadWarning::Scale { pixels: lattice.pitch });
-    }
     let bitmap = lattice.sample(bitmap);
 
     let states = match own_rule {
@@ -74,6 +73,27 @@ fn read_bare(mut bitmap: Bitmap, draft: &mut Draft<'_>) -> Result<(), ReadError>
     draft.pattern.cells = cells_of(&bitmap, &states, &Point::default(), draft)?;
     draft.pattern.frame = Some(Bounds::new(0, 0, bitmap.size.x, bitmap.size.y));
     Ok(())
+}
+
+/// Works out the size of a cell, and says so unless it is sure. The image may lose its borders.
+fn find_lattice(bitmap: &mut Bitmap, is_own: bool, draft: &mut Draft<'_>) -> Lattice {
+    /// A margin, and a frame round that.
+    const MOST_BORDERS: usize = 2;
+    let mut lattice = Lattice::of(bitmap);
+    if lattice.pitch == 1 && looks_enlarged(bitmap) {
+        let mut parts = iter::successors(bitmap.cropped(), Bitmap::cropped).take(MOST_BORDERS);
+        let found = parts.find_map(|part| {
+            Some((Lattice::of(&part), part)).filter(|(lattice, _)| lattice.pitch > 1)
+        });
+        match found {
+            Some(found) => (lattice, *bitmap) = found,
+            None => draft.warn(ReadWarning::Enlarged),
+        }
+    }
+    if lattice.pitch > 1 && !(is_own && lattice.line > 0) {
+        draft.warn(ReadWarning::Scale { pixels: lattice.pitch });
+    }
+    lattice
 }
 
 /// A cell for each pixel, from `corner` on.
