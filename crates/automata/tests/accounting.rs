@@ -156,3 +156,23 @@ fn nothing_is_misread_in_silence() {
     // Refusing everything would be no way to pass.
     assert!(10 * right > 7 * rounds, "only {right} of {rounds} were read rightly");
 }
+
+#[test]
+fn a_picture_is_the_same_in_ascii_and_in_other_characters() {
+    let dice = &mut Dice(SplitMix64::seed_from_u64(13));
+    for width in [1, 31, 32, 33, 64, 65, 200] {
+        let mut soup = Soup::new(width, 40);
+        soup.seed = dice.below(1000) as u64;
+        let ascii = written(&soup.pattern().unwrap(), Format::Plaintext);
+        let rows =
+            each_line(
+                &ascii,
+                |line| if line.starts_with('!') { String::new() } else { line.into() },
+            );
+        let cells = |text: &str| {
+            at_origin(&read(text.as_bytes(), &ReadOptions::default()).unwrap().pattern)
+        };
+        assert_eq!(cells(&rows), cells(&rows.replace('.', "·").replace('O', "●")), "{width}");
+        assert_eq!(cells(&rows), at_origin(&soup.pattern().unwrap()), "{width}");
+    }
+}

@@ -74,6 +74,15 @@ fn golly(file: &Path, rule: &Rule, generation: &BigUint) -> Pattern {
     open(&saved).unwrap_or_else(|error| panic!("{}: {error}: {output:?}", file.display()))
 }
 
+/// The file itself, or else the pattern in it, unpacked into `folder`: bgolly opens no archive.
+fn for_bgolly(file: &Path, folder: &Path) -> PathBuf {
+    let loaded = read(File::open(file).unwrap(), &ReadOptions::default()).unwrap();
+    let Some(entry) = loaded.entry else { return file.into() };
+    let unzip = Command::new("python3").args(["-m", "zipfile", "-e"]).args([file, folder]).status();
+    assert!(unzip.unwrap().success());
+    folder.join(entry)
+}
+
 fn files_in(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
@@ -83,11 +92,13 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 #[ignore = "needs bgolly, and Golly's folder in GOLLY"]
 fn every_golly_pattern_agrees_cell_for_cell_or_is_refused_by_name() {
     let (mut agreed, mut refused, mut wrong) = (0, 0, Vec::new());
+    let unpacked = tempfile::tempdir().unwrap();
     for file in files_in(&setting("GOLLY").join("Patterns")) {
         let name = file.display();
         match open(&file).map(|pattern| after(pattern, 64)) {
             Ok(Ok(ours)) => {
-                let theirs = golly(&file, ours.rule(), &ours.generation);
+                let theirs =
+                    golly(&for_bgolly(&file, unpacked.path()), ours.rule(), &ours.generation);
                 if ours.cells() == theirs.cells() {
                     agreed += 1
                 } else {
@@ -99,6 +110,8 @@ fn every_golly_pattern_agrees_cell_for_cell_or_is_refused_by_name() {
                 }
             }
             Ok(Err(RunError::UnboundedB0(_)))
+            | Err(ReadError::InArchive { problem: Problem::Rule(_), .. })
+            | Err(ReadError::SeveralPatterns(_) | ReadError::NoPattern { .. })
             | Err(ReadError::At { problem: Problem::Rule(_) | Problem::Unsupported(_), .. }) => {
                 refused += 1
             }

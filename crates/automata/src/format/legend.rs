@@ -110,6 +110,17 @@ impl Legend {
         }
     }
 
+    /// The state of each ASCII character that is a symbol so far.
+    pub fn ascii_states(&self) -> [Option<u8>; 256] {
+        let mut table = [None; 256];
+        for (&symbol, &state) in self.symbols.iter().zip(&self.states).rev() {
+            if let Symbol::Character(character @ '\0'..='\x7f') = symbol {
+                table[character as usize] = Some(state);
+            }
+        }
+        table
+    }
+
     /// The state that a field of a grid spells. An empty one is state 0.
     #[inline]
     pub fn state_of_field(&mut self, field: &str) -> Result<u8, Problem> {

@@ -68,6 +68,23 @@ impl Sheet {
         }
     }
 
+    /// Paints a row from its first column on, with the state that `state_of` gives for each byte.
+    #[inline]
+    pub fn paint_row(
+        &mut self,
+        y: i64,
+        row: &[u8],
+        state_of: impl Fn(u8) -> u8,
+    ) -> Result<(), ReadError> {
+        for (left, bytes) in (0..).step_by(LEAF).zip(row.chunks(LEAF)) {
+            let mut piece = [0; LEAF];
+            piece.iter_mut().zip(bytes).for_each(|(state, &byte)| *state = state_of(byte));
+            self.paint_piece(Point::new(left, y), &piece);
+            self.check()?;
+        }
+        Ok(())
+    }
+
     pub fn paint(&mut self, cell: Cell) -> Result<(), ReadError> {
         if cell.state == 0 {
             return Ok(());

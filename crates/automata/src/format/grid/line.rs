@@ -25,6 +25,8 @@ pub struct Classifier {
     states: usize,
     /// The characters of the rows so far, without blanks.
     alphabet: Vec<char>,
+    /// For each byte, whether it is a blank or an ASCII character of the alphabet.
+    known_bytes: [bool; 256],
     /// Whether the alphabet is the user's, and takes in nothing more.
     is_given: bool,
     /// The characters in the longest row so far.
@@ -42,23 +44,54 @@ pub fn is_bare_rule(line: &str) -> bool {
         && !line.contains(' ')
 }
 
+/// Rows with more different characters than this are no picture, and teach nothing.
+const LARGEST_ALPHABET: usize = 300;
+
+/// The first different characters of `line`, other than blanks and those that are `known`. Of
+/// those, the ASCII ones are marked in `known_bytes`.
+fn distinct(line: &str, mut known_bytes: [bool; 256], known: &[char]) -> Vec<char> {
+    let mut found = Vec::new();
+    for character in line.chars() {
+        let is_known = match character.is_ascii() {
+            true => std::mem::replace(&mut known_bytes[character as usize], true),
+            false => known.contains(&character) || found.contains(&character),
+        };
+        if !is_known && !character.is_whitespace() {
+            found.push(character);
+            if found.len() == LARGEST_ALPHABET {
+                break;
+            }
+        }
+    }
+    found
+}
+
 fn table_fields(line: &str) -> impl Iterator<Item = &str> {
     line.split([',', ';', '\t']).map(str::trim)
 }
 
 impl Classifier {
-    /// Rows with more different characters than this are no picture, and teach nothing.
-    const LARGEST_ALPHABET: usize = 300;
-
     pub fn new(rule: &Rule, given: Option<&Symbols>) -> Self {
-        let alphabet = given.map(|given| given.to_string().chars().collect()).unwrap_or_default();
-        Self {
+        let mut classifier = Self {
             states: rule.states().into(),
-            alphabet,
+            alphabet: Vec::new(),
+            known_bytes: std::array::from_fn(|byte| (byte as u8).is_ascii_whitespace()),
             is_given: given.is_some(),
             widest: 0,
             fullest: 0,
             columns: 0,
+        };
+        classifier.add_to_alphabet(&given.map(Symbols::to_string).unwrap_or_default());
+        classifier
+    }
+
+    fn add_to_alphabet(&mut self, text: &str) {
+        let room = LARGEST_ALPHABET.saturating_sub(self.alphabet.len());
+        for stranger in self.strangers(text).into_iter().take(room) {
+            self.alphabet.push(stranger);
+            if stranger.is_ascii() {
+                self.known_bytes[stranger as usize] = true;
+            }
         }
     }
 
@@ -68,9 +101,7 @@ impl Classifier {
             self.fullest.max(row.chars().filter(|letter| !letter.is_whitespace()).count());
         self.columns = table_fields(row).count();
         if !self.is_given {
-            let strangers = self.strangers(row);
-            let room = Self::LARGEST_ALPHABET.saturating_sub(self.alphabet.len());
-            self.alphabet.extend(strangers.into_iter().take(room));
+            self.add_to_alphabet(row);
         }
     }
 
@@ -80,17 +111,7 @@ impl Classifier {
 
     /// The first few different characters of `line` that no row has had.
     fn strangers(&self, line: &str) -> Vec<char> {
-        let mut strangers = Vec::new();
-        for character in line.chars() {
-            let is_known = self.alphabet.contains(&character) || strangers.contains(&character);
-            if !is_known && !character.is_whitespace() {
-                strangers.push(character);
-                if strangers.len() == Self::LARGEST_ALPHABET {
-                    break;
-                }
-            }
-        }
-        strangers
+        distinct(line, self.known_bytes, &self.alphabet)
     }
 
     pub fn role(&self, line: &str) -> Role {
@@ -167,12 +188,8 @@ impl Classifier {
 
     pub fn has_words(&self, line: &str) -> bool {
         let line = without_code(line);
-        let mut letters = Vec::new();
-        for letter in line.chars().filter(|letter| letter.is_alphabetic()) {
-            if !letters.contains(&letter) && letters.len() < 30 {
-                letters.push(letter);
-            }
-        }
+        let mut letters = distinct(line, [false; 256], &[]);
+        letters.retain(|letter| letter.is_alphabetic());
         let is_labelled =
             !letters.is_empty() && line.contains([':', '=']) && line.contains(char::is_numeric);
         if letters.len() < 3 {

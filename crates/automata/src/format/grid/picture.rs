@@ -231,6 +231,9 @@ impl Picture {
         };
         let mut shape = Shape::new(self.spacing, habit);
         let mut sheet = draft.sheet();
+        let ascii_states = legend.ascii_states();
+        let is_byte_a_cell =
+            self.spacing == Spacing::Characters && !self.has_tens && !self.is_spaced_out;
         // The next cell. A row in brackets may go on over several lines.
         let mut cursor = Point::<u64>::default();
         let mut last_state = 0;
@@ -238,7 +241,22 @@ impl Picture {
         while let Some(gap) = rows.advance(source, draft)? {
             let empty_rows = self.empty_rows(gap, shape.size.y == 0, shows_dead);
             cursor.y += empty_rows;
-            let fields = self.spacing.fields(self.cells_in(source, has_blank_cells));
+            let mut cells = self.cells_in(source, has_blank_cells);
+
+            // Most rows are known characters of a byte each, which a table turns into states. That
+            // leaves only the end of the row for the loop below.
+            let state_of = |byte: u8| ascii_states[usize::from(byte)];
+            let row = cells.trim_end().as_bytes();
+            if is_byte_a_cell
+                && row.iter().fold(true, |known, &byte| known & state_of(byte).is_some())
+            {
+                sheet.paint_row(cursor.y as i64, row, |byte| state_of(byte).unwrap_or(0))?;
+                cursor.x = row.len() as u64;
+                starts_empty = false;
+                last_state = row.last().and_then(|&byte| state_of(byte)).unwrap_or(0);
+                cells = "";
+            }
+            let fields = self.spacing.fields(cells);
             for field in fields.skip(self.has_row_numbers.into()) {
                 match field {
                     Field::Cell("$") if self.has_tens => cursor.x += 10,

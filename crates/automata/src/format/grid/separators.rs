@@ -7,8 +7,20 @@ use crate::format::convention::{CONDUCTORS, DEAD};
 use crate::format::resemblance::words;
 use crate::format::symbols::{Symbol, Symbols, Tally};
 
+/// The first of `rows`, which are enough to show their separators.
+fn sample<'a, 'b>(rows: &'b [&'a str]) -> &'b [&'a str] {
+    const ENOUGH_BYTES: usize = 1 << 17;
+    let mut bytes = 0;
+    let last = rows.iter().position(|row| {
+        bytes += row.len();
+        bytes > ENOUGH_BYTES
+    });
+    &rows[..last.map_or(rows.len(), |last| last + 1)]
+}
+
 /// The spacing under which `rows` make sense. No `given` symbol is taken for a separator.
 pub fn of_grid(rows: &[&str], rule: &Rule, given: Option<&Symbols>) -> Spacing {
+    let rows = sample(rows);
     let is_free = |separator: char| !given.is_some_and(|given| given.has(separator));
     let array = Some(of_list(rows))
         .filter(|&spacing| spacing != Spacing::Words && ['[', '(', ';'].into_iter().all(is_free));
@@ -29,6 +41,7 @@ pub fn of_grid(rows: &[&str], rule: &Rule, given: Option<&Symbols>) -> Spacing {
 
 /// The spacing of `rows` of numbers, among which no field is empty.
 pub fn of_list(rows: &[&str]) -> Spacing {
+    let rows = sample(rows);
     if is_matrix(rows) {
         Spacing::Matrix
     } else if are_bracketed(rows) {
@@ -90,6 +103,10 @@ fn are_delimited(rows: &[&str], delimiter: char) -> bool {
         && rows.iter().any(|row| row.contains('\t'))
         && rows.iter().all(|row| row.trim().chars().count() == 1);
 
+    if !separates && !is_sparse_sheet {
+        return false;
+    }
+
     // Rows of one length with differing numbers of commas are a picture with commas in it.
     let length = |row: &str| row.trim().chars().count();
     let count = |row: &str| row.matches(delimiter).count();
@@ -103,7 +120,7 @@ fn are_delimited(rows: &[&str], delimiter: char) -> bool {
         && characters.symbols().len() > 3
         && rows.iter().all(|row| count(row) == count(rows[0]) && !row.trim().contains(' '));
     let has_symbols = || are_mostly_symbols(rows.iter().flat_map(|row| spacing.cells(row)));
-    (separates || is_sparse_sheet) && !is_picture && (is_table || has_symbols())
+    !is_picture && (is_table || has_symbols())
 }
 
 /// Whether blanks separate the cells, rather than being cells themselves.

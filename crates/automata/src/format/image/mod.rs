@@ -15,7 +15,6 @@ use self::lattice::{Lattice, looks_enlarged};
 use self::meaning::States;
 use super::draft::Draft;
 use super::{Problem, ReadError, ReadWarning};
-use crate::cells::{LEAF, LEAF_LEVEL};
 use crate::{Bounds, Cells, Point, Rule};
 
 pub fn read(mut bitmap: Bitmap, draft: &mut Draft<'_>) -> Result<(), ReadError> {
@@ -108,15 +107,7 @@ fn cells_of(
     let mut sheet = draft.sheet_up_to(highest);
     for (y, row) in (0..).zip(bitmap.rows()) {
         draft.check_stop()?;
-        for (column, pixels) in (0..).zip(row.chunks(LEAF)) {
-            let mut piece = [0; LEAF];
-            piece
-                .iter_mut()
-                .zip(pixels)
-                .for_each(|(state, &pixel)| *state = states[usize::from(pixel)]);
-            sheet.paint_piece(Point::new(column << LEAF_LEVEL, y), &piece);
-            sheet.check()?;
-        }
+        sheet.paint_row(y, row, |pixel| states[usize::from(pixel)])?;
     }
     sheet.finish(corner)
 }
