@@ -6,9 +6,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use clap::error::ErrorKind;
 use plansza_automata::{
-    Budget, CLASSICS, Classic, LoadError, Pattern, ReadOptions, Rule, Soup, Topology,
+    Budget, CLASSICS, Classic, LoadError, Pattern, ReadOptions, Rule, RuleError, RuleFolders, Soup,
 };
+use plansza_host::printable;
 
 use crate::simulation::{
     EngineFlags, Outputs, PictureFlags, ReadingFlags, RunFlags, Size, check_input_is_kept,
@@ -93,17 +95,12 @@ fn parse_density(text: &str) -> Result<f64> {
         .context("expected a number from 0 to 1, such as 0.35")
 }
 
-/// A rule from the command line.
-#[derive(Clone, Copy)]
-struct RuleFlag {
-    rule: Rule,
-    /// Its board, if it spells one out. That may be the plane, as in `Life:P0`.
-    board: Option<Topology>,
-}
-
-fn parse_rule(text: &str) -> Result<RuleFlag> {
-    let rule: Rule = text.parse()?;
-    Ok(RuleFlag { rule, board: text.contains(':').then(|| rule.topology()) })
+/// A rule is refused with the other flags, unless it may be the name of a file.
+fn parse_rule(text: &str) -> Result<String> {
+    match text.parse::<Rule>() {
+        Ok(_) | Err(RuleError::Unknown(_)) => Ok(text.to_owned()),
+        Err(error) => Err(error.into()),
+    }
 }
 
 #[derive(clap::Args)]
@@ -111,9 +108,10 @@ pub struct PatternSource {
     /// A pattern file, `-` for standard input, a built-in pattern's name, an apgcode, or the
     /// text of a pattern
     input: PathBuf,
-    /// Use this rule instead of the pattern's: B36/S23, HighLife, B2-a/S12, 345/2/4, B3/S23:T64
+    /// Use this rule instead of the pattern's: B36/S23, HighLife, B2-a/S12, 345/2/4, B3/S23:T64,
+    /// or the name of a .rule file
     #[arg(long, value_parser = parse_rule)]
-    rule: Option<RuleFlag>,
+    rule: Option<String>,
     #[command(flatten)]
     reading: ReadingFlags,
 }
@@ -121,8 +119,21 @@ pub struct PatternSource {
 impl PatternSource {
     fn load(&self, torus: Option<Size>, limits: Budget) -> Result<Pattern> {
         let mut options = ReadOptions::default();
-        options.rule = self.rule.map(|flag| flag.rule);
-        options.topology = self.reading.board(torus)?.or(self.rule.and_then(|flag| flag.board));
+        options.rule_folders = RuleFolders::new(&self.reading.rules);
+        let folders = options.rule_folders.clone().and_usual().and_beside(&self.input);
+        let rule = self.rule.as_deref().map(|text| folders.rule(text)).transpose();
+        options.rule = rule.unwrap_or_else(|error| {
+            clap::Error::raw(
+                ErrorKind::ValueValidation,
+                format!("invalid value for '--rule': {}\n", printable(&error.to_string())),
+            )
+            .exit()
+        });
+
+        // A rule gives the board if it spells one out. That may be the plane, as in `Life:P0`.
+        let has_board = self.rule.as_ref().is_some_and(|text| text.contains(':'));
+        let board = options.rule.filter(|_| has_board).map(|rule| rule.topology());
+        options.topology = self.reading.board(torus)?.or(board);
         options.symbols = self.reading.symbols.clone();
         options.entry = self.reading.entry.clone();
         options.cell_pixels = self.reading.cell_pixels;

@@ -2,11 +2,12 @@
 
 use std::fmt::Display;
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use plansza_automata::{
-    FitError, OpenError, Place, Problem, ReadError, ReadWarning, Symbols, Topology,
+    FitError, OpenError, Place, Problem, ReadError, ReadWarning, RuleError, Symbols, Topology,
 };
 use plansza_circuits::is_statement;
 
@@ -33,6 +34,9 @@ pub struct ReadingFlags {
     /// The pixels along the side of a cell in an image [default: what the image suggests]
     #[arg(long, value_name = "N")]
     pub cell_pixels: Option<NonZeroU32>,
+    /// A folder in which to look for .rule files; may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    pub rules: Vec<PathBuf>,
     /// Put a pattern on the unbounded plane, whatever board its file gives
     #[arg(long)]
     pub plane: bool,
@@ -59,6 +63,7 @@ pub fn unreadable(name: &str, error: ReadError) -> anyhow::Error {
             Problem::NotAPattern if is_statement(&place.excerpt) => {
                 ". It is a circuit, for `plansza wire run`"
             }
+            Problem::Rule(RuleError::Missing { .. }) => "; `--rules` adds a folder",
             Problem::GridOrList => ", as in `--symbols 01`",
             Problem::DyingCell => "; name it with `--rule`",
             _ => "",

@@ -51,6 +51,12 @@ impl Picture<'_> {
             StateRole::Alive if pixel.cover < 24 => DARK_TEAL,
             StateRole::Alive if pixel.cover < 96 => TEAL,
             StateRole::Alive => BRIGHT_TEAL,
+            // The nearest in the terminal's cube of 6 x 6 x 6, which starts at 16.
+            StateRole::Coloured { colour } => {
+                16 + colour
+                    .into_iter()
+                    .fold(0, |index, part| 6 * index + part.saturating_sub(35) / 40)
+            }
             _ => BLUE,
         })
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use plansza_automata::{Neighbourhood, Pattern, Topology};
+use plansza_automata::{Neighbourhood, Pattern, RuleFolders, Topology};
 use plansza_circuits::{
     Budget, Circuit, CircuitBuilder, CircuitOptions, Content, LoadError, LoadOptions, Opened,
     ParseError, TerminalKind, Warning,
@@ -69,6 +69,7 @@ impl CircuitSource {
         options.is_on_plane = self.reading.board(torus)? == Some(Topology::PLANE);
         options.symbols = self.reading.symbols.clone();
         options.entry = self.reading.entry.clone();
+        options.rule_folders = RuleFolders::new(&self.reading.rules);
         options.cell_pixels = self.reading.cell_pixels;
         let opened = supervise(limits, |budget| {
             options.circuit.budget = budget;

@@ -63,7 +63,10 @@ pub use pattern::{FitError, Pattern};
 pub use picture::{Animation, Palette, PictureOptions, write_png};
 pub use plansza_host::files::OpenError;
 pub use plansza_host::{Budget, NotText, Place, Stopped, WorkDone};
-pub use rule::{Edges, Neighbourhood, Rule, RuleError, StateRole, Topology, wireworld};
+pub use rule::{
+    Edges, Neighbourhood, Rule, RuleError, RuleFileError, RuleFolders, StateRole, Topology,
+    wireworld,
+};
 pub use save::{Losses, Output, SaveOptions, save};
 pub use soup::{Soup, SoupError};
 pub use summary::{StateCount, Summary};

@@ -48,8 +48,11 @@ pub fn load(name: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded, Loa
 /// Not generic, so that it is compiled once, and here.
 fn load_dyn(path: &Path, options: &ReadOptions) -> Result<Loaded, LoadError> {
     let name = path.to_string_lossy();
+    let mut options = options.clone();
+    options.rule_folders = options.rule_folders.and_usual();
     if let Some(input) = Input::open(path)? {
-        return read_input(input, options);
+        options.rule_folders = options.rule_folders.and_beside(path);
+        return read_input(input, &options);
     }
     if let Some(mut pattern) = Pattern::classic(&name) {
         let rule = options.rule.unwrap_or_default();
@@ -64,7 +67,7 @@ fn load_dyn(path: &Path, options: &ReadOptions) -> Result<Loaded, LoadError> {
         });
     }
     if let Some(input) = typed_input(&name) {
-        return read_input(input, options);
+        return read_input(input, &options);
     }
     Err(OpenError::missing(path, CLASSICS.iter().map(|classic| classic.name)).into())
 }

@@ -6,13 +6,22 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use plansza_automata::*;
+use rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::SplitMix64;
 
 fn setting(name: &str) -> PathBuf {
     std::env::var_os(name).unwrap_or_else(|| panic!("set {name}")).into()
 }
 
 fn open(path: &Path) -> Result<Pattern, ReadError> {
-    read(File::open(path)?, &ReadOptions::default()).map(|loaded| loaded.pattern)
+    open_whole(path).map(|loaded| loaded.pattern)
+}
+
+fn open_whole(path: &Path) -> Result<Loaded, ReadError> {
+    let mut options = ReadOptions::default();
+    options.rule_folders =
+        RuleFolders::new(std::env::var_os("GOLLY").map(|golly| Path::new(&golly).join("Rules")));
+    read(File::open(path)?, &options)
 }
 
 fn after(pattern: Pattern, generations: u32) -> Result<Pattern, RunError> {
@@ -59,25 +68,27 @@ fn every_lifewiki_file_has_its_populations() {
 fn golly(file: &Path, rule: &Rule, generation: &BigUint) -> Pattern {
     let folder = tempfile::tempdir().unwrap();
     let saved = folder.path().join("saved.mc");
-    let history = fs::read(file).unwrap().windows(11).any(|word| word == b"LifeHistory")
-        && rule.topology() != Topology::PLANE;
+    let text = String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned();
+    let history = text.lines().any(|line| line.starts_with('x') && line.contains("LifeHistory"));
+    let is_from_file = matches!(rule.role(1), StateRole::Coloured { .. });
     let algorithm = match rule.states() {
-        _ if rule.is_wireworld() || history => "RuleLoader",
+        _ if rule.is_wireworld() || history || is_from_file => "RuleLoader",
         2 => "HashLife",
         _ => "Generations",
     };
+    let beside = file.parent().unwrap();
+    let has_rule_beside = beside.join(format!("{}.rule", rule.on(Topology::PLANE))).exists();
     let mut command = Command::new("bgolly");
     command
         .args(["-q", "-q", "-a", algorithm, "-m", &generation.to_string(), "-s"])
-        .arg(setting("GOLLY").join("Rules/"));
+        .arg(if has_rule_beside { beside.join("") } else { setting("GOLLY").join("Rules/") });
     let output = command.arg("-o").args([&saved, file]).output().unwrap();
     open(&saved).unwrap_or_else(|error| panic!("{}: {error}: {output:?}", file.display()))
 }
 
 /// The file itself, or else the pattern in it, unpacked into `folder`: bgolly opens no archive.
 fn for_bgolly(file: &Path, folder: &Path) -> PathBuf {
-    let loaded = read(File::open(file).unwrap(), &ReadOptions::default()).unwrap();
-    let Some(entry) = loaded.entry else { return file.into() };
+    let Some(entry) = open_whole(file).unwrap().entry else { return file.into() };
     let unzip = Command::new("python3").args(["-m", "zipfile", "-e"]).args([file, folder]).status();
     assert!(unzip.unwrap().success());
     folder.join(entry)
@@ -120,7 +131,7 @@ fn every_golly_pattern_agrees_cell_for_cell_or_is_refused_by_name() {
         }
     }
     println!("{agreed} agree, and {refused} are refused by name");
-    assert!(wrong.is_empty() && agreed > 150, "{wrong:#?}");
+    assert!(wrong.is_empty() && agreed > 280, "{wrong:#?}");
 }
 
 #[test]
@@ -187,4 +198,54 @@ fn the_prime_computer_agrees_with_golly_after_a_million_generations() {
     let file = setting("GOLLY").join("Patterns/WireWorld/primes.mc");
     let ours = after(open(&file).unwrap(), 1_000_000).unwrap();
     assert_eq!(ours.cells(), golly(&file, ours.rule(), &ours.generation).cells());
+}
+
+#[test]
+#[ignore = "needs bgolly, and Golly's folder in GOLLY"]
+fn golly_runs_random_tables_alike_in_every_symmetry() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = SplitMix64::seed_from_u64(5);
+    let mut below = |limit: usize| random.next_u32() as usize % limit;
+    for (ring, neighbours, symmetries) in [
+        ("vonNeumann", 4, "none permute rotate4 rotate4reflect reflect_horizontal"),
+        (
+            "Moore",
+            8,
+            "none permute rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal",
+        ),
+        ("hexagonal", 6, "none permute rotate2 rotate3 rotate6 rotate6reflect"),
+        ("oneDimensional", 2, "none permute reflect"),
+    ] {
+        for symmetry in symmetries.split(' ') {
+            // Repeated variables are bound, and may be the next state.
+            let mut table = format!(
+                "@RULE Random\n@TABLE\nn_states:4\nneighborhood:{ring}\nsymmetries:{symmetry}\n"
+            );
+            table += "var q={3,1,2}\nvar p={0,q}\nvar r={0,2}\nvar s={p}\nvar t={p}\n";
+            for _ in 0..12 {
+                let mut inputs: Vec<&str> = (0..=neighbours)
+                    .map(|_| ["0", "0", "1", "2", "p", "q", "r", "s", "t"][below(9)])
+                    .collect();
+                inputs[below(neighbours + 1)] = "q";
+                table += &format!("{},{}\n", inputs.join(","), ["0", "1", "2", "3", "q"][below(5)]);
+            }
+            fs::write(folder.path().join("Random.rule"), table).unwrap();
+            let rule = RuleFolders::new([folder.path()]).rule("Random").unwrap();
+            let cells = (0..1600).map(|at| Cell {
+                x: at % 40,
+                y: at / 40,
+                state: [0, 0, 1, 2, 3][below(5)],
+            });
+            let soup = Pattern::new(rule, cells.collect()).unwrap();
+            let file = folder.path().join("soup.rle");
+            save(&soup, &file, &SaveOptions::default()).unwrap();
+            let ours = after(soup.clone(), 8).unwrap();
+            assert_ne!(ours.cells(), soup.cells(), "{ring}, {symmetry}");
+            assert_eq!(
+                ours.cells(),
+                golly(&file, &rule, &ours.generation).cells(),
+                "{ring}, {symmetry}"
+            );
+        }
+    }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use plansza_automata::{
     FitError, Format, Neighbourhood, OpenError, Pattern, ReadError, ReadOptions, ReadWarning, Rule,
-    Symbols, Topology, typed_input,
+    RuleFolders, Symbols, Topology, typed_input,
 };
 use plansza_host::files::{Input, LARGEST_FILE};
 use plansza_host::{Budget, decode, format_size};
@@ -35,6 +35,8 @@ pub struct LoadOptions {
     pub entry: Option<String>,
     /// As [`ReadOptions::cell_pixels`], for an image.
     pub cell_pixels: Option<NonZeroU32>,
+    /// As [`ReadOptions::rule_folders`].
+    pub rule_folders: RuleFolders,
     /// Whether to put a pattern on the plane, whatever board its file gives. A circuit file keeps
     /// the board that it declares.
     pub is_on_plane: bool,
@@ -151,6 +153,7 @@ impl LoadOptions {
         options.symbols = self.symbols.clone();
         options.entry = self.entry.clone();
         options.cell_pixels = self.cell_pixels;
+        options.rule_folders = self.rule_folders.clone();
         options.budget = self.circuit.effective_budget();
         options
     }
@@ -177,7 +180,11 @@ pub fn load(name: impl AsRef<Path>, options: &LoadOptions) -> Result<Opened, Loa
 /// Not generic, so that it is compiled once, and here.
 fn load_dyn(path: &Path, options: &LoadOptions) -> Result<Opened, LoadError> {
     match open(path) {
-        Ok(input) => read(input.reader, &input.name, options),
+        Ok(mut input) => {
+            let mut options = options.clone();
+            options.rule_folders = options.rule_folders.and_usual().and_beside(path);
+            read_dyn(&mut input.reader, &input.name, &options)
+        }
         Err(missing @ OpenError::Missing { .. }) if options.assumed_rule.is_some() => {
             let name = path.display().to_string();
             let mut patterns = options.for_patterns();

@@ -49,6 +49,20 @@ impl Bounded {
         })
     }
 
+    /// For an engine that takes no fence. Within a dead border it goes a generation at a time.
+    pub fn unfenced(setup: &Setup, plane: Box<dyn Engine>) -> Self {
+        let ring = setup.rule.topology().shortest_repeat().unwrap_or(1);
+        Self {
+            rule: setup.rule,
+            plane,
+            fenced: false,
+            cells: Cells::default(),
+            stride: FIRST_STRIDE.into(),
+            longest_stride: Some(1 << ring.ilog2()),
+            meter: setup.meter.clone(),
+        }
+    }
+
     /// A forest round (0, 0), so that the same cells make the same nodes from step to step.
     fn forest(area: &Bounds, planes: usize) -> Forest {
         let level = area.union(&Bounds::new(-32, -32, 64u32, 64u32)).level();

@@ -2,6 +2,7 @@
 //!
 //! [`tiles`], [`hash`] and [`islands`] run the plane, and [`bounded`] fits any of them to a board
 //! with edges. [`grid`] runs a finite board directly. [`auto`] moves a pattern between them.
+//! A rule from a file has a `hash` and a `grid` of its own, in [`table`].
 
 mod auto;
 mod bounded;
@@ -9,6 +10,7 @@ mod cycle;
 mod grid;
 mod hash;
 mod islands;
+mod table;
 mod tiles;
 mod work;
 
@@ -21,10 +23,12 @@ use num_traits::ToPrimitive;
 use plansza_host::{Budget, Pool, Stopped, format_size};
 
 pub(crate) use self::cycle::CycleFinder;
+use self::table::{TableGrid, TableHash};
 use self::work::WorkMeter;
 use crate::cells::Counted;
 use crate::kernel::{Simd, Stepper};
-use crate::{Cell, Cells, Point, Rule, Topology};
+use crate::rule::Table;
+use crate::{Bounds, Cell, Cells, Point, Rule, Topology};
 
 /// A way of running a rule. Every one gives the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,6 +86,16 @@ pub enum RunError {
     /// Only `hash` has coordinates of any size.
     #[error("the pattern is too large for the {0} engine; the hash engine can run it")]
     TooLarge(EngineKind),
+    /// The engine that was asked for cannot run a rule from a file, or not on such a board.
+    #[error(
+        "the {0} engine cannot run this rule; the hash engine can, and the grid engine on a finite board"
+    )]
+    Unsuited(EngineKind),
+    /// In this rule from a file, empty space comes alive.
+    #[error(
+        "the {0} engine cannot run a table in which empty space comes alive; the grid engine can"
+    )]
+    FillsTheVoid(EngineKind),
     /// A B0 rule would fill unbounded space.
     #[error("B0 rules such as {0} are not supported on an unbounded board; give it a size")]
     UnboundedB0(String),
@@ -185,6 +199,9 @@ impl Setup {
     }
 
     fn build(&self, kind: EngineKind) -> Result<Box<dyn Engine>, RunError> {
+        if let Some(table) = self.rule.table() {
+            return self.build_for_table(kind, table);
+        }
         let topology = self.rule.topology();
         let stepper = Stepper::new(&self.rule, self.simd);
         Ok(match (kind, topology.bounds()) {
@@ -194,6 +211,34 @@ impl Setup {
             }
             _ if topology == Topology::PLANE => self.on_the_plane(kind, stepper)?,
             _ => Box::new(bounded::Bounded::new(self, kind)?),
+        })
+    }
+
+    fn build_for_table(
+        &self,
+        kind: EngineKind,
+        table: &'static Table,
+    ) -> Result<Box<dyn Engine>, RunError> {
+        /// Up to this memory, some 2,048 cells a side, a board is likely to be mostly in use.
+        const SMALL_BOARD: u64 = 10 << 20;
+        let topology = self.rule.topology();
+        let is_for_grid = |board: &Bounds| {
+            let is_small = TableGrid::bytes(board) <= SMALL_BOARD.min(self.memory);
+            kind == EngineKind::Grid
+                || kind == EngineKind::Auto && (is_small || self.rule.fills_the_void())
+        };
+        if let Some(board) = topology.bounds().filter(is_for_grid) {
+            return Ok(Box::new(TableGrid::new(self, table, &board)?));
+        } else if matches!(kind, EngineKind::Grid | EngineKind::Tiles) {
+            return Err(RunError::Unsuited(kind));
+        } else if self.rule.fills_the_void() {
+            return Err(RunError::FillsTheVoid(kind));
+        }
+        let plane = Box::new(TableHash::new(self, table)?);
+        Ok(if topology == Topology::PLANE {
+            plane
+        } else {
+            Box::new(bounded::Bounded::unfenced(self, plane))
         })
     }
 

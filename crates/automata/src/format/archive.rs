@@ -9,8 +9,11 @@ use plansza_host::files::LARGEST_FILE;
 use plansza_host::{decode, printable};
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
+use super::draft::RuleFinder;
 use super::kind::Signature;
 use super::{Format, Loaded, ReadError, ReadOptions, ReadWarning};
+use crate::RuleFolders;
+use crate::rule::RuleText;
 
 const MOST_ENTRIES: u64 = 1 << 16;
 /// So much of an entry tells whether it is a pattern, if its name does not.
@@ -154,7 +157,7 @@ fn choose<'a>(
 pub fn read(
     bytes: &[u8],
     options: &ReadOptions,
-    read_file: impl FnOnce(&mut dyn Read) -> Result<Loaded, ReadError>,
+    read_file: impl FnOnce(&mut dyn Read, RuleFinder<'_>) -> Result<Loaded, ReadError>,
 ) -> Result<Loaded, ReadError> {
     let archive = ZipArchive::from_slice(bytes).map_err(damaged)?;
     let entries = entries(&archive)?;
@@ -162,17 +165,28 @@ pub fn read(
     if chosen.size > LARGEST_FILE {
         return Err(ReadError::TooLong);
     }
-    let mut loaded = read_file(&mut chosen.open(&archive)?).map_err(|error| match error {
-        ReadError::At { place, problem } => {
-            ReadError::InArchive { entry: chosen.name.clone(), place: Box::new(place), problem }
-        }
-        ReadError::Io(cause) => {
-            let message =
-                format!("{} in the archive is damaged, or has a password ({cause})", chosen.name);
-            io::Error::new(cause.kind(), message).into()
-        }
-        other => other,
-    })?;
+    let find_rule = |file: &str| {
+        let entry = entries.iter().find(|entry| entry.file_name() == file)?;
+        let mut bytes = Vec::new();
+        let content = entry.open(&archive).ok().filter(|_| entry.size <= RuleFolders::LARGEST_FILE);
+        content?.read_to_end(&mut bytes).ok()?;
+        Some(RuleText { file: entry.name.clone(), text: decode(bytes) })
+    };
+    let mut loaded = read_file(&mut chosen.open(&archive)?, Box::new(find_rule)).map_err(
+        |error| match error {
+            ReadError::At { place, problem } => {
+                ReadError::InArchive { entry: chosen.name.clone(), place: Box::new(place), problem }
+            }
+            ReadError::Io(cause) => {
+                let message = format!(
+                    "{} in the archive is damaged, or has a password ({cause})",
+                    chosen.name
+                );
+                io::Error::new(cause.kind(), message).into()
+            }
+            other => other,
+        },
+    )?;
     loaded.entry = Some(chosen.name.clone());
     if let Some(script) = entries.iter().find(|entry| entry.has_extension(&SCRIPTS)) {
         loaded.warnings.push(ReadWarning::ScriptNotRun(script.name.clone()));

@@ -12,6 +12,7 @@ use super::resemblance::{
 use super::sheet::{Sheet, check_memory};
 use super::symbols::whole_number;
 use super::{Format, Loaded, Problem, ReadError, ReadOptions, ReadWarning};
+use crate::rule::RuleText;
 use crate::{Neighbourhood, Pattern, Point, Rule, RuleError, Topology};
 
 /// Files place cells no further than this from their origin.
@@ -21,6 +22,8 @@ pub const FURTHEST: u64 = 1 << 60;
 pub const LONGEST_RULE: usize = 1000;
 /// More would be no one's description, and only take memory.
 const MOST_COMMENT_BYTES: usize = 4 << 20;
+
+pub type RuleFinder<'a> = Box<dyn Fn(&str) -> Option<RuleText> + 'a>;
 
 pub struct Draft<'a> {
     pub options: &'a ReadOptions,
@@ -35,6 +38,8 @@ pub struct Draft<'a> {
     /// Whether the format has a line for each row, so that a comment may be mistaken for one.
     pub has_rows: bool,
     is_rule_named: bool,
+    /// Each looks up the file of a rule by its name, in something that came with the pattern.
+    pub brought_rules: Vec<RuleFinder<'a>>,
     /// Everything but the rule.
     pub pattern: Pattern,
     comment_bytes: usize,
@@ -52,6 +57,7 @@ impl<'a> Draft<'a> {
             has_ages: false,
             has_rows: false,
             is_rule_named: false,
+            brought_rules: Vec::new(),
             pattern: Pattern::default(),
             comment_bytes: 0,
             warnings: Vec::new(),
@@ -73,7 +79,8 @@ impl<'a> Draft<'a> {
         self.is_rule_named = true;
         let (name, board) = text.trim().split_once(':').unwrap_or((text.trim(), "P0"));
         self.history = name.trim().eq_ignore_ascii_case("LifeHistory");
-        match name.parse() {
+        let brought = |file: &str| self.brought_rules.iter().find_map(|find| find(file));
+        match self.options.rule_folders.rule_with(name, brought) {
             Ok(rule) => self.rule = rule,
             Err(_) if self.options.rule.is_some() => {}
             Err(error) => return Err(Problem::Rule(error)),

@@ -40,7 +40,7 @@ use plansza_host::{Budget, printable};
 
 pub use self::error::{Loss, Problem, ReadError, ReadWarning, WriteError};
 pub use self::symbols::{SeenSymbol, Symbol, Symbols, SymbolsError, UnsettledSymbols};
-use crate::{Edges, Pattern, Rule, Topology};
+use crate::{Edges, Pattern, Rule, RuleFolders, Topology};
 
 /// A kind of pattern file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,6 +177,9 @@ pub struct ReadOptions {
     pub entry: Option<String>,
     /// The pixels along the side of a cell in an image, in place of those that it seems to have.
     pub cell_pixels: Option<NonZeroU32>,
+    /// Where the file of a rule is looked for, unless the pattern brings it along.
+    /// [`load`](crate::load) looks beside the pattern first, and in the usual folders last.
+    pub rule_folders: RuleFolders,
 }
 
 /// A pattern that has been read.

@@ -5,7 +5,7 @@ use std::io::Read;
 use plansza_host::NotText;
 use plansza_host::files::LARGEST_FILE;
 
-use super::draft::Draft;
+use super::draft::{Draft, RuleFinder};
 use super::image::Bitmap;
 use super::kind::{self, Signature};
 use super::lines::Lines;
@@ -16,6 +16,7 @@ use super::{
     Format, Loaded, Problem, ReadError, ReadOptions, apgcode, archive, dblife, framed, grid, image,
     life_1, macrocell, mcell, rle,
 };
+use crate::rule::RuleText;
 
 pub fn format_of(text: &str) -> Option<Format> {
     let of_pattern = |text: &str| kind::declared(text).or_else(|| grid::format_of(text));
@@ -30,10 +31,14 @@ pub fn read(input: &mut dyn Read, options: &ReadOptions) -> Result<Loaded, ReadE
     let start = start_of(input)?;
     let mut input = start.as_slice().chain(input);
     if Signature::of(&start) != Some(Signature::Zip) {
-        return read_file(&mut input, options);
+        return read_file(&mut input, Draft::new(options));
     }
     let bytes = whole(&mut input, &Draft::new(options))?;
-    archive::read(&bytes, options, |entry| read_file(entry, options))
+    archive::read(&bytes, options, |entry, find_rule| {
+        let mut draft = Draft::new(options);
+        draft.brought_rules.push(find_rule);
+        read_file(entry, draft)
+    })
 }
 
 fn start_of(input: &mut dyn Read) -> Result<Vec<u8>, ReadError> {
@@ -57,8 +62,8 @@ fn whole(input: &mut dyn Read, draft: &Draft<'_>) -> Result<Vec<u8>, ReadError> 
 }
 
 /// Reads one file, which is no archive.
-fn read_file(input: &mut dyn Read, options: &ReadOptions) -> Result<Loaded, ReadError> {
-    let mut draft = Draft::new(options);
+fn read_file(input: &mut dyn Read, mut draft: Draft<'_>) -> Result<Loaded, ReadError> {
+    let options = draft.options;
     let start = start_of(input)?;
     let mut input = start.as_slice().chain(input);
     let decode = match Signature::of(&start) {
@@ -79,6 +84,9 @@ fn read_file(input: &mut dyn Read, options: &ReadOptions) -> Result<Loaded, Read
 
 fn read_text(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Format, ReadError> {
     let text = source.preview();
+    if let Some(find_rule) = rule_in_pattern(text) {
+        draft.brought_rules.insert(0, find_rule);
+    }
     let is_drawn = draft.options.symbols.as_ref().is_some_and(|symbols| is_drawn_in(symbols, text));
     let mut format = kind::declared(text).filter(|_| !is_drawn);
     if format.is_none() {
@@ -116,6 +124,23 @@ fn read_text(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<Format, Re
         post.keep_prose_below(draft);
     }
     Ok(format)
+}
+
+/// RLE may have the file of its rule below it, from `@RULE` and its name on. Once we have saved
+/// the pattern, that file is among its comments.
+fn rule_in_pattern(text: &str) -> Option<RuleFinder<'static>> {
+    let is_heading = |line: &&str| line.trim_start_matches("#C ").starts_with("@RULE ");
+    let heading = text.contains("@RULE ").then(|| text.lines().find(is_heading))??;
+    let file = format!("{}.rule", heading.trim_start_matches("#C ").split_whitespace().nth(1)?);
+
+    // The lines keep their numbers.
+    let mark = if heading.starts_with('#') { "#C " } else { "" };
+    let above = text.lines().take_while(|line| !is_heading(line)).count();
+    let lines = text.lines().skip(above).map_while(|line| line.strip_prefix(mark));
+    let text = "\n".repeat(above) + &lines.collect::<Vec<_>>().join("\n");
+    Some(Box::new(move |wanted| {
+        (wanted == file).then(|| RuleText { file: "the rule in it".into(), text: text.clone() })
+    }))
 }
 
 /// Whether `text` starts with a row of these `symbols`, though it may look like RLE or a post.

@@ -21,6 +21,8 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadErr
     let mut size = None;
     let mut runs: Option<Runs> = None;
     let mut finished = false;
+    // The file of the rule may follow the cells.
+    let mut is_in_rule = false;
     while source.advance()? {
         let mut line = source.line();
         let is_above_cells = runs.is_none();
@@ -35,8 +37,11 @@ pub fn read(source: &mut Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadErr
             line = rest;
         }
 
+        is_in_rule |= finished && line.starts_with("@RULE ");
         if line.is_empty() {
             continue;
+        } else if is_in_rule {
+            draft.comment(line);
         } else if line.starts_with('#') && is_above_cells {
             read_remark(line, source, draft, &mut position)?;
         } else if line.starts_with('#') || line.starts_with('!') && is_above_cells && size.is_none()

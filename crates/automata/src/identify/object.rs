@@ -78,6 +78,9 @@ enum Behaviour {
 
 /// One generation of a few cells, in reading order.
 pub fn step(rule: &Rule, cells: &[Cell]) -> Vec<Cell> {
+    if rule.table().is_some() {
+        return step_by_states(rule, cells);
+    }
     /// A cell's state, and a bit for each of its neighbours that fires.
     #[derive(Default)]
     struct Surroundings {
@@ -99,6 +102,21 @@ pub fn step(rule: &Rule, cells: &[Cell]) -> Vec<Cell> {
     let mut cells: Vec<Cell> = next.filter(|cell| cell.state != 0).collect();
     cells.sort_unstable();
     cells
+}
+
+/// Like [`step`], for a rule in which a cell sees the state of each neighbour.
+fn step_by_states(rule: &Rule, cells: &[Cell]) -> Vec<Cell> {
+    let states: HashMap<Point, u8> = cells.iter().map(|cell| (cell.place(), cell.state)).collect();
+    let steps = || NEIGHBOURS.into_iter().chain([Point::default()]);
+    let mut near: Vec<Point> =
+        cells.iter().flat_map(|cell| steps().map(|step| cell.place() + step)).collect();
+    near.sort_unstable();
+    near.dedup();
+    let state_at = |place: Point| states.get(&place).copied().unwrap_or(0);
+    let next = |place: Point| {
+        Cell::at(place, rule.next_state(|dx, dy| state_at(place + Point::new(dx, dy))))
+    };
+    near.into_iter().map(next).filter(|cell| cell.state != 0).collect()
 }
 
 impl Object {
@@ -180,7 +198,7 @@ impl Object {
 }
 
 fn has_codes(rule: &Rule) -> bool {
-    rule.states() == 2 && rule.neighbourhood() != Neighbourhood::Hexagonal
+    rule.states() == 2 && rule.table().is_none() && rule.neighbourhood() != Neighbourhood::Hexagonal
 }
 
 /// The shortest code of any phase in any orientation, and of those the first in ASCII order.

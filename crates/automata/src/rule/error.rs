@@ -1,13 +1,15 @@
 //! What can be wrong with the text of a rule or a board.
 
+use std::path::PathBuf;
+
 /// Why a text is not a rule that we can run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RuleError {
     /// Neither a known name nor a known notation.
     #[error(
-        "the rule `{0}` is not supported; write one like B3/S23, B2-a/S12, 345/2/4 or WireWorld \
-         (rule tables are not read)"
+        "the rule `{0}` is not supported; write one like B3/S23, B2-a/S12, 345/2/4 or WireWorld, \
+         or the name of a .rule file"
     )]
     Unknown(String),
     /// A known kind of rule or board that we lack.
@@ -27,6 +29,38 @@ pub enum RuleError {
     /// A suffix that describes no board.
     #[error("`:{0}` is not a board; write one like :T30,20, :T0,20, :T30+5,20 or :P30,20")]
     Board(String),
+    /// It is not built in, and none of the folders has a file for it.
+    #[error(
+        "the rule `{name}` is not supported without its file, and there is no {name}.rule in {}",
+        listed(folders)
+    )]
+    #[non_exhaustive]
+    Missing {
+        /// Its name.
+        name: String,
+        /// Where it was looked for.
+        folders: Box<[PathBuf]>,
+    },
+    /// Its file has a mistake.
+    #[error(transparent)]
+    File(Box<RuleFileError>),
+}
+
+/// A mistake in a rule's file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}, line {line}: {problem}")]
+#[non_exhaustive]
+pub struct RuleFileError {
+    /// The file.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// What is wrong there.
+    pub problem: String,
+}
+
+fn listed(folders: &[PathBuf]) -> String {
+    folders.iter().map(|folder| folder.display().to_string()).collect::<Vec<_>>().join(" or ")
 }
 
 impl RuleError {

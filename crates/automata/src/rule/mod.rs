@@ -4,10 +4,13 @@ mod error;
 mod hensel;
 mod notation;
 mod properties;
+mod table;
 mod topology;
 
-pub use error::RuleError;
+pub use error::{RuleError, RuleFileError};
 pub use properties::StateRole;
+pub use table::RuleFolders;
+pub(crate) use table::{RuleText, Table};
 pub use topology::{Edges, Topology};
 
 use crate::Point;
@@ -84,11 +87,14 @@ enum Family {
         states: u16,
     },
     Wireworld,
+    /// A file says what a cell does, from the states of all its neighbours.
+    Table(&'static Table),
 }
 
 /// A cellular automaton and its board, written as in pattern files.
 ///
-/// In every rule a cell reacts only to which of its neighbours are *firing*: in state 1.
+/// In a built-in rule a cell reacts only to which of its neighbours are *firing*: in state 1. Other
+/// rules are read from files by [`RuleFolders`]. Once one has been read, its name parses too.
 ///
 /// ```
 /// use plansza_automata::Rule;
@@ -129,6 +135,23 @@ impl Rule {
         }
     }
 
+    fn of_table(table: &'static Table) -> Self {
+        Self {
+            family: Family::Table(table),
+            neighbourhood: table.neighbourhood,
+            birth: Condition::new(|_| false),
+            survival: Condition::new(|_| false),
+            topology: Topology::PLANE,
+        }
+    }
+
+    pub(crate) fn table(&self) -> Option<&'static Table> {
+        match self.family {
+            Family::Table(table) => Some(table),
+            _ => None,
+        }
+    }
+
     /// The same rule on another board.
     #[must_use]
     pub fn on(self, topology: Topology) -> Self {
@@ -150,6 +173,7 @@ impl Rule {
         match self.family {
             Family::Life { states } => states,
             Family::Wireworld => 4,
+            Family::Table(table) => table.states,
         }
     }
 
@@ -163,17 +187,36 @@ impl Rule {
 
     /// The next state of a cell. `firing(dx, dy)` says whether a nearby cell is in state 1.
     ///
-    /// This is the rule's definition; the engines are tested against it.
+    /// A rule from a file sees all other neighbours as empty; ask [`next_state`](Self::next_state).
     pub fn next(&self, state: u8, firing: impl Fn(i64, i64) -> bool) -> u8 {
         let neighbours =
             NEIGHBOURS.iter().rfold(0, |bits, step| bits << 1 | u8::from(firing(step.x, step.y)));
         self.next_among(state, neighbours)
     }
 
+    /// The next state of a cell. `state(dx, dy)` is that of a nearby cell, or for (0, 0) its own.
+    ///
+    /// This is the rule's definition; the engines are tested against it.
+    ///
+    /// # Panics
+    /// A rule from a file may, if a state is not one of its own.
+    pub fn next_state(&self, state: impl Fn(i64, i64) -> u8) -> u8 {
+        match self.family {
+            Family::Table(table) => table.next(&std::array::from_fn(|index| {
+                state(index as i64 % 3 - 1, index as i64 / 3 - 1)
+            })),
+            _ => self.next(state(0, 0), |dx, dy| state(dx, dy) == 1),
+        }
+    }
+
     pub(crate) fn next_among(&self, state: u8, neighbours: u8) -> u8 {
         use wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
         let fires = self.fires(state == 1, neighbours);
         match (self.family, state) {
+            (Family::Table(_), _) => self.next_state(|dx, dy| {
+                let bit = NEIGHBOURS.iter().position(|&step| step == Point::new(dx, dy));
+                bit.map_or(state, |bit| neighbours >> bit & 1)
+            }),
             (Family::Wireworld, EMPTY) => EMPTY,
             (Family::Wireworld, HEAD) => TAIL,
             (Family::Wireworld, CONDUCTOR) if fires => HEAD,
@@ -191,7 +234,7 @@ impl Rule {
 
     /// Whether empty space comes alive by itself (B0).
     pub(crate) fn fills_the_void(&self) -> bool {
-        self.birth.holds(0)
+        self.next_state(|_, _| 0) != 0
     }
 
     /// The binary digits in a state.

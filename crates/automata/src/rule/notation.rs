@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Condition, Family, Neighbourhood, Rule, RuleError, Topology, hensel};
+use super::{Condition, Family, Neighbourhood, Rule, RuleError, Table, Topology, hensel};
 
 /// Common names, in lower case and without punctuation.
 const NAMES: [(&str, &str); 24] = [
@@ -38,10 +38,24 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        let text: String = text.split_whitespace().collect();
-        let (name, board) = text.split_once(':').map_or((&*text, None), |(a, b)| (a, Some(b)));
-        let rule = named(name).map_or_else(|| spelled(name), Ok)?;
-        Ok(rule.on(board.map_or(Ok(Topology::PLANE), str::parse)?))
+        let (name, board) = split_board(text)?;
+        let kept = |error| Table::kept(&name).map(Self::of_table).ok_or(error);
+        Ok(Self::built_in(&name).or_else(kept)?.on(board))
+    }
+}
+
+/// The name of a rule without its blanks, and the board that follows it.
+pub(super) fn split_board(text: &str) -> Result<(String, Topology), RuleError> {
+    let text: String = text.split_whitespace().collect();
+    match text.split_once(':') {
+        Some((name, board)) => Ok((name.to_owned(), board.parse()?)),
+        None => Ok((text, Topology::PLANE)),
+    }
+}
+
+impl Rule {
+    pub(super) fn built_in(name: &str) -> Result<Self, RuleError> {
+        named(name).map_or_else(|| spelled(name), Ok)
     }
 }
 
@@ -211,11 +225,13 @@ impl fmt::Display for Rule {
         let [birth, survival] =
             [self.birth, self.survival].map(|half| spell(half, self.neighbourhood));
         match self.family {
+            Family::Table(table) => write!(f, "{}", table.name)?,
             Family::Wireworld => write!(f, "WireWorld")?,
             Family::Life { states: 2 } => write!(f, "B{birth}/S{survival}")?,
             Family::Life { states } => write!(f, "{survival}/{birth}/{states}")?,
         }
         match self.neighbourhood {
+            _ if self.table().is_some() => {}
             Neighbourhood::Moore => {}
             Neighbourhood::VonNeumann => write!(f, "V")?,
             Neighbourhood::Hexagonal => write!(f, "H")?,

@@ -23,13 +23,18 @@ pub enum StateRole {
     Tail,
     /// A wire at rest.
     Conductor,
+    /// A state of a rule from a file, which says only how it looks.
+    Coloured {
+        /// Its red, green and blue, on the colour that [`Palette`](crate::Palette) has for state 0.
+        colour: [u8; 3],
+    },
 }
 
 impl Rule {
     /// Whether no cell ever appears or vanishes, but only changes its state, as in Wireworld.
     pub fn has_fixed_support(&self) -> bool {
         match self.family {
-            Family::Life { .. } => false,
+            Family::Life { .. } | Family::Table(_) => false,
             Family::Wireworld => true,
         }
     }
@@ -37,7 +42,7 @@ impl Rule {
     /// The state that is worth counting, in a rule whose population says nothing.
     pub fn counted_state(&self) -> Option<u8> {
         match self.family {
-            Family::Life { .. } => None,
+            Family::Life { .. } | Family::Table(_) => None,
             Family::Wireworld => Some(wireworld::HEAD),
         }
     }
@@ -45,7 +50,7 @@ impl Rule {
     /// The everyday word for what [`Pattern::tally`](crate::Pattern::tally) counts.
     pub fn tally_name(&self) -> &'static str {
         match self.family {
-            Family::Life { .. } => "population",
+            Family::Life { .. } | Family::Table(_) => "population",
             Family::Wireworld => "electrons",
         }
     }
@@ -53,7 +58,10 @@ impl Rule {
     /// What several cells in `state` are called, if the rule has a word for them.
     pub fn state_name(&self, state: u8) -> Option<&'static str> {
         match self.role(state) {
-            StateRole::Empty | StateRole::Alive | StateRole::Dying { .. } => None,
+            StateRole::Empty
+            | StateRole::Alive
+            | StateRole::Dying { .. }
+            | StateRole::Coloured { .. } => None,
             StateRole::Head => Some("heads"),
             StateRole::Tail => Some("tails"),
             StateRole::Conductor => Some("conductors"),
@@ -63,7 +71,7 @@ impl Rule {
     /// The state that drawing puts down, and that cells pasted from another family take.
     pub fn pen(&self) -> u8 {
         match self.family {
-            Family::Life { .. } => 1,
+            Family::Life { .. } | Family::Table(_) => 1,
             Family::Wireworld => wireworld::CONDUCTOR,
         }
     }
@@ -72,6 +80,10 @@ impl Rule {
     pub fn role(&self, state: u8) -> StateRole {
         match (self.family, state) {
             (_, 0) => StateRole::Empty,
+            (Family::Table(table), _) => {
+                let colour = table.colours[usize::from(state).min(table.colours.len() - 1)];
+                StateRole::Coloured { colour }
+            }
             (Family::Life { .. }, 1) => StateRole::Alive,
             (Family::Life { states }, _) => {
                 let dying_states = states.max(3) - 2;
@@ -88,6 +100,7 @@ impl Rule {
         match self.family {
             Family::Life { states: 2 } => "dead, alive",
             Family::Life { .. } => "dead, alive, then the dying states",
+            Family::Table(_) => "of the states, from 0 up",
             Family::Wireworld => "empty, head, tail, conductor",
         }
     }
@@ -95,7 +108,7 @@ impl Rule {
     /// The character that shows each state in text, from 0 up. The last serves all higher states.
     pub(crate) fn symbols(&self) -> &'static str {
         match self.family {
-            Family::Life { .. } => " o+",
+            Family::Life { .. } | Family::Table(_) => " o+",
             Family::Wireworld => " Ht#",
         }
     }
@@ -104,7 +117,7 @@ impl Rule {
     pub(crate) fn readable_symbols(&self) -> &'static str {
         match self.family {
             Family::Life { states: 3 } | Family::Wireworld => self.symbols(),
-            Family::Life { .. } => " o",
+            Family::Life { .. } | Family::Table(_) => " o",
         }
     }
 }

@@ -89,6 +89,24 @@ pub fn cache_folder() -> Option<PathBuf> {
     })
 }
 
+/// The user's own folder of rule files: `PLANSZA_RULES`, or else ours in the system's data folder.
+/// After it come those that an installed Golly has, its user's and its own.
+pub fn rule_folders() -> Vec<PathBuf> {
+    let system = etcetera::base_strategy::choose_native_strategy().ok();
+    let data = system.as_ref().map(|system| system.data_dir());
+    let own =
+        named_by("PLANSZA_RULES").or_else(|| Some(data.as_ref()?.join("plansza").join("rules")));
+    let gollys = [
+        system.map(|system| system.home_dir().join(".golly")),
+        data.as_ref().map(|data| data.join("Golly")),
+        data.as_ref().map(|data| data.join("golly")),
+        Some("/usr/local/share/golly".into()),
+        Some("/usr/share/golly".into()),
+    ];
+    let gollys = gollys.into_iter().flatten().map(|golly| golly.join("Rules"));
+    own.into_iter().chain(gollys.filter(|folder| folder.is_dir())).collect()
+}
+
 /// The folder in an environment variable, unless that is unset or empty.
 fn named_by(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from)

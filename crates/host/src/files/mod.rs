@@ -21,7 +21,7 @@ use std::io::{self, Read, Seek};
 use std::path::Path;
 
 pub use self::draft::{UNFINISHED, remove_unfinished};
-pub use self::folder::{FileInfo, cache_folder, create_folder, entries, info, list};
+pub use self::folder::{FileInfo, cache_folder, create_folder, entries, info, list, rule_folders};
 pub use self::input::{Input, LARGEST_FILE, OpenError};
 pub use self::locked::LockedFile;
 pub use self::replace::{check_writable, replace_file};
