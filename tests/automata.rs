@@ -55,7 +55,8 @@ fn a_failure_names_its_place_and_leaves_the_output_alone() {
         ("life run glider -o a.bmp", 1, "end its name in"),
         ("life run glider -g -1", 2, "whole number"),
         ("life run glider --torus 0", 2, "N or WxH"),
-        ("life run glider --rule Life:K4*,4", 2, "Klein bottle"),
+        ("life run glider --rule Life:K4*,4*", 2, "not a board"),
+        ("life run glider --rule Nonesuch", 2, "no Nonesuch.rule in"),
     ];
     for (arguments, status, cause) in cases {
         assert_says(&sandbox.run(&format!("{arguments} -o kept.rle"), "", status), &[cause]);

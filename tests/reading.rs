@@ -87,7 +87,7 @@ fn a_frame_that_is_printed_into_a_file_warns_that_it_has_no_rule() {
         String::from_utf8(command.stdout(file).output().unwrap().stderr).unwrap()
     };
     assert_says(&said("HighLife"), &["does not keep the rule (B36/S23)"]);
-    assert_says(&said("345/2/4"), &["the age of dying cells"]);
+    assert_says(&said("345/2/4"), &["which state from 2 up"]);
     assert_eq!([said("Life"), said("Life:T8")], ["", ""]);
 }
 

@@ -37,7 +37,7 @@ fn every_lifewiki_file_has_its_populations() {
         (setting("LIFEWIKI_FILES"), fs::read_to_string(setting("LIFEWIKI_TABLE")).unwrap());
     let (mut right, mut wrong) = (0, Vec::new());
     for row in table.lines().filter(|row| !row.starts_with('#')).skip(1) {
-        let [name, first, later, rule] = row.split('\t').collect::<Vec<_>>()[..] else {
+        let [name, first, later, _] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{row}")
         };
         match open(&folder.join(name)) {
@@ -51,17 +51,11 @@ fn every_lifewiki_file_has_its_populations() {
                     wrong.push(format!("{name}: {found:?}"))
                 }
             }
-            Err(ReadError::At {
-                problem: Problem::Rule(RuleError::Unsupported { .. }), ..
-            }) if [":K", ":C", ":S"].iter().any(|board| rule.contains(board)) => {}
             Err(error) => wrong.push(format!("{name}: {error}")),
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
-    assert_eq!(
-        right, 4422,
-        "all 4,425 rows but the Klein bottle, the cross-surface and the sphere"
-    );
+    assert_eq!(right, 4425);
 }
 
 /// Golly's own version of `file` at `generation`.
@@ -141,6 +135,16 @@ fn golly_opens_what_we_write_and_runs_every_kind_of_rule_alike() {
     let mut rules = [
         "B3/S23",
         "B2/S34H",
+        "W110",
+        "W30:T64,64",
+        "MAPfT/rPJJQt5dKm1KLaWNjIaRhtV71W3vq/YCamp6SW3mmNC+g/biylNl/xhA9kgibJfpeA59SqOipX2TWWJwfeA",
+        "MAPRAZlQuw4AI0zHf07JyQWMQ/4",
+        "MAPdpTi/g",
+        "B3/S23:K64*,65",
+        "B3/S23:K64*+1,65",
+        "B3/S23:K65,64*+1",
+        "B36/S23:C64,65",
+        "B3/S23:S64",
         "B13/S012V",
         "345/2/4",
         "12/34/60",
@@ -171,6 +175,12 @@ fn golly_opens_what_we_write_and_runs_every_kind_of_rule_alike() {
             (Format::Macrocell, "ours.mc"),
             (Format::Rle, "ours.rle.gz"),
         ] {
+            // Golly 3.3 runs such a rule otherwise from macrocell than from RLE; Golly 5 does not.
+            if format == Format::Macrocell
+                && ["MAP", "W1", "W3"].iter().any(|start| rule.starts_with(start))
+            {
+                continue;
+            }
             let file = folder.path().join(name);
             let writer = if name.ends_with("gz") { write_gzip } else { write };
             writer(&start, format, File::create(&file).unwrap()).unwrap();

@@ -12,6 +12,10 @@ const ENGINES: [EngineKind; 4] =
 
 /// The cell that a place beyond the edge stands for, if any.
 fn on_board(topology: Topology, mut x: i64, mut y: i64) -> Option<(i64, i64)> {
+    if !matches!(topology.edges(), Edges::Dead | Edges::Joined) {
+        // Where these lead has a test of its own.
+        return topology.locate(Point::new(x, y)).map(|cell| (cell.x, cell.y));
+    }
     let suffix = topology.to_string();
     let shift =
         |side: &str| side.find(['+', '-']).map_or(0, |sign| side[sign..].parse::<i64>().unwrap());
@@ -490,9 +494,10 @@ fn a_table_in_which_empty_space_comes_alive_needs_the_grid() {
     for board in ["T7,6", "P6,7"] {
         let pattern = soup(&format!("{rule}:{board}"), 3, 3, random);
         assert_eq!(run(&pattern, &options(EngineKind::Auto), &[9]), reference(&pattern, 9));
-        let refusal = |engine| Universe::new(pattern.clone(), &options(engine)).unwrap_err();
-        assert_eq!(refusal(EngineKind::Hash), RunError::FillsTheVoid(EngineKind::Hash));
-        assert_eq!(refusal(EngineKind::Tiles), RunError::Unsuited(EngineKind::Tiles));
+        for engine in [EngineKind::Hash, EngineKind::Tiles] {
+            let refusal = Universe::new(pattern.clone(), &options(engine)).unwrap_err();
+            assert!(matches!(refusal, RunError::Unsuited { suited: EngineKind::Grid, .. }));
+        }
     }
     let on_plane = Universe::new(soup("Filling", 3, 3, random), &RunOptions::default());
     assert!(matches!(on_plane, Err(RunError::UnboundedB0(_))));
@@ -527,4 +532,62 @@ fn life_as_a_table_is_life_under_any_cap_and_over_any_span() {
     assert!(matches!(universe.advance(1000u32), Err(RunError::OutOfMemory { .. })));
     let reached = u64::try_from(universe.generation()).unwrap();
     assert_eq!(*universe.cells(), run(&chaos, &RunOptions::default(), &[reached]));
+}
+
+#[test]
+fn twisted_edges_lead_where_gollys_do() {
+    // The board's cells are lettered in reading order, and shown with the ring round them.
+    for (board, ring) in [
+        ("K4*,3", "ilkjil dabcda hefghe lijkli adcbad"),
+        ("K4,3*", "dijkla labcdi hefghe dijkla labcdi"),
+        ("K4*+1,3", "lkjilk dabcda hefghe lijkli dcbadc"),
+        ("C4,3", "alkjid labcdi hefghe dijkla idcbal"),
+        ("S3", "aadgc aabcg bdefh cghii gcfii"),
+    ] {
+        let board: Topology = board.parse().unwrap();
+        let (width, height) =
+            (i64::from(board.width().unwrap()), i64::from(board.height().unwrap()));
+        let corner = Point::new(-(width / 2), -(height / 2));
+        let letter = |x, y| {
+            let cell = board.locate(corner + Point::new(x, y)).unwrap() - corner;
+            char::from(b'a' + (cell.y * width + cell.x) as u8)
+        };
+        let rows: Vec<String> =
+            (-1..=height).map(|y| (-1..=width).map(|x| letter(x, y)).collect()).collect();
+        assert_eq!(rows.join(" "), ring, "{board}");
+    }
+}
+
+#[test]
+fn twisted_boards_are_right_in_every_family() {
+    let random = &mut SplitMix64::seed_from_u64(24);
+    let table = random_table("Twisted", 5, "Moore", false, random).to_string();
+    for rule in ["Life", "B03/S23", "345/2/4", "WireWorld", "W30", &table] {
+        for board in ["K9*,8", "K10*+1,9", "K9,8*+1", "C9,8", "S9"] {
+            let pattern = soup(&format!("{rule}:{board}"), 9, 8, random);
+            assert_eq!(
+                run(&pattern, &options(EngineKind::Auto), &[1, 20]),
+                reference(&pattern, 21),
+                "{rule}:{board}"
+            );
+        }
+    }
+}
+
+#[test]
+fn rules_that_are_not_isotropic_are_right_on_every_engine() {
+    let random = &mut SplitMix64::seed_from_u64(25);
+    let digits = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let mut map = |length: usize, states: &str| {
+        let rest: String =
+            (1..length).map(|_| char::from(digits[random.next_u32() as usize % 64])).collect();
+        format!("MAPH{rest}{states}")
+    };
+    for rule in ["W110".into(), map(86, ""), map(22, ""), map(6, ""), map(86, "/5")] {
+        for board in ["T0", "T13,10"] {
+            let pattern = soup(&format!("{rule}:{board}"), 9, 8, random);
+            assert_eq!(pattern.rule().to_string().parse(), Ok(*pattern.rule()));
+            assert_engines_agree(&pattern, EngineKind::ALL, &[1, 17]);
+        }
+    }
 }

@@ -93,7 +93,7 @@ fn bad_files_are_refused_at_their_place() {
         ("x = 3, y = 3\nbo$\nhello", "line 3, column 1"),
         ("x = three, y = 3\no!", "line 1, column 5: expected a header"),
         ("x = 3, y = 3, rule = Banks-I\no!", "line 1, column 22: the rule `Banks-I`"),
-        ("x = 3, y = 3, rule = B3/S23:K4*,4\no!", "Klein bottle"),
+        ("x = 3, y = 3, rule = B3/S23:K4*,4*\no!", "not a board"),
         ("x = 3, y = 3, rule = /2/3\nABC!", "line 2, column 3: this cell is in state 3"),
         ("x = 3, y = 3\n.ABC!", "line 2, column 3: this cell is in state 2"),
         ("x = 1, y = 1\n99999999999999999999o!", "past the limit"),

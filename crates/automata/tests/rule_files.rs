@@ -140,3 +140,15 @@ fn a_rule_below_its_pattern_survives_a_save() {
         assert_eq!((again.cells(), next(again.rule(), "000210000")), (loaded.pattern.cells(), 2));
     }
 }
+
+#[test]
+fn a_pattern_of_a_table_can_be_identified() {
+    let rule = from_file("Circling.rule", WIRES).unwrap();
+    let ring = "x = 3, y = 3, rule = Circling\nCBA$A.A$3A!";
+    let ring = read(ring.as_bytes(), &ReadOptions::default()).unwrap().pattern;
+    assert_eq!(*ring.rule(), rule);
+    let Identity::Periodic(object) = identify(&ring, &IdentifyOptions::default()).unwrap() else {
+        panic!()
+    };
+    assert_eq!((object.period, object.apgcode), (8, None));
+}

@@ -119,6 +119,9 @@ fn header_of(pattern: &Pattern) -> Result<CircuitHeader, BenchError> {
     }
     let topology = rule.topology();
     let board = match topology.width().zip(topology.height()) {
+        _ if !matches!(topology.edges(), Edges::Dead | Edges::Joined) => {
+            return Err(BenchError::Unrepresentable("a twisted board"));
+        }
         Some((width, height)) if topology == Topology::new(width, height, topology.edges()) => {
             let size = Point::new(width, height);
             let corner = size.map(|side| -i64::from(side / 2));

@@ -1,8 +1,11 @@
 //! The choices that decide how an input is read.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
-use plansza_automata::{Budget, Problem, ReadError, Rule, Symbol, Symbols, UnsettledSymbols};
+use plansza_automata::{
+    Budget, Problem, ReadError, Rule, RuleFolders, Symbol, Symbols, UnsettledSymbols,
+};
 use plansza_circuits::{LoadError, LoadOptions, is_circuit_rule};
 
 /// How to read an input.
@@ -13,6 +16,7 @@ pub struct Reading {
     pub symbols: Option<Symbols>,
     /// The file to open in a zip archive.
     pub entry: Option<String>,
+    pub rule_folders: RuleFolders,
 }
 
 /// Why an input needs a choice before it can be read.
@@ -29,16 +33,23 @@ pub enum Ambiguity {
 
 impl From<Rule> for Reading {
     fn from(rule: Rule) -> Self {
-        Self { rule, symbols: None, entry: None }
+        Self { rule, symbols: None, entry: None, rule_folders: RuleFolders::default().and_usual() }
     }
 }
 
 impl Reading {
+    /// The same for the file at `path`, beside which its rule may lie.
+    #[must_use]
+    pub fn of_file(&self, path: &Path) -> Self {
+        Self { rule_folders: self.rule_folders.clone().and_beside(path), ..self.clone() }
+    }
+
     pub(crate) fn options(&self, budget: &Budget) -> LoadOptions {
         let mut options = LoadOptions::from(budget.clone());
         options.assumed_rule = Some(self.rule);
         options.symbols = self.symbols.clone();
         options.entry = self.entry.clone();
+        options.rule_folders = self.rule_folders.clone();
         options
     }
 

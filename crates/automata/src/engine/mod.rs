@@ -2,15 +2,15 @@
 //!
 //! [`tiles`], [`hash`] and [`islands`] run the plane, and [`bounded`] fits any of them to a board
 //! with edges. [`grid`] runs a finite board directly. [`auto`] moves a pattern between them.
-//! A rule from a file has a `hash` and a `grid` of its own, in [`table`].
+//! Rules from files and twisted boards have a `hash` and a `grid` of their own, in [`bytes`].
 
 mod auto;
 mod bounded;
+mod bytes;
 mod cycle;
 mod grid;
 mod hash;
 mod islands;
-mod table;
 mod tiles;
 mod work;
 
@@ -22,12 +22,11 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use plansza_host::{Budget, Pool, Stopped, format_size};
 
+use self::bytes::{ByteGrid, ByteHash};
 pub(crate) use self::cycle::CycleFinder;
-use self::table::{TableGrid, TableHash};
 use self::work::WorkMeter;
 use crate::cells::Counted;
 use crate::kernel::{Simd, Stepper};
-use crate::rule::Table;
 use crate::{Bounds, Cell, Cells, Point, Rule, Topology};
 
 /// A way of running a rule. Every one gives the same cells.
@@ -86,16 +85,15 @@ pub enum RunError {
     /// Only `hash` has coordinates of any size.
     #[error("the pattern is too large for the {0} engine; the hash engine can run it")]
     TooLarge(EngineKind),
-    /// The engine that was asked for cannot run a rule from a file, or not on such a board.
-    #[error(
-        "the {0} engine cannot run this rule; the hash engine can, and the grid engine on a finite board"
-    )]
-    Unsuited(EngineKind),
-    /// In this rule from a file, empty space comes alive.
-    #[error(
-        "the {0} engine cannot run a table in which empty space comes alive; the grid engine can"
-    )]
-    FillsTheVoid(EngineKind),
+    /// The engine that was asked for cannot run this rule on this board.
+    #[error("the {engine} engine cannot run this rule on this board; the {suited} engine can")]
+    #[non_exhaustive]
+    Unsuited {
+        /// That engine.
+        engine: EngineKind,
+        /// One that can.
+        suited: EngineKind,
+    },
     /// A B0 rule would fill unbounded space.
     #[error("B0 rules such as {0} are not supported on an unbounded board; give it a size")]
     UnboundedB0(String),
@@ -199,8 +197,8 @@ impl Setup {
     }
 
     fn build(&self, kind: EngineKind) -> Result<Box<dyn Engine>, RunError> {
-        if let Some(table) = self.rule.table() {
-            return self.build_for_table(kind, table);
+        if self.rule.table().is_some() || self.rule.topology().is_twisted() {
+            return self.build_on_bytes(kind);
         }
         let topology = self.rule.topology();
         let stepper = Stepper::new(&self.rule, self.simd);
@@ -214,27 +212,23 @@ impl Setup {
         })
     }
 
-    fn build_for_table(
-        &self,
-        kind: EngineKind,
-        table: &'static Table,
-    ) -> Result<Box<dyn Engine>, RunError> {
+    fn build_on_bytes(&self, kind: EngineKind) -> Result<Box<dyn Engine>, RunError> {
         /// Up to this memory, some 2,048 cells a side, a board is likely to be mostly in use.
         const SMALL_BOARD: u64 = 10 << 20;
         let topology = self.rule.topology();
+        let needs_grid = topology.is_twisted() || self.rule.fills_the_void();
         let is_for_grid = |board: &Bounds| {
-            let is_small = TableGrid::bytes(board) <= SMALL_BOARD.min(self.memory);
-            kind == EngineKind::Grid
-                || kind == EngineKind::Auto && (is_small || self.rule.fills_the_void())
+            let is_small = ByteGrid::bytes(board) <= SMALL_BOARD.min(self.memory);
+            kind == EngineKind::Grid || kind == EngineKind::Auto && (is_small || needs_grid)
         };
         if let Some(board) = topology.bounds().filter(is_for_grid) {
-            return Ok(Box::new(TableGrid::new(self, table, &board)?));
+            return Ok(Box::new(ByteGrid::new(self, &board)?));
+        } else if needs_grid {
+            return Err(RunError::Unsuited { engine: kind, suited: EngineKind::Grid });
         } else if matches!(kind, EngineKind::Grid | EngineKind::Tiles) {
-            return Err(RunError::Unsuited(kind));
-        } else if self.rule.fills_the_void() {
-            return Err(RunError::FillsTheVoid(kind));
+            return Err(RunError::Unsuited { engine: kind, suited: EngineKind::Hash });
         }
-        let plane = Box::new(TableHash::new(self, table)?);
+        let plane = Box::new(ByteHash::new(self)?);
         Ok(if topology == Topology::PLANE {
             plane
         } else {

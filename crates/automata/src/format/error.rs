@@ -335,8 +335,8 @@ pub enum Loss {
     /// The name, the author and the comments.
     #[error("the name and comments")]
     Comments,
-    /// Which of a Generations rule's dying states a cell is in.
-    #[error("the age of dying cells")]
+    /// Which of the states from 2 up a cell is in, such as a Generations rule's dying states.
+    #[error("which state from 2 up a cell is in")]
     DyingStates,
     /// The position is kept, but is too far out for Golly to read in this format.
     #[error("a position that Golly can open")]

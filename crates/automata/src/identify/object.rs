@@ -198,7 +198,7 @@ impl Object {
 }
 
 fn has_codes(rule: &Rule) -> bool {
-    rule.states() == 2 && rule.table().is_none() && rule.neighbourhood() != Neighbourhood::Hexagonal
+    rule.states() == 2 && rule.is_isotropic() && rule.neighbourhood() != Neighbourhood::Hexagonal
 }
 
 /// The shortest code of any phase in any orientation, and of those the first in ASCII order.

@@ -80,7 +80,7 @@ impl Trial {
             if pattern.cells().occupied_leaves() <= MOST_TILED_LEAVES.into() {
                 options.engine = EngineKind::Tiles;
                 match Universe::new(pattern.clone(), &options) {
-                    Err(RunError::TooLarge(_)) => {}
+                    Err(RunError::TooLarge(_) | RunError::Unsuited { .. }) => {}
                     outcome => return outcome,
                 }
             }

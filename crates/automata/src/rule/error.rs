@@ -27,8 +27,18 @@ pub enum RuleError {
     #[error("a Generations rule has 2 to 256 states, not {0}")]
     States(String),
     /// A suffix that describes no board.
-    #[error("`:{0}` is not a board; write one like :T30,20, :T0,20, :T30+5,20 or :P30,20")]
+    #[error(
+        "`:{0}` is not a board; write one like :T30,20, :T0,20, :T30+5,20, :P30,20, :K30*,20, :C30,20 or :S30"
+    )]
     Board(String),
+    /// What follows `MAP` is no list of outcomes.
+    #[error(
+        "a MAP rule has 86, 22 or 6 characters of base 64, and then perhaps `/` and its states"
+    )]
+    Map,
+    /// The number after `W` is odd or too large.
+    #[error("a Wolfram rule has an even number from 0 to 254")]
+    Wolfram,
     /// It is not built in, and none of the folders has a file for it.
     #[error(
         "the rule `{name}` is not supported without its file, and there is no {name}.rule in {}",
@@ -37,7 +47,7 @@ pub enum RuleError {
     #[non_exhaustive]
     Missing {
         /// Its name.
-        name: String,
+        name: Box<str>,
         /// Where it was looked for.
         folders: Box<[PathBuf]>,
     },

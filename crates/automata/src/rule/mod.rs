@@ -2,6 +2,7 @@
 
 mod error;
 mod hensel;
+mod map;
 mod notation;
 mod properties;
 mod table;

@@ -1,10 +1,10 @@
 //! Rules as text.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Condition, Family, Neighbourhood, Rule, RuleError, Table, Topology, hensel};
+use super::{Condition, Family, Neighbourhood, Rule, RuleError, Table, Topology, hensel, map};
 
 /// Common names, in lower case and without punctuation.
 const NAMES: [(&str, &str); 24] = [
@@ -81,10 +81,11 @@ fn spelled(text: &str) -> Result<Rule, RuleError> {
         |letter| lower.strip_prefix(letter).is_some_and(|rest: &str| starts_with_digit(rest));
     if numbered('r') && lower.contains(',') {
         return Err(RuleError::unsupported(text, "Larger than Life rules"));
-    } else if numbered('w') {
-        return Err(RuleError::unsupported(text, "one-dimensional Wolfram rules"));
-    } else if text.starts_with("MAP") {
-        return Err(RuleError::unsupported(text, "MAP rules"));
+    } else if numbered('w') && lower[1..].bytes().all(|byte| byte.is_ascii_digit()) {
+        let number = lower[1..].parse::<u8>().ok().filter(|number| number % 2 == 0);
+        return number.map(map::wolfram).ok_or(RuleError::Wolfram);
+    } else if lower.starts_with("map") {
+        return map::parse_map(&text["map".len()..]);
     }
     let (body, neighbourhood) = split_neighbourhood(&lower);
     let Fields { birth, survival, states } =
@@ -220,21 +221,49 @@ fn spell(condition: Condition, neighbourhood: Neighbourhood) -> String {
     (0..=8).map(term).collect()
 }
 
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Rule {
+    /// Its births and survivals, as counts of neighbours and Hensel's letters. That is the whole of
+    /// it only if it [is isotropic](Self::is_isotropic).
+    fn by_counts(&self) -> String {
         let [birth, survival] =
             [self.birth, self.survival].map(|half| spell(half, self.neighbourhood));
+        let suffix = match self.neighbourhood {
+            Neighbourhood::Moore => "",
+            Neighbourhood::VonNeumann => "V",
+            Neighbourhood::Hexagonal => "H",
+        };
+        match self.family {
+            Family::Wireworld => format!("WireWorld{suffix}"),
+            _ if self.states() == 2 => format!("B{birth}/S{survival}{suffix}"),
+            _ => format!("{survival}/{birth}/{}{suffix}", self.states()),
+        }
+    }
+
+    /// Whether it is known to treat all turns and mirror images of a pattern alike.
+    pub(crate) fn is_isotropic(&self) -> bool {
+        let is_even = |condition: Condition| {
+            let class = |set: u8| {
+                let letter =
+                    hensel::letter(set).filter(|_| self.neighbourhood == Neighbourhood::Moore);
+                (self.neighbourhood.count(set), letter)
+            };
+            let mut outcomes = BTreeMap::new();
+            (0..=u8::MAX).all(|set| {
+                *outcomes.entry(class(set)).or_insert(condition.holds(set)) == condition.holds(set)
+            })
+        };
+        self.table().is_none() && is_even(self.birth) && is_even(self.survival)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.family {
             Family::Table(table) => write!(f, "{}", table.name)?,
-            Family::Wireworld => write!(f, "WireWorld")?,
-            Family::Life { states: 2 } => write!(f, "B{birth}/S{survival}")?,
-            Family::Life { states } => write!(f, "{survival}/{birth}/{states}")?,
-        }
-        match self.neighbourhood {
-            _ if self.table().is_some() => {}
-            Neighbourhood::Moore => {}
-            Neighbourhood::VonNeumann => write!(f, "V")?,
-            Neighbourhood::Hexagonal => write!(f, "H")?,
+            _ if self.is_isotropic() => write!(f, "{}", self.by_counts())?,
+            _ if let Some(number) = map::wolfram_number(self) => write!(f, "W{number}")?,
+            _ if self.states() == 2 => write!(f, "MAP{}", map::map_of(self))?,
+            _ => write!(f, "MAP{}/{}", map::map_of(self), self.states())?,
         }
         if self.topology != Topology::PLANE {
             write!(f, ":{}", self.topology)?;
@@ -270,6 +299,17 @@ mod tests {
             ("wireworld:P0,7", "WireWorld:P0,7"),
             ("Life:T30,20-2", "B3/S23:T30,20-2"),
             ("Life:T0,0", "B3/S23"),
+            ("Life:k4,3", "B3/S23:K4,3*"),
+            ("Life:K4*-3,5", "B3/S23:K4*+1,5"),
+            ("Life:K5*+1,4", "B3/S23:K5*,4"),
+            ("Life:C4", "B3/S23:C4,4"),
+            ("Life:S4", "B3/S23:S4"),
+            ("w110", "W110"),
+            (
+                "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA==",
+                "B3/S23",
+            ),
+            ("mapAP8A/w==/3:T9", "MAPAP8A/w/3:T9,9"),
         ];
         for (text, canonical) in cases {
             let rule: Rule = text.parse().unwrap();
@@ -282,11 +322,13 @@ mod tests {
     #[test]
     fn what_we_lack_is_refused_by_name() {
         let cases = [
-            ("B3/S23:K4*,3", "Klein bottle"),
-            ("Life:C4,3", "cross-surface"),
-            ("Life:S4", "sphere"),
+            ("Life:K4*,3*", "not a board"),
+            ("Life:K4+1,3*", "not a board"),
+            ("Life:C4,0", "not a board"),
+            ("Life:T4*,3", "not a board"),
+            ("Life:S4,5", "not a board"),
             ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-            ("W110", "Wolfram"),
+            ("W111", "Wolfram"),
             ("MAPARYX", "MAP"),
             ("Banks-I", "`Banks-I`"),
             ("", "not supported"),

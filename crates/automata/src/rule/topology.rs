@@ -15,12 +15,21 @@ pub enum Edges {
     Dead,
     /// The opposite edge.
     Joined,
+    /// A Klein bottle: the opposite edge, which for the top and the bottom runs the other way.
+    TwistedRows,
+    /// A Klein bottle whose left and right edges run opposite ways.
+    TwistedColumns,
+    /// A cross-surface: the opposite edge, which always runs the other way.
+    Crossed,
+    /// A sphere: the top is joined to the left edge, and the bottom to the right.
+    Folded,
 }
 
 /// The plane, or a board that is bounded in one or both directions.
 ///
 /// Its text form is a rule's suffix without the colon: `T30,20` is a torus, `T0,20` a tube,
-/// `T30+5,20` a shifted torus and `P30,20` a board with a dead border. A bounded board's top left
+/// `T30+5,20` a shifted torus and `P30,20` a board with a dead border. `K30*,20` is a Klein bottle
+/// whose top and bottom are twisted, `C30,20` a cross-surface and `S30` a sphere. A bounded board's top left
 /// cell is at (-width/2, -height/2), rounded toward zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Topology {
@@ -36,13 +45,19 @@ impl Topology {
     pub const PLANE: Self =
         Self { size: Point::new(None, None), edges: Edges::Dead, shift: Point::new(0, 0) };
 
-    /// A board of `width` by `height` cells, where 0 means unbounded.
+    /// A board of `width` by `height` cells, where 0 means unbounded. Edges that cannot be twisted
+    /// or folded on such a board are simply joined.
     pub fn new(width: u32, height: u32, edges: Edges) -> Self {
         if width == 0 && height == 0 {
             return Self::PLANE;
         }
         let size = Point::new(width, height).map(NonZeroU32::new);
-        Self { size, edges, ..Self::PLANE }
+        let is_possible = match edges {
+            Edges::Dead | Edges::Joined => true,
+            Edges::Folded => width == height,
+            _ => width > 0 && height > 0,
+        };
+        Self { size, edges: if is_possible { edges } else { Edges::Joined }, ..Self::PLANE }
     }
 
     /// A torus of `width` by `height` cells.
@@ -74,13 +89,17 @@ impl Topology {
 
     /// Whether there is a dead border, so that cells can be kept from living.
     pub fn has_border(&self) -> bool {
-        match self.edges {
-            Edges::Dead => *self != Self::PLANE,
-            Edges::Joined => false,
-        }
+        self.edges == Edges::Dead && *self != Self::PLANE
+    }
+
+    /// Whether some edges meet otherwise than by sliding the board, so that copies of it laid side
+    /// by side are no picture of what lies beyond them.
+    pub(crate) fn is_twisted(&self) -> bool {
+        !matches!(self.edges, Edges::Dead | Edges::Joined)
     }
 
     /// The cell of the board that `place` stands for, or `None` if it lies beyond a dead border.
+    /// Round a twisted board, only the places that touch it stand for a cell.
     ///
     /// This is the definition of a board's edges; the engines are tested against it.
     ///
@@ -99,6 +118,9 @@ impl Topology {
     /// Like [`locate`](Self::locate), counting from the board's top left cell.
     #[inline]
     pub(crate) fn locate_from_corner(&self, mut place: Point) -> Option<Point> {
+        if self.is_twisted() {
+            return self.locate_on_twisted(place);
+        }
         // Crossing one pair of edges may shift a place past the other pair, but never back again.
         for axis in [Axis::Y, Axis::X, Axis::Y] {
             let Some(side) = self.side(axis).map(i64::from) else { continue };
@@ -107,7 +129,7 @@ impl Topology {
             }
             match self.edges {
                 Edges::Dead => return None,
-                Edges::Joined => {
+                _ => {
                     let crossings = place[axis].div_euclid(side);
                     place[axis] = place[axis].rem_euclid(side);
                     place[axis.other()] += crossings * self.shift(axis.other());
@@ -115,6 +137,33 @@ impl Topology {
             }
         }
         Some(place)
+    }
+
+    #[inline(never)]
+    fn locate_on_twisted(&self, place: Point) -> Option<Point> {
+        let last = Point::from_fn(|axis| i64::from(self.side(axis).unwrap_or(1)) - 1);
+        let nearest = Point::from_fn(|axis| place[axis].clamp(0, last[axis]));
+        let beyond = place - nearest;
+        if beyond.x.abs() > 1 || beyond.y.abs() > 1 {
+            return None;
+        }
+
+        // Crossing an edge that is twisted mirrors the other coordinate.
+        let is_twisted = match self.edges {
+            // The corners of these have no cell diagonally beyond them, and see themselves there.
+            Edges::Crossed | Edges::Folded if (beyond.x == 0) == (beyond.y == 0) => {
+                return Some(nearest);
+            }
+            Edges::Folded => return Some(Point::new(nearest.y, nearest.x)),
+            edges => Point::new(edges != Edges::TwistedRows, edges != Edges::TwistedColumns),
+        };
+        let located = |axis: Axis| {
+            let is_mirrored = beyond[axis.other()] != 0 && is_twisted[axis.other()];
+            let at =
+                if is_mirrored { last[axis] - place[axis] - self.shift(axis) } else { place[axis] };
+            at.rem_euclid(last[axis] + 1)
+        };
+        Some(Point::from_fn(located))
     }
 
     /// Where to lay copies of the board, itself included, so that the plane looks like what lies
@@ -167,27 +216,72 @@ impl Topology {
     }
 }
 
-/// One side in a board's text: `30`, or `30+5` with a shift.
+/// One side in a board's text: `30`, with `*` for a twist and `+5` for a shift.
 #[derive(Clone, Copy)]
 struct WrittenSide {
     length: u32,
+    is_twisted: bool,
     shift: i32,
 }
 
 impl WrittenSide {
     fn parse(text: &str) -> Option<Self> {
-        let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let (side, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         let shift = if shift.is_empty() { 0 } else { shift.parse().ok()? };
-        Some(Self { length: length.parse().ok()?, shift })
+        let length = side.strip_suffix('*').unwrap_or(side);
+        Some(Self { length: length.parse().ok()?, is_twisted: length != side, shift })
     }
 }
 
 impl fmt::Display for WrittenSide {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.shift {
-            0 => write!(f, "{}", self.length),
-            shift => write!(f, "{}{shift:+}", self.length),
+        write!(f, "{}{}", self.length, if self.is_twisted { "*" } else { "" })?;
+        if self.shift == 0 { Ok(()) } else { write!(f, "{:+}", self.shift) }
+    }
+}
+
+impl Topology {
+    fn parse(text: &str) -> Option<Self> {
+        // One side alone makes a square.
+        let mut sides = text.get(1..)?.splitn(2, ',').map(WrittenSide::parse);
+        let width = sides.next()??;
+        let height =
+            sides.next().unwrap_or(Some(WrittenSide { is_twisted: false, shift: 0, ..width }))?;
+        let edges =
+            match (text.as_bytes()[0].to_ascii_uppercase(), width.is_twisted, height.is_twisted) {
+                (b'T', false, false) => Edges::Joined,
+                (b'P', false, false) => Edges::Dead,
+                (b'K', true, false) => Edges::TwistedRows,
+                (b'K', false, _) => Edges::TwistedColumns,
+                (b'C', false, false) => Edges::Crossed,
+                (b'S', false, false) => Edges::Folded,
+                _ => return None,
+            };
+        let board = Self::new(width.length, height.length, edges);
+        if board.edges != edges && !matches!(edges, Edges::Joined | Edges::Dead) {
+            return None;
         }
+
+        // A whole torus can be shifted one way, and a Klein bottle along its twist. As in Golly,
+        // that is by one cell, and only on an even side: no other shift makes another bottle.
+        let by_one = |side: WrittenSide| {
+            let is_shifted = !side.shift.unsigned_abs().is_multiple_of(side.length);
+            i32::from(is_shifted && side.length.is_multiple_of(2))
+        };
+        let shift = match (edges, Point::new(width.shift, height.shift)) {
+            (_, none @ Point { x: 0, y: 0 }) => none,
+            (Edges::Joined, shift)
+                if board.bounds().is_some() && (shift.x == 0 || shift.y == 0) =>
+            {
+                shift
+            }
+            (Edges::TwistedRows, Point { y: 0, .. }) => Point::new(by_one(width), 0),
+            (Edges::TwistedColumns, Point { x: 0, .. }) if height.is_twisted => {
+                Point::new(0, by_one(height))
+            }
+            _ => return None,
+        };
+        Some(Self { shift, ..board })
     }
 }
 
@@ -195,42 +289,26 @@ impl FromStr for Topology {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        let malformed = || RuleError::Board(text.to_owned());
-        let unsupported = |what| Err(RuleError::unsupported(&format!(":{text}"), what));
-        let edges = match text.bytes().next().map(|letter| letter.to_ascii_uppercase()) {
-            Some(b'T') => Edges::Joined,
-            Some(b'P') => Edges::Dead,
-            Some(b'K') => return unsupported("Klein bottle boards"),
-            Some(b'C') => return unsupported("cross-surface boards"),
-            Some(b'S') => return unsupported("sphere boards"),
-            _ => return Err(malformed()),
-        };
-
-        // One side alone makes a square.
-        let mut sides = text[1..].splitn(2, ',').map(WrittenSide::parse);
-        let width = sides.next().flatten().ok_or_else(malformed)?;
-        let height = sides.next().unwrap_or(Some(WrittenSide { shift: 0, ..width }));
-        let height = height.ok_or_else(malformed)?;
-
-        // Only a whole torus can be shifted, and only one way.
-        let board = Self::new(width.length, height.length, edges);
-        let is_torus = Axis::BOTH.into_iter().all(|axis| board.repeats(axis));
-        match Point::new(width.shift, height.shift) {
-            Point { x: 0, y: 0 } => Ok(board),
-            shift if is_torus && (shift.x == 0 || shift.y == 0) => Ok(Self { shift, ..board }),
-            _ => Err(malformed()),
-        }
+        Self::parse(text).ok_or_else(|| RuleError::Board(text.to_owned()))
     }
 }
 
 impl fmt::Display for Topology {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_twisted =
+            Point::new(Edges::TwistedRows, Edges::TwistedColumns).map(|twist| self.edges == twist);
+        let side = |axis| WrittenSide {
+            length: self.side(axis).unwrap_or(0),
+            is_twisted: is_twisted[axis],
+            shift: self.shift[axis],
+        };
         let letter = match self.edges {
             Edges::Joined => 'T',
             Edges::Dead => 'P',
+            Edges::TwistedRows | Edges::TwistedColumns => 'K',
+            Edges::Crossed => 'C',
+            Edges::Folded => return write!(f, "S{}", side(Axis::X)),
         };
-        let side =
-            |axis| WrittenSide { length: self.side(axis).unwrap_or(0), shift: self.shift[axis] };
         write!(f, "{letter}{},{}", side(Axis::X), side(Axis::Y))
     }
 }

@@ -85,7 +85,7 @@ impl GameDocument {
             return Ok(OpenedDocument { unkept, ..document.into() });
         }
 
-        let opened = Drawing::read(whole, reading, budget)?;
+        let opened = Drawing::read(whole, &reading.of_file(path), budget)?;
         let document = workbench::Opening::new(opened.drawing, &name).into();
         let mut unkept = opened.unkept;
         if opened.format.is_some() && !Format::is_binary(&start) && Format::is_post(&preview) {

@@ -97,7 +97,7 @@ impl App {
     ) {
         let file = path.clone();
         let input = Arc::new(move |reading: &Reading, budget: &Budget| {
-            Drawing::read(files::open(&file)?, reading, budget)
+            Drawing::read(files::open(&file)?, &reading.of_file(&file), budget)
         });
         let name = format!("“{}”", file_name(&path));
         let dialog = Box::new(ReadingDialog::new(context, name, input, reading, ambiguity));

@@ -110,7 +110,7 @@ impl RuleFolders {
         match (Table::kept(&name), unspelled) {
             (Some(table), _) => Ok(Rule::of_table(table).on(board)),
             (None, RuleError::Unknown(name)) if !self.folders.is_empty() => {
-                Err(RuleError::Missing { name, folders: self.folders.clone().into() })
+                Err(RuleError::Missing { name: name.into(), folders: self.folders.clone().into() })
             }
             (None, unspelled) => Err(unspelled),
         }

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, DragValue, Slider, Ui};
 use lucide_icons::Icon;
-use plansza_automata::{BigInt, BigUint, Bounds, Rule};
+use plansza_automata::{BigInt, BigUint, Bounds, Rule, RuleFolders};
 use plansza_circuits::is_circuit_rule;
 use plansza_live::Edit;
 
@@ -93,7 +93,7 @@ impl BoardPage {
         let typed = field(ui, "Rule", &mut self.typed, ui.available_width())
             .on_hover_text("Such as B36/S23, B2-a/S12 or 345/2/4; add :T64,64 for a torus");
         if entered(&typed) {
-            self.problem = match self.typed.parse::<Rule>() {
+            self.problem = match RuleFolders::default().and_usual().rule(&self.typed) {
                 Ok(rule) if is_circuit_rule(&rule) => Some("Wireworld has a tab of its own".into()),
                 Ok(rule) => {
                     link.edit(Edit::Rule(rule));

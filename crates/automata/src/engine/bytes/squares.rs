@@ -1,10 +1,9 @@
-//! One generation of a table, 2 x 2 cells at a time.
+//! One generation of any rule, 2 x 2 cells at a time.
 //!
 //! Asking a table takes from nanoseconds to microseconds, but a pattern has few different squares.
 //! So the answers for squares of 4 x 4 cells are remembered, and behind those the answers for cells.
 
-use crate::Neighbourhood;
-use crate::rule::Table;
+use crate::{Neighbourhood, Rule};
 
 /// Four rows of four cells, a byte each. The west cell of a row is its lowest byte.
 pub type Square = [u32; 4];
@@ -26,7 +25,7 @@ struct KnownCell {
 }
 
 pub struct Squares {
-    table: &'static Table,
+    rule: Rule,
     /// What is kept of the first and the last row of a square, and of a cell's surroundings. With
     /// four neighbours the corners do not matter, and more squares are alike without them.
     square_edge: u32,
@@ -52,13 +51,13 @@ impl Squares {
     pub const BYTES: u64 =
         ((size_of::<KnownSquare>() + size_of::<KnownCell>()) << SLOT_BITS) as u64;
 
-    pub fn new(table: &'static Table) -> Self {
+    pub fn new(rule: Rule) -> Self {
         // Every slot starts with the answer for empty space.
-        let next = table.next(&[0; 9]);
+        let next = rule.next_state(|_, _| 0);
         let square = KnownSquare { square: [0; 4], middle: [u16::from_le_bytes([next; 2]); 2] };
-        let has_corners = table.neighbourhood != Neighbourhood::VonNeumann;
+        let has_corners = rule.neighbourhood() != Neighbourhood::VonNeumann;
         Self {
-            table,
+            rule,
             square_edge: if has_corners { u32::MAX } else { 0x00ff_ff00 },
             cell_edge: if has_corners { 0x00ff_ffff } else { 0x0000_ff00 },
             squares: vec![square; 1 << SLOT_BITS].into(),
@@ -92,8 +91,8 @@ impl Squares {
         let rows = [above & self.cell_edge, here & 0x00ff_ffff, below & self.cell_edge];
         let known = &mut self.cells[slot([rows[0], rows[1], rows[2], 0])];
         if known.rows != rows {
-            let cells = std::array::from_fn(|index| rows[index / 3].to_le_bytes()[index % 3]);
-            *known = KnownCell { rows, next: self.table.next(&cells) };
+            let state = |dx: i64, dy: i64| rows[(1 + dy) as usize].to_le_bytes()[(1 + dx) as usize];
+            *known = KnownCell { rows, next: self.rule.next_state(state) };
         }
         known.next
     }

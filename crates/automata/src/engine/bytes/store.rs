@@ -1,7 +1,8 @@
 //! Quadtree nodes, each stored once, with 4 x 4 cells in a leaf.
 
+use bytemuck::{Pod, Zeroable};
 use hashbrown::HashMap;
-use plansza_host::prefetch;
+use plansza_host::{Slab, prefetch};
 
 use super::squares::mix;
 use crate::cells::{EMPTY, NodeId};
@@ -14,7 +15,8 @@ const UNKNOWN: u16 = u16::MAX;
 /// A branch's quarters in reading order, or a leaf's rows.
 pub type Parts = [u32; 4];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Node {
     pub parts: Parts,
     pub level: u16,
@@ -27,12 +29,12 @@ pub struct Node {
 pub struct Full;
 
 pub struct Store {
-    /// The first stands for empty space at every level.
-    nodes: Vec<Node>,
+    /// The first stands for empty space at every level. Only those in use take up memory.
+    nodes: Slab<Node>,
+    used: usize,
     /// Open addressing, at most half full. A slot is 0, or the high half of a node's hash above
     /// its number. Its place follows from that half alone.
-    slots: Vec<u64>,
-    most_nodes: usize,
+    slots: Slab<u64>,
 }
 
 #[inline(always)]
@@ -45,10 +47,13 @@ impl Store {
     const BYTES_A_NODE: u64 = size_of::<Node>() as u64 + 6 * 8;
     const FIRST_SLOTS: usize = 1 << 10;
 
-    pub fn new(memory: u64) -> Self {
-        let empty = Node { parts: [EMPTY; 4], level: 0, exponent: UNKNOWN, future: EMPTY };
-        let most_nodes = (memory / Self::BYTES_A_NODE).min(1 << 31) as usize;
-        Self { nodes: vec![empty], slots: vec![0; Self::FIRST_SLOTS], most_nodes }
+    pub fn new(memory: u64) -> Result<Self, Full> {
+        Self::with_room((memory / Self::BYTES_A_NODE).clamp(1, 1 << 31) as usize)
+    }
+
+    fn with_room(nodes: usize) -> Result<Self, Full> {
+        let nodes = Slab::zeroed(nodes).or(Err(Full))?;
+        Ok(Self { nodes, used: 1, slots: Slab::zeroed(Self::FIRST_SLOTS).or(Err(Full))? })
     }
 
     #[inline(always)]
@@ -74,6 +79,14 @@ impl Store {
         prefetch(&self.slots[tag(parts, level) as usize & (self.slots.len() - 1)]);
     }
 
+    /// Starts to fetch the node that [`find`](Self::find) will look at first. The slot should have
+    /// been [expected](Self::expect).
+    #[inline(always)]
+    pub fn expect_node(&self, parts: Parts, level: u16) {
+        let slot = self.slots[tag(parts, level) as usize & (self.slots.len() - 1)];
+        prefetch(self.node(slot as NodeId));
+    }
+
     /// The node with these parts, which is made if it is new.
     #[inline(always)]
     pub fn find(&mut self, parts: Parts, level: u16) -> Result<NodeId, Full> {
@@ -94,52 +107,64 @@ impl Store {
             index = (index + 1) & mask;
         }
 
-        let id = self.nodes.len();
-        if id >= self.most_nodes {
+        let id = self.used;
+        if id == self.nodes.len() {
             return Err(Full);
+        } else if 2 * id > mask {
+            return self.grow().and_then(|()| self.find_again(parts, level));
         }
-        self.nodes.push(Node { parts, level, exponent: UNKNOWN, future: EMPTY });
+        self.nodes[id] = Node { parts, level, exponent: UNKNOWN, future: EMPTY };
+        self.used += 1;
         self.slots[index] = tag << 32 | id as u64;
-        if 2 * id > mask {
-            self.grow();
-        }
         Ok(id as NodeId)
     }
 
     #[cold]
-    fn grow(&mut self) {
-        let doubled = vec![0; 2 * self.slots.len()];
+    #[inline(never)]
+    fn find_again(&mut self, parts: Parts, level: u16) -> Result<NodeId, Full> {
+        self.find(parts, level)
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<(), Full> {
+        let doubled = Slab::zeroed(2 * self.slots.len()).or(Err(Full))?;
         let old = std::mem::replace(&mut self.slots, doubled);
         let mask = self.slots.len() - 1;
-        for slot in old.into_iter().filter(|&slot| slot != 0) {
+        for slot in old.iter().copied().filter(|&slot| slot != 0) {
             let mut index = (slot >> 32) as usize & mask;
             while self.slots[index] != 0 {
                 index = (index + 1) & mask;
             }
             self.slots[index] = slot;
         }
+        Ok(())
     }
 
     /// Forgets everything but the tree under `root`, and returns its new number.
     pub fn keep_only(&mut self, root: NodeId) -> NodeId {
-        // The slots go first, to make room for the copy.
-        self.slots = Vec::new();
-        let mut kept = Self { most_nodes: self.most_nodes, ..Self::new(0) };
-        let root = kept.copy(self, root, &mut HashMap::new());
-        *self = kept;
-        root
-    }
+        // A node comes after its parts, so one pass down finds those that are needed.
+        const NEEDED: u16 = UNKNOWN - 1;
+        self.nodes[root as usize].exponent = NEEDED;
+        for id in (1..self.used).rev() {
+            let Node { parts, level, exponent, .. } = self.nodes[id];
+            if exponent == NEEDED && level > SQUARE_LEVEL {
+                parts.into_iter().for_each(|part| self.nodes[part as usize].exponent = NEEDED);
+            }
+        }
 
-    fn copy(&mut self, from: &Self, id: NodeId, copies: &mut HashMap<NodeId, NodeId>) -> NodeId {
-        if let Some(&copy) = copies.get(&id).or((id == EMPTY).then_some(&EMPTY)) {
-            return copy;
+        // One pass up makes them again, each at or below its old place.
+        let mut moved: HashMap<NodeId, NodeId> = HashMap::from([(EMPTY, EMPTY)]);
+        let old = std::mem::replace(&mut self.used, 1);
+        self.slots.fill(0);
+        for id in 1..old {
+            let Node { mut parts, level, exponent, .. } = self.nodes[id];
+            if exponent == NEEDED {
+                if level > SQUARE_LEVEL {
+                    parts = parts.map(|part| moved[&part]);
+                }
+                moved.insert(id as NodeId, self.find(parts, level).ok().expect("it fitted before"));
+            }
         }
-        let Node { mut parts, level, .. } = *from.node(id);
-        if level > SQUARE_LEVEL {
-            parts = parts.map(|part| self.copy(from, part, copies));
-        }
-        let copy = self.find(parts, level).ok().expect("they fitted before");
-        copies.insert(id, copy);
-        copy
+        moved[&root]
     }
 }

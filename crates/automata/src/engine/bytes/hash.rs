@@ -14,7 +14,6 @@ use super::squares::Squares;
 use super::store::{Full, Parts, SQUARE_LEVEL, Store};
 use crate::cells::{EMPTY, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Rows, state_in};
 use crate::engine::{Engine, EngineKind, Halt, RunError, Setup};
-use crate::rule::Table;
 use crate::{Cells, Point};
 
 /// The futures that are worked out between two calls of `halt`: about a millisecond's worth.
@@ -31,7 +30,7 @@ impl From<Full> for Abandoned {
     }
 }
 
-pub struct TableHash {
+pub struct ByteHash {
     store: Store,
     squares: Squares,
     planes: usize,
@@ -117,6 +116,7 @@ impl Step<'_> {
     ) -> Result<[NodeId; N], Abandoned> {
         // All are looked up before any is worked on, so that the misses of the cache overlap.
         nodes.iter().for_each(|&parts| self.store.expect(parts, level));
+        nodes.iter().for_each(|&parts| self.store.expect_node(parts, level));
         let mut ids = [EMPTY; N];
         for (id, parts) in ids.iter_mut().zip(nodes) {
             *id = self.store.find(parts, level)?;
@@ -185,13 +185,13 @@ impl Step<'_> {
     }
 }
 
-impl TableHash {
-    pub fn new(setup: &Setup, table: &'static Table) -> Result<Self, RunError> {
+impl ByteHash {
+    pub fn new(setup: &Setup) -> Result<Self, RunError> {
         let out_of_memory = setup.out_of_memory(EngineKind::Hash);
         let memory = setup.memory.checked_sub(Squares::BYTES).ok_or(out_of_memory.clone())?;
         Ok(Self {
-            store: Store::new(memory),
-            squares: Squares::new(table),
+            store: Store::new(memory).or(Err(out_of_memory.clone()))?,
+            squares: Squares::new(setup.rule),
             planes: setup.rule.planes(),
             root: EMPTY,
             level: LEAF_LEVEL as u16,
@@ -334,7 +334,7 @@ impl TableHash {
     }
 }
 
-impl Engine for TableHash {
+impl Engine for ByteHash {
     fn kind(&self) -> EngineKind {
         EngineKind::Hash
     }

@@ -1,4 +1,4 @@
-//! A finite board of a table, as a byte for each cell.
+//! A finite board as a byte for each cell.
 //!
 //! Round the board lies a ring of cells that is filled before each generation with what is beyond
 //! the edges. One more row and column of padding let an odd board be run in 2 x 2 squares.
@@ -11,7 +11,6 @@ use num_traits::ToPrimitive;
 use super::squares::Squares;
 use crate::cells::Canvas;
 use crate::engine::{Engine, EngineKind, Halt, RunError, Setup, at_most};
-use crate::rule::Table;
 use crate::{Bounds, Cell, Cells, Point, Topology};
 
 /// The cells that a step updates at most: a few milliseconds' worth.
@@ -19,7 +18,7 @@ const UPDATES_A_STEP: usize = 1 << 22;
 /// The ring and the padding add so much to each side.
 const MARGIN: u32 = 3;
 
-pub struct TableGrid {
+pub struct ByteGrid {
     squares: Squares,
     topology: Topology,
     planes: usize,
@@ -31,19 +30,19 @@ pub struct TableGrid {
     spare: Vec<u8>,
 }
 
-impl TableGrid {
+impl ByteGrid {
     /// The memory that a board of this size takes.
     pub fn bytes(area: &Bounds) -> u64 {
         let cells = (&area.width + MARGIN) * (&area.height + MARGIN);
         (cells * 2u32 + Squares::BYTES).to_u64().unwrap_or(u64::MAX)
     }
 
-    pub fn new(setup: &Setup, table: &'static Table, area: &Bounds) -> Result<Self, RunError> {
+    pub fn new(setup: &Setup, area: &Bounds) -> Result<Self, RunError> {
         let size = area.small_size().filter(|_| Self::bytes(area) <= setup.memory);
         let size = size.ok_or_else(|| setup.out_of_memory(EngineKind::Grid))?;
         let padded = size.map(|side| side as usize + MARGIN as usize);
         Ok(Self {
-            squares: Squares::new(table),
+            squares: Squares::new(setup.rule),
             topology: setup.rule.topology(),
             planes: setup.rule.planes(),
             corner: size.map(|side| -(side / 2)),
@@ -95,7 +94,7 @@ impl TableGrid {
     }
 }
 
-impl Engine for TableGrid {
+impl Engine for ByteGrid {
     fn kind(&self) -> EngineKind {
         EngineKind::Grid
     }
