@@ -51,7 +51,7 @@ fn a_failure_names_its_place_and_leaves_the_output_alone() {
         ("life run glidr", 1, "did you mean the built-in `glider`"),
         ("life run pulsar --torus 8", 1, "13x13, which does not fit a board of 8x8"),
         ("life run gosper-glider-gun -g 2^60", 1, "save it as macrocell"),
-        ("life run glider --rule B0/S", 1, "B0"),
+        ("life run glider --rule /0/3", 1, "B0"),
         ("life run glider -o a.bmp", 1, "end its name in"),
         ("life run glider -g -1", 2, "whole number"),
         ("life run glider --torus 0", 2, "N or WxH"),

@@ -14,6 +14,8 @@ enum Start {
     Soup(u32),
     /// The same on a torus.
     Torus(u32),
+    /// The same on the plane, under another rule.
+    Ruled(u32, &'static str),
     /// A file that comes with Golly.
     Golly(&'static str),
     /// A file in the data folder.
@@ -32,6 +34,10 @@ enum Kind {
     Regular,
     /// Beside RuleLoader, with these flags.
     Wireworld(&'static str),
+    /// Beside RuleLoader, and part of a geometric mean of its own.
+    Table,
+    /// Beside Golly's Larger than Life.
+    Larger,
 }
 
 #[derive(Clone, Copy)]
@@ -55,7 +61,7 @@ const fn case(
 }
 
 #[rustfmt::skip]
-const CASES: [Case; 19] = [
+const CASES: [Case; 26] = [
     case("torus-4096", Kind::Chaos, Start::Torus(4096), 1000, "726887"),
     case("torus-4093", Kind::Scaling, Start::Torus(4093), 1000, ""),
     case("torus-16384", Kind::Scaling, Start::Torus(16384), 4000, ""),
@@ -75,6 +81,13 @@ const CASES: [Case; 19] = [
     case("wire-rings", Kind::Wireworld("-i 8"), Start::Data("wireworld/rings1024.rle"), 1000, "89894"),
     case("wire-primes-1e7", Kind::Wireworld(""), Start::Golly("WireWorld/primes.mc"), 10_000_000, "3888"),
     case("wire-primes-1e8", Kind::Wireworld(""), Start::Golly("WireWorld/primes.mc"), 100_000_000, ""),
+    case("table-langton", Kind::Table, Start::Golly("Loops/Langtons-Loops.rle"), 1 << 15, ""),
+    case("table-evoloop", Kind::Table, Start::Golly("Loops/Evoloop.rle"), 1 << 13, ""),
+    case("table-sdsr", Kind::Table, Start::Golly("Loops/SDSR-Loop.rle"), 1 << 14, ""),
+    case("table-goucher", Kind::Table, Start::Golly("Self-Rep/Codd/Goucher-replicator.mc.gz"), 1 << 24, ""),
+    case("table-devore", Kind::Table, Start::Golly("Self-Rep/Devore/Devore-rep.rle"), 1 << 24, ""),
+    case("larger-5", Kind::Larger, Start::Ruled(1024, "R5,C0,M1,S34..58,B34..45,NM"), 1000, ""),
+    case("larger-20", Kind::Larger, Start::Ruled(1024, "R20,C0,M1,S472..840,B472..640,NM"), 1000, ""),
 ];
 
 /// Prints the seconds for loading and stepping, which leaves out Python's start, and the population.
@@ -109,6 +122,7 @@ pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
         Command::new(&options.lifelib).args(["-c", "import lifelib; lifelib.load_rules('b3s23')"]),
     );
     let mut ratios = Vec::new();
+    let mut table_ratios = Vec::new();
     for Case { name, kind, start, generations, known } in
         CASES.into_iter().filter(|case| options.wants(case.name))
     {
@@ -136,6 +150,7 @@ pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
             let (golly, theirs) = workload.golly()?;
             ensure!(theirs == answer, "bgolly gives {theirs}, and we {answer}");
             golly.report("bgolly", Some(&ours));
+            table_ratios.extend((kind == Kind::Table).then_some(golly.seconds / ours.seconds));
         }
         if has_lifelib && kind == Kind::Suite {
             let lifelib = workload.lifelib()?;
@@ -148,11 +163,16 @@ pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
             ratios.push(lifelib.seconds / ours.seconds);
         }
     }
+    report_mean("lifelib", &ratios);
+    report_mean("bgolly on tables", &table_ratios);
+    Ok(())
+}
+
+fn report_mean(peer: &str, ratios: &[f64]) {
     if !ratios.is_empty() {
         let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
-        println!("geometric mean against lifelib, over {} patterns: {mean:.2}x", ratios.len());
+        println!("geometric mean against {peer}, over {} patterns: {mean:.2}x", ratios.len());
     }
-    Ok(())
 }
 
 /// The other flags that are worth timing. An engine that would take minutes is left out.
@@ -160,6 +180,8 @@ fn variations(name: &str, kind: Kind, start: Start) -> &'static [&'static str] {
     match (name, kind, start) {
         (.., Start::Torus(_)) => &["--engine grid", "--threads 1"],
         (.., Start::Soup(_)) => &["--engine tiles", "--engine grid", "--threads 1"],
+        (_, Kind::Larger, _) => &["--threads 1"],
+        (_, Kind::Table, _) => &[],
         ("hash-novelty", ..) => &["--engine hash", "--engine hash --memory 48MiB"],
         ("hash-lidka" | "hash-turing", ..) => &["--engine hash", "--engine tiles"],
         ("wire-rings", ..) => &["--engine grid", "--engine tiles"],
@@ -171,17 +193,16 @@ fn prepare(start: Start, options: &Options, scratch: &Path) -> Result<Option<Pat
     let size = match start {
         Start::Golly(name) => return Ok(Some(options.golly.join("Patterns").join(name))),
         Start::Data(name) => return Ok(options.data.as_ref().map(|data| data.join(name))),
-        Start::Soup(size) | Start::Torus(size) => size,
+        Start::Soup(size) | Start::Torus(size) | Start::Ruled(size, _) => size,
     };
     let file = scratch.join("soup.rle");
     once(plansza().args(["life", "soup", "--size", &size.to_string(), "-o"]).arg(&file))?;
-    if let Start::Torus(_) = start {
-        once(
-            plansza()
-                .args(["life", "convert", "--rule", &format!("B3/S23:T{size}")])
-                .args([&file, &file]),
-        )?;
-    }
+    let rule = match start {
+        Start::Torus(_) => format!("B3/S23:T{size}"),
+        Start::Ruled(_, rule) => rule.to_owned(),
+        _ => return Ok(Some(file)),
+    };
+    once(plansza().args(["life", "convert", "--rule", &rule]).args([&file, &file]))?;
     Ok(Some(file))
 }
 
@@ -204,7 +225,8 @@ impl Workload<'_> {
                 "-g",
                 &generations.to_string(),
             ])
-            .arg(file);
+            .arg(file)
+            .env("PLANSZA_RULES", self.options.golly.join("Rules"));
         command
     }
 
@@ -221,6 +243,8 @@ impl Workload<'_> {
         let bounded = matches!(self.start, Start::Torus(_));
         let flags = match self.kind {
             Kind::Wireworld(step) => format!("-a RuleLoader -M 4000 -m {generations} {step}"),
+            Kind::Table => format!("-a RuleLoader -M 4000 -m 2^{}", generations.ilog2()),
+            Kind::Larger => format!("-m {generations} -i {generations}"),
             Kind::Chaos if bounded => format!("-a QuickLife -m {generations}"),
             Kind::Chaos => format!("-a QuickLife -m {generations} -i {generations}"),
             _ if generations.is_power_of_two() => {
@@ -230,6 +254,9 @@ impl Workload<'_> {
         };
         let mut command = Command::new("bgolly");
         command.args(flags.split_whitespace()).arg("-s").arg(self.options.golly.join("Rules/"));
+        if self.kind == Kind::Larger {
+            command.args(["-a", "Larger than Life"]);
+        }
         // Where it would count the cells at every step, it is asked for the last generation only.
         let saves = bounded || self.is_wireworld();
         if saves {

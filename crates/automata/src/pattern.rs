@@ -1,5 +1,7 @@
 //! Cells together with their rule, their generation and their name.
 
+use std::borrow::Cow;
+
 use num_bigint::{BigInt, BigUint};
 
 use crate::cells::{LEAF, state_in};
@@ -76,12 +78,32 @@ impl Pattern {
         &self.cells
     }
 
+    /// The number of cells that are not empty. Under a rule that [has marks](Rule::has_marks) it
+    /// is that of the live ones.
+    pub fn population(&self) -> BigUint {
+        self.cells.number_of(self.rule.population())
+    }
+
+    /// The smallest rectangle that holds the [population](Self::population), unless there is none.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.unmarked().cells.bounds()
+    }
+
+    /// Its live cells under the base rule, if its rule [has marks](Rule::has_marks).
+    pub(crate) fn unmarked(&self) -> Cow<'_, Self> {
+        let mut pattern = Cow::Borrowed(self);
+        if self.rule.has_marks() {
+            pattern.to_mut().set_rule(self.rule.unmarked()).expect("it stays on its board");
+        }
+        pattern
+    }
+
     /// The number to plot and to show beside the generation: the cells in the rule's
     /// [`counted_state`](Rule::counted_state), or else the population.
     pub fn tally(&self) -> BigUint {
         match self.rule.counted_state() {
             Some(state) => self.cells.count(state),
-            None => self.cells.population(),
+            None => self.population(),
         }
     }
 
@@ -110,7 +132,7 @@ impl Pattern {
         }
     }
 
-    /// Changes the rule and the board.
+    /// Changes the rule and the board. Marks become what [`Rule::state_under`] says.
     ///
     /// On a bounded board, a pattern that came without a position is centred. One that has a
     /// position keeps it if it can; the result says whether it had to move.
@@ -118,6 +140,14 @@ impl Pattern {
     /// # Errors
     /// If the cells are too large for the board, or in states that the rule lacks.
     pub fn set_rule(&mut self, rule: Rule) -> Result<bool, FitError> {
+        let own = self.rule;
+        if (0..own.states()).any(|state| own.state_under(&rule, state as u8) != state as u8) {
+            let cells = self.cells.map_states(|state| own.state_under(&rule, state));
+            let mut changed = Self { rule: Rule::life(), cells, ..self.clone() };
+            let moved = changed.set_rule(rule)?;
+            *self = changed;
+            return Ok(moved);
+        }
         self.check_states(&rule)?;
         let moved = rule.topology() != Topology::PLANE && self.place_on(rule.topology())?;
         self.cells = std::mem::take(&mut self.cells).with_planes(rule.planes());

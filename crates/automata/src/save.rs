@@ -61,7 +61,7 @@ pub struct Losses {
 
 impl fmt::Display for Losses {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_lost = |loss: &&Loss| **loss != Loss::PlaceInGolly;
+        let is_lost = |loss: &&Loss| !matches!(loss, Loss::PlaceInGolly | Loss::MeaningInGolly);
         let lost: Vec<String> = self.losses.iter().filter(is_lost).map(Loss::to_string).collect();
         let mut sentences = Vec::new();
         if !lost.is_empty() {
@@ -71,6 +71,10 @@ impl fmt::Display for Losses {
         if self.losses.contains(&Loss::PlaceInGolly) {
             let advice = "which is further than Golly can open; it can open them as .mc";
             sentences.push(format!("some cells lie beyond 2^31 from the origin, {advice}"));
+        }
+        if self.losses.contains(&Loss::MeaningInGolly) {
+            let reason = "which inverts the cells of a B0 rule even on a finite board";
+            sentences.push(format!("the file will run otherwise in Golly, {reason}"));
         }
         f.write_str(&sentences.join(". Also, "))
     }
@@ -175,6 +179,10 @@ impl Output {
             pattern.cells().bounds().is_some_and(|cells| !in_reach.contains(&cells));
         if is_out_of_reach && matches!(format, Format::Rle | Format::Life106) {
             losses.push(Loss::PlaceInGolly);
+        }
+        let keeps_rule = matches!(format, Format::Rle | Format::Macrocell);
+        if keeps_rule && pattern.rule().differs_in_golly(pattern.generation.bit(0)) {
+            losses.push(Loss::MeaningInGolly);
         }
         (!losses.is_empty()).then_some(Losses { format, losses })
     }

@@ -15,7 +15,7 @@ pub struct Summary {
     /// The generation.
     #[cfg_attr(feature = "serde", serde(with = "plansza_host::as_text"))]
     pub generation: BigUint,
-    /// The number of cells that are not empty.
+    /// The number of cells, as for [`Pattern::population`].
     #[cfg_attr(feature = "serde", serde(with = "plansza_host::as_text"))]
     pub population: BigUint,
     /// The smallest rectangle that holds them, unless there is none.
@@ -51,8 +51,8 @@ impl Summary {
             |state| Some(StateCount { name: rule.state_name(state)?, count: cells.count(state) });
         Self {
             generation: pattern.generation.clone(),
-            population: cells.population(),
-            bounds: cells.bounds(),
+            population: pattern.population(),
+            bounds: pattern.bounds(),
             rule,
             engine,
             seconds: time.as_secs_f64(),

@@ -9,6 +9,7 @@ use plansza_host::{Budget, share, short};
 use crate::cells::Counted;
 use crate::engine::{CycleFinder, Engine, EngineKind, RunError, Setup};
 use crate::kernel::Simd;
+use crate::rule::Background;
 use crate::view::{Raster, Snapshot, Viewport};
 use crate::{Cell, Cells, Pattern, Point, Rule, Topology};
 
@@ -91,7 +92,7 @@ impl Universe {
         let options = RunOptions { budget: options.effective_budget(), ..options.clone() };
         let cells = std::mem::take(&mut pattern.cells);
         Ok(Self {
-            engine: start_engine(*pattern.rule(), &cells, &options)?,
+            engine: start_engine(&pattern, &cells, &options)?,
             snapshot: Snapshot::unshaded(pattern),
             copied: false,
             cycles: CycleFinder::default(),
@@ -214,9 +215,9 @@ impl Universe {
         self.pattern().cells()
     }
 
-    /// The number of cells that are not empty.
+    /// The number of cells, as for [`Pattern::population`].
     pub fn population(&mut self) -> BigUint {
-        self.number_of(Counted::Occupied)
+        self.number_of(self.rule().population())
     }
 
     /// The number of cells in `state`. Empty cells are not counted.
@@ -226,7 +227,9 @@ impl Universe {
 
     /// The number to plot, as for [`Pattern::tally`].
     pub fn tally(&mut self) -> BigUint {
-        self.number_of(self.rule().counted_state().map_or(Counted::Occupied, Counted::InState))
+        self.number_of(
+            self.rule().counted_state().map_or(self.rule().population(), Counted::InState),
+        )
     }
 
     fn number_of(&mut self, counted: Counted) -> BigUint {
@@ -288,15 +291,17 @@ impl Universe {
     /// # Errors
     /// As for [`new`](Self::new). The universe is then as it was.
     pub fn replace(&mut self, mut pattern: Pattern) -> Result<(), RunError> {
-        if pattern.rule() != self.rule() {
+        let changes_background = pattern.generation.bit(0) != self.generation().bit(0)
+            && self.rule().background() == Some(Background::Flashing);
+        if pattern.rule() != self.rule() || changes_background {
             *self = Self::new(pattern, &self.options)?;
             return Ok(());
         }
         // A load that fails spoils the engine, so there has to be a copy to start again from.
         self.pattern();
         if let Err(error) = self.engine.load(&std::mem::take(&mut pattern.cells)) {
-            self.engine =
-                start_engine(*self.rule(), self.snapshot.pattern().cells(), &self.options)?;
+            let before = self.snapshot.pattern();
+            self.engine = start_engine(before, before.cells(), &self.options)?;
             return Err(error);
         }
         self.snapshot = Snapshot::unshaded(pattern);
@@ -313,18 +318,18 @@ impl Universe {
     }
 }
 
+/// An engine that runs `cells` under the rule of `pattern`, from its generation on.
 fn start_engine(
-    rule: Rule,
+    pattern: &Pattern,
     cells: &Cells,
     options: &RunOptions,
 ) -> Result<Box<dyn Engine>, RunError> {
-    if rule.fills_the_void() && rule.topology().bounds().is_none() {
-        return Err(RunError::UnboundedB0(rule.to_string()));
-    }
+    let rule = *pattern.rule();
     // Wires never grow, so a dead border changes nothing for them.
     let needs_no_border = rule.has_fixed_support() && rule.topology().has_border();
     let rule = if needs_no_border { rule.on(Topology::PLANE) } else { rule };
-    Setup::new(rule, options.simd, options.live, &options.budget).start(options.engine, cells)
+    let setup = Setup::new(rule, options.simd, options.live, &options.budget);
+    setup.start_at(options.engine, cells, pattern.generation.bit(0))
 }
 
 impl fmt::Debug for Universe {

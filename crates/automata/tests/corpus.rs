@@ -14,13 +14,15 @@ fn setting(name: &str) -> PathBuf {
 }
 
 fn open(path: &Path) -> Result<Pattern, ReadError> {
-    open_whole(path).map(|loaded| loaded.pattern)
+    open_entry(path, None).map(|loaded| loaded.pattern)
 }
 
-fn open_whole(path: &Path) -> Result<Loaded, ReadError> {
+fn open_entry(path: &Path, entry: Option<String>) -> Result<Loaded, ReadError> {
     let mut options = ReadOptions::default();
+    options.entry = entry;
     options.rule_folders =
-        RuleFolders::new(std::env::var_os("GOLLY").map(|golly| Path::new(&golly).join("Rules")));
+        RuleFolders::new(std::env::var_os("GOLLY").map(|golly| Path::new(&golly).join("Rules")))
+            .and_beside(path);
     read(File::open(path)?, &options)
 }
 
@@ -43,7 +45,7 @@ fn every_lifewiki_file_has_its_populations() {
         match open(&folder.join(name)) {
             Ok(pattern) => {
                 let found = [0, 100].map(|generations| {
-                    after(pattern.clone(), generations).unwrap().cells().population().to_string()
+                    after(pattern.clone(), generations).unwrap().population().to_string()
                 });
                 if found == [first, later] {
                     right += 1
@@ -56,36 +58,78 @@ fn every_lifewiki_file_has_its_populations() {
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
     assert_eq!(right, 4425);
+
+    // The table lacks the few files that Golly cannot run.
+    let files = files_in(&folder);
+    assert_eq!(files.len(), 4428);
+    for file in
+        files.iter().filter(|file| !table.contains(&*file.file_name().unwrap().to_string_lossy()))
+    {
+        after(open(file).unwrap_or_else(|error| panic!("{}: {error}", file.display())), 100)
+            .unwrap();
+    }
 }
 
-/// Golly's own version of `file` at `generation`.
-fn golly(file: &Path, rule: &Rule, generation: &BigUint) -> Pattern {
+/// Golly's own version of `file` at `generation`, if it has the rule. From those of its algorithms
+/// that cannot write macrocell, it comes without its position.
+fn try_golly(file: &Path, rule: &Rule, generation: &BigUint) -> Option<(Cells, bool)> {
     let folder = tempfile::tempdir().unwrap();
-    let saved = folder.path().join("saved.mc");
-    let text = String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned();
-    let history = text.lines().any(|line| line.starts_with('x') && line.contains("LifeHistory"));
-    let is_from_file = matches!(rule.role(1), StateRole::Coloured { .. });
-    let algorithm = match rule.states() {
-        _ if rule.is_wireworld() || history || is_from_file => "RuleLoader",
-        2 => "HashLife",
-        _ => "Generations",
-    };
     let beside = file.parent().unwrap();
     let has_rule_beside = beside.join(format!("{}.rule", rule.on(Topology::PLANE))).exists();
-    let mut command = Command::new("bgolly");
-    command
-        .args(["-q", "-q", "-a", algorithm, "-m", &generation.to_string(), "-s"])
-        .arg(if has_rule_beside { beside.join("") } else { setting("GOLLY").join("Rules/") });
-    let output = command.arg("-o").args([&saved, file]).output().unwrap();
-    open(&saved).unwrap_or_else(|error| panic!("{}: {error}: {output:?}", file.display()))
+    let rules = if has_rule_beside { beside.join("") } else { setting("GOLLY").join("Rules/") };
+    let algorithms =
+        ["HashLife", "QuickLife", "Generations", "Larger than Life", "JvN", "Super", "RuleLoader"];
+    algorithms.into_iter().find_map(|algorithm| {
+        let is_placed = !matches!(algorithm, "QuickLife" | "Larger than Life");
+        let saved = folder.path().join(if is_placed { "saved.mc" } else { "saved.rle" });
+        let mut command = Command::new("bgolly");
+        command
+            .args(["-q", "-q", "-a", algorithm, "-m", &generation.to_string(), "-s"])
+            .arg(&rules);
+        command.arg("-o").args([&saved, file]).output().unwrap();
+        let theirs = saved.exists().then(|| open(&saved).unwrap())?;
+        Some((theirs.cells().clone(), is_placed))
+    })
 }
 
-/// The file itself, or else the pattern in it, unpacked into `folder`: bgolly opens no archive.
-fn for_bgolly(file: &Path, folder: &Path) -> PathBuf {
-    let Some(entry) = open_whole(file).unwrap().entry else { return file.into() };
-    let unzip = Command::new("python3").args(["-m", "zipfile", "-e"]).args([file, folder]).status();
-    assert!(unzip.unwrap().success());
-    folder.join(entry)
+/// Whether Golly, given `file`, comes to the same cells as are `ours`.
+fn golly_agrees(file: &Path, ours: &Pattern) -> bool {
+    let (mut theirs, is_placed) = try_golly(file, ours.rule(), &ours.generation)
+        .unwrap_or_else(|| panic!("Golly cannot run {} in {}", ours.rule(), file.display()));
+    if !is_placed && let (Some(to), Some(from)) = (ours.cells().bounds(), theirs.bounds()) {
+        theirs = theirs.translated(to.x - from.x, to.y - from.y);
+    }
+    theirs == *ours.cells()
+}
+
+/// Each pattern in a file, and where bgolly, which opens no archive, finds it in `folder`.
+fn patterns_in(file: &Path, folder: &Path) -> Result<Vec<(PathBuf, Pattern)>, ReadError> {
+    let loaded = match open_entry(file, None) {
+        Err(ReadError::SeveralPatterns(entries)) => entries
+            .into_iter()
+            .map(|entry| open_entry(file, Some(entry)))
+            .collect::<Result<_, _>>()?,
+        outcome => vec![outcome?],
+    };
+    if loaded[0].entry.is_some() {
+        let unzip =
+            Command::new("python3").args(["-m", "zipfile", "-e"]).args([file, folder]).status();
+        assert!(unzip.unwrap().success());
+    }
+    let place = |entry: Option<String>| entry.map_or(file.to_owned(), |entry| folder.join(entry));
+    let patterns: Vec<_> =
+        loaded.into_iter().map(|loaded| (place(loaded.entry), loaded.pattern)).collect();
+
+    // It looks for a rule in one folder only.
+    for rule in
+        files_in(folder).iter().filter(|path| path.extension().is_some_and(|end| end == "rule"))
+    {
+        for (path, _) in &patterns {
+            fs::write(path.with_file_name(rule.file_name().unwrap()), fs::read(rule).unwrap())
+                .unwrap();
+        }
+    }
+    Ok(patterns)
 }
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
@@ -95,37 +139,29 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 
 #[test]
 #[ignore = "needs bgolly, and Golly's folder in GOLLY"]
-fn every_golly_pattern_agrees_cell_for_cell_or_is_refused_by_name() {
+fn every_golly_pattern_agrees_cell_for_cell() {
     let (mut agreed, mut refused, mut wrong) = (0, 0, Vec::new());
-    let unpacked = tempfile::tempdir().unwrap();
     for file in files_in(&setting("GOLLY").join("Patterns")) {
-        let name = file.display();
-        match open(&file).map(|pattern| after(pattern, 64)) {
-            Ok(Ok(ours)) => {
-                let theirs =
-                    golly(&for_bgolly(&file, unpacked.path()), ours.rule(), &ours.generation);
-                if ours.cells() == theirs.cells() {
-                    agreed += 1
-                } else {
-                    wrong.push(format!(
-                        "{name}: {:?} and {:?}",
-                        ours.cells().bounds(),
-                        theirs.cells().bounds()
-                    ))
+        let unpacked = tempfile::tempdir().unwrap();
+        let is_no_pattern =
+            ["lua", "py", "rle3"].map(Some).contains(&file.extension().unwrap().to_str());
+        match patterns_in(&file, unpacked.path()) {
+            Ok(patterns) => {
+                for (path, pattern) in patterns {
+                    match after(pattern, 64) {
+                        Ok(ours) if golly_agrees(&path, &ours) => agreed += 1,
+                        Ok(_) => wrong.push(format!("{}: other cells", path.display())),
+                        Err(error) => wrong.push(format!("{}: {error}", path.display())),
+                    }
                 }
             }
-            Ok(Err(RunError::UnboundedB0(_)))
-            | Err(ReadError::InArchive { problem: Problem::Rule(_), .. })
-            | Err(ReadError::SeveralPatterns(_) | ReadError::NoPattern { .. })
-            | Err(ReadError::At { problem: Problem::Rule(_) | Problem::Unsupported(_), .. }) => {
-                refused += 1
-            }
-            Ok(Err(error)) => wrong.push(format!("{name}: {error}")),
-            Err(error) => wrong.push(format!("{name}: {error}")),
+            Err(ReadError::NoPattern { .. }) => refused += 1,
+            Err(_) if is_no_pattern => refused += 1,
+            Err(error) => wrong.push(format!("{}: {error}", file.display())),
         }
     }
-    println!("{agreed} agree, and {refused} are refused by name");
-    assert!(wrong.is_empty() && agreed > 280, "{wrong:#?}");
+    println!("{agreed} agree, and {refused} are scripts, 3D files or archives with no pattern");
+    assert!(wrong.is_empty() && agreed > 340, "{wrong:#?}");
 }
 
 #[test]
@@ -135,6 +171,7 @@ fn golly_opens_what_we_write_and_runs_every_kind_of_rule_alike() {
     let mut rules = [
         "B3/S23",
         "B2/S34H",
+        "B2o/S2m34H",
         "W110",
         "W30:T64,64",
         "MAPfT/rPJJQt5dKm1KLaWNjIaRhtV71W3vq/YCamp6SW3mmNC+g/biylNl/xhA9kgibJfpeA59SqOipX2TWWJwfeA",
@@ -177,18 +214,14 @@ fn golly_opens_what_we_write_and_runs_every_kind_of_rule_alike() {
         ] {
             // Golly 3.3 runs such a rule otherwise from macrocell than from RLE; Golly 5 does not.
             if format == Format::Macrocell
-                && ["MAP", "W1", "W3"].iter().any(|start| rule.starts_with(start))
+                && ["MAP", "W1", "W3", "B2o"].iter().any(|start| rule.starts_with(start))
             {
                 continue;
             }
             let file = folder.path().join(name);
             let writer = if name.ends_with("gz") { write_gzip } else { write };
             writer(&start, format, File::create(&file).unwrap()).unwrap();
-            assert_eq!(
-                golly(&file, start.rule(), &expected.generation).cells(),
-                expected.cells(),
-                "{rule} in {name}"
-            );
+            assert!(golly_agrees(&file, &expected), "{rule} in {name}");
         }
     }
     let acorn = Pattern::classic("acorn").unwrap();
@@ -198,7 +231,7 @@ fn golly_opens_what_we_write_and_runs_every_kind_of_rule_alike() {
     {
         let file = folder.path().join(name);
         write(&pattern, format, File::create(&file).unwrap()).unwrap();
-        assert_eq!(golly(&file, pattern.rule(), &BigUint::ZERO).cells(), pattern.cells(), "{name}");
+        assert!(golly_agrees(&file, &pattern), "{name}");
     }
 }
 
@@ -207,7 +240,7 @@ fn golly_opens_what_we_write_and_runs_every_kind_of_rule_alike() {
 fn the_prime_computer_agrees_with_golly_after_a_million_generations() {
     let file = setting("GOLLY").join("Patterns/WireWorld/primes.mc");
     let ours = after(open(&file).unwrap(), 1_000_000).unwrap();
-    assert_eq!(ours.cells(), golly(&file, ours.rule(), &ours.generation).cells());
+    assert!(golly_agrees(&file, &ours));
 }
 
 #[test]
@@ -251,11 +284,67 @@ fn golly_runs_random_tables_alike_in_every_symmetry() {
             save(&soup, &file, &SaveOptions::default()).unwrap();
             let ours = after(soup.clone(), 8).unwrap();
             assert_ne!(ours.cells(), soup.cells(), "{ring}, {symmetry}");
-            assert_eq!(
-                ours.cells(),
-                golly(&file, &rule, &ours.generation).cells(),
-                "{ring}, {symmetry}"
-            );
+            assert!(golly_agrees(&file, &ours), "{ring}, {symmetry}");
         }
     }
+}
+
+/// Whether Golly has `rule`. If it has, it must run a soup of all the states as we do.
+fn assert_soup_agrees(rule: &str, generations: u32, random: &mut SplitMix64) -> bool {
+    let rule: Rule = rule.parse().unwrap_or_else(|error| panic!("{rule}: {error}"));
+    let cell = |at: i64| {
+        let states = [2, u32::from(rule.states())][random.next_u32() as usize % 2];
+        Cell { x: at % 60 - 30, y: at / 60 - 30, state: (random.next_u32() % states) as u8 }
+    };
+    let soup = Pattern::new(rule, (0..3600).map(cell).collect()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("soup.rle");
+    save(&soup, &file, &SaveOptions::default()).unwrap();
+    let is_known = try_golly(&file, &rule, &BigUint::ZERO).is_some();
+    assert!(!is_known || golly_agrees(&file, &after(soup, generations).unwrap()), "{rule}");
+    is_known
+}
+
+#[test]
+#[ignore = "needs bgolly, and Golly's folder in GOLLY"]
+fn golly_runs_soups_of_every_family_alike() {
+    let random = &mut SplitMix64::seed_from_u64(6);
+    let mut in_every_golly = ["LifeHistory", "JvN29", "Nobili32", "Hutton32", "B013568/S01"]
+        .into_iter()
+        .chain(["B0123478/S01234678", "B0124-k/S1c25", "B01/S3V", "B02/S26H"])
+        .map(String::from)
+        .collect::<Vec<_>>();
+    let mut in_golly_5 = ["LifeSuper", "B2-a/S12Super", "B2/S34HSuper", "B13/S012VHistory"]
+        .into_iter()
+        .chain(["LifeInvestigator", "B0123478/S01234678History", "R2,C0,S3-9,B0,4-5"])
+        .chain(["R2,C0,S3-24,B0,4-15,NM", "R2,C0,S2-4,B3,N@891891", "R2,C3,S2-5,B3,N@F81C93L"])
+        .chain(["R1,C0,S2-7,B3-5,NW12B401323", "R1,C4,S9-30,B9-14,NW0810080a850a081008,012A"])
+        .chain(["R3,C2,M0,S24..131,B24..128,NG", "R3,C2,S24-131,B24-128,NG:T70,70"])
+        .map(String::from)
+        .collect::<Vec<_>>();
+    for (round, shape) in "MNCMNCMNC2BD+X*#HA3L2BD+X*#HA3L".chars().enumerate() {
+        // The counts are shares of the neighbourhood, which a single cell under B1 shows.
+        let range = 1 + random.next_u32() % 9;
+        let probe = format!("x = 1, y = 1, rule = R{range},C0,S,B1,N{shape}\no!");
+        let probe = read(probe.as_bytes(), &ReadOptions::default()).unwrap().pattern;
+        let size = u32::try_from(after(probe, 1).unwrap().population()).unwrap();
+        let mut run = || {
+            let low = 1 + size * (15 + random.next_u32() % 30) / 100;
+            format!("{low}..{}", low + size * (5 + random.next_u32() % 30) / 100)
+        };
+        let [states, middle] = [[0, 0, 5][round % 3], round % 2];
+        let board = ["", ":T71,64", "", ":P64,70"][round / 2 % 4];
+        let rule = format!("R{range},C{states},M{middle},S{},B{},N{shape}{board}", run(), run());
+        if round < 9 { &mut in_every_golly } else { &mut in_golly_5 }.push(rule);
+    }
+    for _ in 0..6 {
+        let digit = |_| char::from(b"AEIQgko0/+Zx"[random.next_u32() as usize % 12]);
+        in_every_golly.push(format!("MAPA{}A", (0..84).map(digit).collect::<String>()));
+    }
+
+    for rule in in_every_golly {
+        assert!(assert_soup_agrees(&rule, 7, random), "Golly lacks {rule}");
+    }
+    let known = in_golly_5.iter().filter(|rule| assert_soup_agrees(rule, 7, random)).count();
+    println!("this Golly has {known} of the {} newer rules", in_golly_5.len());
 }

@@ -337,8 +337,8 @@ fn parts_far_apart_cost_no_memory_for_the_space_between() {
 }
 
 #[test]
-fn b0_is_refused_where_it_would_fill_all_space() {
-    for rule in ["B0/S8", "B0/S8:T0,8"] {
+fn b0_is_refused_where_no_background_can_stand_for_it() {
+    for rule in ["8/0/3", "8/0/3:T0,8", "B0/S2History"] {
         let pattern = Pattern::new(rule.parse().unwrap(), Cells::default()).unwrap();
         assert!(matches!(
             Universe::new(pattern, &RunOptions::default()),

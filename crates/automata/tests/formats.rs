@@ -39,7 +39,7 @@ fn glider() -> Pattern {
 
 #[test]
 fn the_glider_is_read_however_it_is_written() {
-    let texts: [&[u8]; 21] = [
+    let texts: [&[u8]; 20] = [
         b"x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!",
         b"x=3,y=3,rule=life\r\nbo$2bo$3o!\r\nThat was a glider, 3 by 3.\r\n",
         b"   #C indented\n   x = 3, y = 3, rule = s23/b3\n   bo$2b\n   o$3o!",
@@ -47,7 +47,6 @@ fn the_glider_is_read_however_it_is_written() {
         b"X = 3, Y = 3, RULE = LIFE\nBO$2BO$3O!",
         b"x = 1, y = 1\nbo$0\n2bo$3o!",
         b"x\t=\xc2\xa03, y = 3\nb o $ 2b o $ 3o !",
-        b"x = 3, y = 3, rule = LifeHistory\nBAB$2DC$AEA!",
         b"bo$2bo$3o!",
         b"!Name: Glider\nx = 3, y = 3\nbo$2bo$3o!",
         b"# MCell has this as an example\n# Life 1.06 would be longer\nx = 3, y = 3\nbo$2bo$3o!",
@@ -116,7 +115,7 @@ fn bad_files_are_refused_at_their_place() {
         ("[M2]\n*$\n#R HighLife", "the rule above the first node"),
         ("#MCell 4\n#L A\n#RULE 23/36", "above the first `#L`"),
         ("#MCell 4\n#BOARD 9x9\n#WRAP yes", "line 3, column 7"),
-        (&format!("#r B{}\no!", "3".repeat(1000)), "1,000 characters"),
+        (&format!("#r B{}\no!", "3".repeat(2000)), "2,000 characters"),
         ("xq4_15?", "line 1, column 7"),
     ];
     for (text, cause) in cases {

@@ -74,6 +74,26 @@ impl Canvas {
         }
     }
 
+    /// Adds one row of a leaf, from `start` on.
+    #[inline]
+    pub fn paint_piece(&mut self, start: Point, states: &[u8; LEAF]) {
+        let leaf = self.leaf(start.x >> LEAF_LEVEL, start.y >> LEAF_LEVEL);
+        for (plane, rows) in leaf.iter_mut().enumerate() {
+            rows[start.y as usize % LEAF] |= pack(states, plane);
+        }
+    }
+
+    /// Adds a row of cells from `start` on, which is in the first column of a leaf.
+    pub fn paint_row(&mut self, start: Point, states: &[u8]) {
+        for (x, states) in (start.x..).step_by(LEAF).zip(states.chunks(LEAF)) {
+            let mut piece = [0; LEAF];
+            piece[..states.len()].copy_from_slice(states);
+            if piece != [0; LEAF] {
+                self.paint_piece(Point::new(x, start.y), &piece);
+            }
+        }
+    }
+
     /// Adds rows of up to 64 cells to one plane, the first cell at (`x`, `y`).
     pub fn paste(&mut self, x: i64, mut y: i64, plane: usize, mut rows: &[u64]) {
         while !rows.is_empty() {
@@ -140,4 +160,12 @@ fn z_order(place: Point) -> u128 {
         })
     };
     spread(place.x) | spread(place.y) << 1
+}
+
+/// Bit `plane` of each state. The product gathers the low bits of eight bytes in its top byte.
+fn pack(states: &[u8; LEAF], plane: usize) -> u32 {
+    states.as_chunks::<8>().0.iter().rfold(0, |bits, eight| {
+        let low_bits = u64::from_le_bytes(*eight) >> plane & 0x0101_0101_0101_0101;
+        bits << 8 | (low_bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
+    })
 }

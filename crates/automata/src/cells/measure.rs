@@ -14,9 +14,20 @@ pub(crate) enum Counted {
     Occupied,
     /// Those in one state. Empty cells are never counted.
     InState(u8),
+    /// Those in odd states, which are the live ones among marks.
+    Odd,
 }
 
 impl Counted {
+    #[inline]
+    pub fn includes(self, state: u8) -> bool {
+        match self {
+            Self::Occupied => state != 0,
+            Self::InState(wanted) => state == wanted && state != 0,
+            Self::Odd => state % 2 == 1,
+        }
+    }
+
     /// How many count among some cells whose states lie in `planes` planes. `words` gives the bits
     /// of one plane, and as many for each.
     #[inline]
@@ -24,7 +35,8 @@ impl Counted {
         let ones = |word: u64| u64::from(word.count_ones());
         let columns = 0..words(0).len();
         match self {
-            Self::Occupied if planes == 1 => words(0).iter().copied().map(ones).sum(),
+            Self::Odd => words(0).iter().copied().map(ones).sum(),
+            Self::Occupied if planes == 1 => Self::Odd.among(planes, words),
             Self::Occupied => {
                 let any = |column| (0..planes).fold(0, |any, plane| any | words(plane)[column]);
                 columns.map(|column: usize| ones(any(column))).sum()
@@ -65,6 +77,7 @@ impl Cells {
         match counted {
             Counted::Occupied => self.population(),
             Counted::InState(state) => self.count(state),
+            Counted::Odd => self.sum(|leaf| leaf[0].iter().map(|row| row.count_ones()).sum()),
         }
     }
 

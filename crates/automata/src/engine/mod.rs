@@ -2,15 +2,18 @@
 //!
 //! [`tiles`], [`hash`] and [`islands`] run the plane, and [`bounded`] fits any of them to a board
 //! with edges. [`grid`] runs a finite board directly. [`auto`] moves a pattern between them.
-//! Rules from files and twisted boards have a `hash` and a `grid` of their own, in [`bytes`].
+//! Rules from files and twisted boards have a `hash` and a `grid` of their own, in [`bytes`], and
+//! Larger than Life has its own `tiles`, in [`larger`]. [`flashing`] fits the others to B0 rules.
 
 mod auto;
 mod bounded;
 mod bytes;
 mod cycle;
+mod flashing;
 mod grid;
 mod hash;
 mod islands;
+mod larger;
 mod tiles;
 mod work;
 
@@ -27,6 +30,7 @@ pub(crate) use self::cycle::CycleFinder;
 use self::work::WorkMeter;
 use crate::cells::Counted;
 use crate::kernel::{Simd, Stepper};
+use crate::rule::Background;
 use crate::{Bounds, Cell, Cells, Point, Rule, Topology};
 
 /// A way of running a rule. Every one gives the same cells.
@@ -94,9 +98,12 @@ pub enum RunError {
         /// One that can.
         suited: EngineKind,
     },
-    /// A B0 rule would fill unbounded space.
+    /// Empty space comes alive under this rule, in a way that inverting the cells cannot make up for.
     #[error("B0 rules such as {0} are not supported on an unbounded board; give it a size")]
     UnboundedB0(String),
+    /// A twisted board says only what lies one cell beyond its edges, and the rule looks further.
+    #[error("Larger than Life is not supported on a Klein bottle, a cross-surface or a sphere")]
+    TwistedBoard,
     /// The run would pass generation 2^1024.
     #[error("the last possible generation is 2^1024")]
     TooManyGenerations,
@@ -190,14 +197,47 @@ impl Setup {
         Self { rule, simd, live, pool, memory: budget.memory(), meter: WorkMeter::default() }
     }
 
-    pub fn start(&self, kind: EngineKind, cells: &Cells) -> Result<Box<dyn Engine>, RunError> {
+    /// An engine for cells as they are stored at an odd generation, or at an even one. That
+    /// matters under a flashing background.
+    pub fn start_at(
+        &self,
+        kind: EngineKind,
+        cells: &Cells,
+        is_odd: bool,
+    ) -> Result<Box<dyn Engine>, RunError> {
+        let rule = self.rule;
+        let background =
+            rule.background().ok_or_else(|| RunError::UnboundedB0(rule.to_string()))?;
+        if let Some(larger) = rule.larger() {
+            if rule.topology().is_twisted() {
+                return Err(RunError::TwistedBoard);
+            } else if matches!(kind, EngineKind::Grid | EngineKind::Hash) {
+                return Err(RunError::Unsuited { engine: kind, suited: EngineKind::Tiles });
+            }
+            let mut engine = larger::LargerTiles::new(self, larger, background, is_odd);
+            engine.load(cells)?;
+            return Ok(Box::new(engine));
+        }
+        match background {
+            Background::Empty => self.start(kind, cells),
+            Background::Full => {
+                let rule = rule.inverted(background.inversion(is_odd));
+                Self { rule, ..self.clone() }.start(kind, cells)
+            }
+            Background::Flashing => {
+                Ok(Box::new(flashing::Flashing::start(self, kind, cells, is_odd)?))
+            }
+        }
+    }
+
+    fn start(&self, kind: EngineKind, cells: &Cells) -> Result<Box<dyn Engine>, RunError> {
         let mut engine = self.build(kind)?;
         engine.load(cells)?;
         Ok(engine)
     }
 
     fn build(&self, kind: EngineKind) -> Result<Box<dyn Engine>, RunError> {
-        if self.rule.table().is_some() || self.rule.topology().is_twisted() {
+        if self.rule.needs_bytes() || self.rule.topology().is_twisted() {
             return self.build_on_bytes(kind);
         }
         let topology = self.rule.topology();

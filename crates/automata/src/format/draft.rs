@@ -18,8 +18,8 @@ use crate::{Neighbourhood, Pattern, Point, Rule, RuleError, Topology};
 /// Files place cells no further than this from their origin.
 pub const FURTHEST: u64 = 1 << 60;
 
-/// Several times the longest rule that we can run.
-pub const LONGEST_RULE: usize = 1000;
+/// As long as Golly allows a rule to be, which a listed neighbourhood of Larger than Life can reach.
+pub const LONGEST_RULE: usize = 2000;
 /// More would be no one's description, and only take memory.
 const MOST_COMMENT_BYTES: usize = 4 << 20;
 
@@ -31,8 +31,6 @@ pub struct Draft<'a> {
     /// As the file has it, on the plane.
     rule: Rule,
     pub topology: Topology,
-    /// LifeHistory marks cells with extra states, of which the odd ones are alive.
-    history: bool,
     /// MCell counts a live cell's age in states that the rule lacks.
     pub has_ages: bool,
     /// Whether the format has a line for each row, so that a comment may be mistaken for one.
@@ -53,7 +51,6 @@ impl<'a> Draft<'a> {
             memory: options.budget.clone().with_memory(options.memory).memory(),
             rule: options.default_rule,
             topology: options.default_rule.topology(),
-            history: false,
             has_ages: false,
             has_rows: false,
             is_rule_named: false,
@@ -74,11 +71,10 @@ impl<'a> Draft<'a> {
     /// Takes the file's rule. One that we lack is no error if the options replace it.
     pub fn name_rule(&mut self, text: &str) -> Result<(), Problem> {
         if text.len() > LONGEST_RULE {
-            return Err(Problem::Limit("1,000 characters for a rule"));
+            return Err(Problem::Limit("2,000 characters for a rule"));
         }
         self.is_rule_named = true;
         let (name, board) = text.trim().split_once(':').unwrap_or((text.trim(), "P0"));
-        self.history = name.trim().eq_ignore_ascii_case("LifeHistory");
         let brought = |file: &str| self.brought_rules.iter().find_map(|find| find(file));
         match self.options.rule_folders.rule_with(name, brought) {
             Ok(rule) => self.rule = rule,
@@ -128,17 +124,16 @@ impl<'a> Draft<'a> {
 
     /// Whether cells are only dead or alive in the file.
     pub fn is_binary(&self) -> bool {
-        self.rule().states() == 2 && !self.history && !self.has_ages
+        self.rule().states() == 2 && !self.rule.has_marks() && !self.has_ages
     }
 
     /// What a state in the file is in the pattern.
     pub fn state(&self, state: u32) -> Result<u8, Problem> {
-        const HISTORY_STATES: u16 = 7;
-        let states = if self.history { HISTORY_STATES } else { self.rule().states() };
+        // Marks are read by the file's own rule, and then changed to suit the one that is given.
+        let rule = self.rule();
+        let states = if self.rule.has_marks() { self.rule.states() } else { rule.states() };
         match u8::try_from(state) {
-            Ok(state) if u16::from(state) < states => {
-                Ok(if self.history { state % 2 } else { state })
-            }
+            Ok(state) if u16::from(state) < states => Ok(self.rule.state_under(&rule, state)),
             _ if self.has_ages && state >= self.rule.states().into() => Ok(1),
             _ => Err(Problem::State { state, states }),
         }
@@ -240,6 +235,10 @@ impl<'a> Draft<'a> {
         }
         if self.pattern.set_rule(rule)? {
             self.warn(ReadWarning::Moved);
+        }
+
+        if rule.differs_in_golly(self.pattern.generation.bit(0)) {
+            self.warn(ReadWarning::InvertedInGolly);
         }
 
         // An empty board is no surprise only in a file that has nothing but a header.

@@ -275,6 +275,12 @@ pub enum ReadWarning {
     /// An image has more colours than the rule has states.
     #[error("the image has more than two colours, which were sorted into dark and light")]
     Colours,
+    /// The rule has B0 and the board is finite, where we keep the real cells and Golly does not.
+    #[error(
+        "on a finite board its B0 rule is run exactly, on the cells as they are written; Golly \
+         takes them to be inverted, so a file made there means other cells"
+    )]
+    InvertedInGolly,
     /// An image is an animation.
     #[error("only the first frame of the animation was read, and it gives no rule or board")]
     FirstFrame,
@@ -341,4 +347,10 @@ pub enum Loss {
     /// The position is kept, but is too far out for Golly to read in this format.
     #[error("a position that Golly can open")]
     PlaceInGolly,
+    /// The cells are kept, but under their B0 rule on a finite board Golly takes them for others.
+    #[error("cells that mean the same in Golly")]
+    MeaningInGolly,
+    /// The marks of History or Super. Only the live cells are written.
+    #[error("the marks")]
+    Marks,
 }

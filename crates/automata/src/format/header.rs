@@ -75,7 +75,11 @@ pub fn read(line: &str, source: &Lines<'_>, draft: &mut Draft<'_>) -> Result<Bou
 
 pub fn read_rule(line: &str, source: &Lines<'_>, draft: &mut Draft<'_>) -> Result<(), ReadError> {
     // The padding of a MAP rule would look like the start of another key.
-    let line = line.trim_end_matches('=');
+    let padding = line.find("==").filter(|&at| line[..at].to_uppercase().contains("MAP"));
+    let unpadded = padding.map(|at| format!("{}{}", &line[..at], &line[at + 2..]));
+    if let Some(rule) = unpadded.as_deref().and_then(|line| value_of("rule", line)) {
+        return draft.name_rule(rule).map_err(|problem| source.error(line, problem));
+    }
     if let Some(rule) = value_of("rule", line).or(value_of("rules", line)) {
         draft.name_rule_in_remark(rule, source)?;
     }

@@ -353,7 +353,7 @@ pub fn write(pattern: &Pattern, budget: &Budget, out: &mut dyn Write) -> Result<
     let room = room.ok_or(WriteError::OutOfMemory(Format::Macrocell, memory))? / BYTES_AN_ENTRY;
     let mut forest = Forest::new(corner(level), level, pattern.rule().planes());
     let root = forest.plant(&pattern.cells, 0, 0);
-    writeln!(out, "[M2] (plansza)\n#R {}", pattern.rule())?;
+    writeln!(out, "[M2] (plansza)\n#R {}", pattern.rule().in_files())?;
     if pattern.generation != BigUint::ZERO {
         writeln!(out, "#G {}", pattern.generation)?;
     }

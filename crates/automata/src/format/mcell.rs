@@ -47,7 +47,7 @@ impl Header {
             (None, _) => {
                 return Err(RuleError::unsupported(
                     &self.game,
-                    "MCell games other than Life, Generations and Wireworld",
+                    "MCell games other than Life, Generations, Larger than Life and Wireworld",
                 )
                 .into());
             }

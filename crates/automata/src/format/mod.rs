@@ -106,11 +106,16 @@ impl Format {
 
     /// What a file of this format would not keep of `pattern`.
     pub fn losses(self, pattern: &Pattern) -> Vec<Loss> {
+        if matches!(self, Self::Rle | Self::Macrocell) {
+            return Vec::new();
+        }
+        let has_marks = pattern.cells.population() != pattern.cells.count(1);
+        let has_marks = has_marks && pattern.rule().has_marks();
+        let pattern = pattern.unmarked();
         let rule = pattern.rule();
         let extent = pattern.extent();
         // The rule and the board that a reader of the file will assume.
         let (implied, keeps_position) = match self {
-            Self::Rle | Self::Macrocell => return Vec::new(),
             Self::Framed => {
                 let [width, height] =
                     [&extent.width, &extent.height].map(|side| side.try_into().unwrap_or(0));
@@ -132,6 +137,7 @@ impl Format {
                 self == Self::Framed && rule.readable_symbols().len() < rule.states().into(),
                 Loss::DyingStates,
             ),
+            (has_marks, Loss::Marks),
         ];
         losses.into_iter().filter_map(|(lost, loss)| lost.then_some(loss)).collect()
     }
@@ -237,12 +243,12 @@ pub(crate) fn write_within(
     let written = match format {
         Format::Rle => rle::write(pattern, budget, &mut output),
         Format::Macrocell => macrocell::write(pattern, budget, &mut output),
-        Format::Framed => text::write_framed(pattern, budget, &mut output),
-        Format::Plaintext | Format::Life106 if pattern.rule().states() > 2 => {
+        Format::Framed => text::write_framed(&pattern.unmarked(), budget, &mut output),
+        Format::Plaintext | Format::Life106 if pattern.rule().unmarked().states() > 2 => {
             Err(WriteError::States(format))
         }
-        Format::Plaintext => text::write_plaintext(pattern, budget, &mut output),
-        Format::Life106 => life_1::write(pattern, budget, &mut output),
+        Format::Plaintext => text::write_plaintext(&pattern.unmarked(), budget, &mut output),
+        Format::Life106 => life_1::write(&pattern.unmarked(), budget, &mut output),
         _ => Err(WriteError::ReadOnly(format)),
     };
     match written.and_then(|()| Ok(output.flush()?)) {

@@ -159,7 +159,7 @@ pub fn write(pattern: &Pattern, budget: &Budget, out: &mut dyn Write) -> Result<
         writeln!(out, "#CXRLE Pos={},{} Gen={}", area.x, area.y, pattern.generation)?;
     }
     write_comments(pattern, ["#N ", "#O ", "#C "], out)?;
-    writeln!(out, "x = {}, y = {}, rule = {rule}", area.width, area.height)?;
+    writeln!(out, "x = {}, y = {}, rule = {}", area.width, area.height, rule.in_files())?;
     let symbol = |state: u32| match (rule.states(), state) {
         (2, _) => vec![b"bo"[state as usize]],
         (_, 0) => vec![b'.'],

@@ -61,11 +61,8 @@ impl Sheet {
         if *states == [0; LEAF] {
             return;
         }
-        let leaf = start.map(|at| at >> LEAF_LEVEL);
-        self.include(leaf);
-        for (plane, rows) in self.canvas.leaf(leaf.x, leaf.y).iter_mut().enumerate() {
-            rows[start.y as usize % LEAF] |= pack(states, plane);
-        }
+        self.include(start.map(|at| at >> LEAF_LEVEL));
+        self.canvas.paint_piece(start, states);
     }
 
     /// Paints a row from its first column on, with the state that `state_of` gives for each byte.
@@ -106,12 +103,4 @@ impl Sheet {
         check_memory(bytes + branches * BYTES_A_BRANCH, self.memory)?;
         Ok(self.canvas.finish(origin))
     }
-}
-
-/// Bit `plane` of each state. The product gathers the low bits of eight bytes in its top byte.
-fn pack(states: &[u8; LEAF], plane: usize) -> u32 {
-    states.as_chunks::<8>().0.iter().rfold(0, |bits, eight| {
-        let low_bits = u64::from_le_bytes(*eight) >> plane & 0x0101_0101_0101_0101;
-        bits << 8 | (low_bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
-    })
 }

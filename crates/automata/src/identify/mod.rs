@@ -5,10 +5,13 @@ mod object;
 mod orbit;
 mod trial;
 
+use std::borrow::Cow;
+
 use num_bigint::BigUint;
 
 pub use self::object::Object;
 use self::trial::Trial;
+use crate::rule::Background;
 use crate::{Pattern, RunError, RunOptions, Topology};
 
 /// Periods up to this are tried before anything else.
@@ -71,15 +74,23 @@ impl Default for IdentifyOptions {
 /// # Errors
 /// If the pattern cannot be run, or the budget runs out or is stopped.
 pub fn identify(pattern: &Pattern, options: &IdentifyOptions) -> Result<Identity, RunError> {
+    let pattern = &*simplified(pattern);
     let rule = pattern.rule();
     let trial = Trial::new(pattern, options)?;
-    if pattern.cells().is_empty() && !rule.fills_the_void() {
+    let comes_alive = rule.fills_the_void() && rule.topology().bounds().is_some();
+    if pattern.cells().is_empty() && !comes_alive {
         return Ok(Identity::Empty);
     }
 
     // Where nothing can escape, the whole board has to come back to some earlier state.
     if rule.topology() != Topology::PLANE || rule.has_fixed_support() {
         return trial.cycle();
+    }
+
+    // A census knows only cells that touch, in space that stays empty.
+    if rule.larger().is_some() || rule.fills_the_void() {
+        let periodic = trial.period(u64::MAX)?.map(Identity::Periodic);
+        return periodic.map_or_else(|| trial.cycle(), Ok);
     }
 
     // Most patterns come back soon, or else turn into ash.
@@ -95,4 +106,17 @@ pub fn identify(pattern: &Pattern, options: &IdentifyOptions) -> Result<Identity
         return Ok(Identity::Periodic(object));
     }
     Ok(settling)
+}
+
+/// The same live cells, under the plainest rule that does the same with them.
+fn simplified(pattern: &Pattern) -> Cow<'_, Pattern> {
+    let has_walls =
+        pattern.rule().wall().is_some_and(|wall| pattern.cells().count(wall).bits() > 0);
+    let mut pattern = if has_walls { Cow::Borrowed(pattern) } else { pattern.unmarked() };
+    let rule = *pattern.rule();
+    if rule.background() == Some(Background::Full) && rule.larger().is_none() {
+        let stored = rule.inverted(Background::Full.inversion(false));
+        pattern.to_mut().set_rule(stored).expect("it has the same states and board");
+    }
+    pattern
 }

@@ -78,7 +78,7 @@ enum Behaviour {
 
 /// One generation of a few cells, in reading order.
 pub fn step(rule: &Rule, cells: &[Cell]) -> Vec<Cell> {
-    if rule.table().is_some() {
+    if rule.needs_bytes() || rule.has_marks() {
         return step_by_states(rule, cells);
     }
     /// A cell's state, and a bit for each of its neighbours that fires.
@@ -198,7 +198,10 @@ impl Object {
 }
 
 fn has_codes(rule: &Rule) -> bool {
-    rule.states() == 2 && rule.is_isotropic() && rule.neighbourhood() != Neighbourhood::Hexagonal
+    rule.states() == 2
+        && rule.is_isotropic()
+        && !rule.fills_the_void()
+        && rule.neighbourhood() != Neighbourhood::Hexagonal
 }
 
 /// The shortest code of any phase in any orientation, and of those the first in ASCII order.

@@ -41,7 +41,7 @@ struct Checkpoint {
 
 /// One pattern under examination.
 pub struct Trial {
-    /// The pattern's cells and rule, at generation 0.
+    /// The pattern's cells and rule, at generation 0, or at 1 if its own is odd.
     start: Pattern,
     /// The generation that the pattern itself is at.
     first_generation: BigUint,
@@ -55,9 +55,11 @@ impl Trial {
     /// It fails if the pattern cannot be run at all.
     pub fn new(pattern: &Pattern, options: &IdentifyOptions) -> Result<Self, RunError> {
         let start = Pattern::new(*pattern.rule(), pattern.cells().clone());
+        let mut start = start.expect("a pattern's cells suit its rule");
+        start.generation = &pattern.generation % 2u32;
         let budget = options.run.effective_budget();
         let trial = Self {
-            start: start.expect("a pattern's cells suit its rule"),
+            start,
             first_generation: pattern.generation.clone(),
             most_generations: options.generations,
             run: RunOptions { budget: budget.clone().without_progress(), ..options.run.clone() },
@@ -84,7 +86,9 @@ impl Trial {
                     outcome => return outcome,
                 }
             }
-            options.engine = EngineKind::Hash;
+            if pattern.rule().larger().is_none() {
+                options.engine = EngineKind::Hash;
+            }
         }
         Universe::new(pattern.clone(), &options)
     }
@@ -136,6 +140,7 @@ impl Trial {
             if cells.population() == population
                 && let Some(now) = cells.bounds()
                 && let Some(shift) = now.corner().small_step_from(&home.corner())
+                && self.start.rule().is_alike_after(period, shift)
                 && *first == cells.clone().translated(-shift.x, -shift.y)
             {
                 drop(universe);
@@ -158,7 +163,8 @@ impl Trial {
             // Equal cells have equal fingerprints only if their trees lie the same way.
             let frame = cells.bounds().map_or(area.clone(), |bounds| bounds.union(&area));
             let fingerprint = cells.aligned_with(&frame).fingerprint();
-            if let Some(after) = generation_by_fingerprint.insert(fingerprint, generation)
+            let phase = self.start.rule().is_alike_after(generation, Point::default());
+            if let Some(after) = generation_by_fingerprint.insert((fingerprint, phase), generation)
                 && self.later(&self.first_checkpoint(), after)?.pattern.cells() == cells
             {
                 let period = generation - after;
@@ -167,7 +173,7 @@ impl Trial {
                     _ => Identity::Settles {
                         after,
                         generation: &self.first_generation + after,
-                        population: cells.population(),
+                        population: universe.population(),
                         period,
                         census: Vec::new(),
                     },
@@ -196,7 +202,7 @@ impl Trial {
                 return Ok(Identity::Settles {
                     after: first.generation,
                     generation: &self.first_generation + first.generation,
-                    population: first.pattern.cells().population(),
+                    population: first.pattern.population(),
                     period: ash.period(),
                     census: ash.census(),
                 });

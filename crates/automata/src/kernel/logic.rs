@@ -135,10 +135,37 @@ impl Kernel<1> for Counting {
     }
 }
 
+/// Which cells a rule's births and survivals let fire.
 #[derive(Clone)]
-enum Trigger {
+pub enum Trigger {
     Counting(Counting),
     Diagram(Diagram),
+}
+
+impl Trigger {
+    pub fn new(rule: &Rule) -> Self {
+        Counting::new(rule).map_or_else(|| Self::Diagram(Diagram::new(rule)), Self::Counting)
+    }
+
+    /// As for [`Stepper::effort`](super::Stepper::effort), in a kernel of so many `planes`.
+    pub fn effort(&self, planes: usize) -> f64 {
+        const A_PLANE: f64 = 2.0;
+        const COUNTING: f64 = 3.0;
+        const A_DECISION: f64 = 0.8;
+        let own = match self {
+            Self::Counting(_) => COUNTING,
+            Self::Diagram(diagram) => A_DECISION * diagram.decisions() as f64,
+        };
+        own + A_PLANE * planes as f64
+    }
+
+    #[inline(always)]
+    pub fn fires<V: Lanes>(&self, rows: [FiringRow<V>; 3], values: &mut Values<V>) -> V {
+        match self {
+            Self::Counting(counting) => counting.fires(rows),
+            Self::Diagram(diagram) => diagram.fires(rows, values),
+        }
+    }
 }
 
 /// Every rule: any set of neighbours, any number of states, and optionally a fence.
@@ -156,8 +183,7 @@ pub struct General {
 impl General {
     pub fn new(rule: &Rule) -> Self {
         Self {
-            trigger: Counting::new(rule)
-                .map_or_else(|| Trigger::Diagram(Diagram::new(rule)), Trigger::Counting),
+            trigger: Trigger::new(rule),
             has_fixed_support: rule.has_fixed_support(),
             last_state: rule.states() - 1,
             digits: rule.planes(),
@@ -169,16 +195,8 @@ impl General {
         Self { fenced: true, ..self }
     }
 
-    /// As for [`Stepper::effort`](super::Stepper::effort).
     pub fn effort(&self) -> f64 {
-        const A_PLANE: f64 = 2.0;
-        const COUNTING: f64 = 3.0;
-        const A_DECISION: f64 = 0.8;
-        let trigger = match &self.trigger {
-            Trigger::Counting(_) => COUNTING,
-            Trigger::Diagram(diagram) => A_DECISION * diagram.decisions() as f64,
-        };
-        trigger + A_PLANE * self.planes() as f64
+        self.trigger.effort(self.planes())
     }
 
     /// Adds one to the state of each cell that is born or does not survive; the last becomes 0.
@@ -224,10 +242,7 @@ impl Kernel<MOST_PLANES> for General {
         cells: &mut [V; MOST_PLANES],
         values: &mut Values<V>,
     ) {
-        let mut fires = match &self.trigger {
-            Trigger::Counting(counting) => counting.fires(rows),
-            Trigger::Diagram(diagram) => diagram.fires(rows, values),
-        };
+        let mut fires = self.trigger.fires(rows, values);
         if self.fenced {
             fires = fires & cells[self.digits];
         }

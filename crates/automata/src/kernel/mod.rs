@@ -5,12 +5,13 @@
 //! [`Stepper`] compiles that for each kernel and instruction set, and picks one at run time.
 
 mod diagram;
+mod history;
 mod lanes;
 mod logic;
 
-use lanes::Routine;
+use history::History;
 pub use lanes::Simd;
-pub(crate) use lanes::{CacheLine, Lanes};
+pub(crate) use lanes::{CacheLine, Lanes, Routine};
 use logic::{Conway, Counting, General, Wire};
 
 use crate::{Neighbourhood, Rule, Topology};
@@ -25,27 +26,37 @@ pub struct FiringRow<V> {
     east: V,
     ones: V,
     twos: V,
+    /// The walls to the west, here and to the east. A kernel without any never works them out.
+    walls: [V; 3],
 }
 
 impl<V: Lanes> FiringRow<V> {
     #[inline(always)]
-    fn new(west: V, centre: V, east: V) -> Self {
+    fn new([west, centre, east]: [V; 3], walls: [V; 3]) -> Self {
         let (ones, twos) = V::add(west, east, centre);
-        Self { west, centre, east, ones, twos }
+        Self { west, centre, east, ones, twos, walls }
     }
 
     /// Eight separate rows of 64 cells.
     #[inline(always)]
-    fn of_words(firing: V) -> Self {
-        Self::new(firing.shift_up(1), firing, firing.shift_down(1))
+    fn of_words<K: Kernel<P>, const P: usize>(kernel: &K, cells: &[V; P]) -> Self {
+        #[inline(always)]
+        fn with_sides<V: Lanes>(bits: V) -> [V; 3] {
+            [bits.shift_up(1), bits, bits.shift_down(1)]
+        }
+        Self::new(with_sides(kernel.firing(cells)), with_sides(kernel.walls(cells)))
     }
 
     /// One row of 512 cells.
     #[inline(always)]
-    pub fn of_line(firing: V) -> Self {
-        let west = firing.shift_up(1) | firing.window(firing, 7).shift_down(63);
-        let east = firing.shift_down(1) | firing.window(firing, 1).shift_up(63);
-        Self::new(west, firing, east)
+    pub fn of_line<K: Kernel<P>, const P: usize>(kernel: &K, cells: &[V; P]) -> Self {
+        #[inline(always)]
+        fn with_sides<V: Lanes>(bits: V) -> [V; 3] {
+            let west = bits.shift_up(1) | bits.window(bits, 7).shift_down(63);
+            let east = bits.shift_down(1) | bits.window(bits, 1).shift_up(63);
+            [west, bits, east]
+        }
+        Self::new(with_sides(kernel.firing(cells)), with_sides(kernel.walls(cells)))
     }
 
     #[inline(always)]
@@ -56,6 +67,11 @@ impl<V: Lanes> FiringRow<V> {
             east: self.east.window(self.east, first),
             ones: self.ones.window(self.ones, first),
             twos: self.twos.window(self.twos, first),
+            walls: [
+                self.walls[0].window(self.walls[0], first),
+                self.walls[1].window(self.walls[1], first),
+                self.walls[2].window(self.walls[2], first),
+            ],
         }
     }
 }
@@ -70,8 +86,14 @@ pub trait Kernel<const P: usize> {
         P
     }
 
-    /// The cells that are in state 1.
+    /// The cells that their neighbours count.
     fn firing<V: Lanes>(&self, cells: &[V; P]) -> V;
+
+    /// The cells that kill their neighbours.
+    #[inline(always)]
+    fn walls<V: Lanes>(&self, _cells: &[V; P]) -> V {
+        V::splat(0)
+    }
 
     /// Advances `cells`, which lie in the middle of `rows`.
     fn advance<V: Lanes>(
@@ -96,8 +118,8 @@ pub fn advance_block<V: Lanes, K: Kernel<P>, const P: usize>(
 ) {
     let mut scratch = bytemuck::Zeroable::zeroed();
     for _ in 0..generations {
-        let first = FiringRow::of_words(kernel.firing(&block[0]));
-        let last = FiringRow::of_words(kernel.firing(&block[7]));
+        let first = FiringRow::of_words(kernel, &block[0]);
+        let last = FiringRow::of_words(kernel, &block[7]);
         let mut above = last.rotated(7);
         let mut here = first;
         macro_rules! advance {
@@ -105,7 +127,7 @@ pub fn advance_block<V: Lanes, K: Kernel<P>, const P: usize>(
                 let below = match $index {
                     6 => last,
                     7 => first.rotated(1),
-                    _ => FiringRow::of_words(kernel.firing(&block[($index + 1) % 8])),
+                    _ => FiringRow::of_words(kernel, &block[($index + 1) % 8]),
                 };
                 kernel.advance([above, here, below], &mut block[$index], &mut scratch);
                 above = here;
@@ -136,6 +158,7 @@ enum Logic {
     Conway,
     Counting(Counting),
     Wire,
+    History(History),
     General(General),
 }
 
@@ -153,6 +176,7 @@ impl Stepper {
         let logic = match Counting::new(&rule) {
             _ if rule == Rule::life() => Logic::Conway,
             _ if rule == Rule::wireworld(Neighbourhood::Moore) => Logic::Wire,
+            _ if rule.is_history() => Logic::History(History::new(&rule, false)),
             Some(counting) if rule.states() == 2 => Logic::Counting(counting),
             _ => Logic::General(General::new(&rule)),
         };
@@ -161,7 +185,11 @@ impl Stepper {
 
     /// With one more plane that marks the board; cells outside it stay empty.
     pub fn fenced(rule: &Rule, simd: Simd) -> Self {
-        Self { logic: Logic::General(General::new(rule).fenced()), simd, planes: rule.planes() + 1 }
+        let logic = match rule.is_history() {
+            true => Logic::History(History::new(rule, true)),
+            false => Logic::General(General::new(rule).fenced()),
+        };
+        Self { logic, simd, planes: rule.planes() + 1 }
     }
 
     pub fn planes(&self) -> usize {
@@ -173,6 +201,7 @@ impl Stepper {
         match &self.logic {
             Logic::Conway | Logic::Wire => 1.0,
             Logic::Counting(_) => 3.5,
+            Logic::History(kernel) => kernel.effort(),
             Logic::General(kernel) => kernel.effort(),
         }
     }
@@ -183,6 +212,7 @@ impl Stepper {
             Logic::Conway => self.simd.run(Bound(sweep, &Conway)),
             Logic::Counting(kernel) => self.simd.run(Bound(sweep, kernel)),
             Logic::Wire => self.simd.run(Bound(sweep, &Wire)),
+            Logic::History(kernel) => self.simd.run(Bound(sweep, kernel)),
             Logic::General(kernel) => self.simd.run(Bound(sweep, kernel)),
         }
     }

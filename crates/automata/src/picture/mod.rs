@@ -30,10 +30,10 @@ fn blend(from: Colour, to: Colour, share: f32) -> Colour {
 
 impl Palette {
     /// The usual colours: ink on white for Life, with dying cells fading from blue; and for
-    /// Wireworld white, red heads, yellow tails and black conductors. A rule from a file has its own.
+    /// Wireworld white, red heads, yellow tails and black conductors. Other rules have their own.
     pub fn of(rule: &Rule) -> Self {
         let colour = |state: u16| match rule.role(state as u8) {
-            StateRole::Empty => rule.table().map_or([255, 255, 255], |table| table.colours[0]),
+            StateRole::Empty => rule.own_colour(0).unwrap_or([255, 255, 255]),
             StateRole::Coloured { colour } => colour,
             StateRole::Alive => [24, 28, 40],
             StateRole::Dying { age } => blend([66, 133, 244], [222, 233, 250], age),

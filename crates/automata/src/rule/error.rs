@@ -39,6 +39,9 @@ pub enum RuleError {
     /// The number after `W` is odd or too large.
     #[error("a Wolfram rule has an even number from 0 to 254")]
     Wolfram,
+    /// It is spelled like a rule of Larger than Life, but has this mistake.
+    #[error("this is no Larger than Life rule like R5,C0,M1,S34..58,B34..45,NM: {0}")]
+    LargerThanLife(String),
     /// It is not built in, and none of the folders has a file for it.
     #[error(
         "the rule `{name}` is not supported without its file, and there is no {name}.rule in {}",

@@ -1,7 +1,9 @@
-//! Alan Hensel's letters for the shapes that a number of neighbours can make.
+//! Letters for the shapes that a number of neighbours can make: Alan Hensel's among squares, and
+//! Paul Callahan's among hexagons.
 
 use std::sync::LazyLock;
 
+use super::Neighbourhood;
 use crate::Point;
 
 /// One example of each shape of up to four neighbours: the row above, the two sides, the row
@@ -23,8 +25,35 @@ const SHAPES: [(char, &str); 31] = [
     ('z', "oo. .. .oo"),
 ];
 
-/// The letter of a set of neighbours. None and all eight have no letter.
-pub fn letter(neighbours: u8) -> Option<char> {
+/// The letter of a set of neighbours, unless there is only one shape of so many.
+pub fn letter(neighbourhood: Neighbourhood, neighbours: u8) -> Option<char> {
+    match neighbourhood {
+        Neighbourhood::Moore => among_squares(neighbours),
+        Neighbourhood::Hexagonal => among_hexagons(neighbours),
+        Neighbourhood::VonNeumann => None,
+    }
+}
+
+/// Ortho, meta or para, as on a ring of benzene.
+fn among_hexagons(neighbours: u8) -> Option<char> {
+    /// The bits of the six neighbours, clockwise from the north-west.
+    const RING: [u8; 6] = [0, 1, 4, 7, 6, 3];
+    let ring = RING.map(|bit| neighbours >> bit & 1 == 1);
+    let count = ring.iter().filter(|&&is_there| is_there).count();
+
+    // Four neighbours go by their two gaps. The closest pair then names the shape.
+    let is_named = |place: usize| ring[place % 6] != (count == 4);
+    let pairs = |apart: usize| (0..6).filter(|&at| is_named(at) && is_named(at + apart)).count();
+    match (count, pairs(1)) {
+        (2 | 4, 1) | (3, 2) => Some('o'),
+        (2 | 4, _) if pairs(2) == 1 => Some('m'),
+        (3, 1) => Some('m'),
+        (2..=4, _) => Some('p'),
+        _ => None,
+    }
+}
+
+fn among_squares(neighbours: u8) -> Option<char> {
     static LETTERS: LazyLock<[Option<char>; 256]> = LazyLock::new(|| {
         let mut letters = [None; 256];
         for (letter, picture) in SHAPES {
@@ -57,6 +86,6 @@ fn reflected(shape: u8, mirror: fn(Point) -> Point) -> u8 {
 mod tests {
     #[test]
     fn every_mixed_set_of_neighbours_has_a_letter() {
-        assert!((1..255).all(|neighbours| super::letter(neighbours).is_some()));
+        assert!((1..255).all(|neighbours| super::among_squares(neighbours).is_some()));
     }
 }

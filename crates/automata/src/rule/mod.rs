@@ -1,14 +1,21 @@
 //! What a cell does next, and the board it does it on.
 
+mod background;
 mod error;
 mod hensel;
+mod larger;
 mod map;
+mod marks;
 mod notation;
 mod properties;
+mod registry;
 mod table;
 mod topology;
 
+pub(crate) use background::{Background, Inversion};
 pub use error::{RuleError, RuleFileError};
+pub(crate) use larger::LargerThanLife;
+use marks::Marks;
 pub use properties::StateRole;
 pub use table::RuleFolders;
 pub(crate) use table::{RuleText, Table};
@@ -87,6 +94,10 @@ enum Family {
     Life {
         states: u16,
     },
+    /// Life with two states, and more that mark it up.
+    Marked(Marks),
+    /// Cells count their neighbours over a longer range.
+    Larger(&'static LargerThanLife),
     Wireworld,
     /// A file says what a cell does, from the states of all its neighbours.
     Table(&'static Table),
@@ -94,8 +105,9 @@ enum Family {
 
 /// A cellular automaton and its board, written as in pattern files.
 ///
-/// In a built-in rule a cell reacts only to which of its neighbours are *firing*: in state 1. Other
-/// rules are read from files by [`RuleFolders`]. Once one has been read, its name parses too.
+/// In Life's relatives and in Wireworld a cell reacts only to which of its neighbours are *firing*:
+/// in state 1. Rules that are not built in are read from files by [`RuleFolders`]. Once one has been
+/// read, its name parses too.
 ///
 /// ```
 /// use plansza_automata::Rule;
@@ -136,19 +148,19 @@ impl Rule {
         }
     }
 
-    fn of_table(table: &'static Table) -> Self {
-        Self {
-            family: Family::Table(table),
-            neighbourhood: table.neighbourhood,
-            birth: Condition::new(|_| false),
-            survival: Condition::new(|_| false),
-            topology: Topology::PLANE,
-        }
+    /// A rule whose `family` says all that there is to say.
+    fn of_family(family: Family, neighbourhood: Neighbourhood) -> Self {
+        let never = Condition::new(|_| false);
+        Self { family, neighbourhood, birth: never, survival: never, topology: Topology::PLANE }
     }
 
-    pub(crate) fn table(&self) -> Option<&'static Table> {
+    fn of_table(table: &'static Table) -> Self {
+        Self::of_family(Family::Table(table), table.neighbourhood)
+    }
+
+    pub(crate) fn larger(&self) -> Option<&'static LargerThanLife> {
         match self.family {
-            Family::Table(table) => Some(table),
+            Family::Larger(larger) => Some(larger),
             _ => None,
         }
     }
@@ -164,7 +176,7 @@ impl Rule {
         self.topology
     }
 
-    /// The cells that count as neighbours.
+    /// The cells that count as neighbours. For Larger than Life it is the nearest at range 1.
     pub fn neighbourhood(&self) -> Neighbourhood {
         self.neighbourhood
     }
@@ -173,6 +185,8 @@ impl Rule {
     pub fn states(&self) -> u16 {
         match self.family {
             Family::Life { states } => states,
+            Family::Marked(marks) => marks.looks().len() as u16,
+            Family::Larger(larger) => larger.states(),
             Family::Wireworld => 4,
             Family::Table(table) => table.states,
         }
@@ -188,43 +202,51 @@ impl Rule {
 
     /// The next state of a cell. `firing(dx, dy)` says whether a nearby cell is in state 1.
     ///
-    /// A rule from a file sees all other neighbours as empty; ask [`next_state`](Self::next_state).
+    /// A rule that tells other states apart sees them as empty; ask [`next_state`](Self::next_state).
     pub fn next(&self, state: u8, firing: impl Fn(i64, i64) -> bool) -> u8 {
-        let neighbours =
-            NEIGHBOURS.iter().rfold(0, |bits, step| bits << 1 | u8::from(firing(step.x, step.y)));
-        self.next_among(state, neighbours)
+        self.next_state(|dx, dy| if (dx, dy) == (0, 0) { state } else { firing(dx, dy).into() })
     }
 
     /// The next state of a cell. `state(dx, dy)` is that of a nearby cell, or for (0, 0) its own.
     ///
-    /// This is the rule's definition; the engines are tested against it.
+    /// This is the rule's definition; the engines are tested against it. Under a B0 rule these are
+    /// the real states, which only a finite board stores as they are.
     ///
     /// # Panics
-    /// A rule from a file may, if a state is not one of its own.
+    /// It may, if a state is not one of the rule's own.
     pub fn next_state(&self, state: impl Fn(i64, i64) -> u8) -> u8 {
         match self.family {
+            Family::Life { .. } | Family::Wireworld => {
+                let is_firing = |step: &Point| u8::from(state(step.x, step.y) == 1);
+                let firing = NEIGHBOURS.iter().rfold(0, |set, step| set << 1 | is_firing(step));
+                self.next_among(state(0, 0), firing)
+            }
+            Family::Marked(marks) => marks.next(self, state),
+            Family::Larger(larger) => larger.next(false, state),
             Family::Table(table) => table.next(&std::array::from_fn(|index| {
                 state(index as i64 % 3 - 1, index as i64 / 3 - 1)
             })),
-            _ => self.next(state(0, 0), |dx, dy| state(dx, dy) == 1),
         }
     }
 
-    pub(crate) fn next_among(&self, state: u8, neighbours: u8) -> u8 {
+    /// Like [`next_state`](Self::next_state), for the cell at `place`. That matters only to the
+    /// triangles of Larger than Life, of which every other one is upside down.
+    pub fn next_state_at(&self, place: Point, state: impl Fn(i64, i64) -> u8) -> u8 {
+        let Some(larger) = self.larger() else { return self.next_state(state) };
+        let from_corner = place - self.topology.corner();
+        larger.next(larger.is_triangular() && (from_corner.x + from_corner.y) % 2 != 0, state)
+    }
+
+    /// The next state in a rule that sees only the set of `firing` neighbours.
+    pub(crate) fn next_among(&self, state: u8, firing: u8) -> u8 {
         use wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
-        let fires = self.fires(state == 1, neighbours);
-        match (self.family, state) {
-            (Family::Table(_), _) => self.next_state(|dx, dy| {
-                let bit = NEIGHBOURS.iter().position(|&step| step == Point::new(dx, dy));
-                bit.map_or(state, |bit| neighbours >> bit & 1)
-            }),
-            (Family::Wireworld, EMPTY) => EMPTY,
-            (Family::Wireworld, HEAD) => TAIL,
-            (Family::Wireworld, CONDUCTOR) if fires => HEAD,
-            (Family::Wireworld, _) => CONDUCTOR,
-            (Family::Life { .. }, 0 | 1) if fires => 1,
-            (Family::Life { .. }, 0) => 0,
-            (Family::Life { states }, _) => ((u16::from(state) + 1) % states) as u8,
+        let fires = self.fires(state == 1, firing);
+        match state {
+            _ if !self.is_wireworld() => aged(state, fires, self.states()),
+            EMPTY => EMPTY,
+            HEAD => TAIL,
+            CONDUCTOR if fires => HEAD,
+            _ => CONDUCTOR,
         }
     }
 
@@ -233,14 +255,19 @@ impl Rule {
         if firing { self.survival } else { self.birth }.holds(neighbours)
     }
 
-    /// Whether empty space comes alive by itself (B0).
-    pub(crate) fn fills_the_void(&self) -> bool {
-        self.next_state(|_, _| 0) != 0
-    }
-
     /// The binary digits in a state.
     pub(crate) fn planes(&self) -> usize {
         (self.states() - 1).ilog2() as usize + 1
+    }
+}
+
+/// The next state in a rule of so many `states` whose cells are born, survive and die slowly.
+/// `fires` says whether the cell's neighbours would let it be born, or survive.
+fn aged(state: u8, fires: bool, states: u16) -> u8 {
+    match state {
+        0 | 1 if fires => 1,
+        0 => 0,
+        _ => ((u16::from(state) + 1) % states) as u8,
     }
 }
 

@@ -4,14 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Condition, Family, Neighbourhood, Rule, RuleError, Table, Topology, hensel, map};
+use super::table::Constructor;
+use super::{
+    Condition, Family, Marks, Neighbourhood, Rule, RuleError, Table, Topology, hensel, larger, map,
+};
 
 /// Common names, in lower case and without punctuation.
-const NAMES: [(&str, &str); 24] = [
+const NAMES: [(&str, &str); 23] = [
     ("life", "B3/S23"),
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
-    ("lifehistory", "B3/S23"),
     ("highlife", "B36/S23"),
     ("seeds", "B2/S"),
     ("daynight", "B3678/S34678"),
@@ -55,8 +57,20 @@ pub(super) fn split_board(text: &str) -> Result<(String, Topology), RuleError> {
 
 impl Rule {
     pub(super) fn built_in(name: &str) -> Result<Self, RuleError> {
-        named(name).map_or_else(|| spelled(name), Ok)
+        marked(name).or_else(|| named(name)).map_or_else(|| spelled(name), Ok)
     }
+}
+
+/// A rule of two states with a suffix such as `History`.
+fn marked(text: &str) -> Option<Rule> {
+    Marks::ALL.into_iter().find_map(|marks| {
+        let suffix = format!("{marks:?}");
+        let (base, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+        let base = Some(base).filter(|_| end.eq_ignore_ascii_case(&suffix))?;
+        let base = named(base).or_else(|| spelled(base).ok())?;
+        let is_binary = base.family == Family::Life { states: 2 };
+        is_binary.then_some(Rule { family: Family::Marked(marks), ..base })
+    })
 }
 
 fn named(name: &str) -> Option<Rule> {
@@ -64,6 +78,9 @@ fn named(name: &str) -> Option<Rule> {
     if let Some(suffix) = key.strip_prefix("wireworld") {
         let (rest, neighbourhood) = split_neighbourhood(suffix);
         return rest.is_empty().then(|| Rule::wireworld(neighbourhood));
+    }
+    if let Some(constructor) = Constructor::named(&key) {
+        return Some(Rule::of_table(constructor.table()));
     }
     NAMES.iter().find(|(known, _)| *known == key).and_then(|(_, text)| spelled(text).ok())
 }
@@ -79,8 +96,9 @@ fn spelled(text: &str) -> Result<Rule, RuleError> {
     let lower = text.to_lowercase().replace('_', "/");
     let numbered =
         |letter| lower.strip_prefix(letter).is_some_and(|rest: &str| starts_with_digit(rest));
-    if numbered('r') && lower.contains(',') {
-        return Err(RuleError::unsupported(text, "Larger than Life rules"));
+    if larger::is_spelled_so(text) {
+        let larger = larger::parse(text)?;
+        return Ok(Rule::of_family(Family::Larger(larger), larger.neighbourhood()));
     } else if numbered('w') && lower[1..].bytes().all(|byte| byte.is_ascii_digit()) {
         let number = lower[1..].parse::<u8>().ok().filter(|number| number % 2 == 0);
         return number.map(map::wolfram).ok_or(RuleError::Wolfram);
@@ -160,9 +178,9 @@ fn fields(body: &str) -> Option<Fields<'_>> {
 }
 
 /// The letters of those sets of `count` neighbours that pass `test`.
-fn letters(count: u32, test: impl Fn(u8) -> bool) -> BTreeSet<char> {
-    let sets = (0..=255u8).filter(|&set| set.count_ones() == count && test(set));
-    sets.filter_map(hensel::letter).collect()
+fn letters(neighbourhood: Neighbourhood, count: u32, test: impl Fn(u8) -> bool) -> BTreeSet<char> {
+    let sets = (0..=255u8).filter(|&set| neighbourhood.count(set) == count && test(set));
+    sets.filter_map(|set| hensel::letter(neighbourhood, set)).collect()
 }
 
 /// A count of neighbours, and which of its shapes are meant.
@@ -182,10 +200,13 @@ fn condition(mut text: &str, neighbourhood: Neighbourhood) -> Result<Condition, 
         let (term, rest) = text.split_at(end.map_or(text.len(), |end| end + 1));
         let count = u32::from(term.as_bytes()[0] - b'0');
         let shapes = term[1..].strip_prefix('-').unwrap_or(&term[1..]);
-        if !shapes.is_empty() && neighbourhood != Neighbourhood::Moore {
-            return Err(RuleError::unsupported(term, "non-totalistic V and H rules"));
+        if !shapes.is_empty() && neighbourhood == Neighbourhood::VonNeumann {
+            return Err(RuleError::unsupported(
+                term,
+                "V rules with letters, unless written as MAP,",
+            ));
         }
-        let possible = |shape| letters(count, |_| true).contains(&shape);
+        let possible = |shape| letters(neighbourhood, count, |_| true).contains(&shape);
         if count > neighbourhood.count(u8::MAX) || !shapes.chars().all(possible) {
             return Err(RuleError::Neighbours(term.to_owned()));
         }
@@ -194,7 +215,8 @@ fn condition(mut text: &str, neighbourhood: Neighbourhood) -> Result<Condition, 
     }
     Ok(Condition::new(|set| {
         let listed = |shapes: &str| {
-            !shapes.is_empty() && hensel::letter(set).is_some_and(|shape| shapes.contains(shape))
+            !shapes.is_empty()
+                && hensel::letter(neighbourhood, set).is_some_and(|shape| shapes.contains(shape))
         };
         terms.iter().any(|&Term { count, shapes, all_but }| {
             neighbourhood.count(set) == count && listed(shapes) != all_but
@@ -210,8 +232,9 @@ fn spell(condition: Condition, neighbourhood: Neighbourhood) -> String {
         } else if sets.all(|set| condition.holds(set)) {
             return count.to_string();
         }
-        let [with, without] = [true, false]
-            .map(|wanted| String::from_iter(letters(count, |set| condition.holds(set) == wanted)));
+        let [with, without] = [true, false].map(|wanted| {
+            String::from_iter(letters(neighbourhood, count, |set| condition.holds(set) == wanted))
+        });
         if with.len() > without.len() + 1 {
             format!("{count}-{without}")
         } else {
@@ -242,33 +265,48 @@ impl Rule {
     /// Whether it is known to treat all turns and mirror images of a pattern alike.
     pub(crate) fn is_isotropic(&self) -> bool {
         let is_even = |condition: Condition| {
-            let class = |set: u8| {
-                let letter =
-                    hensel::letter(set).filter(|_| self.neighbourhood == Neighbourhood::Moore);
-                (self.neighbourhood.count(set), letter)
-            };
+            let class =
+                |set: u8| (self.neighbourhood.count(set), hensel::letter(self.neighbourhood, set));
             let mut outcomes = BTreeMap::new();
             (0..=u8::MAX).all(|set| {
                 *outcomes.entry(class(set)).or_insert(condition.holds(set)) == condition.holds(set)
             })
         };
-        self.table().is_none() && is_even(self.birth) && is_even(self.survival)
+        let is_listed = matches!(self.family, Family::Table(_) | Family::Larger(_));
+        !is_listed && is_even(self.birth) && is_even(self.survival)
+    }
+
+    /// Its text in a file. Golly does not know the letters for hexagons, so those become a MAP.
+    pub(crate) fn in_files(&self) -> String {
+        let has_letters =
+            |condition| spell(condition, self.neighbourhood).contains(['o', 'm', 'p']);
+        self.text(has_letters(self.birth) || has_letters(self.survival))
+    }
+
+    fn text(&self, as_map: bool) -> String {
+        let base = Self { family: Family::Life { states: 2 }, topology: Topology::PLANE, ..*self };
+        let name = match self.family {
+            Family::Table(table) => table.name.clone(),
+            Family::Larger(larger) => larger.text.clone(),
+            Family::Marked(marks) if base == Self::life() => format!("Life{marks:?}"),
+            Family::Marked(marks) => {
+                format!("{}{marks:?}", base.text(as_map))
+            }
+            _ if self.is_isotropic() && !as_map => self.by_counts(),
+            _ if let Some(number) = map::wolfram_number(self) => format!("W{number}"),
+            _ if self.states() == 2 => format!("MAP{}", map::map_of(self)),
+            _ => format!("MAP{}/{}", map::map_of(self), self.states()),
+        };
+        match self.topology {
+            Topology::PLANE => name,
+            board => format!("{name}:{board}"),
+        }
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.family {
-            Family::Table(table) => write!(f, "{}", table.name)?,
-            _ if self.is_isotropic() => write!(f, "{}", self.by_counts())?,
-            _ if let Some(number) = map::wolfram_number(self) => write!(f, "W{number}")?,
-            _ if self.states() == 2 => write!(f, "MAP{}", map::map_of(self))?,
-            _ => write!(f, "MAP{}/{}", map::map_of(self), self.states())?,
-        }
-        if self.topology != Topology::PLANE {
-            write!(f, ":{}", self.topology)?;
-        }
-        Ok(())
+        f.write_str(&self.text(false))
     }
 }
 
@@ -305,6 +343,16 @@ mod tests {
             ("Life:C4", "B3/S23:C4,4"),
             ("Life:S4", "B3/S23:S4"),
             ("w110", "W110"),
+            ("b3s23history:T9", "LifeHistory:T9,9"),
+            ("HighLifeSuper", "B36/S23Super"),
+            ("B2/S34HInvestigator", "B2/S34HInvestigator"),
+            ("B2o/S2-op34H", "B2o/S2m34H"),
+            ("2m34/2omp/5H", "2m34/2/5H"),
+            ("jvn-32", "Nobili32"),
+            ("r5,c2,m1,s34..58,b34..45,nm", "R5,C0,M1,S34..58,B34..45,NM"),
+            ("5,34,45,34,58:T40", "R5,C0,M1,S34..58,B34..45,NM:T40,40"),
+            ("R3,C4,S9,2-4,5,B,NM", "R3,C4,S2-5,9,B"),
+            ("R1,C3,S2,B3,NW123401323,012h", "R1,C3,S2,B3,NW123401323,012H"),
             (
                 "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA==",
                 "B3/S23",
@@ -327,7 +375,15 @@ mod tests {
             ("Life:C4,0", "not a board"),
             ("Life:T4*,3", "not a board"),
             ("Life:S4,5", "not a board"),
-            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+            ("R501,C0,M1,S34..58,B34..45,NM", "from 1 to 500"),
+            ("R51,C0,S1,B1,NG", "from 1 to 50,"),
+            ("R1,C0,S9,B3", "over 8"),
+            ("R2,C0,S5-3,B3", "backward"),
+            ("R2,C0,B3", "no survivals"),
+            ("R2,C0,S2,B3,NZ", "one of M N"),
+            ("R2,C0,S2,B3,N@89", "needs 6"),
+            ("R1,C3,S2,B3,NW123401323,01", "3 states"),
+            ("/2/3History", "not supported"),
             ("W111", "Wolfram"),
             ("MAPARYX", "MAP"),
             ("Banks-I", "`Banks-I`"),
@@ -337,7 +393,8 @@ mod tests {
             ("B5/SV", "`5`"),
             ("B1k/S", "`1k`"),
             ("B3é/S", "`3é`"),
-            ("B2o/S2H", "non-totalistic"),
+            ("B2a/S2H", "`2a`"),
+            ("B2a/S2V", "MAP"),
             ("/2/257", "257"),
             ("Life:T3+1,3+1", "not a board"),
             ("Life:P3+1,3", "not a board"),

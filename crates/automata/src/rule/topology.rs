@@ -111,8 +111,12 @@ impl Topology {
     /// assert_eq!(Topology::new(4, 4, Edges::Dead).locate(beyond), None);
     /// ```
     pub fn locate(&self, place: Point) -> Option<Point> {
-        let corner = Point::from_fn(|axis| -i64::from(self.side(axis).unwrap_or(0) / 2));
-        Some(self.locate_from_corner(place - corner)? + corner)
+        Some(self.locate_from_corner(place - self.corner())? + self.corner())
+    }
+
+    /// The top left cell. Along an axis without edges it is at 0.
+    pub(crate) fn corner(&self) -> Point {
+        Point::from_fn(|axis| -i64::from(self.side(axis).unwrap_or(0) / 2))
     }
 
     /// Like [`locate`](Self::locate), counting from the board's top left cell.

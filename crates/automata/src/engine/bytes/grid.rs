@@ -11,7 +11,7 @@ use num_traits::ToPrimitive;
 use super::squares::Squares;
 use crate::cells::Canvas;
 use crate::engine::{Engine, EngineKind, Halt, RunError, Setup, at_most};
-use crate::{Bounds, Cell, Cells, Point, Topology};
+use crate::{Bounds, Cells, Point, Topology};
 
 /// The cells that a step updates at most: a few milliseconds' worth.
 const UPDATES_A_STEP: usize = 1 << 22;
@@ -117,9 +117,7 @@ impl Engine for ByteGrid {
     fn cells(&mut self) -> Cells {
         let mut canvas = Canvas::new(self.planes);
         for (y, row) in (0..).zip(self.rows()) {
-            for (x, &state) in (0..).zip(row).filter(|&(_, &state)| state != 0) {
-                canvas.set(Cell { x, y, state });
-            }
+            canvas.paint_row(Point::new(0, y), row);
         }
         canvas.finish(&self.corner.map(BigInt::from))
     }

@@ -182,10 +182,10 @@ fn advance_rows<V: Lanes, K: Kernel<P>, const P: usize>(
     }
     let mut rows = lines.chunks_exact_mut(kernel.planes());
     let (Some(first), Some(mut current)) = (rows.next(), rows.next()) else { return };
-    let mut above = FiringRow::of_line(kernel.firing(&load(first)));
-    let mut here = FiringRow::of_line(kernel.firing(&load(current)));
+    let mut above = FiringRow::of_line(kernel, &load(first));
+    let mut here = FiringRow::of_line(kernel, &load(current));
     for next in rows {
-        let below = FiringRow::of_line(kernel.firing(&load(next)));
+        let below = FiringRow::of_line(kernel, &load(next));
         let mut cells = load(current);
         kernel.advance([above, here, below], &mut cells, scratch);
         for (line, &plane) in current.iter_mut().zip(&cells) {

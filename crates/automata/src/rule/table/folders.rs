@@ -88,21 +88,22 @@ impl RuleFolders {
         if !is_name || name.is_empty() || name.starts_with('.') {
             return Err(unspelled);
         }
+        let family = name.rsplit_once('-').map(|(family, _)| vec![format!("{family}-shared.rule")]);
+        let shared = family.and_then(|names| self.files(names, &brought).next()?.ok());
+        let shared = shared.map(|shared| shared.text).unwrap_or_default();
         let file_names = EXTENSIONS.map(|extension| format!("{name}.{extension}"));
-        let brought = file_names.iter().filter_map(|file| brought(file)).map(Ok);
-        let paths =
-            self.folders.iter().flat_map(|folder| file_names.iter().map(|file| folder.join(file)));
-        for found in brought.chain(paths.filter_map(|path| read(&path))) {
+        for found in self.files(file_names.into(), &brought) {
             let RuleText { file, text } = found?;
             let extension = files::extension(Path::new(&file));
-            let table =
-                Table::parse(&name, &extension, &text).map_err(|Mistake { line, problem }| {
+            let table = Table::parse(&name, &extension, &text, &shared).map_err(
+                |Mistake { line, problem }| {
                     RuleError::File(Box::new(RuleFileError {
                         file,
                         line,
                         problem: printable(&problem),
                     }))
-                })?;
+                },
+            )?;
             if let Some(table) = table {
                 return Ok(Rule::of_table(table.keep()).on(board));
             }
@@ -114,6 +115,19 @@ impl RuleFolders {
             }
             (None, unspelled) => Err(unspelled),
         }
+    }
+
+    /// The files that have one of these `names`: first those that were `brought`, then each folder's.
+    fn files(
+        &self,
+        names: Vec<String>,
+        brought: impl Fn(&str) -> Option<RuleText>,
+    ) -> impl Iterator<Item = Result<RuleText, RuleError>> {
+        let in_folder =
+            |folder: &PathBuf| names.iter().map(|name| folder.join(name)).collect::<Vec<_>>();
+        let paths: Vec<PathBuf> = self.folders.iter().flat_map(in_folder).collect();
+        let brought = names.into_iter().filter_map(move |name| brought(&name)).map(Ok);
+        brought.chain(paths.into_iter().filter_map(|path| read(&path)))
     }
 }
 

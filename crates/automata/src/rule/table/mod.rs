@@ -1,9 +1,8 @@
-//! Rules that are given by a file: Golly's `.rule`, `.table` and `.tree`.
-//!
-//! A [`Rule`](super::Rule) is `Copy`, so it holds a table by reference. Each table that is read is
-//! kept for the rest of the process, once, however often its file is read again.
+//! Rules that look at the state of every neighbour: those of Golly's `.rule`, `.table` and `.tree`
+//! files, and von Neumann's, which are built in.
 
 mod colours;
+mod constructor;
 mod file;
 mod folders;
 mod symmetry;
@@ -11,13 +10,14 @@ mod transitions;
 mod tree;
 
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
 
+pub(super) use self::constructor::Constructor;
 pub use self::folders::RuleFolders;
 pub(crate) use self::folders::RuleText;
 use self::transitions::Transitions;
 use self::tree::Tree;
 use super::Neighbourhood;
+use super::registry::Registry;
 
 /// The states of a cell and of the eight round it, in reading order.
 pub type Surroundings = [u8; 9];
@@ -58,6 +58,7 @@ impl Line<'_> {
 enum Function {
     Transitions(Transitions),
     Tree(Tree),
+    Constructor(Constructor),
 }
 
 pub struct Table {
@@ -66,10 +67,12 @@ pub struct Table {
     pub neighbourhood: Neighbourhood,
     /// The red, green and blue of each state.
     pub colours: Vec<[u8; 3]>,
+    /// What each state is called, if anything.
+    pub names: Vec<Option<String>>,
     function: Function,
 }
 
-static KEPT: Mutex<Vec<&'static Table>> = Mutex::new(Vec::new());
+static KEPT: Registry<Table> = Registry::new();
 
 impl Table {
     /// The next state of the cell in the middle. This is the definition of a table's rule.
@@ -77,28 +80,22 @@ impl Table {
         match &self.function {
             Function::Transitions(transitions) => transitions.next(cells),
             Function::Tree(tree) => tree.next(cells),
+            Function::Constructor(constructor) => constructor.next(cells),
         }
     }
 
     /// The table of this name that was read last.
     pub fn kept(name: &str) -> Option<&'static Self> {
-        let kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.iter().rfind(|table| table.name == name).copied()
+        KEPT.latest(|table| table.name == name)
     }
 
     fn keep(self) -> &'static Self {
-        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_same = |other: &&Self| {
-            other.name == self.name
-                && other.colours == self.colours
-                && other.function == self.function
-        };
-        let table = match kept.iter().position(is_same) {
-            Some(index) => kept.remove(index),
-            None => Box::leak(Box::new(self)),
-        };
-        kept.push(table);
-        table
+        KEPT.keep(self, |one, other| {
+            one.name == other.name
+                && one.colours == other.colours
+                && one.names == other.names
+                && one.function == other.function
+        })
     }
 }
 
