@@ -169,7 +169,7 @@ impl Drawing {
 
     /// Under another rule, without the cells whose states it lacks.
     pub(crate) fn with_rule(&self, rule: Rule) -> Result<Self, Failure> {
-        let mut pattern = self.pattern.with_cells(in_states_of(&rule, self.pattern.cells()));
+        let mut pattern = self.pattern.with_cells(in_states_of(&rule, &self.pattern));
         pattern.set_rule(rule)?;
         Ok(pattern.into())
     }
@@ -196,9 +196,12 @@ fn parts_of(schematic: Option<&Schematic>) -> impl Iterator<Item = &Object> {
     objects.filter(|object| object.is_part())
 }
 
-/// Those of `cells` whose states `rule` has.
-pub(crate) fn in_states_of(rule: &Rule, cells: &Cells) -> Cells {
-    cells.map_states(|state| if u16::from(state) < rule.states() { state } else { 0 })
+/// Those cells of `pattern` for which `rule` has a state, in that state.
+pub(crate) fn in_states_of(rule: &Rule, pattern: &Pattern) -> Cells {
+    pattern.cells().map_states(|state| match pattern.rule().state_under(rule, state) {
+        state if u16::from(state) < rule.states() => state,
+        _ => 0,
+    })
 }
 
 /// The heads and the tails alone.

@@ -10,7 +10,10 @@ use crate::{Drawing, grouped};
 /// A sentence on `warning`, if it is about something in a file that a save would not write back.
 pub(crate) fn unkept(warning: &ReadWarning) -> Option<String> {
     match warning {
-        ReadWarning::Unfinished | ReadWarning::Empty | ReadWarning::Torus { .. } => None,
+        ReadWarning::Unfinished
+        | ReadWarning::InvertedInGolly
+        | ReadWarning::Empty
+        | ReadWarning::Torus { .. } => None,
         _ => Some(format!("It was opened with a warning: {warning}.")),
     }
 }

@@ -29,7 +29,9 @@ impl Mismatch {
         if is_circuit_rule(rule) != is_circuit_rule(own) {
             Some(Self::Game)
         } else if rule.on(own.topology()) != *own {
-            Some(Self::Rule { lost: cells.population() - in_states_of(own, cells).population() })
+            Some(Self::Rule {
+                lost: cells.population() - in_states_of(own, piece.pattern()).population(),
+            })
         } else if let Some(part) = piece.objects.iter().find(|object| target.lacks(object)) {
             Some(Self::Part(part.name().to_owned()))
         } else {
@@ -65,7 +67,7 @@ impl Drawing {
         // A circuit's rule belongs to its file.
         !is_circuit_rule(rule)
             && !is_circuit_rule(self.pattern.rule())
-            && in_states_of(rule, cells).population() == cells.population()
+            && in_states_of(rule, &self.pattern) == *cells
     }
 }
 
@@ -83,18 +85,19 @@ impl Piece {
     #[must_use]
     pub fn cells_for(&self, rule: &Rule) -> Self {
         let cells = self.pattern().cells();
-        let kept = if is_circuit_rule(self.pattern().rule()) == is_circuit_rule(rule) {
-            in_states_of(rule, cells)
+        let own = self.pattern().rule();
+        let kept = if is_circuit_rule(own) == is_circuit_rule(rule) {
+            in_states_of(rule, self.pattern())
         } else {
             // The states mean other things there, so only the shape is kept.
-            cells.map_states(|_| rule.pen())
+            cells.map_states(|state| if own.state_under(rule, state) == 0 { 0 } else { rule.pen() })
         };
         Self::new(rule, kept, self.area.clone(), Vec::new())
     }
 
     /// How many of its cells lie off the board of `pattern`.
     pub fn cells_off_board(&self, pattern: &Pattern) -> BigUint {
-        let cells = in_states_of(pattern.rule(), self.pattern().cells());
+        let cells = in_states_of(pattern.rule(), self.pattern());
         cells.population() - pattern.with_cells(cells).cells().population()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Context, Key};
 use lucide_icons::Icon;
-use plansza_automata::{BigUint, Topology};
+use plansza_automata::{BigUint, Rule, Topology};
 use plansza_live::{BigPoint, Edit, Piece, grouped};
 
 use super::Link;
@@ -66,10 +66,17 @@ pub struct Hand {
     pub tool: Tool,
     /// It takes the place of the tool.
     pub held: Option<Held>,
+    /// The state to draw in, if the user has chosen one.
+    pub state: Option<u8>,
     overhang: Option<Overhang>,
 }
 
 impl Hand {
+    /// The state that drawing puts down under `rule`.
+    pub fn pen(&self, rule: &Rule) -> u8 {
+        self.state.filter(|&state| u16::from(state) < rule.states()).unwrap_or(rule.pen())
+    }
+
     pub fn take(&mut self, piece: Piece, name: &str, lasting: bool) {
         self.held = Some(Held { piece: Arc::new(piece), name: name.to_owned(), lasting });
     }

@@ -11,6 +11,7 @@ mod life;
 mod link;
 mod new_board;
 mod paste;
+mod picker;
 mod reading;
 mod tools;
 mod transport;
@@ -178,6 +179,7 @@ impl Screen for Workbench {
             Sidebar::Wireworld(panel) => panel.show(ui, link, hand, canvas, &mut self.replacement),
         }
         let board = canvas.show(ui, link, hand, notices);
+        picker::show(ui, board, link.rule(), canvas.scheme(ui, link.rule()), hand);
         tools::show_piece_bar(ui, board, link, hand, clipboard);
         clipboard.deliver(ui.ctx(), link, hand, &mut self.replacement);
         hand.ask_about_overhang(ui.ctx(), link);
@@ -239,7 +241,8 @@ impl Screen for Workbench {
 
     fn actions(&self) -> Vec<Action> {
         let tools = tools::actions(&self.link);
-        [&transport::ACTIONS[..], &canvas::ACTIONS, &tools].concat()
+        [&transport::ACTIONS[..], &canvas::ACTIONS, &tools, &picker::actions(self.link.rule())]
+            .concat()
     }
 
     fn gestures(&self) -> &'static [(&'static str, &'static str)] {

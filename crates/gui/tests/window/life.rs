@@ -135,3 +135,36 @@ fn a_torus_is_filled_and_given_another_rule() {
     let saved = window.save_as("soup.rle");
     assert!(saved.contains("x = 128, y = 128, rule = B36/S23:T128,128"), "{saved}");
 }
+
+#[test]
+fn marks_are_drawn_in_a_chosen_state_and_saved() {
+    let (mut window, _folder) = Window::on_empty_board();
+    window.click("Rule & fill");
+    window.click("Rule LifeHistory");
+    window.expect("Drawing: Alive");
+    window.stroke(&[(0, 0), (2, 0)]);
+    window.click("Draw in Marked, dead");
+    window.press(Modifiers::NONE, Key::W);
+    window.press(Modifiers::NONE, Key::W);
+    window.expect("Drawing: Wall");
+    window.stroke(&[(1, 1)]);
+    window.expect("Population 3");
+    assert!(window.save_as("walled.rle").ends_with("rule = LifeHistory\n3A$.F!\n"));
+    window.run("2", "2");
+    window.expect("Population 0");
+}
+
+#[test]
+fn a_hexagonal_rule_is_drawn_on_hexagons() {
+    let (mut window, _folder) = Window::on_empty_board();
+    window.click("Rule & fill");
+    window.fill("Rule", "B2/S34H");
+    window.press(Modifiers::NONE, Key::Enter);
+    window.stroke(&[(0, 0)]);
+    window.expect("Population 1");
+
+    // Straight down the screen, seven squares are eight rows, and each is half a cell further on.
+    window.stroke(&[(0, 7)]);
+    window.expect("Population 2");
+    assert!(window.save_as("two.rle").ends_with("o8$4bo!\n"));
+}

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use eframe::egui::{
-    self, CursorIcon, Event, Key, Modifiers, PointerButton, Popup, Pos2, Response, StrokeKind, Ui,
-    vec2,
+    self, CursorIcon, Event, Key, Modifiers, PointerButton, Popup, Pos2, Response, Shape, Ui, vec2,
 };
 use num_bigint::BigInt;
-use plansza_automata::{Bounds, Point, StateRole};
+use plansza_automata::{Bounds, Point};
 use plansza_circuits::Object;
 use plansza_live::{BigPoint, Command, Edit, Pick, Piece, Stroke};
 
@@ -242,14 +241,12 @@ impl Pointer {
         let sent = self.sent.iter().map(|sent| &sent.painting);
         for &Painting { ref stroke, state } in sent.chain(under_way) {
             let colour = if state == EMPTY { scheme.board() } else { scheme.cell(state) };
-            for spot in stroke.places() {
-                painter.screen.rect_filled(painter.cell(&spot), 0.0, colour);
-            }
+            painter.fill_cells(stroke.places(), colour);
         }
         let touches_cells = hand.held.is_none() && !matches!(hand.tool, Tool::Pan | Tool::Select);
         if let Some(spot) = self.cell().filter(|_| touches_cells && painter.scale() >= 4.0) {
             let edge = egui::Stroke::new(1.5, scheme.colours().accent);
-            painter.screen.rect_stroke(painter.cell(spot), 1.0, edge, StrokeKind::Middle);
+            painter.screen.add(Shape::closed_line(painter.outline(spot), edge));
         }
     }
 }
@@ -267,7 +264,7 @@ fn begin(
         hand.put_down(offset_for(piece, &spot, link), link);
         return None;
     }
-    let pen = link.rule().pen();
+    let pen = hand.pen(link.rule());
     let state = match hand.tool {
         Tool::Select => return Some(begin_selecting(spot, link)),
         Tool::Pan => return Some(Gesture::Pan { last: point, has_moved: false }),
@@ -286,8 +283,8 @@ fn begin(
             return None;
         }
         Tool::Erase => EMPTY,
-        // A stroke that starts on a live cell rubs out.
-        Tool::Draw if link.rule().role(state_at(link, &spot)) == StateRole::Alive => EMPTY,
+        // A stroke that starts on a cell in the pen's own state rubs out. A wire starts on another.
+        Tool::Draw if state_at(link, &spot) == pen && !link.is_circuit() => EMPTY,
         Tool::Draw | Tool::Line | Tool::Electron => pen,
     };
     Some(Gesture::Stroke(Painting { stroke: Stroke::at(spot), state }))

@@ -3,11 +3,12 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use eframe::egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, pos2};
+use eframe::egui::epaint::Vertex;
+use eframe::egui::{Color32, ColorImage, Mesh, TextureHandle, TextureOptions, pos2};
 use plansza_automata::{Point, Raster, Snapshot, Viewport};
 use plansza_live::Projection;
 
-use super::{CellPainter, Scheme};
+use super::{CellPainter, Scheme, hexagons};
 
 /// Below this many pixels to a texel, sharp texels would come out visibly uneven.
 const SHARP_FROM: f64 = 2.5;
@@ -39,12 +40,19 @@ impl ColourTable {
         Self { scheme, by_pixel: scheme.table() }
     }
 
-    pub fn image(&self, raster: &Raster) -> ColorImage {
+    /// The colour of each pixel.
+    fn colours(&self, raster: &Raster) -> impl Iterator<Item = Color32> {
         let colours = &*self.by_pixel;
         let index =
             |pixel: &plansza_automata::Pixel| u16::from_le_bytes([pixel.state, pixel.cover]);
-        let pixels = raster.pixels.iter().map(|pixel| colours[usize::from(index(pixel))]);
-        ColorImage::new([raster.width as usize, raster.height as usize], pixels.collect())
+        raster.pixels.iter().map(move |pixel| colours[usize::from(index(pixel))])
+    }
+
+    pub fn image(&self, raster: &Raster) -> ColorImage {
+        ColorImage::new(
+            [raster.width as usize, raster.height as usize],
+            self.colours(raster).collect(),
+        )
     }
 }
 
@@ -57,7 +65,14 @@ impl Layer {
         snapshot: &Snapshot,
         scheme: Scheme,
     ) {
-        let Projection { viewport, corner, scale } = painter.camera.project(painter.size());
+        let projection = painter.camera.project(painter.size());
+        if painter.shows_hexagons() {
+            let raster = snapshot.draw(&projection.viewport);
+            let colours = self.table(scheme).colours(&raster);
+            let middles = hexagons::middles(&projection).map(|middle| painter.point(middle));
+            return hexagons::paint(painter, middles.zip(colours));
+        }
+        let Projection { viewport, corner, scale } = projection;
         let sharp = scale >= SHARP_FROM || scale.fract() == 0.0;
         let filter = if sharp { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
         let end = corner
@@ -70,7 +85,7 @@ impl Layer {
                 && old.filter == filter
         };
         if !self.subject.as_ref().is_some_and(is_same) {
-            let image = self.colour(&snapshot.draw(&subject.viewport), scheme);
+            let image = self.table(scheme).image(&snapshot.draw(&subject.viewport));
             match &mut self.texture {
                 Some(texture) => texture.set(image, filter),
                 None => {
@@ -80,14 +95,18 @@ impl Layer {
             self.subject = Some(subject);
         }
         if let Some(texture) = &self.texture {
-            let place = Rect::from_min_max(painter.point(corner), painter.point(end));
-            let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-            painter.screen.image(texture.id(), place, whole, Color32::WHITE);
+            let whole = [pos2(0.0, 0.0), pos2(1.0, 0.0), pos2(1.0, 1.0), pos2(0.0, 1.0)];
+            let vertex = |(pos, uv)| Vertex { pos, uv, color: Color32::WHITE };
+            painter.screen.add(Mesh {
+                indices: vec![0, 1, 2, 0, 2, 3],
+                vertices: painter.corners(corner, end).into_iter().zip(whole).map(vertex).collect(),
+                texture_id: texture.id(),
+            });
         }
     }
 
-    fn colour(&mut self, raster: &Raster, scheme: Scheme) -> ColorImage {
+    fn table(&mut self, scheme: Scheme) -> &ColourTable {
         self.colours.take_if(|known| known.scheme != scheme);
-        self.colours.get_or_insert_with(|| ColourTable::new(scheme)).image(raster)
+        self.colours.get_or_insert_with(|| ColourTable::new(scheme))
     }
 }

@@ -1,6 +1,8 @@
 //! The board: cells under a camera, with whatever is being done to them drawn on top.
 
 mod gesture;
+mod hexagons;
+mod lattice;
 mod layer;
 mod marks;
 mod overlay;
@@ -14,6 +16,7 @@ use plansza_circuits::is_circuit_rule;
 use plansza_live::Camera;
 
 use self::gesture::{Carried, Pointer};
+use self::lattice::Lattice;
 pub use self::layer::ColourTable;
 use self::layer::Layer;
 use self::marks::PartMarks;
@@ -83,6 +86,7 @@ impl BoardView {
             let (board, response) =
                 ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
             response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Board"));
+            self.view.lattice = Lattice::of(link.rule());
             self.view.update(ui, &response, link.frame().extent.as_ref());
             self.pointer.update(ui, &response, &mut self.view, link, hand, notices);
             let painter = self.view.painter(ui, board);
@@ -103,6 +107,7 @@ impl BoardView {
 
         // From the bottom up: the board, the plates of parts, the cells, the grid, names and ports.
         overlay::paint_board(painter, scheme, link.rule());
+        overlay::paint_honeycomb(painter, scheme, link.rule());
         self.marks.paint_under(painter, scheme);
         match frame.exposure.as_ref().filter(|_| link.status.is_running()) {
             Some(exposure) => self.cells.paint(painter, frame, exposure, scheme.blurred()),

@@ -3,51 +3,68 @@
 use std::ops::RangeInclusive;
 
 use eframe::egui::emath::GuiRounding;
-use eframe::egui::{Mesh, Rect, Stroke, StrokeKind, Vec2, remap_clamp};
+use eframe::egui::{Mesh, Rect, Shape, Stroke, StrokeKind, Vec2, remap_clamp};
 use num_bigint::BigInt;
 use plansza_automata::{Axis, Bounds, Point, Rule};
 use plansza_live::Projection;
 
-use super::{CellPainter, Scheme};
+use super::{CellPainter, Lattice, Scheme, hexagons};
 
 /// The grid fades in between these many points to a cell.
 const GRID_FADE: RangeInclusive<f32> = 4.5..=8.0;
 const MAJOR_EVERY: u32 = 10;
 
-/// Where the rule's board is. Along an unbounded side it reaches well past the window.
-fn board(painter: &CellPainter, rule: &Rule) -> Rect {
-    let topology = rule.topology();
-    let mut place = painter.board.expand(8.0);
-    let [width, height] = [topology.width(), topology.height()].map(|side| side.unwrap_or(1));
-    let finite =
-        painter.area(&Bounds::new(-i64::from(width / 2), -i64::from(height / 2), width, height));
-    if topology.width().is_some() {
-        place.min.x = finite.min.x;
-        place.max.x = finite.max.x;
+/// The part of a `span` that is not far out of sight, in the camera's pixels.
+fn near_the_window(painter: &CellPainter, span: [Point<f64>; 2]) -> [Point<f64>; 2] {
+    let reach = painter.size().map(|side| side / 2.0 + 16.0);
+    span.map(|corner| Point::from_fn(|axis| corner[axis].clamp(-reach[axis], reach[axis])))
+}
+
+/// Where the rule's board is, in the camera's pixels. An unbounded side reaches past the window.
+fn board(painter: &CellPainter, rule: &Rule) -> [Point<f64>; 2] {
+    let sides = Point::new(rule.topology().width(), rule.topology().height());
+    let Point { x: width, y: height } = sides.map(|side| side.unwrap_or(1));
+    let [mut start, mut end] =
+        painter.span(&Bounds::new(-i64::from(width / 2), -i64::from(height / 2), width, height));
+    for axis in Axis::BOTH.into_iter().filter(|&axis| sides[axis].is_none()) {
+        start[axis] = f64::MIN;
+        end[axis] = f64::MAX;
     }
-    if topology.height().is_some() {
-        place.min.y = finite.min.y;
-        place.max.y = finite.max.y;
-    }
-    place.intersect(painter.board.expand(8.0))
+    near_the_window(painter, [start, end])
 }
 
 pub fn paint_board(painter: &CellPainter, scheme: Scheme, rule: &Rule) {
-    let place = board(painter, rule);
+    let [start, end] = board(painter, rule);
+    let corners = painter.corners(start, end);
     let edge = Stroke::new(1.0, scheme.colours().weak.gamma_multiply(0.5));
-    if !place.contains_rect(painter.board) {
+    if !Rect::from_min_max(corners[0], corners[2]).contains_rect(painter.board) {
         painter.screen.rect_filled(painter.board, 0.0, scheme.void());
     }
-    painter.screen.rect(place, 0.0, scheme.board(), edge, StrokeKind::Outside);
+    painter.screen.add(Shape::convex_polygon(corners.into(), scheme.board(), edge));
+}
+
+/// What the grid is to squares: a faint hexagon under each cell.
+pub fn paint_honeycomb(painter: &CellPainter, scheme: Scheme, rule: &Rule) {
+    if !painter.shows_hexagons() {
+        return;
+    }
+    let [start, end] = board(painter, rule);
+    let is_on_board = |at: &Point<f64>| {
+        Axis::BOTH.iter().all(|&axis| (start[axis]..end[axis]).contains(&at[axis]))
+    };
+    let projection = painter.camera.project(painter.size());
+    let middles = hexagons::middles(&projection).filter(is_on_board);
+    hexagons::paint(painter, middles.map(|middle| (painter.point(middle), scheme.minor_grid())));
 }
 
 pub fn paint_grid(painter: &CellPainter, scheme: Scheme, rule: &Rule) {
     let strength = remap_clamp(painter.scale(), GRID_FADE, 0.0..=1.0);
-    if strength <= 0.0 {
+    if strength <= 0.0 || painter.lattice == Lattice::Hexagons {
         return;
     }
     let Projection { viewport, corner, scale } = painter.camera.project(painter.size());
-    let place = board(painter, rule);
+    let [start, end] = board(painter, rule);
+    let place = Rect::from_min_max(painter.point(start), painter.point(end));
     let density = painter.screen.pixels_per_point();
     let first = Point::new(&viewport.x, &viewport.y);
     let count = Point::new(viewport.width, viewport.height);
@@ -80,14 +97,14 @@ pub fn paint_grid(painter: &CellPainter, scheme: Scheme, rule: &Rule) {
 /// The frame of a selection.
 pub fn paint_outline(painter: &CellPainter, scheme: Scheme, area: &Bounds) {
     let accent = scheme.colours().accent;
-    let place = painter.area(area);
-    let place = place.union(Rect::from_min_size(place.min, Vec2::splat(2.0)));
-    let place = place.intersect(painter.board.expand(8.0));
-    painter.screen.rect(
-        place,
-        2.0,
-        accent.gamma_multiply(0.1),
-        Stroke::new(1.5, accent),
-        StrokeKind::Outside,
-    );
+    let fill = accent.gamma_multiply(0.1);
+    let edge = Stroke::new(1.5, accent);
+    let [start, end] = near_the_window(painter, painter.span(area));
+    let corners = painter.corners(start, end);
+    if painter.lattice == Lattice::Hexagons {
+        painter.screen.add(Shape::convex_polygon(corners.into(), fill, edge));
+    } else {
+        let place = Rect::from_min_max(corners[0], corners[2].max(corners[0] + Vec2::splat(2.0)));
+        painter.screen.rect(place, 2.0, fill, edge, StrokeKind::Outside);
+    }
 }

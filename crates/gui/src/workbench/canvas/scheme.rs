@@ -19,12 +19,26 @@ pub struct Scheme {
     rule: Rule,
     /// A circuit that is not dark is in the classic colours.
     dark: bool,
+    /// That of a rule with colours of its own, which were chosen to go with it.
+    background: Option<Color32>,
     style: Style,
+}
+
+/// The colour that a state has in pictures.
+fn usual_colour(rule: &Rule, state: u8) -> Color32 {
+    let [red, green, blue] = match rule.role(state) {
+        StateRole::Coloured { colour } => colour,
+        _ => Palette::of(rule).state(state),
+    };
+    Color32::from_rgb(red, green, blue)
 }
 
 impl Scheme {
     pub fn new(rule: &Rule, dark: bool) -> Self {
-        Self { rule: *rule, dark, style: Style::Plain }
+        let has_own_colours = matches!(rule.role(1), StateRole::Coloured { .. });
+        let background = has_own_colours.then(|| usual_colour(rule, 0));
+        let dark = background.map_or(dark, |colour| colour.intensity() < 0.5);
+        Self { rule: *rule, dark, background, style: Style::Plain }
     }
 
     pub fn blurred(self) -> Self {
@@ -45,7 +59,7 @@ impl Scheme {
     }
 
     pub fn board(self) -> Color32 {
-        if self.dark { self.colours().backdrop } else { Color32::WHITE }
+        self.background.unwrap_or(if self.dark { self.colours().backdrop } else { Color32::WHITE })
     }
 
     /// What lies beyond a board's edges.
@@ -55,20 +69,22 @@ impl Scheme {
 
     /// The lines between cells.
     pub fn minor_grid(self) -> Color32 {
-        rgb(if self.dark { 0x1a1f27 } else { 0xf0eee9 })
+        self.off_background(0.05).unwrap_or(rgb(if self.dark { 0x1a1f27 } else { 0xf0eee9 }))
     }
 
     /// Every tenth of them.
     pub fn major_grid(self) -> Color32 {
-        rgb(if self.dark { 0x252c37 } else { 0xdfdcd4 })
+        self.off_background(0.11).unwrap_or(rgb(if self.dark { 0x252c37 } else { 0xdfdcd4 }))
+    }
+
+    /// The rule's own background, a `share` of the way to the opposite lightness.
+    fn off_background(self, share: f32) -> Option<Color32> {
+        let opposite = if self.dark { Color32::WHITE } else { Color32::BLACK };
+        Some(self.background?.lerp_to_gamma(opposite, share))
     }
 
     pub fn cell(self, state: u8) -> Color32 {
         let pick = |dark: u32, light: u32| rgb(if self.dark { dark } else { light });
-        let usual = || {
-            let [red, green, blue] = Palette::of(&self.rule).state(state);
-            Color32::from_rgb(red, green, blue)
-        };
         match (self.style, self.rule.role(state)) {
             (_, StateRole::Empty) => Color32::TRANSPARENT,
             (Style::Ghostly, _) => pick(0xf0c987, 0x0d7d6a).gamma_multiply(0.8),
@@ -80,7 +96,7 @@ impl Scheme {
             (_, StateRole::Conductor) if self.dark => rgb(0x8f6636),
             (_, StateRole::Head) if self.dark => rgb(0xe4f6ff),
             (_, StateRole::Tail) if self.dark => rgb(0x3d9bef),
-            _ => usual(),
+            _ => usual_colour(&self.rule, state),
         }
     }
 

@@ -1,8 +1,10 @@
 //! The camera as the user moves it, and the window's points as cells.
 
-use eframe::egui::{Painter, Pos2, Rect, Response, Ui, Vec2};
+use eframe::egui::{Color32, Painter, Pos2, Rect, Response, Ui, Vec2};
 use plansza_automata::{BigInt, Bounds, Point};
 use plansza_live::{BigPoint, Camera};
+
+use super::{Lattice, hexagons};
 
 /// The seconds in which the camera covers all but 1/e of its way.
 const GLIDE: f64 = 0.07;
@@ -14,6 +16,7 @@ pub struct View {
     pub camera: Camera,
     goal: Option<Camera>,
     pub follows: bool,
+    pub lattice: Lattice,
     /// Until the board has first been shown, the camera is not aimed.
     shown: Option<Shown>,
 }
@@ -31,19 +34,37 @@ fn pixels(points: Vec2, density: f32) -> Point<f64> {
 }
 
 impl View {
+    /// The camera's pixels that are all in sight.
     fn size(&self) -> Point<f64> {
-        self.shown
-            .map_or(Point::new(1.0, 1.0), |Shown { board, density }| pixels(board.size(), density))
+        let screen = |Shown { board, density }| pixels(board.size(), density);
+        self.lattice.within(self.shown.map_or(Point::new(1.0, 1.0), screen))
+    }
+
+    /// A step on the screen, in the camera's pixels.
+    fn step(&self, points: Vec2) -> Point<f64> {
+        self.lattice.upright(pixels(points, self.shown.map_or(1.0, |shown| shown.density)))
     }
 
     fn offset(&self, point: Pos2) -> Point<f64> {
-        self.shown.map_or(Point::default(), |Shown { board, density }| {
-            pixels(point - board.center(), density)
-        })
+        self.shown.map_or(Point::default(), |shown| self.step(point - shown.board.center()))
     }
 
     pub fn cell_at(&self, point: Pos2) -> BigPoint {
-        self.camera.cell_at(self.offset(point))
+        let offset = self.offset(point);
+        let square = self.camera.cell_at(offset);
+        if self.lattice == Lattice::Squares || !self.is_close() {
+            return square;
+        }
+
+        // The corners of a slanted square belong to the hexagons beside it.
+        let distance = |cell: &BigPoint| {
+            let middle = self.camera.place(cell).map(|at| at + self.camera.scale() / 2.0);
+            let way = self.lattice.slanted(middle - offset);
+            way.x.hypot(way.y)
+        };
+        let near = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)]
+            .map(|(x, y)| square.clone() + Point::new(x, y).map(BigInt::from));
+        near.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(square)
     }
 
     pub fn visible(&self) -> Bounds {
@@ -76,7 +97,7 @@ impl View {
     }
 
     pub fn pan(&mut self, by: Vec2) {
-        self.camera.pan(pixels(by, self.shown.map_or(1.0, |shown| shown.density)));
+        self.camera.pan(self.step(by));
         self.goal = None;
         self.follows = false;
     }
@@ -90,7 +111,7 @@ impl View {
             Some(Shown { board: old, .. })
                 if old != board.rect && old.width() == board.rect.width() =>
             {
-                self.camera.pan(pixels(old.center() - board.rect.center(), density));
+                self.camera.pan(self.step(old.center() - board.rect.center()));
             }
             Some(_) => {}
         }
@@ -122,13 +143,19 @@ impl View {
     }
 
     pub fn painter(&self, ui: &Ui, board: Rect) -> CellPainter {
-        CellPainter { camera: self.camera.clone(), board, screen: ui.painter_at(board) }
+        CellPainter {
+            camera: self.camera.clone(),
+            lattice: self.lattice,
+            board,
+            screen: ui.painter_at(board),
+        }
     }
 }
 
 /// Something to paint with, in cells.
 pub struct CellPainter {
     pub camera: Camera,
+    pub lattice: Lattice,
     pub board: Rect,
     /// For what is placed in points and not in cells.
     pub screen: Painter,
@@ -137,12 +164,20 @@ pub struct CellPainter {
 impl CellPainter {
     /// The painter that shows things moved by `by`.
     pub fn for_moved(&self, by: &BigPoint) -> Self {
-        Self { camera: self.camera.for_moved(by), board: self.board, screen: self.screen.clone() }
+        Self { camera: self.camera.for_moved(by), screen: self.screen.clone(), ..*self }
     }
 
-    /// The board's size in pixels.
+    /// The camera's pixels that cover the board.
     pub fn size(&self) -> Point<f64> {
-        pixels(self.board.size(), self.screen.pixels_per_point())
+        let screen = pixels(self.board.size(), self.screen.pixels_per_point());
+        // A hexagon's tip reaches out of its own row.
+        let spare = if self.shows_hexagons() { 2.0 * self.camera.scale() } else { 0.0 };
+        self.lattice.covering(screen).map(|side| side + spare)
+    }
+
+    /// Whether cells are hexagons, and large enough to be drawn so.
+    pub fn shows_hexagons(&self) -> bool {
+        self.lattice == Lattice::Hexagons && self.scale() >= hexagons::SHAPED_FROM
     }
 
     /// The points along a cell.
@@ -150,17 +185,52 @@ impl CellPainter {
         self.camera.scale() as f32 / self.screen.pixels_per_point()
     }
 
-    /// The point that is so many pixels from the middle.
-    pub fn point(&self, Point { x, y }: Point<f64>) -> Pos2 {
+    /// The point that is so many of the camera's pixels from the middle.
+    pub fn point(&self, place: Point<f64>) -> Pos2 {
+        let Point { x, y } = self.lattice.slanted(place);
         self.board.center() + Vec2::new(x as f32, y as f32) / self.screen.pixels_per_point()
     }
 
-    pub fn cell(&self, cell: &BigPoint) -> Rect {
-        Rect::from_min_size(self.point(self.camera.place(cell)), Vec2::splat(self.scale()))
+    /// The corners of a rectangle of the camera's pixels, clockwise from `start`.
+    pub fn corners(&self, start: Point<f64>, end: Point<f64>) -> [Pos2; 4] {
+        [start, Point::new(end.x, start.y), end, Point::new(start.x, end.y)]
+            .map(|at| self.point(at))
     }
 
-    pub fn area(&self, Bounds { x, y, width, height }: &Bounds) -> Rect {
+    /// A square round the middle of a cell.
+    pub fn cell(&self, cell: &BigPoint) -> Rect {
+        let middle = self.camera.place(cell).map(|at| at + self.camera.scale() / 2.0);
+        Rect::from_center_size(self.point(middle), Vec2::splat(self.scale()))
+    }
+
+    /// The corners of a cell, be it a square or a hexagon.
+    pub fn outline(&self, cell: &BigPoint) -> Vec<Pos2> {
+        let square = self.cell(cell);
+        if self.lattice == Lattice::Squares {
+            return vec![square.min, square.right_top(), square.max, square.left_bottom()];
+        }
+        let corner = |turn: u8| Vec2::angled((30.0 + 60.0 * f32::from(turn)).to_radians());
+        (0..6).map(|turn| square.center() + corner(turn) * self.scale() / 3f32.sqrt()).collect()
+    }
+
+    pub fn fill_cells(&self, cells: impl Iterator<Item = BigPoint>, colour: Color32) {
+        if self.shows_hexagons() {
+            return hexagons::paint(self, cells.map(|cell| (self.cell(&cell).center(), colour)));
+        }
+        for cell in cells {
+            self.screen.rect_filled(self.cell(&cell), 0.0, colour);
+        }
+    }
+
+    /// The top left corner of an area and its bottom right one, in the camera's pixels.
+    pub fn span(&self, Bounds { x, y, width, height }: &Bounds) -> [Point<f64>; 2] {
         let end = Point::new(x + BigInt::from(width.clone()), y + BigInt::from(height.clone()));
-        Rect::from_min_max(self.cell(&Point::new(x.clone(), y.clone())).min, self.cell(&end).min)
+        [Point::new(x.clone(), y.clone()), end].map(|corner| self.camera.place(&corner))
+    }
+
+    /// Where an area of squares is.
+    pub fn area(&self, area: &Bounds) -> Rect {
+        let [start, end] = self.span(area);
+        Rect::from_min_max(self.point(start), self.point(end))
     }
 }

@@ -14,8 +14,9 @@ use crate::workbench::{BoardView, Link};
 const FILL: Action = Action::new(Icon::Dices, "Fill at random");
 
 /// Rules worth a try, each by a name that the rule reader knows.
-const RULES: [(&str, &str); 10] = [
+const RULES: [(&str, &str); 11] = [
     ("Life", "Conway's own"),
+    ("LifeHistory", "leaves a trail"),
     ("HighLife", "has a replicator"),
     ("Day & Night", "the same inverted"),
     ("Seeds", "explodes"),
@@ -91,7 +92,7 @@ impl BoardPage {
             self.problem = None;
         }
         let typed = field(ui, "Rule", &mut self.typed, ui.available_width())
-            .on_hover_text("Such as B36/S23, B2-a/S12 or 345/2/4; add :T64,64 for a torus");
+            .on_hover_text("Such as B36/S23, B2-a/S12, 345/2/4, R5,C0,S33-57,B34-45 or the name of a .rule file; add :T64,64 for a torus");
         if entered(&typed) {
             self.problem = match RuleFolders::default().and_usual().rule(&self.typed) {
                 Ok(rule) if is_circuit_rule(&rule) => Some("Wireworld has a tab of its own".into()),

@@ -1,7 +1,6 @@
 //! A row for each symbol of a picture, with the states that it may stand for.
 
 use eframe::egui::{ScrollArea, Ui, vec2};
-use plansza_automata::{Rule, StateRole};
 use plansza_host::grouped;
 use plansza_live::{Legend, LegendKey};
 
@@ -12,23 +11,10 @@ use crate::widgets::choice;
 const NAME_WIDTH: f32 = 120.0;
 const HEIGHT: f32 = 6.0 * CONTROL;
 
-fn state_name(rule: &Rule, state: u8) -> String {
-    let name = match rule.role(state) {
-        StateRole::Empty if rule.has_fixed_support() => "Empty",
-        StateRole::Empty => "Dead",
-        StateRole::Alive => "Alive",
-        StateRole::Head => "Head",
-        StateRole::Tail => "Tail",
-        StateRole::Conductor => "Conductor",
-        _ => return state.to_string(),
-    };
-    name.to_owned()
-}
-
 /// True if a symbol was given another state.
 pub fn show(ui: &mut Ui, legend: &mut Legend) -> bool {
     let names: Vec<String> =
-        legend.states().map(|state| state_name(legend.rule(), state)).collect();
+        legend.states().map(|state| legend.rule().state_label(state)).collect();
     let states: Vec<_> = legend.states().map(Some).zip(names.iter().map(String::as_str)).collect();
     let mut is_changed = false;
     ScrollArea::vertical().id_salt("legend").max_height(HEIGHT).min_scrolled_height(HEIGHT).show(
