@@ -96,6 +96,9 @@ fn try_golly(file: &Path, rule: &Rule, generation: &BigUint) -> Option<(Cells, b
 fn golly_agrees(file: &Path, ours: &Pattern) -> bool {
     let (mut theirs, is_placed) = try_golly(file, ours.rule(), &ours.generation)
         .unwrap_or_else(|| panic!("Golly cannot run {} in {}", ours.rule(), file.display()));
+    // Golly passes over a position that is below other comments, which we obey.
+    let text = String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned();
+    let is_placed = is_placed && text.find("#CXRLE").is_none_or(|at| at == 0);
     if !is_placed && let (Some(to), Some(from)) = (ours.cells().bounds(), theirs.bounds()) {
         theirs = theirs.translated(to.x - from.x, to.y - from.y);
     }
