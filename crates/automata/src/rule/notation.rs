@@ -5,6 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::table::Constructor;
+use super::topology::split_board;
 use super::{
     Condition, Family, Marks, Neighbourhood, Rule, RuleError, Table, Topology, hensel, larger, map,
 };
@@ -43,15 +44,6 @@ impl FromStr for Rule {
         let (name, board) = split_board(text)?;
         let kept = |error| Table::kept(&name).map(Self::of_table).ok_or(error);
         Ok(Self::built_in(&name).or_else(kept)?.on(board))
-    }
-}
-
-/// The name of a rule without its blanks, and the board that follows it.
-pub(super) fn split_board(text: &str) -> Result<(String, Topology), RuleError> {
-    let text: String = text.split_whitespace().collect();
-    match text.split_once(':') {
-        Some((name, board)) => Ok((name.to_owned(), board.parse()?)),
-        None => Ok((text, Topology::PLANE)),
     }
 }
 

@@ -289,6 +289,15 @@ impl Topology {
     }
 }
 
+/// The name of a rule without its blanks, and the board that follows it.
+pub(super) fn split_board(text: &str) -> Result<(String, Topology), RuleError> {
+    let text: String = text.split_whitespace().collect();
+    match text.split_once(':') {
+        Some((name, board)) => Ok((name.to_owned(), board.parse()?)),
+        None => Ok((text, Topology::PLANE)),
+    }
+}
+
 impl FromStr for Topology {
     type Err = RuleError;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use plansza_host::{decode, files, printable};
 
 use super::{Mistake, Table};
-use crate::rule::notation::split_board;
+use crate::rule::topology::split_board;
 use crate::rule::{Rule, RuleError, RuleFileError};
 
 const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];

@@ -3,13 +3,11 @@
 //! There may be tens of thousands, so each is one tinted copy of a small picture.
 
 use eframe::egui::{
-    Color32, ColorImage, Context, Id, Mesh, Pos2, Rect, TextureFilter, TextureHandle,
+    Color32, ColorImage, Context, Id, Mesh, Painter, Pos2, Rect, TextureFilter, TextureHandle,
     TextureOptions, pos2, vec2,
 };
 use plansza_automata::Point;
 use plansza_live::Projection;
-
-use super::CellPainter;
 
 /// From this many points to a cell they are drawn one by one.
 pub const SHAPED_FROM: f32 = 7.0;
@@ -39,18 +37,23 @@ fn picture(context: &Context) -> TextureHandle {
     texture
 }
 
-/// Paints a hexagon of each colour round its middle.
-pub fn paint(painter: &CellPainter, hexagons: impl Iterator<Item = (Pos2, Color32)>) {
+/// Paints a hexagon of each colour round its middle, `width` points wide, if it is on the `board`.
+pub fn paint(
+    screen: &Painter,
+    board: Rect,
+    width: f32,
+    hexagons: impl Iterator<Item = (Pos2, Color32)>,
+) {
     let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-    let size = vec2(SPAN, SPAN) * painter.scale();
-    let mut mesh = Mesh::with_texture(picture(painter.screen.ctx()).id());
+    let size = vec2(SPAN, SPAN) * width;
+    let mut mesh = Mesh::with_texture(picture(screen.ctx()).id());
     for (middle, colour) in hexagons {
         let place = Rect::from_center_size(middle, size);
-        if colour != Color32::TRANSPARENT && place.intersects(painter.board) {
+        if colour != Color32::TRANSPARENT && place.intersects(board) {
             mesh.add_rect_with_uv(place, whole, colour);
         }
     }
-    painter.screen.add(mesh);
+    screen.add(mesh);
 }
 
 /// The middle of each cell of a projection, in reading order and in the camera's pixels.

@@ -70,7 +70,7 @@ impl Layer {
             let raster = snapshot.draw(&projection.viewport);
             let colours = self.table(scheme).colours(&raster);
             let middles = hexagons::middles(&projection).map(|middle| painter.point(middle));
-            return hexagons::paint(painter, middles.zip(colours));
+            return painter.fill_hexagons(middles.zip(colours));
         }
         let Projection { viewport, corner, scale } = projection;
         let sharp = scale >= SHARP_FROM || scale.fract() == 0.0;

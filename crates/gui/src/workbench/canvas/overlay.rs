@@ -54,7 +54,7 @@ pub fn paint_honeycomb(painter: &CellPainter, scheme: Scheme, rule: &Rule) {
     };
     let projection = painter.camera.project(painter.size());
     let middles = hexagons::middles(&projection).filter(is_on_board);
-    hexagons::paint(painter, middles.map(|middle| (painter.point(middle), scheme.minor_grid())));
+    painter.fill_hexagons(middles.map(|middle| (painter.point(middle), scheme.minor_grid())));
 }
 
 pub fn paint_grid(painter: &CellPainter, scheme: Scheme, rule: &Rule) {

@@ -213,9 +213,14 @@ impl CellPainter {
         (0..6).map(|turn| square.center() + corner(turn) * self.scale() / 3f32.sqrt()).collect()
     }
 
+    /// Paints a hexagon of each colour round its middle.
+    pub fn fill_hexagons(&self, middles: impl Iterator<Item = (Pos2, Color32)>) {
+        hexagons::paint(&self.screen, self.board, self.scale(), middles);
+    }
+
     pub fn fill_cells(&self, cells: impl Iterator<Item = BigPoint>, colour: Color32) {
         if self.shows_hexagons() {
-            return hexagons::paint(self, cells.map(|cell| (self.cell(&cell).center(), colour)));
+            return self.fill_hexagons(cells.map(|cell| (self.cell(&cell).center(), colour)));
         }
         for cell in cells {
             self.screen.rect_filled(self.cell(&cell), 0.0, colour);
