@@ -88,6 +88,7 @@ fn a_frame_that_is_printed_into_a_file_warns_that_it_has_no_rule() {
     };
     assert_says(&said("HighLife"), &["does not keep the rule (B36/S23)"]);
     assert_says(&said("345/2/4"), &["which state from 2 up"]);
+    assert_says(&said("LifeHistory -g 4"), &["the marks"]);
     assert_eq!([said("Life"), said("Life:T8")], ["", ""]);
 }
 

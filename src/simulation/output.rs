@@ -238,7 +238,7 @@ pub fn print_pattern(pattern: &Pattern, format: Format) -> Result<()> {
 }
 
 /// A frame is printed to be looked at. Only one that goes into a file is meant to be read again,
-/// and then it matters if that would run by another rule.
+/// and then it matters if that would run by another rule, or without its walls.
 fn matter_in_a_frame(losses: &Losses, pattern: &Pattern) -> bool {
     let goes_into_file = std::fs::metadata("/dev/stdout").is_ok_and(|output| output.is_file());
     let rule = pattern.rule();
@@ -246,6 +246,7 @@ fn matter_in_a_frame(losses: &Losses, pattern: &Pattern) -> bool {
     let changes_the_run = |loss: &Loss| match loss {
         Loss::Rule(_) => !is_told_by_symbols,
         Loss::Board => rule.topology() != Topology::PLANE,
+        Loss::Marks => true,
         _ => false,
     };
     goes_into_file && losses.losses.iter().any(changes_the_run)
