@@ -4,25 +4,26 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::{fmt, io, slice};
 
-use bytemuck::Pod;
-use memmap2::{MmapMut, MmapOptions};
+use bytemuck::Zeroable;
+use memmap2::{MmapOptions, MmapRaw};
 
 /// The size of a huge page on x86-64 and most Arm systems.
 const HUGE_PAGE: usize = 2 << 20;
 
-/// A zeroed, page-aligned array that goes straight back to the system when dropped.
+/// A zeroed, page-aligned array that goes straight back to the system when dropped. Its elements
+/// are not dropped.
 ///
 /// On Linux a large one lies on huge pages, which spares a table that is probed at random most
 /// of its address-translation misses.
 pub struct Slab<T> {
-    map: MmapMut,
+    map: MmapRaw,
     /// The byte of `map` at which the array starts.
     start: usize,
     len: usize,
     element: PhantomData<T>,
 }
 
-impl<T: Pod> Slab<T> {
+impl<T: Zeroable> Slab<T> {
     /// An array of `len` zeros.
     ///
     /// # Errors
@@ -34,7 +35,7 @@ impl<T: Pod> Slab<T> {
         let huge = bytes >= HUGE_PAGE;
         let slack = if huge { HUGE_PAGE } else { 1 };
         let total = bytes.checked_add(slack).ok_or_else(too_large)?;
-        let map = MmapOptions::new().len(total).no_reserve_swap().map_anon()?;
+        let map = MmapRaw::from(MmapOptions::new().len(total).no_reserve_swap().map_anon()?);
         let start = map.as_ptr().addr().wrapping_neg() % slack;
         #[cfg(target_os = "linux")]
         if huge {
@@ -53,19 +54,19 @@ impl<T> fmt::Debug for Slab<T> {
 
 // A checked cast would test bounds, alignment and size again on every probe of a table.
 #[allow(unsafe_code)]
-impl<T: Pod> Deref for Slab<T> {
+impl<T: Zeroable> Deref for Slab<T> {
     type Target = [T];
 
     #[inline]
     fn deref(&self) -> &[T] {
         // SAFETY: `zeroed` mapped `len` elements from `start`, which is on a page boundary, and
-        // any bytes are a valid `T`.
-        unsafe { slice::from_raw_parts(self.map.as_ptr().add(self.start).cast(), self.len) }
+        // zeros are a valid `T`. Nothing but a `T` has been written there since.
+        unsafe { slice::from_raw_parts(self.map.as_mut_ptr().add(self.start).cast(), self.len) }
     }
 }
 
 #[allow(unsafe_code)]
-impl<T: Pod> DerefMut for Slab<T> {
+impl<T: Zeroable> DerefMut for Slab<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`; the map is private to `self`, which is borrowed mutably.

@@ -6,6 +6,9 @@ use std::{fmt, io, thread};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
+/// Enough for a recursion through a pattern's tree, which can be a thousand levels deep.
+const STACK: usize = 16 << 20;
+
 /// Some work on a thread of its own. Dropping this lets the work go on.
 #[derive(Debug)]
 pub struct Thread<T>(thread::JoinHandle<T>);
@@ -33,8 +36,6 @@ impl<T: Send + 'static> Thread<T> {
     /// # Errors
     /// If the system has no more threads to give.
     pub fn spawn(name: &str, work: impl FnOnce() -> T + Send + 'static) -> io::Result<Self> {
-        /// Enough for a recursion through a pattern's tree, which can be a thousand levels deep.
-        const STACK: usize = 16 << 20;
         thread::Builder::new().name(name.to_owned()).stack_size(STACK).spawn(work).map(Self)
     }
 
@@ -52,15 +53,35 @@ impl<T: Send + 'static> Thread<T> {
 /// # Panics
 /// If `work` does, on any of them.
 pub fn in_parallel<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    let (own, mut all) = with_helpers(threads.saturating_sub(1), |_| work(), &work);
+    all.push(own);
+    all
+}
+
+/// Runs `lead` on this thread, and `help` on up to so many `helpers`, which are numbered from 1.
+///
+/// # Panics
+/// If either does.
+pub fn with_helpers<L, H: Send>(
+    helpers: usize,
+    help: impl Fn(usize) -> H + Sync,
+    lead: impl FnOnce() -> L,
+) -> (L, Vec<H>) {
+    if helpers == 0 {
+        return (lead(), Vec::new());
+    }
     thread::scope(|scope| {
         // A system that refuses more threads only makes the work slower.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, &work).ok();
-        let others: Vec<_> = (1..threads).map_while(spawn).collect();
-        let own = work();
-        let join = |other: thread::ScopedJoinHandle<'_, T>| {
+        let help = &help;
+        let spawn = |number| {
+            thread::Builder::new().stack_size(STACK).spawn_scoped(scope, move || help(number)).ok()
+        };
+        let others: Vec<_> = (1..=helpers).map_while(spawn).collect();
+        let own = lead();
+        let join = |other: thread::ScopedJoinHandle<'_, H>| {
             other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         };
-        others.into_iter().map(join).chain([own]).collect()
+        (own, others.into_iter().map(join).collect())
     })
 }
 
