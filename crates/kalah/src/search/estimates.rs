@@ -7,7 +7,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::shared_words::SharedWords;
+use plansza_host::Slab;
 
 /// One entry for the deepest search, and one for the latest.
 const BUCKET: usize = 2;
@@ -58,20 +58,19 @@ impl Estimate {
 }
 
 pub struct EstimateTable {
-    entries: SharedWords,
+    entries: Slab<AtomicU64>,
     age: u64,
 }
 
 impl EstimateTable {
     pub fn new() -> Self {
         const SMALLEST: usize = 1 << 13;
-        let entries =
-            SharedWords::zeroed(SMALLEST).expect("there is memory for the smallest table");
+        let entries = Slab::zeroed(SMALLEST).expect("there is memory for the smallest table");
         Self { entries, age: 0 }
     }
 
     pub fn capacity(&self) -> u64 {
-        self.entries.words().len() as u64
+        self.entries.len() as u64
     }
 
     /// Lets the entries of earlier searches be replaced first.
@@ -82,8 +81,8 @@ impl EstimateTable {
     /// Doubles the table, if the system has the memory. Each entry goes to both its possible
     /// places.
     pub fn double(&mut self) -> Option<()> {
-        let larger = SharedWords::zeroed(2 * self.entries.words().len()).ok()?;
-        for (new, old) in larger.words().iter().zip(self.entries.words().iter().cycle()) {
+        let larger = Slab::<AtomicU64>::zeroed(2 * self.entries.len()).ok()?;
+        for (new, old) in larger.iter().zip(self.entries.iter().cycle()) {
             new.store(old.load(Relaxed), Relaxed);
         }
         self.entries = larger;
@@ -92,7 +91,7 @@ impl EstimateTable {
 
     #[inline(always)]
     pub fn bucket(&self, digest: u64) -> &[AtomicU64; BUCKET] {
-        let buckets = self.entries.words().as_chunks().0;
+        let buckets = self.entries.as_chunks().0;
         &buckets[digest as usize & (buckets.len() - 1)]
     }
 

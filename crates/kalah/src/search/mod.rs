@@ -16,7 +16,6 @@ mod plan;
 mod proofs;
 mod prove;
 mod root;
-mod shared_words;
 mod tables;
 mod worker;
 

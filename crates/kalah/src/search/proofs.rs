@@ -13,7 +13,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::shared_words::SharedWords;
+use plansza_host::Slab;
+
 use crate::board::{KEY_BITS, MAX_RANKED};
 
 const BUCKET: usize = 4;
@@ -82,7 +83,7 @@ impl Proof {
 }
 
 pub struct ProofTable {
-    entries: SharedWords,
+    entries: Slab<AtomicU64>,
     /// The bits of a key that do not choose its bucket; at most `CHECK_BITS`.
     shift: u32,
 }
@@ -94,17 +95,17 @@ impl ProofTable {
     }
 
     fn with_shift(shift: u32) -> Option<Self> {
-        Some(Self { entries: SharedWords::zeroed(BUCKET << (KEY_BITS - shift)).ok()?, shift })
+        Some(Self { entries: Slab::zeroed(BUCKET << (KEY_BITS - shift)).ok()?, shift })
     }
 
     pub fn capacity(&self) -> u64 {
-        self.entries.words().len() as u64
+        self.entries.len() as u64
     }
 
     /// Doubles the table, keeping every entry, if the system has the memory.
     pub fn double(&mut self) -> Option<()> {
         let larger = Self::with_shift(self.shift - 1)?;
-        for (bucket, entries) in (0..).zip(self.entries.words().chunks(BUCKET)) {
+        for (bucket, entries) in (0..).zip(self.entries.chunks(BUCKET)) {
             for (slot, entry) in entries.iter().enumerate() {
                 let word = entry.load(Relaxed);
                 let key = ProofKey(bucket << self.shift | word >> DATA_BITS);
@@ -117,7 +118,7 @@ impl ProofTable {
 
     #[inline(always)]
     pub fn bucket(&self, key: ProofKey) -> &[AtomicU64; BUCKET] {
-        &self.entries.words().as_chunks().0[(key.0 >> self.shift) as usize]
+        &self.entries.as_chunks().0[(key.0 >> self.shift) as usize]
     }
 
     #[inline(always)]
