@@ -1,5 +1,7 @@
 //! The cells of Larger than Life, a byte each, in square tiles that exist where they are needed.
 
+use std::ops::BitOr;
+
 use hashbrown::HashMap;
 
 use super::area::Area;
@@ -92,11 +94,15 @@ impl Board {
     }
 
     /// Replaces an `area` that lies in one tile. A tile that is left empty is dropped.
-    pub fn write(&mut self, area: Area, states: &[u8]) {
-        let is_empty = |cells: &[u8]| cells.chunks(256).all(|part| part.iter().max() == Some(&0));
+    pub fn write(&mut self, area: Area, states: Vec<u8>) {
+        let is_empty =
+            |cells: &[u8]| cells.chunks(256).all(|part| part.iter().fold(0, u8::bitor) == 0);
         let place = self.tile_at(area.start);
-        let erases = is_empty(states);
+        let erases = is_empty(&states);
         if erases && !self.tiles.contains_key(&place) {
+            return;
+        } else if !erases && states.len() == self.tile_bytes() {
+            self.tiles.insert(place, states.into());
             return;
         }
         let first = self.index(area.start);

@@ -64,6 +64,8 @@ pub struct LargerTiles {
     is_odd: bool,
     /// Only cells within reach of these can differ in the next generation.
     changes: Vec<Area>,
+    /// That of the last generation, and 0 if the cells have been loaded since.
+    last_work: usize,
     hasher: DefaultHashBuilder,
 }
 
@@ -91,6 +93,7 @@ impl LargerTiles {
             origin: Point::default(),
             is_odd,
             changes: Vec::new(),
+            last_work: 0,
             hasher: DefaultHashBuilder::default(),
         }
     }
@@ -141,6 +144,26 @@ impl LargerTiles {
         Ok(areas.into_iter().map(|area| Visit { area, next: Vec::new(), changes: None }).collect())
     }
 
+    /// Advances by a batch of work, or by the `most` generations if they are less.
+    fn generations(&mut self, most: &BigUint, halt: Halt<'_>) -> Result<BigUint, RunError> {
+        let mut done = BigUint::ZERO;
+        let mut work = 0;
+        while done < *most && work < BATCH {
+            if self.changes.is_empty() {
+                self.is_odd ^= (most - done).bit(0);
+                return Ok(most.clone());
+            }
+            match self.generation(halt) {
+                Ok(Some(more)) => self.last_work = more,
+                Err(error) if work == 0 => return Err(error),
+                Ok(None) | Err(_) => break,
+            }
+            work += self.last_work;
+            done += 1u32;
+        }
+        Ok(done)
+    }
+
     /// Advances by one generation, and gives its work. `None` if it was halted, and changed nothing.
     fn generation(&mut self, halt: Halt<'_>) -> Result<Option<usize>, RunError> {
         let mut visits = self.plan()?;
@@ -165,7 +188,7 @@ impl LargerTiles {
         let work = work_of(&visits);
         self.changes = visits.iter().filter_map(|visit| visit.changes).collect();
         for visit in visits {
-            self.board.write(visit.area, &visit.next);
+            self.board.write(visit.area, visit.next);
         }
         self.is_odd = !self.is_odd;
         Ok(Some(work))
@@ -261,6 +284,7 @@ impl Engine for LargerTiles {
             None => &corner[axis] >> 1 << 1,
         });
         self.board.tiles.clear();
+        self.last_work = 0;
         let leaves = cells.placed_leaves(&self.origin, self.setup.memory / (LEAF * LEAF) as u64);
         let leaves = leaves.ok_or_else(|| self.setup.out_of_memory(EngineKind::Tiles))?;
 
@@ -292,21 +316,12 @@ impl Engine for LargerTiles {
     }
 
     fn step(&mut self, most: &BigUint, halt: Halt<'_>) -> Result<BigUint, RunError> {
-        let mut done = BigUint::ZERO;
-        let mut work = 0;
-        while done < *most && work < BATCH {
-            if self.changes.is_empty() {
-                self.is_odd ^= (most - done).bit(0);
-                return Ok(most.clone());
-            }
-            match self.generation(halt) {
-                Ok(Some(more)) => work += more,
-                Err(error) if work == 0 => return Err(error),
-                Ok(None) | Err(_) => break,
-            }
-            done += 1u32;
+        // Generations too short to be halted all run inside the pool, which keeps its threads awake.
+        if (WORTH_SHARING..BATCH / 2).contains(&self.last_work) {
+            let pool = self.setup.pool.clone();
+            return pool.run(true, |_| self.generations(most, &mut || false));
         }
-        Ok(done)
+        self.generations(most, halt)
     }
 
     fn cells(&mut self) -> Cells {

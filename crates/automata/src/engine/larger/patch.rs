@@ -18,6 +18,9 @@ const STRETCH: usize = 2048;
 /// The lookups that one pass over a stretch adds up.
 const TAPS_A_PASS: usize = 4;
 
+/// So many weights, of which none is over 15, can be added up in a byte.
+const WINDOW: usize = 16;
+
 /// A count, or a running sum.
 trait Sum: Pod + Ord + From<u8> + WrappingAdd + WrappingSub + WrappingMul {
     fn wrapped(number: i64) -> Self;
@@ -110,7 +113,7 @@ pub struct Patch {
     /// The cells with their margin, and the same a generation later.
     pub states: Vec<u8>,
     pub next: Vec<u8>,
-    /// What each cell counts for.
+    /// What each cell counts for, after a [`WINDOW`] of zeros.
     weights: Vec<u8>,
     /// Of 16 bits or of 32.
     sums: Vec<u32>,
@@ -126,9 +129,8 @@ impl Patch {
         self.pitch = size.x;
         self.states.resize(cells, 0);
         self.next.resize(cells, 0);
-        // Sums are made eight at a time.
-        self.weights.resize(cells.next_multiple_of(8), 0);
-        self.sums.resize(cells.next_multiple_of(8), 0);
+        self.weights.resize(WINDOW + cells.next_multiple_of(WINDOW), 0);
+        self.sums.resize(cells.next_multiple_of(WINDOW), 0);
     }
 
     /// Turns it upside down.
@@ -162,11 +164,11 @@ impl Advance<'_> {
     fn with_sums<S: Sum>(self) {
         let Self { patch, stencil, outcomes, state_weights } = self;
         let Patch { pitch, states, next, weights, sums } = patch;
-        let sums = &mut bytemuck::cast_slice_mut::<u32, S>(sums)[..weights.len()];
+        let sums = &mut bytemuck::cast_slice_mut::<u32, S>(sums)[..weights.len() - WINDOW];
         let distance = |step: Point| step.y as isize * *pitch as isize + step.x as isize;
 
         // Weigh the cells.
-        let pairs = weights.iter_mut().zip(&*states);
+        let pairs = weights[WINDOW..].iter_mut().zip(&*states);
         match state_weights {
             Some(table) => pairs.for_each(|(weight, &state)| *weight = table[usize::from(state)]),
             None => pairs.for_each(|(weight, &state)| *weight = u8::from(state == 1)),
@@ -176,7 +178,7 @@ impl Advance<'_> {
         if stencil.directions.contains(&EAST) {
             sum_eastward(weights, sums);
         } else {
-            sums.iter_mut().zip(&*weights).for_each(|(sum, &weight)| *sum = weight.into());
+            sums.iter_mut().zip(&weights[WINDOW..]).for_each(|(sum, &weight)| *sum = weight.into());
         }
         for &direction in stencil.directions.iter().filter(|&&direction| direction != EAST) {
             sum_at_distance(sums, distance(direction) as usize);
@@ -203,17 +205,33 @@ impl Advance<'_> {
     }
 }
 
-/// Makes each sum that of all the weights up to its own.
+/// Makes each sum that of all the weights up to its own, which is that of the [`WINDOW`] that ends
+/// with its own, and the sum before that window.
 #[inline(always)]
 fn sum_eastward<S: Sum>(weights: &[u8], sums: &mut [S]) {
-    let mut before = S::zeroed();
-    for (weights, sums) in weights.as_chunks::<8>().0.iter().zip(sums.as_chunks_mut::<8>().0) {
-        // The product adds each byte to all those above it. No weight is over 15, so none carries.
-        let running = u64::from_le_bytes(*weights).wrapping_mul(0x0101_0101_0101_0101);
-        for (sum, part) in sums.iter_mut().zip(running.to_le_bytes()) {
-            *sum = before.wrapping_add(&part.into());
+    let mut running = [S::zeroed(); WINDOW];
+    let mut fours = [0; STRETCH + WINDOW];
+    let mut sixteens = [0; STRETCH];
+    for (start, sums) in (0..).step_by(STRETCH).zip(sums.chunks_mut(STRETCH)) {
+        add_four(&weights[start + 1..], 1, &mut fours[..sums.len() + WINDOW - 4]);
+        add_four(&fours, 4, &mut sixteens[..sums.len()]);
+        for (sums, windows) in
+            sums.as_chunks_mut().0.iter_mut().zip(sixteens.as_chunks::<WINDOW>().0)
+        {
+            for (sum, &window) in running.iter_mut().zip(windows) {
+                *sum = sum.wrapping_add(&window.into());
+            }
+            *sums = running;
         }
-        before = before.wrapping_add(&((running >> 56) as u8).into());
+    }
+}
+
+/// Makes each total that of four `parts`, from its own place on and so far `apart`.
+#[inline(always)]
+fn add_four(parts: &[u8], apart: usize, totals: &mut [u8]) {
+    let [a, b, c, d] = [0, 1, 2, 3].map(|part| &parts[part * apart..][..totals.len()]);
+    for (index, total) in totals.iter_mut().enumerate() {
+        *total = a[index].wrapping_add(b[index]).wrapping_add(c[index]).wrapping_add(d[index]);
     }
 }
 
