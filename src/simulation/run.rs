@@ -71,7 +71,7 @@ pub struct RunFlags {
     /// Plot the population in the terminal
     #[arg(long)]
     plot: bool,
-    /// Generations between samples [default: enough for 200 frames of a GIF, or else 2,000 samples]
+    /// Generations between samples and frames [default: enough for up to 2,000 samples, and 200 frames]
     #[arg(long, value_name = "N", value_parser = parse_interval)]
     every: Option<BigUint>,
     #[command(flatten)]

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use plansza_host::{Budget, share, short};
 
 use crate::cells::Counted;
-use crate::engine::{CycleFinder, Engine, EngineKind, RunError, Setup};
+use crate::engine::{CycleFinder, DriftFinder, Engine, EngineKind, RunError, Setup};
 use crate::kernel::Simd;
 use crate::rule::Background;
 use crate::view::{Raster, Snapshot, Viewport};
@@ -79,6 +79,7 @@ pub struct Universe {
     copied: bool,
     engine: Box<dyn Engine>,
     cycles: CycleFinder,
+    drifts: DriftFinder,
     /// Their budget has the memory and the threads that really apply.
     options: RunOptions,
 }
@@ -96,6 +97,7 @@ impl Universe {
             snapshot: Snapshot::unshaded(pattern),
             copied: false,
             cycles: CycleFinder::default(),
+            drifts: DriftFinder::default(),
             options,
         })
     }
@@ -158,14 +160,10 @@ impl Universe {
         while *self.generation() < target && !halted {
             self.options.budget.check()?;
             self.drop_copy();
+            self.skip_repeats(&target)?;
+            let rule = *self.rule();
             let generation = &mut self.snapshot.pattern_mut().generation;
-            let mut remaining = &target - &*generation;
-
-            // Whole cycles change nothing, and are skipped.
-            if let Some(period) = self.cycles.period() {
-                remaining %= period;
-                *generation = &target - &remaining;
-            }
+            let remaining = &target - &*generation;
 
             // The engine asks this now and then, and abandons its step if it is true.
             let budget = &self.options.budget;
@@ -180,9 +178,35 @@ impl Universe {
                 let done = self.engine.step(&remaining, &mut halt)?;
                 *generation += done;
                 self.cycles.observe(&mut *self.engine, generation);
+                self.drifts.observe(&mut *self.engine, &rule, generation);
             }
         }
         Ok(())
+    }
+
+    /// Goes as many whole periods toward `target` as there are, if the cells are known to repeat.
+    fn skip_repeats(&mut self, target: &BigUint) -> Result<(), RunError> {
+        let mut remaining = target - self.generation();
+        if let Some(period) = self.cycles.period() {
+            remaining %= period;
+        } else if let Some(drift) = self.drifts.drift().filter(|drift| drift.period < remaining) {
+            let before = self.engine.cells();
+            let Some(moved) = drift.after(before.clone(), &(&remaining / &drift.period)) else {
+                return Ok(());
+            };
+            if let Err(error) = self.engine.load(&moved.with_planes(self.rule().planes())) {
+                self.engine = start_engine(self.snapshot.pattern(), &before, &self.options)?;
+                return Err(error);
+            }
+            remaining %= &drift.period;
+        }
+        self.snapshot.pattern_mut().generation = target - remaining;
+        Ok(())
+    }
+
+    fn forget_repeats(&mut self) {
+        self.cycles = CycleFinder::default();
+        self.drifts = DriftFinder::default();
     }
 
     /// Forgets the copy of the cells, which are about to change.
@@ -274,7 +298,7 @@ impl Universe {
         }
         if self.engine.set(&changes) {
             self.drop_copy();
-            self.cycles = CycleFinder::default();
+            self.forget_repeats();
             return Ok(());
         }
 
@@ -306,7 +330,7 @@ impl Universe {
         }
         self.snapshot = Snapshot::unshaded(pattern);
         self.copied = false;
-        self.cycles = CycleFinder::default();
+        self.forget_repeats();
         Ok(())
     }
 

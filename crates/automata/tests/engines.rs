@@ -229,6 +229,24 @@ fn hashing_is_right_under_a_cap_that_forces_collection() {
 }
 
 #[test]
+fn hashing_is_right_on_many_threads_with_and_without_collections() {
+    let random = &mut SplitMix64::seed_from_u64(13);
+    for (rule, side, generations) in
+        [("B3/S23", 400, 1500), ("B2-a/S12", 200, 600), ("345/2/4", 40, 300)]
+    {
+        let pattern = soup(rule, side, side, random);
+        let expected = run(&pattern, &options(EngineKind::Tiles), &[generations]);
+        for (threads, mebibytes) in [(2, 2), (3, 500), (16, 4), (16, 500), (64, 16)] {
+            let mut options = options(EngineKind::Hash);
+            options.threads = Some(threads);
+            options.memory = Some(mebibytes << 20);
+            let cells = run(&pattern, &options, &[generations]);
+            assert!(cells == expected, "{rule} on {threads} threads in {mebibytes} MiB");
+        }
+    }
+}
+
+#[test]
 fn running_out_of_memory_keeps_the_generation_reached() {
     let pattern = soup("B2/S", 20, 20, &mut SplitMix64::seed_from_u64(7));
     for engine in ENGINES {
@@ -301,6 +319,56 @@ fn a_settled_board_reaches_any_generation() {
             assert_eq!(run(&pattern, &options(engine), &[1 << 60]), expected, "{engine}");
         }
     }
+}
+
+fn glider_on(board: &str) -> Pattern {
+    let glider = Pattern::classic("glider").unwrap().cells().clone();
+    Pattern::new(format!("B3/S23:{board}").parse().unwrap(), glider).unwrap()
+}
+
+#[test]
+fn a_glider_on_a_vast_torus_or_tube_reaches_any_generation() {
+    for (width, height) in [(100, 101), (317, 331), (999_983, 1_000_000), (0, 999_983), (1000, 0)] {
+        let pattern = glider_on(&format!("T{width},{height}"));
+        let moved = |at: i64, side: i64| match side {
+            0 => at + (1 << 58),
+            _ => (at + (1 << 58) + side / 2).rem_euclid(side) - side / 2,
+        };
+        let cells = pattern.cells().list(5).unwrap().into_iter();
+        let expected: Cells = cells
+            .map(|cell| Cell { x: moved(cell.x, width), y: moved(cell.y, height), ..cell })
+            .collect();
+        assert_eq!(run(&pattern, &RunOptions::default(), &[1 << 60]), expected, "{width}x{height}");
+    }
+}
+
+#[test]
+fn skipping_a_drift_gives_what_each_generation_would() {
+    for board in ["T97,89", "T90+7,83", "T80,91-5", "T0,40", "T33,0"] {
+        let pattern = glider_on(board);
+        let expected = reference_of_few_cells(&pattern, 20_001);
+        for engine in ENGINES {
+            // The short strides are many steps, in which the drift is noticed.
+            let strides: Vec<u64> = [4; 100].into_iter().chain([19_601]).collect();
+            assert_eq!(run(&pattern, &options(engine), &strides), expected, "{board} on {engine}");
+        }
+    }
+}
+
+/// Conway's Life, by counting round each live cell.
+fn reference_of_few_cells(pattern: &Pattern, generations: u32) -> Cells {
+    let board = pattern.rule().topology();
+    let mut alive: BTreeSet<_> =
+        pattern.cells().list(usize::MAX).unwrap().iter().map(|cell| (cell.x, cell.y)).collect();
+    for _ in 0..generations {
+        let mut counts = HashMap::new();
+        for (&(x, y), i) in alive.iter().flat_map(|cell| (0..9).map(move |i| (cell, i))) {
+            *counts.entry(on_board(board, x + i % 3 - 1, y + i / 3 - 1).unwrap()).or_insert(0) += 1;
+        }
+        let lives = |(place, count): &(_, u32)| *count == 3 || *count == 4 && alive.contains(place);
+        alive = counts.into_iter().filter(lives).map(|(place, _)| place).collect();
+    }
+    alive.into_iter().map(|(x, y)| Cell { x, y, state: 1 }).collect()
 }
 
 #[test]
@@ -526,7 +594,7 @@ fn life_as_a_table_is_life_under_any_cap_and_over_any_span() {
 
     // With no room for a step, the generation reached stays.
     let mut capped = RunOptions::default();
-    capped.memory = Some(1_225_000);
+    capped.memory = Some(1_205_000);
     let mut universe =
         Universe::new(Pattern::new(rule, chaos.cells().clone()).unwrap(), &capped).unwrap();
     assert!(matches!(universe.advance(1000u32), Err(RunError::OutOfMemory { .. })));

@@ -266,6 +266,25 @@ fn a_stopped_history_ends_at_the_generation_reached_and_a_stopped_gif_replaces_n
 }
 
 #[test]
+fn an_animation_takes_no_samples_from_a_plot_and_long_intervals_are_powers_of_two() {
+    let gun = Pattern::classic("gosper-glider-gun").unwrap();
+    let options = RunOptions::default();
+    let sampled = |mut history: History, generations: u64| {
+        let mut universe = Universe::new(gun.clone(), &options).unwrap();
+        history.follow(&mut universe, &generations.into(), None).unwrap();
+        history.samples().to_vec()
+    };
+    for (generations, interval) in [(1103u64, 1u64), (5000, 3), (1_000_000_000_000, 1 << 29)] {
+        let samples = sampled(History::new(gun.rule()), generations);
+        assert_eq!(samples, sampled(History::animated(gun.clone(), &options), generations));
+        let expected = (0..generations).step_by(interval as usize).chain([generations]);
+        assert!(
+            samples.into_iter().map(|sample| sample.generation).eq(expected.map(BigUint::from))
+        );
+    }
+}
+
+#[test]
 fn auto_makes_the_same_choices_however_long_its_steps_take() {
     let choices = |busywork: u32| {
         let soup = Soup::new(800, 800).pattern().unwrap();

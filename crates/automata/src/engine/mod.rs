@@ -2,13 +2,14 @@
 //!
 //! [`tiles`], [`hash`] and [`islands`] run the plane, and [`bounded`] fits any of them to a board
 //! with edges. [`grid`] runs a finite board directly. [`auto`] moves a pattern between them.
-//! Rules from files and twisted boards have a `hash` and a `grid` of their own, in [`bytes`], and
+//! Rules from files and twisted boards have a `grid`, and leaves for `hash`, in [`bytes`], and
 //! Larger than Life has its own `tiles`, in [`larger`]. [`flashing`] fits the others to B0 rules.
 
 mod auto;
 mod bounded;
 mod bytes;
 mod cycle;
+mod drift;
 mod flashing;
 mod grid;
 mod hash;
@@ -25,8 +26,10 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use plansza_host::{Budget, Pool, Stopped, format_size};
 
-use self::bytes::{ByteGrid, ByteHash};
+use self::bytes::{ByteGrid, ByteLeaves};
 pub(crate) use self::cycle::CycleFinder;
+pub(crate) use self::drift::DriftFinder;
+use self::hash::{BitLeaves, HashLife};
 use self::work::WorkMeter;
 use crate::cells::Counted;
 use crate::kernel::{Simd, Stepper};
@@ -268,7 +271,7 @@ impl Setup {
         } else if matches!(kind, EngineKind::Grid | EngineKind::Tiles) {
             return Err(RunError::Unsuited { engine: kind, suited: EngineKind::Hash });
         }
-        let plane = Box::new(ByteHash::new(self)?);
+        let plane = Box::new(HashLife::new(self, ByteLeaves(self.rule))?);
         Ok(if topology == Topology::PLANE {
             plane
         } else {
@@ -284,7 +287,9 @@ impl Setup {
         Ok(match kind {
             EngineKind::Grid => Box::new(islands::Islands::new(self, stepper)),
             EngineKind::Tiles => Box::new(tiles::Tiles::new(self, stepper)),
-            EngineKind::Hash | EngineKind::Auto => Box::new(hash::HashLife::new(self, stepper)?),
+            EngineKind::Hash | EngineKind::Auto => {
+                Box::new(HashLife::new(self, BitLeaves(stepper))?)
+            }
         })
     }
 

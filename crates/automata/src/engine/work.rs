@@ -9,7 +9,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// One generation of Conway's Life on a block of 64 x 64 cells. Other kernels take a multiple,
 /// which is their [`effort`](crate::kernel::Stepper::effort).
 pub const BLOCK_GENERATION: f64 = 22.0;
-/// The same for as many cells of a grid, whose rows run across the lanes and are copied in and out.
+/// One generation of 8 x 8 cells under a table.
+pub const BYTE_GENERATION: f64 = 30.0;
+/// One generation of Life on 64 x 64 cells of a grid, whose rows run across the lanes and are copied in and out.
 pub const GRID_GENERATION: f64 = 38.0;
 /// Gathering one plane of a tile from its neighbours, storing it, and waking its readers.
 pub const TILE_VISIT: f64 = 40.0;

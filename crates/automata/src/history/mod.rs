@@ -13,6 +13,10 @@ use crate::{
     WriteError,
 };
 
+/// The most samples of a run, and the most frames, unless an interval is given.
+const SAMPLES: u32 = 2000;
+const FRAMES: u32 = 200;
+
 /// How many cells there were at one generation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -61,8 +65,40 @@ pub struct History {
 struct Replay {
     start: Pattern,
     options: RunOptions,
-    /// The rectangle that holds every generation sampled.
+    /// The generations to show, in rising order.
+    frames: Vec<BigUint>,
+    /// The rectangle that holds them all.
     reach: Bounds,
+}
+
+/// Generations at even intervals, from the start of a run.
+struct Schedule {
+    interval: BigUint,
+    next: BigUint,
+}
+
+impl Schedule {
+    /// With `every` so many generations, or else in `most` parts at most of a run's `generations`.
+    fn new(start: &BigUint, generations: &BigUint, every: Option<&BigUint>, most: u32) -> Self {
+        /// Hashing leaps by powers of two, and would make a long interval of any other length out
+        /// of many leaps that undo each other's work.
+        const LONG: u32 = 1000;
+        let usual = match (generations + most - 1u32) / most {
+            long if long > LONG.into() => BigUint::from(1u32) << (long - 1u32).bits(),
+            short => short,
+        };
+        let interval = every.cloned().unwrap_or(usual).max(1u32.into());
+        Self { next: start + &interval, interval }
+    }
+
+    /// Whether `generation` is the next one. If so, it moves on.
+    fn passes(&mut self, generation: &BigUint) -> bool {
+        let is_due = *generation == self.next;
+        if is_due {
+            self.next += &self.interval;
+        }
+        is_due
+    }
 }
 
 /// The samples of a [`History`], scaled for a plot.
@@ -91,7 +127,9 @@ impl History {
     pub fn animated(start: Pattern, options: &RunOptions) -> Self {
         let mut history = Self::new(start.rule());
         history.add(Sample::new(start.generation.clone(), start.tally()));
-        history.replay = Some(Replay { reach: start.extent(), start, options: options.clone() });
+        let frames = vec![start.generation.clone()];
+        history.replay =
+            Some(Replay { frames, reach: start.extent(), start, options: options.clone() });
         history
     }
 
@@ -124,7 +162,7 @@ impl History {
     }
 
     /// Advances `universe` by `generations`, with a sample at both ends and `every` so many
-    /// generations between. By default that gives 2,000 samples, or 200 for an animation.
+    /// generations between. By default that gives up to 2,000 samples, and up to 200 frames for an animation.
     ///
     /// # Errors
     /// As for [`Universe::advance`], and then the last sample is of the generation reached. Also,
@@ -139,42 +177,46 @@ impl History {
         if target > Pattern::last_generation() {
             return Err(RunError::TooManyGenerations);
         }
-        let interval = every.cloned().unwrap_or_else(|| self.usual_interval(generations));
-        let interval = interval.max(1u32.into());
+        let mut samples = Schedule::new(universe.generation(), generations, every, SAMPLES);
+        let mut frames = Schedule::new(universe.generation(), generations, every, FRAMES);
         let cap = universe.options().budget.memory();
-        if every.is_some() && bytes_of(&(generations / &interval), &target) > cap.into() {
+        if every.is_some() && bytes_of(&(generations / &samples.interval), &target) > cap.into() {
             return Err(RunError::TooManySamples { cap });
         }
 
-        self.record(universe);
+        self.take_sample(universe);
+        self.take_frame(universe);
         while *universe.generation() < target {
-            let remaining = &target - universe.generation();
-            let stride = (&interval).min(&remaining);
-            let done_by_then = share(&(generations - &remaining + stride), generations);
+            let next_frame = if self.replay.is_some() { &frames.next } else { &target };
+            let stop = next_frame.min(&samples.next).min(&target);
+            let done_by_then = 1.0 - share(&(&target - stop), generations);
             let outcome = universe.advance_part(
-                stride,
+                &(stop - universe.generation()),
                 |rest_of_stride| done_by_then - share(rest_of_stride, generations),
                 |_| ControlFlow::Continue(()),
             );
-            self.record(universe);
+            let is_last = outcome.is_err() || *universe.generation() == target;
+            if samples.passes(universe.generation()) || is_last {
+                self.take_sample(universe);
+            }
+            if frames.passes(universe.generation()) || is_last {
+                self.take_frame(universe);
+            }
             outcome?;
         }
         Ok(())
     }
 
-    fn usual_interval(&self, generations: &BigUint) -> BigUint {
-        const FRAMES: u32 = 200;
-        const SAMPLES: u32 = 2000;
-        let count = if self.replay.is_some() { FRAMES } else { SAMPLES };
-        (generations + count - 1u32) / count
+    fn take_sample(&mut self, universe: &mut Universe) {
+        self.add(Sample::new(universe.generation().clone(), universe.tally()));
     }
 
-    fn record(&mut self, universe: &mut Universe) {
-        self.add(Sample::new(universe.generation().clone(), universe.tally()));
-        if let Some(replay) = &mut self.replay
-            && !universe.cells().is_empty()
-        {
-            replay.reach = replay.reach.union(&universe.pattern().extent());
+    fn take_frame(&mut self, universe: &mut Universe) {
+        let Some(Replay { frames, reach, .. }) = &mut self.replay else { return };
+        frames.truncate(frames.partition_point(|frame| frame < universe.generation()));
+        frames.push(universe.generation().clone());
+        if !universe.cells().is_empty() {
+            *reach = reach.union(&universe.pattern().extent());
         }
     }
 
@@ -214,7 +256,8 @@ impl History {
         svg::write(&self.curve(), self.quantity, &mut output)
     }
 
-    /// Runs the pattern again, within the budget of `picture`, and writes a frame for each sample.
+    /// Runs the pattern again, within the budget of `picture`, and writes the frames that were
+    /// [followed](Self::follow).
     ///
     /// # Errors
     /// If this history is not [`animated`](Self::animated), the run fails or is stopped, or the
@@ -235,19 +278,20 @@ impl History {
         picture: &PictureOptions,
         output: &mut dyn Write,
     ) -> Result<(), WriteError> {
-        let Replay { start, options, reach } = self.replay.as_ref().ok_or(WriteError::NoReplay)?;
+        let Replay { start, options, frames, reach } =
+            self.replay.as_ref().ok_or(WriteError::NoReplay)?;
         let mut options = options.clone();
         options.budget = picture.budget.clone().without_progress();
         let mut universe = Universe::new(start.clone(), &options)?;
         let mut animation = Animation::new(start.rule(), reach, picture, output)?;
-        let frames = self.samples.len();
-        for (frame, sample) in self.samples.iter().enumerate() {
-            let share = frame as f64 / frames as f64;
-            picture.budget.report(Some(share), format_args!("frame {} of {frames}", frame + 1));
-            if let Some(reached) = reached.filter(|it| it.generation == sample.generation) {
+        let count = frames.len();
+        for (frame, generation) in frames.iter().enumerate() {
+            let share = frame as f64 / count as f64;
+            picture.budget.report(Some(share), format_args!("frame {} of {count}", frame + 1));
+            if let Some(reached) = reached.filter(|it| it.generation == *generation) {
                 animation.add(reached.cells())?;
-            } else if sample.generation >= *universe.generation() {
-                universe.advance(&sample.generation - universe.generation())?;
+            } else if generation >= universe.generation() {
+                universe.advance(generation - universe.generation())?;
                 animation.add(universe.cells())?;
             }
         }

@@ -1,51 +1,107 @@
 //! Any function of nine cells, as a reduced binary decision diagram.
 //!
 //! Each node picks between two earlier values by one cell, which is a single bitwise operation on
-//! whole vectors. Nine cells need at most 141 nodes, and most rules need under half of that.
+//! whole vectors. Nine cells need at most 141 nodes, and most rules need under half of that. Finding
+//! a node's values costs more than the operation, so each is done for a [`BATCH`] of rows at once.
+//!
+//! ```text
+//!     values:  | west: 10 rows | centre: 10 | east: 10 | false: 8 | true: 8 | a slot: 8 | ...
+//! ```
+//!
+//! The cells above and below a batch's own are then the same lines, one further back or on.
 
-use super::{FiringRow, Lanes};
-use crate::Rule;
+use super::{CacheLine, FiringRow, Kernel, Lanes};
+use crate::rule::NEIGHBOURS;
+use crate::{Point, Rule};
 
-/// The constants false and true, the nine cells, then the value of each node.
-pub type Values<V> = [V; FIRST_NODE + 141];
+/// The rows that are decided together.
+pub const BATCH: usize = 8;
+/// With the one above them and the one below.
+const ROWS: usize = BATCH + 2;
+const FALSE: usize = 3 * ROWS;
+const TRUE: usize = FALSE + BATCH;
+const FIRST_SLOT: usize = TRUE + BATCH;
 
-const FIRST_CELL: usize = 2;
-const FIRST_NODE: usize = FIRST_CELL + 9;
+/// The orders in which the cells are tried, from the bottom of the diagram up: by rows, corners
+/// first, and edges first. Numbers 0 to 7 are the [`NEIGHBOURS`], and 8 is the cell itself.
+const ORDERS: [[usize; 9]; 3] =
+    [[0, 1, 2, 3, 4, 5, 6, 7, 8], [0, 7, 2, 5, 1, 6, 3, 4, 8], [1, 6, 3, 4, 0, 7, 2, 5, 8]];
 
+/// Where the lines of a node's three values start, and of its own.
 #[derive(Clone, Copy, PartialEq)]
 struct Choice {
-    by: u8,
-    set: u8,
-    clear: u8,
+    by: usize,
+    set: usize,
+    clear: usize,
+    target: usize,
 }
 
 #[derive(Clone)]
 pub struct Diagram {
     nodes: Vec<Choice>,
-    root: u8,
+    root: usize,
+}
+
+/// Where the lines of one of the nine cells start.
+fn lines_of(cell: usize) -> usize {
+    let Point { x, y } = NEIGHBOURS.get(cell).copied().unwrap_or_default();
+    (x + 1) as usize * ROWS + (y + 1) as usize
 }
 
 impl Diagram {
     pub fn new(rule: &Rule) -> Self {
-        let mut nodes = Vec::new();
-        // Bits 0 to 7 of an index are the neighbours and bit 8 the cell. Each round removes bit 0.
-        let mut layer: Vec<u8> =
-            (0..512).map(|index| rule.fires(index >= 256, index as u8).into()).collect();
-        for by in FIRST_CELL as u8..FIRST_NODE as u8 {
-            let mut choose = |&[clear, set]: &[u8; 2]| {
-                if set == clear {
-                    return set;
+        let diagrams = ORDERS.map(|order| Self::in_order(rule, order));
+        let smallest = diagrams.into_iter().min_by_key(Self::decisions);
+        smallest.expect("there are orders").in_few_slots()
+    }
+
+    /// With a slot for each node.
+    fn in_order(rule: &Rule, order: [usize; 9]) -> Self {
+        // Bit `n` of an index is the cell `order[n]`. Each round removes bit 0.
+        let outcome = |index: usize| {
+            let cells: usize = (0..9).map(|bit| (index >> bit & 1) << order[bit]).sum();
+            if rule.fires(cells >= 256, cells as u8) { TRUE } else { FALSE }
+        };
+        let mut layer: Vec<usize> = (0..512).map(outcome).collect();
+        let mut nodes: Vec<Choice> = Vec::new();
+        for by in order.map(lines_of) {
+            let mut choose = |&[clear, set]: &[usize; 2]| {
+                let is_same = |node: &&Choice| [node.by, node.set, node.clear] == [by, set, clear];
+                match nodes.iter().find(is_same) {
+                    _ if set == clear => set,
+                    _ if [set, clear] == [TRUE, FALSE] => by,
+                    Some(node) => node.target,
+                    None => {
+                        let target = FIRST_SLOT + nodes.len() * BATCH;
+                        nodes.push(Choice { by, set, clear, target });
+                        target
+                    }
                 }
-                let choice = Choice { by, set, clear };
-                let index = nodes.iter().position(|&node| node == choice).unwrap_or_else(|| {
-                    nodes.push(choice);
-                    nodes.len() - 1
-                });
-                (FIRST_NODE + index) as u8
             };
             layer = layer.as_chunks().0.iter().map(&mut choose).collect();
         }
         Self { nodes, root: layer[0] }
+    }
+
+    /// The same, with each slot used again once its value is no longer needed. That keeps them in
+    /// the first-level cache.
+    fn in_few_slots(mut self) -> Self {
+        let mut free: Vec<usize> = self.nodes.iter().rev().map(|node| node.target).collect();
+        let mut moved: Vec<usize> = (0..FIRST_SLOT + self.nodes.len() * BATCH).collect();
+        for index in 0..self.nodes.len() {
+            let Choice { by, set, clear, target } = self.nodes[index];
+            let later = &self.nodes[index + 1..];
+            let is_spent = |value: &usize| {
+                *value >= FIRST_SLOT
+                    && later.iter().all(|node| node.set != *value && node.clear != *value)
+            };
+            free.extend([set, clear].into_iter().filter(is_spent).map(|value| moved[value]));
+            moved[target] = free.pop().expect("there is a slot for each node");
+            self.nodes[index] =
+                Choice { by, set: moved[set], clear: moved[clear], target: moved[target] };
+        }
+        self.root = moved[self.root];
+        self
     }
 
     /// The number of nodes.
@@ -53,25 +109,55 @@ impl Diagram {
         self.nodes.len()
     }
 
+    /// The working space for [`decide`](Self::decide).
+    pub fn values(&self) -> Vec<CacheLine> {
+        let end = self.nodes.iter().map(|node| node.target + BATCH).fold(FIRST_SLOT, usize::max);
+        let mut values = vec![CacheLine::default(); end];
+        values[TRUE..][..BATCH].fill(CacheLine([u64::MAX; 8]));
+        values
+    }
+
+    /// Puts down a row of a batch. The one above it is number 0, and its own start at 1.
     #[inline(always)]
-    pub fn fires<V: Lanes>(
-        &self,
-        [above, here, below]: [FiringRow<V>; 3],
-        values: &mut Values<V>,
-    ) -> V {
-        #[rustfmt::skip]
-        values[..FIRST_NODE].copy_from_slice(&[
-            V::splat(0), V::splat(u64::MAX),
-            above.west, above.centre, above.east,
-            here.west, here.east,
-            below.west, below.centre, below.east,
-            here.centre,
-        ]);
-        for (index, &Choice { by, set, clear }) in self.nodes.iter().enumerate() {
-            let set = values[usize::from(set)];
-            let clear = values[usize::from(clear)];
-            values[FIRST_NODE + index] = values[usize::from(by)].select(set, clear);
+    pub fn put<V: Lanes>(values: &mut [CacheLine], number: usize, row: FiringRow<V>) {
+        values[number] = row.west.line();
+        values[ROWS + number] = row.centre.line();
+        values[2 * ROWS + number] = row.east.line();
+    }
+
+    /// Which cells fire in each row of the batch that has been put down.
+    #[inline(always)]
+    pub fn decide<'a, V: Lanes>(&self, values: &'a mut [CacheLine]) -> &'a [CacheLine] {
+        for &Choice { by, set, clear, target } in &self.nodes {
+            let by = &values[by..by + BATCH];
+            let set = &values[set..set + BATCH];
+            let clear = &values[clear..clear + BATCH];
+            let mut chosen = [V::splat(0); BATCH];
+            for row in 0..BATCH {
+                chosen[row] = V::load(&by[row]).select(V::load(&set[row]), V::load(&clear[row]));
+            }
+            for (line, value) in values[target..target + BATCH].iter_mut().zip(&chosen) {
+                *line = value.line();
+            }
         }
-        values[usize::from(self.root)]
+        &values[self.root..][..BATCH]
+    }
+}
+
+/// Any rule of two states.
+impl Kernel<1> for Diagram {
+    #[inline(always)]
+    fn diagram(&self) -> Option<&Diagram> {
+        Some(self)
+    }
+
+    #[inline(always)]
+    fn firing<V: Lanes>(&self, cells: &[V; 1]) -> V {
+        cells[0]
+    }
+
+    #[inline(always)]
+    fn advance<V: Lanes>(&self, _: [FiringRow<V>; 3], decided: V, cells: &mut [V; 1]) {
+        cells[0] = decided;
     }
 }

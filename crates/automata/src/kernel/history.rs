@@ -8,7 +8,7 @@
 //!     high      .      .      .      .       1       1      1
 //! ```
 
-use super::diagram::Values;
+use super::diagram::Diagram;
 use super::logic::Trigger;
 use super::{FiringRow, Kernel, Lanes};
 use crate::{Neighbourhood, Rule};
@@ -47,7 +47,10 @@ impl History {
 }
 
 impl Kernel<PLANES> for History {
-    type Scratch<V: Lanes> = Values<V>;
+    #[inline(always)]
+    fn diagram(&self) -> Option<&Diagram> {
+        self.trigger.diagram()
+    }
 
     #[inline(always)]
     fn planes(&self) -> usize {
@@ -65,15 +68,10 @@ impl Kernel<PLANES> for History {
     }
 
     #[inline(always)]
-    fn advance<V: Lanes>(
-        &self,
-        rows: [FiringRow<V>; 3],
-        cells: &mut [V; PLANES],
-        values: &mut Values<V>,
-    ) {
+    fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], decided: V, cells: &mut [V; PLANES]) {
         let [alive, middle, high, fence] = *cells;
         let barred = self.walls(cells) | (alive & self.beside_a_wall(rows));
-        let mut lives = self.trigger.fires(rows, values).without(barred);
+        let mut lives = self.trigger.fires(rows, decided).without(barred);
         if self.fenced {
             lives = lives & fence;
         }

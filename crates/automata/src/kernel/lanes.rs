@@ -219,7 +219,7 @@ mod x86 {
         routine.run::<Pair<Ymm>>()
     }
 
-    #[target_feature(enable = "avx512f")]
+    #[target_feature(enable = "avx512f,avx512bw,avx512vl")]
     pub fn with_avx512<R: Routine>(routine: R) -> R::Output {
         routine.run::<Zmm>()
     }
@@ -279,7 +279,10 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             (InstructionSet::Avx2, is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "x86_64")]
-            (InstructionSet::Avx512, is_x86_feature_detected!("avx512f")),
+            (
+                InstructionSet::Avx512,
+                is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl"),
+            ),
             #[cfg(target_arch = "aarch64")]
             (InstructionSet::Neon, std::arch::is_aarch64_feature_detected!("neon")),
         ];

@@ -1,6 +1,6 @@
 //! The kernels: three fast ones for the common rules, and one for all the rest.
 
-use super::diagram::{Diagram, Values};
+use super::diagram::Diagram;
 use super::{FiringRow, Kernel, Lanes};
 use crate::Rule;
 use crate::cells::MOST_PLANES;
@@ -29,15 +29,13 @@ impl<V: Lanes> Count<V> {
 pub struct Conway;
 
 impl Kernel<1> for Conway {
-    type Scratch<V: Lanes> = ();
-
     #[inline(always)]
     fn firing<V: Lanes>(&self, cells: &[V; 1]) -> V {
         cells[0]
     }
 
     #[inline(always)]
-    fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], [alive]: &mut [V; 1], (): &mut ()) {
+    fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], _: V, [alive]: &mut [V; 1]) {
         // Three of nine always live, and four if the middle cell is one of them. So there is one
         // pair when the count is odd, and there are two when it is even.
         let Count { ones, carry, twos, fours } = Count::of(rows);
@@ -58,15 +56,13 @@ impl Wire {
 }
 
 impl Kernel<2> for Wire {
-    type Scratch<V: Lanes> = ();
-
     #[inline(always)]
     fn firing<V: Lanes>(&self, [low, high]: &[V; 2]) -> V {
         low.without(*high)
     }
 
     #[inline(always)]
-    fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], cells: &mut [V; 2], (): &mut ()) {
+    fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], _: V, cells: &mut [V; 2]) {
         // A conductor is no head itself, so the count is that of its neighbours.
         let Count { ones, carry, twos, fours } = Count::of(rows);
         let (odd, several) = V::add(ones, carry, twos);
@@ -122,15 +118,13 @@ impl Counting {
 }
 
 impl Kernel<1> for Counting {
-    type Scratch<V: Lanes> = ();
-
     #[inline(always)]
     fn firing<V: Lanes>(&self, cells: &[V; 1]) -> V {
         cells[0]
     }
 
     #[inline(always)]
-    fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], cells: &mut [V; 1], (): &mut ()) {
+    fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], _: V, cells: &mut [V; 1]) {
         cells[0] = self.fires(rows);
     }
 }
@@ -151,19 +145,32 @@ impl Trigger {
     pub fn effort(&self, planes: usize) -> f64 {
         const A_PLANE: f64 = 2.0;
         const COUNTING: f64 = 3.0;
-        const A_DECISION: f64 = 0.8;
         let own = match self {
             Self::Counting(_) => COUNTING,
-            Self::Diagram(diagram) => A_DECISION * diagram.decisions() as f64,
+            Self::Diagram(diagram) => Self::effort_of(diagram),
         };
         own + A_PLANE * planes as f64
     }
 
+    pub fn effort_of(diagram: &Diagram) -> f64 {
+        const PUTTING_DOWN: f64 = 1.0;
+        const A_DECISION: f64 = 0.2;
+        PUTTING_DOWN + A_DECISION * diagram.decisions() as f64
+    }
+
     #[inline(always)]
-    pub fn fires<V: Lanes>(&self, rows: [FiringRow<V>; 3], values: &mut Values<V>) -> V {
+    pub fn diagram(&self) -> Option<&Diagram> {
+        match self {
+            Self::Counting(_) => None,
+            Self::Diagram(diagram) => Some(diagram),
+        }
+    }
+
+    #[inline(always)]
+    pub fn fires<V: Lanes>(&self, rows: [FiringRow<V>; 3], decided: V) -> V {
         match self {
             Self::Counting(counting) => counting.fires(rows),
-            Self::Diagram(diagram) => diagram.fires(rows, values),
+            Self::Diagram(_) => decided,
         }
     }
 }
@@ -219,7 +226,10 @@ impl General {
 }
 
 impl Kernel<MOST_PLANES> for General {
-    type Scratch<V: Lanes> = Values<V>;
+    #[inline(always)]
+    fn diagram(&self) -> Option<&Diagram> {
+        self.trigger.diagram()
+    }
 
     #[inline(always)]
     fn planes(&self) -> usize {
@@ -236,13 +246,8 @@ impl Kernel<MOST_PLANES> for General {
     }
 
     #[inline(always)]
-    fn advance<V: Lanes>(
-        &self,
-        rows: [FiringRow<V>; 3],
-        cells: &mut [V; MOST_PLANES],
-        values: &mut Values<V>,
-    ) {
-        let mut fires = self.trigger.fires(rows, values);
+    fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], decided: V, cells: &mut [V; MOST_PLANES]) {
+        let mut fires = self.trigger.fires(rows, decided);
         if self.fenced {
             fires = fires & cells[self.digits];
         }

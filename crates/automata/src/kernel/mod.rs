@@ -9,10 +9,11 @@ mod history;
 mod lanes;
 mod logic;
 
+pub(crate) use diagram::{BATCH, Diagram};
 use history::History;
 pub use lanes::Simd;
 pub(crate) use lanes::{CacheLine, Lanes, Routine};
-use logic::{Conway, Counting, General, Wire};
+use logic::{Conway, Counting, General, Trigger, Wire};
 
 use crate::{Neighbourhood, Rule, Topology};
 
@@ -78,8 +79,17 @@ impl<V: Lanes> FiringRow<V> {
 
 /// A rule over at most `P` planes.
 pub trait Kernel<const P: usize> {
-    /// Working space, made once for a whole sweep.
-    type Scratch<V: Lanes>: bytemuck::Zeroable;
+    /// The diagram that decides which cells fire, if that is not left to [`advance`](Self::advance).
+    #[inline(always)]
+    fn diagram(&self) -> Option<&Diagram> {
+        None
+    }
+
+    /// The working space for that, which is made once for a whole sweep.
+    #[inline(always)]
+    fn values(&self) -> Vec<CacheLine> {
+        self.diagram().map_or_else(Vec::new, Diagram::values)
+    }
 
     #[inline(always)]
     fn planes(&self) -> usize {
@@ -95,13 +105,8 @@ pub trait Kernel<const P: usize> {
         V::splat(0)
     }
 
-    /// Advances `cells`, which lie in the middle of `rows`.
-    fn advance<V: Lanes>(
-        &self,
-        rows: [FiringRow<V>; 3],
-        cells: &mut [V; P],
-        scratch: &mut Self::Scratch<V>,
-    );
+    /// Advances `cells`, which lie in the middle of `rows`. `decided` is what the diagram says of them.
+    fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], decided: V, cells: &mut [V; P]);
 }
 
 /// 64 x 64 cells. Row `y` is lane `y / 8` of vector `y % 8`, so that the rows above and below are
@@ -115,13 +120,22 @@ pub fn advance_block<V: Lanes, K: Kernel<P>, const P: usize>(
     kernel: &K,
     block: &mut Block<V, P>,
     generations: u32,
+    values: &mut [CacheLine],
 ) {
-    let mut scratch = bytemuck::Zeroable::zeroed();
     for _ in 0..generations {
         let first = FiringRow::of_words(kernel, &block[0]);
         let last = FiringRow::of_words(kernel, &block[7]);
         let mut above = last.rotated(7);
         let mut here = first;
+        let mut decided: &[CacheLine] = &[CacheLine([0; 8]); BATCH];
+        if let Some(diagram) = kernel.diagram() {
+            Diagram::put(values, 0, above);
+            for (index, cells) in block.iter().enumerate() {
+                Diagram::put(values, 1 + index, FiringRow::of_words(kernel, cells));
+            }
+            Diagram::put(values, 1 + BATCH, first.rotated(1));
+            decided = diagram.decide::<V>(values);
+        }
         macro_rules! advance {
             ($($index:expr),*) => {$(
                 let below = match $index {
@@ -129,7 +143,7 @@ pub fn advance_block<V: Lanes, K: Kernel<P>, const P: usize>(
                     7 => first.rotated(1),
                     _ => FiringRow::of_words(kernel, &block[($index + 1) % 8]),
                 };
-                kernel.advance([above, here, below], &mut block[$index], &mut scratch);
+                kernel.advance([above, here, below], V::load(&decided[$index]), &mut block[$index]);
                 above = here;
                 here = below;
             )*};
@@ -157,6 +171,7 @@ pub trait Sweep {
 enum Logic {
     Conway,
     Counting(Counting),
+    Diagram(Diagram),
     Wire,
     History(History),
     General(General),
@@ -178,6 +193,7 @@ impl Stepper {
             _ if rule == Rule::wireworld(Neighbourhood::Moore) => Logic::Wire,
             _ if rule.is_history() => Logic::History(History::new(&rule, false)),
             Some(counting) if rule.states() == 2 => Logic::Counting(counting),
+            None if rule.states() == 2 => Logic::Diagram(Diagram::new(&rule)),
             _ => Logic::General(General::new(&rule)),
         };
         Self { logic, simd, planes: rule.planes() }
@@ -196,11 +212,22 @@ impl Stepper {
         self.planes
     }
 
+    /// The working space that a sweep needs.
+    pub fn values(&self) -> Vec<CacheLine> {
+        match &self.logic {
+            Logic::Conway | Logic::Counting(_) | Logic::Wire => Vec::new(),
+            Logic::Diagram(kernel) => Kernel::values(kernel),
+            Logic::History(kernel) => kernel.values(),
+            Logic::General(kernel) => kernel.values(),
+        }
+    }
+
     /// About how many times as long as Conway's Life a generation takes, as measured on soups.
     pub fn effort(&self) -> f64 {
         match &self.logic {
             Logic::Conway | Logic::Wire => 1.0,
             Logic::Counting(_) => 3.5,
+            Logic::Diagram(diagram) => Trigger::effort_of(diagram),
             Logic::History(kernel) => kernel.effort(),
             Logic::General(kernel) => kernel.effort(),
         }
@@ -211,6 +238,7 @@ impl Stepper {
         match &self.logic {
             Logic::Conway => self.simd.run(Bound(sweep, &Conway)),
             Logic::Counting(kernel) => self.simd.run(Bound(sweep, kernel)),
+            Logic::Diagram(kernel) => self.simd.run(Bound(sweep, kernel)),
             Logic::Wire => self.simd.run(Bound(sweep, &Wire)),
             Logic::History(kernel) => self.simd.run(Bound(sweep, kernel)),
             Logic::General(kernel) => self.simd.run(Bound(sweep, kernel)),

@@ -4,6 +4,9 @@ use std::fmt;
 use std::num::NonZeroU32;
 use std::str::FromStr;
 
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
 use super::RuleError;
 use crate::{Axis, Bounds, Point};
 
@@ -168,6 +171,20 @@ impl Topology {
             at.rem_euclid(last[axis] + 1)
         };
         Some(Point::from_fn(located))
+    }
+
+    /// A step of any length on a joined board, as a short one that leads to the same place round
+    /// it, and the rest, which lies along an axis without edges.
+    pub(crate) fn split_step(&self, mut step: Point<BigInt>) -> (Point, Point<BigInt>) {
+        for axis in [Axis::Y, Axis::X, Axis::Y] {
+            if let Some(side) = self.side(axis) {
+                let crossings = &step[axis] / side;
+                step[axis] %= side;
+                step[axis.other()] += crossings * self.shift(axis.other());
+            }
+        }
+        let round = Point::from_fn(|axis| self.side(axis).and(step[axis].to_i64()).unwrap_or(0));
+        (round, step - round.map(BigInt::from))
     }
 
     /// Where to lay copies of the board, itself included, so that the plane looks like what lies

@@ -1,12 +1,11 @@
 //! The engines whose cells are bytes, and not bit planes.
 //!
 //! A table cannot be run as bitwise logic, so these look up small squares instead ([`squares`]).
-//! [`hash`] runs the plane. [`grid`] runs a finite board, and is the one engine that can twist it.
+//! HashLife runs the plane on their [`leaves`]. [`grid`] runs a finite board, and is the one engine that can twist it.
 
 mod grid;
-mod hash;
+mod leaves;
 mod squares;
-mod store;
 
 pub use self::grid::ByteGrid;
-pub use self::hash::ByteHash;
+pub use self::leaves::ByteLeaves;

@@ -36,7 +36,7 @@ pub struct Squares {
 
 /// Any odd numbers with well-mixed bits will do. These are the multipliers of SplitMix64.
 #[inline(always)]
-pub fn mix([a, b, c, d]: [u32; 4]) -> u64 {
+fn mix([a, b, c, d]: [u32; 4]) -> u64 {
     let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
     let first = pair(a, b).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     (first.rotate_left(29) ^ pair(c, d)).wrapping_mul(0x94d0_49bb_1331_11eb)

@@ -14,7 +14,7 @@
 
 use std::ops::Range;
 
-use crate::kernel::{CacheLine, FiringRow, Kernel, Lanes, Sweep};
+use crate::kernel::{BATCH, CacheLine, Diagram, FiringRow, Kernel, Lanes, Sweep};
 use crate::{Point, Topology};
 
 /// The columns on either side of a patch's core, and so the most generations of a pass.
@@ -122,7 +122,7 @@ impl Sweep for Band<'_> {
         let dead = layout.topology.has_border();
         let living = if dead { -first_y..layout.height - first_y } else { 0..rows as i64 };
         let mut patch = vec![CacheLine::default(); rows * planes];
-        let mut scratch = bytemuck::Zeroable::zeroed();
+        let mut values = kernel.values();
         for word in (0..layout.words).step_by(CORE_WORDS) {
             // Copy the patch out, with its halo.
             let x = word as i64 * 64 - HALO;
@@ -142,7 +142,7 @@ impl Sweep for Band<'_> {
                     let first = living.start.max(spoilt as i64) as usize;
                     let end = living.end.min((rows - spoilt) as i64) as usize;
                     let lines = &mut patch[(first - 1) * planes..(end + 1) * planes];
-                    advance_rows(kernel, lines, V::load(&inside), &mut scratch);
+                    advance_rows(kernel, lines, V::load(&inside), &mut values);
                 }
             }
 
@@ -164,35 +164,52 @@ impl Sweep for Band<'_> {
     }
 }
 
+#[inline(always)]
+fn load<V: Lanes, const P: usize>(lines: &[CacheLine]) -> [V; P] {
+    let mut cells = [V::splat(0); P];
+    for (plane, line) in cells.iter_mut().zip(lines) {
+        *plane = V::load(line);
+    }
+    cells
+}
+
 /// Advances all the rows of `lines` but the first and the last, in place.
 #[inline(always)]
 fn advance_rows<V: Lanes, K: Kernel<P>, const P: usize>(
     kernel: &K,
     lines: &mut [CacheLine],
     inside: V,
-    scratch: &mut K::Scratch<V>,
+    values: &mut [CacheLine],
 ) {
-    #[inline(always)]
-    fn load<V: Lanes, const P: usize>(lines: &[CacheLine]) -> [V; P] {
-        let mut cells = [V::splat(0); P];
-        for (plane, line) in cells.iter_mut().zip(lines) {
-            *plane = V::load(line);
-        }
-        cells
-    }
-    let mut rows = lines.chunks_exact_mut(kernel.planes());
-    let (Some(first), Some(mut current)) = (rows.next(), rows.next()) else { return };
+    let planes = kernel.planes();
+    let (first, mut rest) = lines.split_at_mut(planes);
     let mut above = FiringRow::of_line(kernel, &load(first));
-    let mut here = FiringRow::of_line(kernel, &load(current));
-    for next in rows {
-        let below = FiringRow::of_line(kernel, &load(next));
-        let mut cells = load(current);
-        kernel.advance([above, here, below], &mut cells, scratch);
-        for (line, &plane) in current.iter_mut().zip(&cells) {
-            *line = (plane & inside).line();
+    while rest.len() > planes {
+        // A diagram decides a batch of rows before any of them changes. Without one all are a batch.
+        let mut decided: &[CacheLine] = &[CacheLine([0; 8]); BATCH];
+        let mut end = rest.len();
+        if let Some(diagram) = kernel.diagram() {
+            end = end.min((BATCH + 1) * planes);
+            Diagram::put(values, 0, above);
+            for (index, row) in rest[..end].chunks_exact(planes).enumerate() {
+                Diagram::put(values, 1 + index, FiringRow::<V>::of_line(kernel, &load(row)));
+            }
+            decided = diagram.decide::<V>(values);
         }
-        above = here;
-        here = below;
-        current = next;
+
+        let (mut current, later) = rest[..end].split_at_mut(planes);
+        let mut here = FiringRow::of_line(kernel, &load(current));
+        for (index, next) in later.chunks_exact_mut(planes).enumerate() {
+            let below = FiringRow::of_line(kernel, &load(next));
+            let mut cells = load(current);
+            kernel.advance([above, here, below], V::load(&decided[index % BATCH]), &mut cells);
+            for (line, &plane) in current.iter_mut().zip(&cells) {
+                *line = (plane & inside).line();
+            }
+            above = here;
+            here = below;
+            current = next;
+        }
+        rest = &mut rest[end - planes..];
     }
 }

@@ -5,3 +5,6 @@ pub enum Abandoned {
     Halted,
     OutOfMemory,
 }
+
+/// A thread has to leave off: the store is full, or it has been told to. It may start again later.
+pub struct Interrupted;

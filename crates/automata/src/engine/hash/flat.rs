@@ -12,9 +12,12 @@
 use hashbrown::HashMap;
 use plansza_host::prefetch;
 
-use super::abandoned::Abandoned;
-use super::future::{Future, Stride};
-use super::store::{Key, Node, Store};
+use super::abandoned::{Abandoned, Interrupted};
+use super::base::Base;
+use super::crew::Crew;
+use super::future::Worker;
+use super::node::{Node, Stride};
+use super::store::{Key, Store};
 use crate::Point;
 use crate::cells::{EMPTY, LEAF_LEVEL, NodeId, half_of};
 use crate::engine::Halt;
@@ -57,7 +60,7 @@ fn tiles_of(store: &Store, root: NodeId, level: u32) -> Option<Vec<PlacedNode>> 
             tiles.push(node);
             continue;
         }
-        let children = store.node(node.id).children.into_iter().enumerate();
+        let children = store.node(node.id).children().into_iter().enumerate();
         for (quadrant, id) in children.rev().filter(|&(_, id)| id != EMPTY) {
             let place =
                 Point::from_fn(|axis| 2 * node.place[axis] + half_of(quadrant, axis) as i64);
@@ -73,8 +76,8 @@ fn square_from(corner: Point) -> [Point; 4] {
 }
 
 impl Tiling {
-    pub fn of(future: &Future, root: NodeId, level: u32) -> Option<Self> {
-        let tiles = tiles_of(&future.store, root, level)?;
+    pub fn of(store: &Store, root: NodeId, level: u32) -> Option<Self> {
+        let tiles = tiles_of(store, root, level)?;
         let places: Vec<Point> = tiles.iter().map(|tile| tile.place).collect();
 
         // A tile in between lies across the corner of four, and has the place of the top left one.
@@ -108,7 +111,7 @@ impl Tiling {
     /// The `root` of `level` that the tiling was made from, `rounds` later.
     pub fn advance(
         self,
-        future: &mut Future,
+        crew: &mut Crew<impl Base>,
         successors: &mut Successors,
         root: NodeId,
         level: u32,
@@ -116,17 +119,20 @@ impl Tiling {
         halt: Halt<'_>,
     ) -> Result<NodeId, Abandoned> {
         let mut forecasts = vec![Forecast::default(); self.slots.len()];
-        future.pinned = self.slots;
-        future.pinned.push(root);
+        crew.pinned = self.slots;
+        crew.pinned.push(root);
         for _ in 0..rounds {
             for (squares, first) in [(&self.there, 1 + self.back.len()), (&self.back, 1)] {
-                if successors.forget_if_collected(&future.store) {
-                    forecasts.fill(Forecast::default());
-                }
-                successors.step(future, squares, first, &mut forecasts, halt)?;
+                // Half a round reads only slots that it does not write, and so can start again.
+                crew.alone(halt, |worker, slots| {
+                    if successors.forget_if_collected(worker.writer.store) {
+                        forecasts.fill(Forecast::default());
+                    }
+                    successors.step(worker, slots, squares, first, &mut forecasts)
+                })?;
             }
         }
-        rebuild(future, root, level, &mut 0, halt)
+        crew.alone(halt, |worker, slots| rebuild(worker, root, level, &mut slots[1..].iter()))
     }
 }
 
@@ -190,8 +196,9 @@ impl Successors {
             let children =
                 [slots[nw as usize], slots[ne as usize], slots[sw as usize], slots[se as usize]];
             let expected = &nodes[forecast.expected as usize];
-            if expected.children == children && STRIDE.is_known_in(expected) {
-                slots[first + index] = expected.result;
+            let memo = expected.memo();
+            if expected.has_children(children) && memo.stride == STRIDE {
+                slots[first + index] = memo.result;
                 *forecast = Forecast::after(forecast.expected, after, nodes);
             } else {
                 surprises[count] = Surprise { slot: first + index, square: Key::of(children) };
@@ -201,17 +208,17 @@ impl Successors {
         self.surprises.truncate(count);
     }
 
-    /// Pins the result of each of `squares`, from slot `first` on.
+    /// Puts the result of each of `squares` in the `slots` from `first` on.
     fn step(
         &mut self,
-        future: &mut Future,
+        worker: &mut Worker<'_, impl Base>,
+        slots: &mut [NodeId],
         squares: &[[u32; 4]],
         first: usize,
         forecasts: &mut [Forecast],
-        halt: Halt<'_>,
-    ) -> Result<(), Abandoned> {
-        let store = &future.store;
-        self.expect(store.nodes(), &mut future.pinned, squares, first, &mut forecasts[first..]);
+    ) -> Result<(), Interrupted> {
+        let store = worker.writer.store;
+        self.expect(store.nodes(), slots, squares, first, &mut forecasts[first..]);
 
         // Look the surprises up in three passes, each of which starts the loads of the next.
         for surprise in &self.surprises {
@@ -221,54 +228,43 @@ impl Successors {
             store.guess(&surprise.square);
         }
         for surprise in &self.surprises {
-            future.reserve(halt)?;
-            let square = future.store.find_or_add(&surprise.square);
-            future.pinned[surprise.slot] = square;
-            if !STRIDE.is_known_in(future.store.node(square)) {
-                future.store.prefetch_children(square, false);
+            let square = worker.writer.find_or_add(&surprise.square)?;
+            slots[surprise.slot] = square;
+            if store.node(square).memo().stride != STRIDE {
+                store.prefetch_children(square, false);
             }
         }
 
-        // Note each as the successor of the last square there, and pin its result in its place.
+        // Note each as the successor of the last square there, and put its result in its place.
         for &Surprise { slot, .. } in &self.surprises {
-            let square = future.pinned[slot];
+            let square = slots[slot];
             let last = forecasts[slot].last as usize;
             if last >= self.after.len() {
                 self.after.resize(last + 4096, EMPTY);
             }
             self.after[last] = square;
-            forecasts[slot] = Forecast::after(square, &self.after, future.store.nodes());
-            let node = future.store.node(square);
-            future.pinned[slot] = if STRIDE.is_known_in(node) {
-                node.result
-            } else {
-                future.of(square, TILE_LEVEL + 1, STRIDE, halt)?
-            };
+            forecasts[slot] = Forecast::after(square, &self.after, store.nodes());
+            slots[slot] = worker.future(square, TILE_LEVEL + 1, STRIDE)?;
         }
         Ok(())
     }
 }
 
-/// The tree of `old` over the pinned tiles after slot `used`.
+/// The tree of `old`, with the next of `tiles` in place of each of its own.
 fn rebuild(
-    future: &mut Future,
+    worker: &mut Worker<'_, impl Base>,
     old: NodeId,
     level: u32,
-    used: &mut usize,
-    halt: Halt<'_>,
-) -> Result<NodeId, Abandoned> {
+    tiles: &mut std::slice::Iter<'_, NodeId>,
+) -> Result<NodeId, Interrupted> {
     if old == EMPTY {
         return Ok(EMPTY);
     } else if level == TILE_LEVEL {
-        *used += 1;
-        return Ok(future.pinned[*used]);
+        return Ok(*tiles.next().expect("each tile has a slot"));
     }
-    let mut children = future.store.node(old).children;
+    let mut children = worker.writer.store.node(old).children();
     for child in &mut children {
-        *child = rebuild(future, *child, level - 1, used, halt)?;
+        *child = rebuild(worker, *child, level - 1, tiles)?;
     }
-    future.reserve(halt)?;
-    let id = future.store.join(children);
-    future.pinned.push(id);
-    Ok(id)
+    worker.writer.join(children)
 }

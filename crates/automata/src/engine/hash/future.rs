@@ -11,126 +11,87 @@
 //! ```
 //!
 //! At full stride each arrow is half the time. For a shorter stride the first takes none.
+//!
+//! Several threads share a step by all running this recursion from the root. Each claims a square
+//! before it works on it, and passes over those that are claimed. When only those are left it goes
+//! into one, where it finds smaller squares to claim. So work is shared as coarsely as it can be,
+//! with no queue and no lock, and no thread waits long for another.
 
-use super::abandoned::Abandoned;
-use super::leaves::Middle;
-use super::store::{Node, Store};
-use crate::cells::{EMPTY, LEAF, LEAF_LEVEL, NodeId, Rows};
-use crate::engine::Halt;
-use crate::engine::work::{
-    BLOCK_GENERATION, CACHED_NODE, NODES_IN_CACHE, UNCACHED_NODE, WorkMeter,
-};
-use crate::kernel::Stepper;
+use super::abandoned::Interrupted;
+use super::base::Base;
+use super::node::{Memo, Stride};
+use super::store::Writer;
+use crate::cells::{EMPTY, NodeId};
 
-/// The level of four leaves.
-const BLOCK_LEVEL: u32 = LEAF_LEVEL + 1;
-/// Nodes worked out between two calls of the halt function: about a millisecond.
-const POLL: u64 = 4096;
+/// How often a thread looks for the result of one of the smallest claimed squares before it works
+/// that out too: for some tens of microseconds.
+const PATIENCE: u32 = 1000;
+/// The nodes that a thread enters between two calls of its `poll`: a fraction of a millisecond.
+pub const POLL: u64 = 1024;
 
-/// A number of generations: any up to 16, or else a power of two. Ordered by length.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Stride(u32);
-
-impl Stride {
-    pub const SHORT: u32 = 16;
-
-    pub fn short(generations: u32) -> Self {
-        debug_assert!((1..=Self::SHORT).contains(&generations));
-        Self(generations)
-    }
-
-    /// 2^`exponent` generations, from 16 up.
-    pub const fn power(exponent: u32) -> Self {
-        Self(Self::SHORT + exponent - Self::SHORT.ilog2())
-    }
-
-    /// Whether `node` holds its result for this stride.
-    #[inline(always)]
-    pub fn is_known_in(self, node: &Node) -> bool {
-        node.stride == self.0
-    }
-
-    /// The furthest that a node can see.
-    fn full(level: u32) -> Self {
-        Self::power(level - 2)
-    }
+/// What has been worked out. Whatever two threads have both done counts once.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub nodes: u64,
+    /// The generations of the base case.
+    pub blocks: u64,
 }
 
-/// What one level of the recursion has in hand: nine squares, their results, four squares, theirs.
-type InHand = [NodeId; 26];
-/// Where in that the nine squares start, and the four.
-const NINE: usize = 0;
-const FOUR: usize = 18;
+/// The nine squares of a node and the four, as far as they have been made.
+type Squares = [NodeId; 13];
 
-/// The store, and what a collection in mid-step has to keep.
-pub struct Future {
-    pub store: Store,
-    stepper: Stepper,
-    /// Nodes that the caller holds.
-    pub pinned: Vec<NodeId>,
-    /// By level, since each level has one call under way at most.
-    frames: Vec<InHand>,
-    /// Working space.
-    leaf: Vec<Rows>,
+/// One thread at work.
+pub struct Worker<'a, B: Base> {
+    pub writer: Writer<'a>,
+    pub base: &'a B,
+    /// Those with odd numbers take squares from the last, and so meet the others late.
+    number: usize,
+    /// It takes the tally, and says whether to leave off.
+    poll: &'a mut dyn FnMut(Tally) -> bool,
+    /// Since the last poll.
+    pub tally: Tally,
+    until_poll: u64,
+    /// The squares and results that the recursion had in hand when it was interrupted. If they
+    /// are kept, it comes straight back to where it was.
+    pub in_hand: Vec<NodeId>,
     /// That of the step under way.
     stride: Stride,
-    /// Nodes worked out so far.
-    pub work: u64,
-    pub meter: WorkMeter,
-    /// How much of `work` is on the meter, and the generations of blocks that are not.
-    metered_work: u64,
-    unmetered_blocks: u64,
+    space: &'a mut B::Space,
 }
 
-impl Future {
-    pub fn new(store: Store, stepper: Stepper, meter: WorkMeter) -> Self {
-        let leaf = vec![[0; LEAF]; stepper.planes()];
+impl<'a, B: Base> Worker<'a, B> {
+    /// The level of four leaves.
+    const BLOCK_LEVEL: u32 = B::LEAF_LEVEL + 1;
+
+    pub fn new(
+        writer: Writer<'a>,
+        base: &'a B,
+        number: usize,
+        space: &'a mut B::Space,
+        poll: &'a mut dyn FnMut(Tally) -> bool,
+    ) -> Self {
         Self {
-            store,
-            stepper,
-            pinned: Vec::new(),
-            frames: Vec::new(),
-            leaf,
-            stride: Stride(1),
-            work: 0,
-            meter,
-            metered_work: 0,
-            unmetered_blocks: 0,
+            writer,
+            base,
+            number,
+            poll,
+            tally: Tally::default(),
+            until_poll: POLL,
+            in_hand: Vec::new(),
+            stride: Stride::short(1),
+            space,
         }
     }
 
-    /// Brings the meter up to date, which the recursion does only now and then.
-    #[cold]
-    pub fn update_meter(&mut self) {
-        let nodes = (self.work - self.metered_work) as f64;
-        let blocks = std::mem::take(&mut self.unmetered_blocks) as f64;
-        let a_node = if self.store.extent() < NODES_IN_CACHE { CACHED_NODE } else { UNCACHED_NODE };
-        self.meter.add(nodes * a_node + blocks * BLOCK_GENERATION * self.stepper.effort());
-        self.metered_work = self.work;
-    }
-
-    /// Makes sure that a few nodes can be added, keeping the pinned ones and those in frames.
-    #[inline(always)]
-    pub fn reserve(&mut self, halt: Halt<'_>) -> Result<(), Abandoned> {
-        if self.store.has_room() {
-            return Ok(());
-        }
-        self.store.make_room(&[&self.pinned, self.frames.as_flattened()], &self.meter, halt)
-    }
-
-    /// The middle of a pinned node, `stride` on.
-    pub fn of(
+    /// The middle of a node, `stride` on.
+    pub fn future(
         &mut self,
-        node: NodeId,
+        id: NodeId,
         level: u32,
         stride: Stride,
-        halt: Halt<'_>,
-    ) -> Result<NodeId, Abandoned> {
+    ) -> Result<NodeId, Interrupted> {
         self.stride = stride;
-        self.frames.resize((level - BLOCK_LEVEL) as usize + 1, [EMPTY; 26]);
-        let result = self.known(node, level).map_or_else(|| self.work_out(node, level, halt), Ok);
-        self.frames.clear();
-        result
+        self.result(id, level)
     }
 
     #[inline(always)]
@@ -140,105 +101,144 @@ impl Future {
 
     #[inline(always)]
     fn known(&self, id: NodeId, level: u32) -> Option<NodeId> {
-        let node = self.store.node(id);
-        (self.stride_at(level).is_known_in(node) || id == EMPTY).then_some(node.result)
+        let memo = self.writer.store.node(id).memo();
+        (memo.stride == self.stride_at(level) || id == EMPTY).then_some(memo.result)
     }
 
-    /// The results of `squares`, all kept in the frame of `level` from slot `first`.
+    #[inline(always)]
+    fn result(&mut self, id: NodeId, level: u32) -> Result<NodeId, Interrupted> {
+        match self.known(id, level) {
+            Some(result) => Ok(result),
+            None => self.work_out(id, level),
+        }
+    }
+
+    /// The results of `squares` at `level`.
     #[inline(always)]
     fn results<const N: usize>(
         &mut self,
         squares: [NodeId; N],
         level: u32,
-        first: usize,
-        halt: Halt<'_>,
-    ) -> Result<[NodeId; N], Abandoned> {
+    ) -> Result<[NodeId; N], Interrupted> {
         // Take the results that are known, and set a bit for each that is not. There is no branch.
+        let store = self.writer.store;
         let mut results = [EMPTY; N];
         let mut missing = 0u32;
-        let stride = self.stride_at(level - 1).0;
+        let stride = self.stride_at(level);
         for (i, &square) in squares.iter().enumerate() {
-            let node = self.store.node(square);
-            results[i] = node.result;
-            missing |= u32::from((node.stride != stride) & (square != EMPTY)) << i;
+            let memo = store.node(square).memo();
+            results[i] = memo.result;
+            missing |= u32::from((memo.stride != stride) & (square != EMPTY)) << i;
         }
-        if missing == 0 {
-            return Ok(results);
-        }
-
-        // A collection may come while the rest are worked out, and must keep what is in hand.
-        self.frames[(level - BLOCK_LEVEL) as usize][first..first + N].copy_from_slice(&squares);
-        self.frames[(level - BLOCK_LEVEL) as usize][first + N..first + 2 * N]
-            .copy_from_slice(&results);
         for i in set_bits(missing) {
-            self.store.prefetch_children(squares[i], level - 1 == BLOCK_LEVEL);
+            store.prefetch_children(squares[i], level == Self::BLOCK_LEVEL);
+        }
+        if self.writer.is_shared && level >= B::SHARED_LEVEL && missing != 0 {
+            self.work_out_unclaimed(&squares, missing, level)?;
         }
         for i in set_bits(missing) {
             // An earlier square may have been the same node.
-            results[i] = match self.known(squares[i], level - 1) {
-                Some(result) => result,
-                None => self.work_out(squares[i], level - 1, halt)?,
-            };
-            self.frames[(level - BLOCK_LEVEL) as usize][first + N + i] = results[i];
+            results[i] = self.result(squares[i], level)?;
         }
         Ok(results)
     }
 
-    /// Finds room before and after, so that its caller can add a few nodes too.
-    fn work_out(&mut self, id: NodeId, level: u32, halt: Halt<'_>) -> Result<NodeId, Abandoned> {
-        self.work += 1;
-        if self.work.is_multiple_of(POLL) {
-            self.update_meter();
-            if halt() {
-                return Err(Abandoned::Halted);
+    /// Works out those of the `missing` squares that no other thread has taken on.
+    #[inline(never)]
+    fn work_out_unclaimed(
+        &mut self,
+        squares: &[NodeId],
+        missing: u32,
+        level: u32,
+    ) -> Result<(), Interrupted> {
+        for turn in 0..squares.len() {
+            let i = if self.number % 2 == 1 { squares.len() - 1 - turn } else { turn };
+            let node = self.writer.store.node(squares[i]);
+            if missing >> i & 1 == 1 && node.claim(self.stride_at(level)) {
+                self.work_out(squares[i], level).inspect_err(|_| node.unclaim())?;
             }
         }
-        self.reserve(halt)?;
-        let stride = self.stride_at(level);
-        let children = self.store.node(id).children;
-        let result = if level == BLOCK_LEVEL {
-            self.middle_of_leaves(children, stride.0)
-        } else {
-            // The letters are those of the picture above.
-            let [nw, ne, sw, se] = children;
-            let [a, b, e, f] = self.store.node(nw).children;
-            let [c, d, g, h] = self.store.node(ne).children;
-            let [i, j, m, n] = self.store.node(sw).children;
-            let [k, l, o, p] = self.store.node(se).children;
 
-            // The first half of the time, or none of it: nine results.
-            let between = [[b, c, f, g], [e, f, i, j], [f, g, j, k], [g, h, k, l], [j, k, n, o]];
-            let nine = if stride == Stride::full(level) {
-                let [north, west, middle, east, south] = self.store.join_all(between);
-                self.results([nw, north, ne, west, middle, east, sw, south, se], level, NINE, halt)?
-            } else {
-                let [north, west, middle, east, south] = between;
-                let squares = [
-                    [a, b, e, f],
-                    north,
-                    [c, d, g, h],
-                    west,
-                    middle,
-                    east,
-                    [i, j, m, n],
-                    south,
-                    [k, l, o, p],
-                ];
-                self.middles(squares, level - 1)
-            };
-
-            // The rest of the time: four results, which are the children of the answer.
-            let square = |nw: usize| [nine[nw], nine[nw + 1], nine[nw + 3], nine[nw + 4]];
-            let four = self.store.join_all([square(0), square(1), square(3), square(4)]);
-            let results = self.results(four, level, FOUR, halt)?;
-            self.store.join(results)
-        };
-        self.store.set_result(id, stride.0, result);
-        if !self.store.has_room() {
-            self.frames[(level - BLOCK_LEVEL) as usize][0] = result;
-            self.reserve(halt)?;
+        // There is nothing to share inside the smallest squares, and they are soon done.
+        if level == B::SHARED_LEVEL {
+            let is_missing = |i: usize| self.known(squares[i], level).is_none();
+            (0..PATIENCE)
+                .take_while(|_| set_bits(missing).any(is_missing))
+                .for_each(|_| std::hint::spin_loop());
         }
+        Ok(())
+    }
+
+    fn work_out(&mut self, id: NodeId, level: u32) -> Result<NodeId, Interrupted> {
+        self.until_poll -= 1;
+        if self.until_poll == 0 {
+            self.until_poll = POLL;
+            if (self.poll)(std::mem::take(&mut self.tally)) {
+                return Err(Interrupted);
+            }
+        }
+        let node = self.writer.store.node(id);
+        let stride = self.stride_at(level);
+        let mut generations = 0;
+        let result = if level == Self::BLOCK_LEVEL {
+            generations = stride.generations();
+            self.middle_of_leaves(node.children(), generations)?
+        } else {
+            let mut squares = [EMPTY; 13];
+            let outcome = self.middle_of_branches(node.children(), level, &mut squares);
+            outcome.inspect_err(|_| self.keep_in_hand(&squares))?
+        };
+
+        let memo = Memo { result, stride };
+        if !self.writer.is_shared {
+            node.remember(memo);
+        } else if !node.remember_first(memo) {
+            return Ok(result);
+        }
+        self.tally.nodes += 1;
+        self.tally.blocks += u64::from(generations);
         Ok(result)
+    }
+
+    #[inline(always)]
+    fn middle_of_branches(
+        &mut self,
+        [nw, ne, sw, se]: [NodeId; 4],
+        level: u32,
+        squares: &mut Squares,
+    ) -> Result<NodeId, Interrupted> {
+        // The letters are those of the picture above.
+        let store = self.writer.store;
+        let [a, b, e, f] = store.node(nw).children();
+        let [c, d, g, h] = store.node(ne).children();
+        let [i, j, m, n] = store.node(sw).children();
+        let [k, l, o, p] = store.node(se).children();
+
+        // The first half of the time, or none of it: nine results.
+        let between = [[b, c, f, g], [e, f, i, j], [f, g, j, k], [g, h, k, l], [j, k, n, o]];
+        let nine = if self.stride_at(level) == Stride::full(level) {
+            let [north, west, middle, east, south] = self.writer.join_all(between)?;
+            let nine = [nw, north, ne, west, middle, east, sw, south, se];
+            squares[..9].copy_from_slice(&nine);
+            self.results(nine, level - 1)?
+        } else {
+            let [north, west, middle, east, south] = between;
+            let [nw, ne, sw, se] = [[a, b, e, f], [c, d, g, h], [i, j, m, n], [k, l, o, p]];
+            self.middles([nw, north, ne, west, middle, east, sw, south, se], level - 1)?
+        };
+
+        // The rest of the time: four results, which are the children of the answer.
+        let square = |nw: usize| [nine[nw], nine[nw + 1], nine[nw + 3], nine[nw + 4]];
+        let four = self.writer.join_all([square(0), square(1), square(3), square(4)])?;
+        squares[9..].copy_from_slice(&four);
+        let results = self.results(four, level - 1)?;
+        self.writer.join(results)
+    }
+
+    #[cold]
+    fn keep_in_hand(&mut self, squares: &Squares) {
+        let with_result = |&square: &NodeId| [square, self.writer.store.node(square).memo().result];
+        self.in_hand.extend(squares.iter().flat_map(with_result));
     }
 
     /// The middles, as they are now, of squares at `level` that are given by their children.
@@ -247,28 +247,32 @@ impl Future {
         &mut self,
         mut squares: [[NodeId; 4]; N],
         level: u32,
-    ) -> [NodeId; N] {
-        if level == BLOCK_LEVEL {
-            return squares.map(|leaves| self.middle_of_leaves(leaves, 0));
+    ) -> Result<[NodeId; N], Interrupted> {
+        if level == Self::BLOCK_LEVEL {
+            let mut middles = [EMPTY; N];
+            for (middle, leaves) in middles.iter_mut().zip(squares) {
+                *middle = self.middle_of_leaves(leaves, 0)?;
+            }
+            return Ok(middles);
         }
         for square in &mut squares {
             for (quadrant, child) in square.iter_mut().enumerate() {
-                *child = self.store.node(*child).children[3 - quadrant];
+                *child = self.writer.store.node(*child).children()[3 - quadrant];
             }
         }
-        self.store.join_all(squares)
+        self.writer.join_all(squares)
     }
 
-    #[inline(never)]
-    fn middle_of_leaves(&mut self, leaves: [NodeId; 4], generations: u32) -> NodeId {
-        if leaves == [EMPTY; 4] {
-            return EMPTY;
+    #[inline(always)]
+    fn middle_of_leaves(
+        &mut self,
+        ids: [NodeId; 4],
+        generations: u32,
+    ) -> Result<NodeId, Interrupted> {
+        if ids == [EMPTY; 4] {
+            return Ok(EMPTY);
         }
-        let leaf = |quadrant: usize| self.store.leaf(leaves[quadrant]);
-        let leaves = [leaf(0), leaf(1), leaf(2), leaf(3)];
-        self.stepper.run(Middle { leaves, generations, result: &mut self.leaf });
-        self.unmetered_blocks += u64::from(generations);
-        self.store.add_leaf(&self.leaf)
+        self.base.middle(self.space, &mut self.writer, ids, generations)
     }
 }
 

@@ -1,47 +1,38 @@
-//! Finding a node by its content, and handing out ids.
-//!
-//! The nodes lie elsewhere, in the order they were made, which keeps relatives close in memory.
-//! The index is an open-addressed table of 32-bit slots, at most half full:
-//!
-//! ```text
-//!     | as many bits of the hash as are left | id |        0 is a free slot
-//! ```
-//!
-//! The hash bits reject nearly every wrong candidate without a look at the node.
+//! The [`Slots`] for one kind of node, as they are enlarged and emptied while no thread uses them.
 //!
 //! Refilling a large index takes seconds, so it can be halted and taken up again. Until it is done
-//! the index has no room, and so nobody uses it.
+//! the index is not ready, and nobody may use it.
 
-use std::hint::select_unpredictable;
 use std::io;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
-use plansza_host::{Slab, prefetch};
+use plansza_host::{Slab, in_parallel, prefetch};
 
 use super::abandoned::Abandoned;
+use super::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering};
+use super::slots::{BLOCK, Slots};
 use crate::engine::Halt;
 
 /// Ids refilled or marked between two calls of the halt function: about a millisecond.
 pub const POLL: usize = 1 << 16;
 
 /// A set of ids.
-#[derive(Default)]
 pub struct Marks(Vec<u64>);
 
 impl Marks {
     pub fn new(end: usize) -> Self {
-        Self(vec![0; end.div_ceil(64)])
+        Self(vec![0; end.div_ceil(BLOCK)])
     }
 
     #[inline]
     pub fn contains(&self, id: usize) -> bool {
-        self.0.get(id / 64).is_some_and(|word| word >> (id % 64) & 1 == 1)
+        self.0.get(id / BLOCK).is_some_and(|word| word >> (id % BLOCK) & 1 == 1)
     }
 
     /// Returns whether it was new.
     pub fn insert(&mut self, id: usize) -> bool {
         let new = !self.contains(id);
-        self.0[id / 64] |= 1 << (id % 64);
+        self.0[id / BLOCK] |= 1 << (id % BLOCK);
         new
     }
 
@@ -51,149 +42,126 @@ impl Marks {
 }
 
 pub struct Index {
-    slots: Slab<u32>,
-    id_mask: u32,
-    /// Every id is below this.
-    limit: usize,
-    /// The ids in use are those that survived the last collection, and all below `cursor`.
-    survivors: Marks,
-    cursor: usize,
-    count: usize,
-    /// One past the highest id there has been, and so the memory that has been touched.
-    extent: usize,
-    /// The ids that have yet to be put back in the slots.
+    slots: Slots<Slab<AtomicU32>>,
+    /// The most ids that there had been when the cursor last went back.
+    earlier_extent: usize,
+    /// The blocks of ids that have yet to be put back in the slots.
     unlisted: Range<usize>,
 }
 
+impl Deref for Index {
+    type Target = Slots<Slab<AtomicU32>>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.slots
+    }
+}
+
 impl Index {
-    /// The index's own memory for each id: two slots, and the marks of a collection.
+    /// The index's own memory for each id: two slots, and a bit in each of two sets.
     pub const BYTES_PER_ID: usize = 9;
 
+    /// For ids below `limit`, which is a whole number of blocks.
     pub fn new(limit: usize) -> io::Result<Self> {
-        let mut index = Self {
-            slots: Slab::zeroed(0)?,
-            id_mask: 0,
-            limit,
-            survivors: Marks::default(),
-            cursor: 1,
-            count: 1,
-            extent: 1,
-            unlisted: 0..0,
-        };
+        let taken = vec![AtomicU64::new(1)];
+        let slots = Slots { slots: Slab::zeroed(0)?, id_mask: 0, taken, cursor: 0.into() };
+        let mut index = Self { slots, earlier_extent: 1, unlisted: 0..0 };
         index.resize(limit)?;
+        index.unlisted = 0..0;
         Ok(index)
     }
 
+    /// Every id is below this.
     pub fn limit(&self) -> usize {
-        self.limit
+        self.taken.len() * BLOCK
     }
 
+    /// One past the highest id that there may have been, and so the memory that has been touched.
     pub fn extent(&self) -> usize {
-        self.extent
+        (self.cursor.load(Ordering::Relaxed) * BLOCK).min(self.limit()).max(self.earlier_extent)
     }
 
+    /// Whether it can be added to.
     #[inline]
-    pub fn room(&self) -> usize {
-        if self.unlisted.is_empty() { self.limit - self.count } else { 0 }
+    pub fn is_ready(&self) -> bool {
+        self.unlisted.is_empty() && !self.is_exhausted()
     }
 
-    #[inline]
-    fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.limit as u64) >> 31) as usize
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn prefetch(&self, hash: u64) {
-        prefetch(&self.slots[self.home(hash)]);
-    }
-
-    /// The id in the hash's own slot or the next if the hash bits agree, else 0. It takes no branch.
-    #[inline(always)]
-    pub fn guess(&self, hash: u64) -> usize {
-        let home = self.home(hash);
-        let tag = hash as u32 & !self.id_mask;
-        // A slot with the same tag is left with only its id.
-        let pair = &self.slots[home..home + 2];
-        let first = pair[0] ^ tag;
-        let second = pair[1] ^ tag;
-        let id = select_unpredictable(first <= self.id_mask, first, second);
-        select_unpredictable(id <= self.id_mask, id, 0) as usize
-    }
-
-    /// The id whose node `matches`, or as the error a new id, whose node the caller must write.
-    #[inline(always)]
-    pub fn find_or_add(
-        &mut self,
-        hash: u64,
-        matches: impl Fn(usize) -> bool,
-    ) -> Result<usize, usize> {
-        let tag = hash as u32 & !self.id_mask;
-        let mut at = self.home(hash);
-        while self.slots[at] != 0 {
-            let id = self.slots[at] ^ tag;
-            if id <= self.id_mask && matches(id as usize) {
-                return Ok(id as usize);
-            }
-            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
-        }
-
-        // It is new, and takes the lowest free id and the free slot where the search ended.
-        while self.survivors.contains(self.cursor) {
-            self.cursor += 1;
-        }
-        let id = self.cursor;
-        debug_assert!(id < self.limit, "callers make room first");
-        self.slots[at] = tag | id as u32;
-        self.cursor += 1;
-        self.count += 1;
-        self.extent = self.extent.max(self.cursor);
-        Err(id)
+        prefetch(&self.slots.slots[self.home(hash)]);
     }
 
     /// Changes the limit, which must not fall below the extent. A refill must follow.
     pub fn resize(&mut self, limit: usize) -> io::Result<()> {
         // The new table is untouched until the old one has gone, so the two never add up.
-        self.slots = Slab::zeroed(2 * limit + 1)?;
-        self.limit = limit;
-        self.id_mask = (limit.next_power_of_two() - 1) as u32;
-        self.unlisted = 1..self.extent;
+        self.slots.slots = Slab::zeroed(2 * limit + 1)?;
+        self.slots.id_mask = (limit.next_power_of_two() - 1) as u32;
+        self.start_over();
+        self.slots.taken.resize_with(limit / BLOCK, AtomicU64::default);
         Ok(())
     }
 
     /// Frees every id but the `survivors`. A refill must follow.
-    pub fn retain(&mut self, survivors: Marks) {
-        self.count = survivors.len() + 1;
-        self.survivors = survivors;
-        self.cursor = 1;
-        self.slots.fill(0);
-        self.unlisted = 1..self.extent;
+    pub fn retain(&mut self, mut survivors: Marks) {
+        survivors.insert(0);
+        survivors.0.resize(self.taken.len(), 0);
+        self.slots.taken = survivors.0.into_iter().map(AtomicU64::new).collect();
+        self.slots.slots.fill_with(AtomicU32::default);
+        self.start_over();
+    }
+
+    fn start_over(&mut self) {
+        self.earlier_extent = self.extent();
+        self.unlisted = 0..self.earlier_extent.div_ceil(BLOCK);
+        self.slots.cursor = 0.into();
     }
 
     /// How many ids a refill has yet to look at.
     pub fn unlisted(&self) -> usize {
-        self.unlisted.len()
+        self.unlisted.len() * BLOCK
     }
 
-    /// Puts the ids in use back in the slots, in batches so that their cache misses overlap.
-    pub fn refill(&mut self, hash: impl Fn(usize) -> u64, halt: Halt<'_>) -> Result<(), Abandoned> {
-        const BATCH: usize = 32;
-        let mut batch = Vec::with_capacity(BATCH);
-        for (number, first) in (1..).zip(self.unlisted.clone().step_by(BATCH)) {
-            if number % (POLL / BATCH) == 0 && halt() {
-                return Err(Abandoned::Halted);
-            }
-            let ids = first..self.extent.min(first + BATCH);
-            self.unlisted.start = ids.end;
-            let used = ids.filter(|&id| id < self.cursor || self.survivors.contains(id));
-            batch.extend(used.map(|id| (id, hash(id))).inspect(|&(_, hash)| self.prefetch(hash)));
-            for (id, hash) in batch.drain(..) {
-                let mut at = self.home(hash);
-                while self.slots[at] != 0 {
-                    at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+    /// Puts the ids in use back in the slots, on up to so many `threads`.
+    pub fn refill(
+        &mut self,
+        hash: impl Fn(u32) -> u64 + Sync,
+        threads: usize,
+        halt: Halt<'_>,
+    ) -> Result<(), Abandoned> {
+        /// The blocks that a thread takes at a time, and those that it lists between two halts.
+        const SHARE: usize = 64;
+        const SPELL: usize = 8 * POLL / BLOCK;
+        while !self.unlisted.is_empty() {
+            let end = self.unlisted.end.min(self.unlisted.start + threads * SPELL);
+            let threads = threads.min((end - self.unlisted.start) * BLOCK / POLL + 1);
+            let next = AtomicUsize::new(self.unlisted.start);
+            in_parallel(threads, || {
+                let starts = std::iter::repeat_with(|| next.fetch_add(SHARE, Ordering::Relaxed));
+                for start in starts.take_while(|&start| start < end) {
+                    (start..end.min(start + SHARE))
+                        .for_each(|block| self.list_block(block, &hash, threads > 1));
                 }
-                self.slots[at] = (hash as u32 & !self.id_mask) | id as u32;
+            });
+            self.unlisted.start = end;
+            if !self.unlisted.is_empty() && halt() {
+                return Err(Abandoned::Halted);
             }
         }
         Ok(())
+    }
+
+    /// All the slots are asked for before any is filled, so that their cache misses overlap.
+    fn list_block(&self, block: usize, hash: impl Fn(u32) -> u64, shared: bool) {
+        let taken = self.taken[block].load(Ordering::Relaxed) & !u64::from(block == 0);
+        let bits = || (0..BLOCK).filter(|bit| taken >> bit & 1 == 1);
+        let id = |bit: usize| (block * BLOCK + bit) as u32;
+        let mut hashes = [0; BLOCK];
+        for bit in bits() {
+            hashes[bit] = hash(id(bit));
+            self.prefetch(hashes[bit]);
+        }
+        bits().for_each(|bit| self.list(hashes[bit], id(bit), shared));
     }
 }

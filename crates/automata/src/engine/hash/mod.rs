@@ -2,28 +2,37 @@
 //!
 //! The time goes into cache misses. So nodes are 24 bytes with 32-bit links ([`store`]), lookups
 //! go in prefetched batches ([`future`]), and the tree ends in large leaves that are advanced
-//! with SIMD ([`leaves`]), which spares the lowest and most numerous levels altogether.
+//! with SIMD ([`leaves`]), which spares the lowest and most numerous levels altogether. All cores
+//! work on one store ([`crew`]), without a lock ([`slots`]).
 
 mod abandoned;
+mod base;
+mod crew;
 mod flat;
 mod future;
 mod index;
 mod leaves;
+mod node;
+mod slots;
 mod store;
 
 use std::cell::RefCell;
+use std::sync::atomic;
 
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
 use self::abandoned::Abandoned;
+pub use self::abandoned::Interrupted;
+pub use self::base::Base;
+use self::crew::Crew;
 use self::flat::{Successors, Tiling};
-use self::future::{Future, Stride};
-use self::store::Store;
+pub use self::leaves::BitLeaves;
+use self::node::Stride;
+pub use self::store::{Store, Writer};
 use super::work::{FLAT_LOOKUP, STEP};
 use super::{Engine, EngineKind, Halt, RunError, Setup, at_most};
-use crate::cells::{EMPTY, LEAF, LEAF_LEVEL, MOST_PLANES, NodeId, Nodes, Offset, Rows};
-use crate::kernel::Stepper;
+use crate::cells::{EMPTY, LEAF_LEVEL, NodeId, Nodes, Offset};
 use crate::{Cells, Point, Topology};
 
 /// The exponent of the shortest stride that is a power of two. Any shorter stride shares it.
@@ -31,8 +40,8 @@ const SHORTEST: u32 = Stride::SHORT.ilog2();
 /// Every step rebuilds the top of the tree, so a large tree starts with a long one: this many
 /// levels below its own size. A live run would show nothing meanwhile, and does not.
 const FIRST_STRIDE_BELOW: u32 = 8;
-/// If that step polls this often, some seconds, it is dropped for the shortest.
-const FIRST_STEP_POLLS: u32 = 1500;
+/// If that step takes this much work, some seconds' worth, it is dropped for the shortest.
+const FIRST_STEP_WORK: f64 = 2.5e9;
 /// The exponent of the shortest stride that tells whether the top of a circuit repeats.
 const TELLING_STRIDE: u32 = 10;
 /// Working out a node costs about as much as this many lookups of a flat tiling.
@@ -45,8 +54,8 @@ const LIVE_FLAT_LOOKUPS: u64 = FLAT_LOOKUPS / 8;
 /// A root has grandchildren.
 const LOWEST_ROOT: u32 = LEAF_LEVEL + 2;
 
-pub struct HashLife {
-    future: Future,
+pub struct HashLife<B: Base> {
+    crew: Crew<B>,
     out_of_memory: RunError,
     root: NodeId,
     level: u32,
@@ -64,17 +73,22 @@ pub struct HashLife {
     successors: Successors,
 }
 
-impl HashLife {
-    pub fn new(setup: &Setup, stepper: Stepper) -> Result<Self, RunError> {
+impl<B: Base> HashLife<B> {
+    pub fn new(setup: &Setup, base: B) -> Result<Self, RunError> {
         let out_of_memory = setup.out_of_memory(EngineKind::Hash);
         let is_circuit = setup.rule.has_fixed_support() && setup.rule.topology() == Topology::PLANE;
         // The successors take four bytes for each node of 33.
         let memory = setup.memory - if is_circuit { setup.memory / 9 } else { 0 };
-        let Ok(store) = Store::new(stepper.planes(), memory) else {
+
+        // The threads' working space may take a quarter of the memory.
+        let affordable = (memory / 4).checked_div(B::SPACE_BYTES).unwrap_or(u64::MAX);
+        let threads = affordable.clamp(1, setup.pool.threads() as u64);
+        let rest = memory.checked_sub(threads * B::SPACE_BYTES);
+        let Some(store) = rest.and_then(|rest| Store::new(base.leaf_words(), rest).ok()) else {
             return Err(out_of_memory);
         };
         Ok(Self {
-            future: Future::new(store, stepper, setup.meter.clone()),
+            crew: Crew::new(store, base, threads as usize, setup.meter.clone()),
             out_of_memory,
             root: EMPTY,
             level: LOWEST_ROOT,
@@ -96,47 +110,47 @@ impl HashLife {
     fn set_root(&mut self, root: NodeId, level: u32) {
         self.root = root;
         self.level = level;
-        self.future.pinned.clear();
-        self.future.pinned.push(root);
+        self.crew.pinned.clear();
+        self.crew.pinned.push(root);
     }
 
     /// Whether everything lies in the middle quarter of the root.
     fn is_padded(&self) -> bool {
-        let store = &self.future.store;
-        let mut quarters = store.node(self.root).children.into_iter().enumerate();
+        let store = &self.crew.store;
+        let mut quarters = store.node(self.root).children().into_iter().enumerate();
         quarters.all(|(i, quarter)| {
-            (0..4).all(|j| j == 3 - i || store.node(quarter).children[j] == EMPTY)
+            (0..4).all(|j| j == 3 - i || store.node(quarter).children()[j] == EMPTY)
         })
     }
 
     /// Doubles the root, with empty space all round.
     fn expand(&mut self, halt: Halt<'_>) -> Result<(), Abandoned> {
-        let store = &mut self.future.store;
-        let children = store.node(self.root).children;
-        let padded = [0, 1, 2, 3].map(|i| {
-            store.join([0, 1, 2, 3].map(|j| if j == 3 - i { children[i] } else { EMPTY }))
-        });
-        let root = store.join(padded);
+        let children = self.crew.store.node(self.root).children();
+        let padded = [0, 1, 2, 3]
+            .map(|i| [0, 1, 2, 3].map(|j| if j == 3 - i { children[i] } else { EMPTY }));
+        let root = self.crew.alone(halt, |worker, _| {
+            let quarters = worker.writer.join_all(padded)?;
+            worker.writer.join(quarters)
+        })?;
         self.set_root(root, self.level + 1);
-        self.future.reserve(halt)
+        Ok(())
     }
 
     /// Advances by `stride`, which is at most 2^`exponent` generations.
     fn advance(&mut self, stride: Stride, exponent: u32, halt: Halt<'_>) -> Result<(), Abandoned> {
-        self.future.reserve(halt)?;
         // Trim the empty space that earlier strides needed.
         while self.level > LOWEST_ROOT.max(exponent + 2) && self.is_padded() {
+            let children = self.crew.store.node(self.root).children();
             let [middle] =
-                self.future.middles([self.future.store.node(self.root).children], self.level);
+                self.crew.alone(halt, |worker, _| worker.middles([children], self.level))?;
             self.set_root(middle, self.level - 1);
-            self.future.reserve(halt)?;
         }
         // Add enough of it that nothing can leave the middle, which is all that a result holds.
         while self.level < exponent + 2 || !self.is_padded() {
             self.expand(halt)?;
         }
         self.expand(halt)?;
-        let result = self.future.of(self.root, self.level, stride, halt)?;
+        let result = self.crew.future(self.root, self.level, stride, halt)?;
         self.set_root(result, self.level - 1);
         Ok(())
     }
@@ -151,13 +165,13 @@ impl HashLife {
         if self.age >= self.flat_until || *most < flat::ROUND.into() {
             return None;
         }
-        let tiling = Tiling::of(&self.future, self.root, self.level)?;
+        let tiling = Tiling::of(&self.crew.store, self.root, self.level)?;
         let left = (&self.flat_until - &self.age).min(most.clone()) / flat::ROUND;
         let lookups = if self.live { LIVE_FLAT_LOOKUPS } else { FLAT_LOOKUPS };
         let rounds = at_most(&left, (lookups / tiling.lookups()) as u32).max(1);
-        self.future.meter.add((tiling.lookups() * u64::from(rounds)) as f64 * FLAT_LOOKUP);
-        let Self { future, successors, root, level, .. } = self;
-        let outcome = tiling.advance(future, successors, *root, *level, rounds, halt);
+        self.crew.meter.add((tiling.lookups() * u64::from(rounds)) as f64 * FLAT_LOOKUP);
+        let Self { crew, successors, root, level, .. } = self;
+        let outcome = tiling.advance(crew, successors, *root, *level, rounds, halt);
         self.set_root(*outcome.as_ref().unwrap_or(&self.root), self.level);
         if let Err(Abandoned::OutOfMemory) = outcome {
             self.flat_until = BigUint::ZERO;
@@ -172,7 +186,7 @@ impl HashLife {
     fn consider_flat(&mut self, exponent: u32, work: u64) {
         if self.is_circuit
             && exponent >= TELLING_STRIDE
-            && let Some(tiling) = Tiling::of(&self.future, self.root, self.level)
+            && let Some(tiling) = Tiling::of(&self.crew.store, self.root, self.level)
         {
             let stride = BigUint::from(1u32) << exponent;
             if BigUint::from(work * LOOKUPS_A_NODE) > &stride / flat::ROUND * tiling.lookups() {
@@ -187,35 +201,33 @@ impl HashLife {
         let exponent = self.exponent(most);
         let generations = self.stride(most);
         let stride = match exponent {
-            SHORTEST => Stride::short(at_most(most, Stride::SHORT)),
+            SHORTEST => Stride::short(at_most(&generations, Stride::SHORT)),
             _ => Stride::power(exponent),
         };
-        let collections_before = self.future.store.collections;
-        let work_before = self.future.work;
+        let collections_before = self.crew.store.collections;
+        let work_before = self.crew.worked_out();
 
         // A long first stride is only a guess, and is given up if it takes too long.
         let is_a_guess = self.age == BigUint::ZERO && exponent > SHORTEST;
-        let patience = if is_a_guess { FIRST_STEP_POLLS } else { u32::MAX };
-        let mut polls = 0;
-        let outcome = self.advance(stride, exponent, &mut || {
-            polls += 1;
-            polls >= patience || halt()
-        });
+        let meter = self.crew.meter.clone();
+        let limit = if is_a_guess { meter.total() + FIRST_STEP_WORK } else { f64::INFINITY };
+        let outcome = self.advance(stride, exponent, &mut || meter.total() > limit || halt());
+        let is_given_up = meter.total() > limit;
         match outcome {
             Ok(()) => self.age += &generations,
-            Err(Abandoned::Halted) if polls < patience => return Ok(BigUint::ZERO),
+            Err(Abandoned::Halted) if !is_given_up => return Ok(BigUint::ZERO),
             Err(Abandoned::OutOfMemory) if exponent == SHORTEST => {
                 return Err(self.out_of_memory.clone());
             }
             // A shorter step ends sooner, and has less in hand at a time.
             Err(_) => {
-                self.exponent = if polls < patience { exponent - 1 } else { SHORTEST };
+                self.exponent = if is_given_up { SHORTEST } else { exponent - 1 };
                 return Ok(BigUint::ZERO);
             }
         }
 
         // Choose the next stride.
-        let collections = self.future.store.collections - collections_before;
+        let collections = self.crew.store.collections - collections_before;
         if collections > 1 {
             // The step did not fit the memory, and had to work things out twice.
             self.exponent = (exponent - 1).max(SHORTEST);
@@ -223,16 +235,17 @@ impl HashLife {
             // Doubling only at a multiple of the new stride keeps meeting the same phases.
             self.exponent += 1;
         }
-        self.consider_flat(exponent, self.future.work - work_before);
+        self.consider_flat(exponent, self.crew.worked_out() - work_before);
         Ok(generations)
     }
 
     fn import(&mut self, cells: &Cells) -> Result<(), Abandoned> {
         self.set_root(EMPTY, LOWEST_ROOT);
-        self.future.reserve(&mut || false)?;
-        let importer = RefCell::new(Importer { future: &mut self.future, outcome: Ok(()) });
-        let add_branch = |children| importer.borrow_mut().add(|store| store.join(children));
-        let mut root = cells.fold(|leaf| importer.borrow_mut().add_leaf(leaf), add_branch);
+        let importer = RefCell::new(Importer { crew: &mut self.crew, outcome: Ok(()) });
+        let add_branch = |children| importer.borrow_mut().add(|_, writer| writer.join(children));
+        let add_leaf =
+            |leaf: &_| importer.borrow_mut().add(|base, writer| base.import(writer, leaf));
+        let mut root = cells.fold(add_leaf, add_branch);
         for _ in cells.level..LOWEST_ROOT {
             root = add_branch([root, EMPTY, EMPTY, EMPTY]);
         }
@@ -243,11 +256,6 @@ impl HashLife {
         self.centre = cells.origin.plus(half.clone(), half);
         self.set_root(root, level);
         Ok(())
-    }
-
-    /// A leaf of the store, with its rows in reading order.
-    fn rows(&self, id: NodeId) -> Vec<Rows> {
-        self.future.store.leaf(id).iter().map(leaves::to_reading_order).collect()
     }
 
     /// Copies a node into `nodes`. `done` has the copies so far.
@@ -262,14 +270,10 @@ impl HashLife {
             return copy;
         }
         let copy = if level == LEAF_LEVEL {
-            nodes.push_leaf(&self.rows(id))
+            nodes.push_leaf(&self.crew.base.export(&self.crew.store, id))
         } else {
-            let children = self
-                .future
-                .store
-                .node(id)
-                .children
-                .map(|child| self.export(child, level - 1, nodes, done));
+            let children = self.crew.store.node(id).children();
+            let children = children.map(|child| self.export(child, level - 1, nodes, done));
             nodes.push_branch(children)
         };
         done.insert(id, copy);
@@ -278,32 +282,26 @@ impl HashLife {
 }
 
 /// Adds nodes to the store and pins them, until the memory runs out.
-struct Importer<'a> {
-    future: &'a mut Future,
+struct Importer<'a, B: Base> {
+    crew: &'a mut Crew<B>,
     outcome: Result<(), Abandoned>,
 }
 
-impl Importer<'_> {
-    fn add(&mut self, make: impl FnOnce(&mut Store) -> NodeId) -> NodeId {
+impl<B: Base> Importer<'_, B> {
+    fn add(&mut self, make: impl Fn(&B, &mut Writer<'_>) -> Result<NodeId, Interrupted>) -> NodeId {
         if self.outcome.is_err() {
             return EMPTY;
         }
-        let id = make(&mut self.future.store);
-        self.future.pinned.push(id);
-        self.outcome = self.future.reserve(&mut || false);
+        let made =
+            self.crew.alone(&mut || false, |worker, _| make(worker.base, &mut worker.writer));
+        let id = *made.as_ref().unwrap_or(&EMPTY);
+        self.crew.pinned.push(id);
+        self.outcome = made.map(drop);
         id
-    }
-
-    fn add_leaf(&mut self, leaf: &[Rows]) -> NodeId {
-        let mut ordered = [[0; LEAF]; MOST_PLANES];
-        for (plane, rows) in ordered.iter_mut().zip(leaf) {
-            *plane = leaves::to_block_order(rows);
-        }
-        self.add(|store| store.add_leaf(&ordered[..store.planes()]))
     }
 }
 
-impl Engine for HashLife {
+impl<B: Base> Engine for HashLife<B> {
     fn kind(&self) -> EngineKind {
         EngineKind::Hash
     }
@@ -318,7 +316,13 @@ impl Engine for HashLife {
     }
 
     fn stride(&self, most: &BigUint) -> BigUint {
-        (BigUint::from(1u32) << self.exponent(most)).min(most.clone())
+        // A stride that is no power of two has to fit the base case.
+        let power = |exponent: u32| BigUint::from(1u32) << exponent;
+        match power(self.exponent(most)) {
+            stride if stride <= *most => stride,
+            _ if *most < power(B::LEAF_LEVEL - 1) => most.clone(),
+            _ => power(most.bits() as u32 - 1),
+        }
     }
 
     fn step(&mut self, most: &BigUint, halt: Halt<'_>) -> Result<BigUint, RunError> {
@@ -326,13 +330,12 @@ impl Engine for HashLife {
             return Ok(most.clone());
         }
         let outcome = self.step_flat(most, halt).map_or_else(|| self.step_tree(most, halt), Ok);
-        self.future.meter.add(STEP);
-        self.future.update_meter();
+        self.crew.meter.add(STEP);
         outcome
     }
 
     fn cells(&mut self) -> Cells {
-        let mut nodes = Nodes::new(self.future.store.planes());
+        let mut nodes = Nodes::new(self.crew.base.planes());
         let mut done = HashMap::from([(EMPTY, EMPTY)]);
         let root = self.export(self.root, self.level, &mut nodes, &mut done);
         Cells { nodes, root, level: self.level, origin: self.origin() }
@@ -342,7 +345,7 @@ impl Engine for HashLife {
         let Some(offset) = Offset::within(self.level, &self.origin(), place) else {
             return Some(0);
         };
-        let leaf = offset.leaf_under(self.root, |id| self.future.store.node(id).children);
-        Some(offset.state_in(&self.rows(leaf)))
+        let leaf = offset.leaf_under(self.root, |id| self.crew.store.node(id).children());
+        Some(offset.state_in(&self.crew.base.export(&self.crew.store, leaf)))
     }
 }

@@ -1,47 +1,29 @@
 //! Every distinct node once, within a memory cap.
+//!
+//! Any number of threads may add to it, each through a [`Writer`]. Room is made while none does.
 
 use std::io;
 
-use bytemuck::{Pod, Zeroable};
 use plansza_host::{Slab, prefetch};
 
-use super::abandoned::Abandoned;
+use super::abandoned::{Abandoned, Interrupted};
+use super::atomic::{AtomicU64, Ordering};
 use super::index::{Index, Marks, POLL};
-use crate::cells::{EMPTY, NodeId, Rows};
+use super::node::{Memo, Node};
+use super::slots::{BLOCK, IdBlock};
+use crate::cells::{EMPTY, NodeId};
 use crate::engine::Halt;
 use crate::engine::work::{SWEPT_NODE, WorkMeter};
 
 /// Set in the id of a leaf. So four children always tell their parent's level.
 const LEAF_BIT: NodeId = 1 << 31;
-/// How many nodes, and how many leaves, may be added after [`Store::has_room`] says yes.
-const HEADROOM: usize = 16;
+const WORDS_A_LINE: usize = 8;
 const FIRST_LIMIT: usize = 1 << 10;
 /// A full table triples, which saves rebuilding its index so often; but from this size on, where
 /// spare index slots are real memory, it grows by half.
 const LARGE: usize = 1 << 22;
 /// Growing by a smaller factor is not worth rebuilding the indexes.
 const LEAST_GROWTH: f64 = 1.1;
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Node {
-    pub children: [NodeId; 4],
-    /// The middle of the node, some generations on.
-    pub result: NodeId,
-    /// Which stride `result` is for; 0 if there is none.
-    pub stride: u32,
-}
-
-const _: () = assert!(size_of::<Node>() == 24);
-
-impl Node {
-    /// Both ends, because one node in four lies across two cache lines.
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        prefetch(&self.children);
-        prefetch(&self.stride);
-    }
-}
 
 #[inline(always)]
 fn mix(a: u64, b: u64) -> u64 {
@@ -59,15 +41,11 @@ fn hash_children(children: [NodeId; 4]) -> u64 {
 }
 
 #[inline(always)]
-fn hash_leaf(leaf: &[Rows]) -> u64 {
-    let plane = |hash: u64, rows: &Rows| {
-        let pairs: [[u64; 2]; 8] = bytemuck::cast(*rows);
-        let salted = (1..)
-            .zip(pairs)
-            .map(|(n, [a, b])| mix(a ^ SALT[0].wrapping_mul(n), b ^ SALT[1].wrapping_mul(n)));
-        mix(salted.fold(hash, u64::wrapping_add), SALT[0])
-    };
-    leaf.iter().fold(0, plane)
+fn hash_leaf(pairs: impl Iterator<Item = [u64; 2]>) -> u64 {
+    let salted = (1..)
+        .zip(pairs)
+        .map(|(n, [a, b])| mix(a ^ SALT[0].wrapping_mul(n), b ^ SALT[1].wrapping_mul(n)));
+    mix(salted.fold(0, u64::wrapping_add), SALT[0])
 }
 
 /// Four children, and their hash.
@@ -85,8 +63,8 @@ impl Key {
 }
 
 /// One value for the nodes, and one for the leaves.
-#[derive(Clone, Copy)]
-struct ByKind<T> {
+#[derive(Clone, Copy, Default)]
+pub struct ByKind<T> {
     nodes: T,
     leaves: T,
 }
@@ -106,11 +84,20 @@ fn is_leaf(id: NodeId) -> bool {
     id & LEAF_BIT != 0
 }
 
+/// The number of a leaf or a node among its own kind.
+fn number(id: NodeId) -> usize {
+    (id & !LEAF_BIT) as usize
+}
+
+fn in_whole_blocks(ids: usize) -> usize {
+    ids / BLOCK * BLOCK
+}
+
 pub struct Store {
-    planes: usize,
+    leaf_words: usize,
     /// Both are reserved at their largest, and cost memory only as far as they are used.
     nodes: Slab<Node>,
-    leaves: Slab<Rows>,
+    leaves: Slab<AtomicU64>,
     node_index: Index,
     leaf_index: Index,
     /// The bytes that the tables and their indexes may take.
@@ -121,11 +108,92 @@ pub struct Store {
     pub collections: u64,
 }
 
+/// One thread's way of adding to a store.
+pub struct Writer<'a> {
+    pub store: &'a Store,
+    /// The ids that it may give out. They have to be [released](Store::release) before room is made.
+    pub ids: ByKind<IdBlock>,
+    /// Whether other threads are adding too.
+    pub is_shared: bool,
+}
+
+impl Writer<'_> {
+    #[inline(always)]
+    pub fn find_or_add(&mut self, &Key { children, hash }: &Key) -> Result<NodeId, Interrupted> {
+        if children == [EMPTY; 4] {
+            return Ok(EMPTY);
+        }
+        let store = self.store;
+        let matches = |id| store.node(id).has_children(children);
+        let write = |id| store.node(id).write(children);
+        let ids = &mut self.ids.nodes;
+        store.node_index.find_or_add(hash, ids, self.is_shared, matches, write).ok_or(Interrupted)
+    }
+
+    /// The node with these children.
+    #[inline]
+    pub fn join(&mut self, children: [NodeId; 4]) -> Result<NodeId, Interrupted> {
+        self.find_or_add(&Key::of(children))
+    }
+
+    /// Several nodes at once, so that their cache misses overlap.
+    #[inline(always)]
+    pub fn join_all<const N: usize>(
+        &mut self,
+        squares: [[NodeId; 4]; N],
+    ) -> Result<[NodeId; N], Interrupted> {
+        let mut keys = [Key::default(); N];
+        let mut ids = [EMPTY; N];
+        for (key, &children) in keys.iter_mut().zip(&squares) {
+            *key = Key::of(children);
+            self.store.announce(key);
+        }
+        for (id, key) in ids.iter_mut().zip(&keys) {
+            *id = self.store.guess(key);
+        }
+        for (id, key) in ids.iter_mut().zip(&keys) {
+            if !self.store.node(*id).has_children(key.children) {
+                *id = self.find_or_add(key)?;
+            }
+        }
+        Ok(ids)
+    }
+
+    /// The leaf with these words. They come in parts of a known size, so that the loops unroll.
+    #[inline(always)]
+    pub fn add_leaf<const N: usize>(&mut self, leaf: &[[u64; N]]) -> Result<NodeId, Interrupted> {
+        if leaf.iter().all(|part| part.iter().fold(0, |any, word| any | word) == 0) {
+            return Ok(EMPTY);
+        }
+        let store = self.store;
+        let parts_of = |id: u32| store.leaf(id).as_chunks::<N>().0.iter().zip(leaf);
+        let matches = |id| {
+            parts_of(id).all(|(stored, part)| {
+                (0..N).fold(0, |any, at| any | (stored[at].load(Ordering::Relaxed) ^ part[at])) == 0
+            })
+        };
+        let write = |id| {
+            for (stored, part) in parts_of(id) {
+                (0..N).for_each(|at| stored[at].store(part[at], Ordering::Relaxed));
+            }
+        };
+        let hash = hash_leaf(leaf.as_flattened().as_chunks().0.iter().copied());
+        let id = store.leaf_index.find_or_add(
+            hash,
+            &mut self.ids.leaves,
+            self.is_shared,
+            matches,
+            write,
+        );
+        Ok(id.ok_or(Interrupted)? | LEAF_BIT)
+    }
+}
+
 impl Store {
-    pub fn new(planes: usize, memory: u64) -> io::Result<Self> {
+    pub fn new(leaf_words: usize, memory: u64) -> io::Result<Self> {
         let mut cap = usize::try_from(memory).unwrap_or(usize::MAX);
         loop {
-            match Self::with_cap(planes, cap) {
+            match Self::with_cap(leaf_words, cap) {
                 // The system allows less address space than the cap.
                 Err(_) if cap > 1 << 20 => cap /= 4,
                 outcome => return outcome,
@@ -133,16 +201,16 @@ impl Store {
         }
     }
 
-    fn with_cap(planes: usize, cap: usize) -> io::Result<Self> {
-        let bytes = Self::bytes_each(planes);
+    fn with_cap(leaf_words: usize, cap: usize) -> io::Result<Self> {
+        let bytes = Self::bytes_each(leaf_words);
         let most = bytes.map(|bytes| (cap / bytes).clamp(FIRST_LIMIT, LEAF_BIT as usize / 2));
-        let first_limit = (cap / (bytes.nodes + bytes.leaves)).clamp(4 * HEADROOM, FIRST_LIMIT);
+        let first_limit = (cap / (bytes.nodes + bytes.leaves)).clamp(BLOCK, FIRST_LIMIT);
         Ok(Self {
-            planes,
+            leaf_words,
             nodes: Slab::zeroed(most.nodes)?,
-            leaves: Slab::zeroed(most.leaves * planes)?,
-            node_index: Index::new(first_limit)?,
-            leaf_index: Index::new(first_limit)?,
+            leaves: Slab::zeroed(most.leaves * leaf_words)?,
+            node_index: Index::new(in_whole_blocks(first_limit))?,
+            leaf_index: Index::new(in_whole_blocks(first_limit))?,
             cap,
             marking_was_halted: false,
             collections: 0,
@@ -150,8 +218,8 @@ impl Store {
     }
 
     /// What a node and a leaf cost.
-    fn bytes_each(planes: usize) -> ByKind<usize> {
-        let own = ByKind { nodes: size_of::<Node>(), leaves: planes * size_of::<Rows>() };
+    fn bytes_each(leaf_words: usize) -> ByKind<usize> {
+        let own = ByKind { nodes: size_of::<Node>(), leaves: leaf_words * size_of::<u64>() };
         own.map(|bytes| bytes + Index::BYTES_PER_ID)
     }
 
@@ -164,8 +232,9 @@ impl Store {
         self.node_index.extent()
     }
 
-    pub fn planes(&self) -> usize {
-        self.planes
+    /// The most threads whose blocks of ids leave room for work.
+    pub fn most_writers(&self) -> usize {
+        (self.node_index.limit().min(self.leaf_index.limit()) / (16 * BLOCK)).max(1)
     }
 
     #[inline(always)]
@@ -179,30 +248,24 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn set_result(&mut self, id: NodeId, stride: u32, result: NodeId) {
-        let node = &mut self.nodes[id as usize];
-        node.result = result;
-        node.stride = stride;
+    fn leaf(&self, id: NodeId) -> &[AtomicU64] {
+        &self.leaves[number(id) * self.leaf_words..][..self.leaf_words]
     }
 
-    /// The number of a leaf or a node among its own kind.
-    fn number(id: NodeId) -> usize {
-        (id & !LEAF_BIT) as usize
-    }
-
+    /// Copies a leaf out, in parts of a known size.
     #[inline(always)]
-    pub fn leaf(&self, id: NodeId) -> &[Rows] {
-        &self.leaves[Self::number(id) * self.planes..][..self.planes]
+    pub fn read_leaf<const N: usize>(&self, id: NodeId, leaf: &mut [[u64; N]]) {
+        for (part, stored) in leaf.iter_mut().zip(self.leaf(id).as_chunks::<N>().0) {
+            (0..N).for_each(|at| part[at] = stored[at].load(Ordering::Relaxed));
+        }
     }
 
     /// Starts loading the children of a node that is about to be worked out.
     #[inline(always)]
     pub fn prefetch_children(&self, id: NodeId, are_leaves: bool) {
-        for child in self.node(id).children {
+        for child in self.node(id).children() {
             if are_leaves {
-                self.leaf(child)
-                    .iter()
-                    .for_each(|rows| [0, 16].into_iter().for_each(|row| prefetch(&rows[row])));
+                self.leaf(child).chunks(WORDS_A_LINE).for_each(|line| prefetch(&line[0]));
             } else {
                 self.node(child).prefetch();
             }
@@ -219,67 +282,20 @@ impl Store {
     #[inline(always)]
     pub fn guess(&self, key: &Key) -> NodeId {
         let id = self.node_index.guess(key.hash);
-        self.nodes[id].prefetch();
-        id as NodeId
+        self.node(id).prefetch();
+        id
     }
 
-    #[inline(always)]
-    pub fn find_or_add(&mut self, &Key { children, hash }: &Key) -> NodeId {
-        if children == [EMPTY; 4] {
-            return EMPTY;
-        }
-        let found = self.node_index.find_or_add(hash, |id| self.nodes[id].children == children);
-        found.unwrap_or_else(|id| {
-            self.nodes[id] = Node { children, result: EMPTY, stride: 0 };
-            id
-        }) as NodeId
+    /// Takes back the ids that a writer has not used.
+    pub fn release(&self, ids: ByKind<IdBlock>) {
+        self.node_index.release(ids.nodes);
+        self.leaf_index.release(ids.leaves);
     }
 
-    /// The node with these children.
+    /// Whether it can be added to. If not, room has to be made.
     #[inline]
-    pub fn join(&mut self, children: [NodeId; 4]) -> NodeId {
-        self.find_or_add(&Key::of(children))
-    }
-
-    /// Several nodes at once, so that their cache misses overlap.
-    #[inline(always)]
-    pub fn join_all<const N: usize>(&mut self, squares: [[NodeId; 4]; N]) -> [NodeId; N] {
-        let mut keys = [Key::default(); N];
-        let mut ids = [EMPTY; N];
-        for (key, &children) in keys.iter_mut().zip(&squares) {
-            *key = Key::of(children);
-            self.announce(key);
-        }
-        for (id, key) in ids.iter_mut().zip(&keys) {
-            *id = self.guess(key);
-        }
-        for (id, key) in ids.iter_mut().zip(&keys) {
-            if self.node(*id).children != key.children {
-                *id = self.find_or_add(key);
-            }
-        }
-        ids
-    }
-
-    /// The leaf with these cells.
-    #[inline]
-    pub fn add_leaf(&mut self, leaf: &[Rows]) -> NodeId {
-        if leaf.as_flattened().iter().fold(0, |any, row| any | row) == 0 {
-            return EMPTY;
-        }
-        let place = |id: usize| id * leaf.len()..(id + 1) * leaf.len();
-        let found =
-            self.leaf_index.find_or_add(hash_leaf(leaf), |id| self.leaves[place(id)] == *leaf);
-        let id = found.unwrap_or_else(|id| {
-            self.leaves[place(id)].copy_from_slice(leaf);
-            id
-        });
-        id as NodeId | LEAF_BIT
-    }
-
-    #[inline(always)]
-    pub fn has_room(&self) -> bool {
-        self.node_index.room() >= HEADROOM && self.leaf_index.room() >= HEADROOM
+    pub fn is_ready(&self) -> bool {
+        self.node_index.is_ready() && self.leaf_index.is_ready()
     }
 
     /// Grows the tables, or else frees what `roots` do not reach.
@@ -287,17 +303,18 @@ impl Store {
     pub fn make_room(
         &mut self,
         roots: &[&[NodeId]],
+        threads: usize,
         meter: &WorkMeter,
         halt: Halt<'_>,
     ) -> Result<(), Abandoned> {
         // A refill that was halted may be all that is missing.
-        self.refill(meter, halt)?;
-        if !self.has_room() {
+        self.refill(threads, meter, halt)?;
+        if !self.is_ready() {
             // If the system refuses the memory, collecting may still help.
             let _ = self.grow();
-            self.refill(meter, halt)?;
+            self.refill(threads, meter, halt)?;
         }
-        if self.has_room() {
+        if self.is_ready() {
             return Ok(());
         }
 
@@ -310,52 +327,61 @@ impl Store {
             let marks = marks?;
             meter.add((marks.nodes.len() + marks.leaves.len()) as f64 * SWEPT_NODE);
             let is_roomy = |index: &Index, marks: &Marks| {
-                index.limit() - marks.len() > HEADROOM.max(index.limit() / share)
+                index.limit() - marks.len() > (BLOCK / 2).max(index.limit() / share)
             };
             if is_roomy(&self.node_index, &marks.nodes) && is_roomy(&self.leaf_index, &marks.leaves)
             {
                 self.sweep(marks);
-                return self.refill(meter, halt);
+                return self.refill(threads, meter, halt);
             }
         }
         Err(Abandoned::OutOfMemory)
     }
 
-    fn refill(&mut self, meter: &WorkMeter, halt: Halt<'_>) -> Result<(), Abandoned> {
+    fn refill(
+        &mut self,
+        threads: usize,
+        meter: &WorkMeter,
+        halt: Halt<'_>,
+    ) -> Result<(), Abandoned> {
         let unlisted = self.indexes().map(Index::unlisted);
-        self.node_index.refill(|id| hash_children(self.nodes[id].children), halt)?;
-        self.leaf_index
-            .refill(|id| hash_leaf(&self.leaves[id * self.planes..][..self.planes]), halt)?;
+        let Self { nodes, leaves, leaf_words, node_index, leaf_index, .. } = self;
+        node_index.refill(|id| hash_children(nodes[id as usize].children()), threads, halt)?;
+        let read = |pair: &[AtomicU64; 2]| pair.each_ref().map(|word| word.load(Ordering::Relaxed));
+        let leaf = |id: u32| {
+            leaves[id as usize * *leaf_words..][..*leaf_words].as_chunks().0.iter().map(read)
+        };
+        leaf_index.refill(|id| hash_leaf(leaf(id)), threads, halt)?;
         meter.add((unlisted.nodes + unlisted.leaves) as f64 * SWEPT_NODE);
         Ok(())
     }
 
     /// Raises the limit of whichever index is full, as far as the cap allows.
     fn grow(&mut self) -> io::Result<()> {
-        let each = Self::bytes_each(self.planes);
+        let each = Self::bytes_each(self.leaf_words);
         let bytes_for = |count: ByKind<usize>| {
             let nodes = count.nodes.saturating_mul(each.nodes);
             nodes.saturating_add(count.leaves.saturating_mul(each.leaves))
         };
         let mut limits = self.indexes().map(|index| match index.limit() {
-            limit if index.room() >= HEADROOM => limit,
+            limit if !index.is_exhausted() => limit,
             limit @ LARGE.. => limit + limit / 2,
             limit => limit * 3,
         });
         if bytes_for(limits) > self.cap {
             // Share out the whole cap, in the proportions seen so far.
-            let extents = self.indexes().map(|index| index.extent() + 2 * HEADROOM);
+            let extents = self.indexes().map(|index| index.extent() + BLOCK);
             let scale = self.cap as f64 / bytes_for(extents) as f64;
             if scale < LEAST_GROWTH {
                 return Ok(());
             }
             limits = extents.map(|extent| (extent as f64 * scale) as usize);
         }
-        let nodes = limits.nodes.min(self.nodes.len());
+        let nodes = in_whole_blocks(limits.nodes.min(self.nodes.len()));
         if nodes != self.node_index.limit() {
             self.node_index.resize(nodes)?;
         }
-        let leaves = limits.leaves.min(self.leaves.len() / self.planes);
+        let leaves = in_whole_blocks(limits.leaves.min(self.leaves.len() / self.leaf_words));
         if leaves != self.leaf_index.limit() {
             self.leaf_index.resize(leaves)?;
         }
@@ -377,11 +403,11 @@ impl Store {
             if visits.is_multiple_of(POLL) && halt() {
                 return Err(Abandoned::Halted);
             }
-            let is_new = id != EMPTY && marks.of(id).insert(Self::number(id));
+            let is_new = id != EMPTY && marks.of(id).insert(number(id));
             if is_new && !is_leaf(id) {
                 let node = self.node(id);
-                pending.extend(node.children);
-                pending.extend(with_results.then_some(node.result));
+                pending.extend(node.children());
+                pending.extend(with_results.then_some(node.memo().result));
             }
         }
         Ok(marks)
@@ -391,9 +417,9 @@ impl Store {
     fn sweep(&mut self, mut marks: ByKind<Marks>) {
         for id in 1..self.node_index.extent() {
             if marks.nodes.contains(id) {
-                let result = self.nodes[id].result;
-                if result != EMPTY && !marks.of(result).contains(Self::number(result)) {
-                    self.set_result(id as NodeId, 0, EMPTY);
+                let result = self.nodes[id].memo().result;
+                if result != EMPTY && !marks.of(result).contains(number(result)) {
+                    self.nodes[id].remember(Memo::NONE);
                 }
             }
         }

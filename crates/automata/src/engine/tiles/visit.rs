@@ -71,6 +71,7 @@ impl Sweep for Visit<'_> {
         let planes = kernel.planes();
         let zero = V::splat(0);
         let lines = 8 * planes;
+        let mut values = kernel.values();
         for (&tile, woken) in self.tiles.iter().zip(self.readers) {
             // Join the tile and the strips of its neighbours into a block.
             let [beside, across, corner] = self.links[tile as usize];
@@ -95,7 +96,7 @@ impl Sweep for Visit<'_> {
                     };
                 }
             }
-            advance_block(kernel, &mut block, self.generations);
+            advance_block(kernel, &mut block, self.generations, &mut values);
 
             // Keep its middle, and note where that differs from two steps ago.
             let target = &mut self.target[(tile as usize - self.first) * lines..][..lines];
