@@ -43,6 +43,46 @@ pub struct Recording {
     pub shortfall: Option<BenchError>,
 }
 
+impl Recording {
+    fn pulse_count(&self) -> usize {
+        self.inputs.iter().chain(&self.probes).map(Vec::len).sum()
+    }
+}
+
+/// What ends a recording before its last tick.
+pub enum Ending<'a> {
+    /// Nothing does.
+    Last,
+    /// The circuit is again as it would have been with no stimulus.
+    Recovery,
+    /// This says so. Once all has been fed, it must go by the electrons and not by the tick.
+    When(&'a mut dyn FnMut(u64, &Simulator) -> bool),
+}
+
+/// Brent's method: each tick is compared with a landmark, which moves on at doubling intervals.
+#[derive(Default)]
+struct RepeatFinder {
+    ticks: u64,
+    landmark: Vec<Simulator>,
+}
+
+impl RepeatFinder {
+    /// Most recordings are over by this tick, and are spared the copy.
+    const FIRST_LANDMARK: u64 = 64;
+
+    /// The ticks since the `simulators` were last seen as they are now. It is asked at every tick.
+    fn period(&mut self, simulators: &[Simulator]) -> Option<u64> {
+        self.ticks += 1;
+        let mut pairs = simulators.iter().zip(&self.landmark);
+        if !self.landmark.is_empty() && pairs.all(|(now, then)| now.is_in_step_with(then)) {
+            return Some(self.ticks - (1 << (self.ticks - 1).ilog2()));
+        } else if self.ticks >= Self::FIRST_LANDMARK && self.ticks.is_power_of_two() {
+            self.landmark = simulators.to_vec();
+        }
+        None
+    }
+}
+
 /// What a probe makes of one stimulus.
 #[derive(Clone, Copy)]
 pub struct Reading {
@@ -65,6 +105,10 @@ pub struct Bench<'a> {
     /// Every run starts from a clone of this.
     start: Simulator,
     cells: u64,
+    /// Those that a wire joins to an input or a probe. Only their electrons are run.
+    connected_cells: u64,
+    /// Whether there are electrons on the others.
+    pub has_other_electrons: bool,
     /// For each probe, the fewest ticks in which a signal can reach it.
     least_delays: Vec<u64>,
     /// The ticks until the first generation at which inputs are fed: a multiple of the period.
@@ -83,9 +127,14 @@ impl<'a> Bench<'a> {
         let timing = Timing::of(model, &circuit.layout);
         let phase =
             u64::try_from(&model.header.generation % period).expect("it is below the period");
+        let mut start = Simulator::new(circuit);
+        let electrons = start.electrons().count();
+        let connected_cells = start.drop_unconnected();
         Ok(Self {
             budget,
-            start: Simulator::new(circuit),
+            has_other_electrons: start.electrons().count() < electrons,
+            start,
+            connected_cells,
             cells,
             least_delays: probes().map(|probe| timing.earliest(probe.place).unwrap_or(0)).collect(),
             lead_in: (period - phase) % period,
@@ -103,7 +152,7 @@ impl<'a> Bench<'a> {
     /// A signal that visits no cell twice is over after this many ticks.
     fn horizon(&self) -> u64 {
         const MARGIN: u64 = 33;
-        self.cells + MARGIN
+        self.connected_cells + MARGIN
     }
 
     /// Does `run` for each number below `count`, on as many threads as pay, and gives the results
@@ -115,7 +164,7 @@ impl<'a> Bench<'a> {
         run: impl Fn(usize) -> Result<T, BenchError> + Sync,
     ) -> Result<Vec<T>, BenchError> {
         // Each thread has simulators of its own, which take far less than a layout.
-        let worthwhile = self.cells * count as u64 / WORK_FOR_A_THREAD;
+        let worthwhile = self.connected_cells * count as u64 / WORK_FOR_A_THREAD;
         let affordable = self.budget.memory() / (self.cells * BYTES_A_CELL);
         let threads = (worthwhile.min(affordable) as usize).min(self.budget.threads()).min(count);
         let next = AtomicUsize::new(0);
@@ -142,14 +191,15 @@ impl<'a> Bench<'a> {
         }
     }
 
-    /// Feeds a stimulus every `period` ticks, until `is_done` says so at some tick.
+    /// Feeds a stimulus every `period` ticks, up to the `last` tick or an earlier `ending`.
     pub fn record(
         &self,
         stream: &[Stimulus],
         period: u64,
-        is_done: impl FnMut(u64, &Simulator) -> bool,
+        last: u64,
+        ending: Ending<'_>,
     ) -> Result<Recording, BenchError> {
-        let mut recording = self.record_within_budget(stream, period, is_done);
+        let mut recording = self.record_within_budget(stream, period, last, ending);
         recording.shortfall.take().map_or(Ok(recording), Err)
     }
 
@@ -158,37 +208,80 @@ impl<'a> Bench<'a> {
         &self,
         stream: &[Stimulus],
         period: u64,
-        mut is_done: impl FnMut(u64, &Simulator) -> bool,
+        last: u64,
+        mut ending: Ending<'_>,
     ) -> Recording {
-        let mut simulator = self.start.clone();
-        let mut inputs = vec![Vec::new(); self.input_count()];
-        let mut probes = vec![Vec::new(); self.probe_count()];
+        // The first of these is fed. One that is left alone runs beside it, if the ending needs that.
+        let count = if matches!(ending, Ending::Recovery) { 2 } else { 1 };
+        let mut simulators = vec![self.start.clone(); count];
+        let mut recording = Recording {
+            inputs: vec![Vec::new(); self.input_count()],
+            probes: vec![Vec::new(); self.probe_count()],
+            end: 0,
+            shortfall: None,
+        };
         let mut unfed = stream.iter();
         let mut next_slot = self.lead_in;
-        let mut tick = 0;
-        loop {
+        let mut repeats = RepeatFinder::default();
+        for tick in 0..=last {
             if tick % TICKS_BETWEEN_CHECKS == 0
-                && let Err(error) =
-                    self.check_budget(inputs.iter().chain(&probes).map(Vec::len).sum())
+                && let Err(error) = self.check_budget(recording.pulse_count())
             {
-                return Recording { inputs, probes, end: tick, shortfall: Some(error) };
+                recording.shortfall = Some(error);
+                break;
             }
-            if tick == next_slot {
+            let has_been_fed = unfed.len() == 0 && tick >= next_slot;
+            if tick == next_slot
+                && let Some(stimulus) = unfed.next()
+            {
                 next_slot += period;
-                for (input, _) in
-                    unfed.next().into_iter().flatten().enumerate().filter(|(_, bit)| **bit)
-                {
-                    simulator.fire(input);
+                let inputs = stimulus.iter().enumerate().filter(|(_, bit)| **bit);
+                inputs.for_each(|(input, _)| simulators[0].fire(input));
+            }
+            note_pulses(&mut recording.inputs, simulators[0].inputs(), tick);
+            note_pulses(&mut recording.probes, simulators[0].probes(), tick);
+            recording.end = tick + 1;
+            let is_done = match &mut ending {
+                Ending::Last => false,
+                Ending::Recovery => {
+                    tick > self.lead_in && simulators[0].is_in_step_with(&simulators[1])
                 }
+                Ending::When(is_done) => is_done(tick, &simulators[0]),
+            };
+            if is_done {
+                break;
             }
-            note_pulses(&mut inputs, simulator.inputs(), tick);
-            note_pulses(&mut probes, simulator.probes(), tick);
-            if is_done(tick, &simulator) {
-                return Recording { inputs, probes, end: tick + 1, shortfall: None };
+
+            // Once everything goes round, no ending will come, and the pulses are known.
+            if has_been_fed && let Some(cycle) = repeats.period(&simulators) {
+                recording.shortfall = self.repeat(&mut recording, cycle, last).err();
+                break;
             }
-            simulator.tick();
-            tick += 1;
+            simulators.iter_mut().for_each(Simulator::tick);
         }
+        recording
+    }
+
+    /// Lengthens a recording up to the `last` tick, with its last `cycle` of ticks again and again.
+    fn repeat(&self, recording: &mut Recording, cycle: u64, last: u64) -> Result<(), BenchError> {
+        let start = recording.end - cycle;
+        let in_cycle =
+            |pulses: &Vec<u64>| pulses[pulses.partition_point(|&tick| tick < start)..].to_vec();
+        let cycles: Vec<Vec<u64>> =
+            recording.inputs.iter().chain(&recording.probes).map(in_cycle).collect();
+        while recording.end <= last {
+            self.check_budget(recording.pulse_count())?;
+            let end = (recording.end + TICKS_BETWEEN_CHECKS.next_multiple_of(cycle)).min(last + 1);
+            for (pulses, again) in
+                recording.inputs.iter_mut().chain(&mut recording.probes).zip(&cycles)
+            {
+                let delays = (recording.end - start..end - start).step_by(cycle as usize);
+                let later = delays.flat_map(|delay| again.iter().map(move |tick| tick + delay));
+                pulses.extend(later.take_while(|&tick| tick < end));
+            }
+            recording.end = end;
+        }
+        Ok(())
     }
 
     fn check_budget(&self, pulses: usize) -> Result<(), BenchError> {
@@ -205,16 +298,17 @@ impl<'a> Bench<'a> {
     pub fn settle(&self, stream: &[Stimulus], period: u64) -> Result<Recording, BenchError> {
         let all_fed = self.lead_in + stream.len() as u64 * period;
         let last = all_fed + self.horizon();
-        self.record(stream, period, |tick, simulator| {
+        let mut has_died_out = |tick, simulator: &Simulator| {
             self.report_tick(tick, last);
-            (tick >= all_fed && simulator.is_quiet()) || tick >= last
-        })
+            tick >= all_fed && simulator.is_quiet()
+        };
+        self.record(stream, period, last, Ending::When(&mut has_died_out))
     }
 
     /// The circuit left alone, to compare single stimuli with.
     pub fn baseline(&self) -> Result<Recording, BenchError> {
         let last = self.lead_in + self.horizon();
-        self.record(&[], 1, |tick, simulator| simulator.is_quiet() || tick >= last)
+        self.record(&[], 1, last, Ending::When(&mut |_, simulator| simulator.is_quiet()))
     }
 
     /// The response to one stimulus, fed to the circuit as it was drawn.
@@ -226,15 +320,8 @@ impl<'a> Bench<'a> {
         stimulus: &Stimulus,
         baseline: &Recording,
     ) -> Result<Response, BenchError> {
-        // The run ends as soon as the circuit is again as it would have been with no stimulus.
         let last = self.lead_in + self.horizon();
-        let mut undisturbed = self.start.clone();
-        let recording =
-            self.record(std::slice::from_ref(stimulus), last + 1, |tick, simulator| {
-                let has_recovered = tick > self.lead_in && simulator.is_in_step_with(&undisturbed);
-                undisturbed.tick();
-                has_recovered || tick >= last
-            })?;
+        let recording = self.record(std::slice::from_ref(stimulus), 1, last, Ending::Recovery)?;
 
         // A probe's pulses must differ from its usual ones in one tick at most, and the right way.
         let read = |(pulses, resting): (&Vec<u64>, &Vec<u64>)| {

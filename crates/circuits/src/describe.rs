@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rand_core::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-use crate::bench::{Bench, Response, Stimulus};
+use crate::bench::{Bench, Ending, Response, Stimulus};
 use crate::{BenchError, BenchOptions, Circuit, TerminalKind};
 
 const MOST_INPUTS: usize = 12;
@@ -162,8 +162,8 @@ fn works_at(
     let readings = responses.iter().flat_map(|response| &response.readings);
     let longest_delay = readings.filter_map(|reading| reading.delay).max().unwrap_or(0);
     let end = bench.lead_in + (STREAM_LENGTH as u64 + 1) * period + longest_delay;
-    let fed = bench.record(&stream, period, |tick, _| tick >= end)?;
-    let resting = bench.record(&[], period, |tick, _| tick >= end)?;
+    let fed = bench.record(&stream, period, end, Ending::Last)?;
+    let resting = bench.record(&[], period, end, Ending::Last)?;
 
     // The stream adds pulses at a silent probe, and takes them away at one that keeps firing.
     let agrees = |probe: usize| {

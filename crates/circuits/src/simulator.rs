@@ -22,11 +22,22 @@ const VOID: CellIndex = 0;
 /// The indices in [`around`] of the eight neighbours.
 const NEIGHBOURS: [usize; 8] = [0, 1, 2, 3, 5, 6, 7, 8];
 
+/// A cell that sees another.
+#[derive(Clone, Copy)]
+struct Link {
+    cell: CellIndex,
+    /// The other's bit among its neighbours.
+    bit: u8,
+}
+
 /// All that no tick changes.
 struct CellGraph {
     /// In the pattern's coordinates. After [`VOID`] they are in reading order.
     places: Vec<Point>,
-    neighbours: Vec<[CellIndex; 8]>,
+    /// For each cell in turn, those that it is a neighbour of.
+    links: Vec<Link>,
+    /// Where the links of each cell start, and where the last one's end.
+    first_links: Vec<usize>,
     /// Whether a conductor fires, where bit `n` of the index says if neighbour `n` is a head.
     fires: [bool; 256],
     inputs: Vec<CellIndex>,
@@ -57,8 +68,8 @@ pub struct Simulator {
     electrons: Vec<CellIndex>,
     /// The conductors beside a head. It is empty between ticks.
     excited: Vec<CellIndex>,
-    /// Whether a cell is among the `excited`.
-    is_excited: Vec<bool>,
+    /// For each of those, the set of its neighbours that are heads. For any other cell it is 0.
+    heads_beside: Vec<u8>,
 }
 
 impl CellGraph {
@@ -68,10 +79,16 @@ impl CellGraph {
         let indices: HashMap<Point, CellIndex> =
             cells.iter().map(|cell| cell.place()).zip(1..).collect();
         let index_of = |place: Point| indices.get(&header.wrap(place)).copied().unwrap_or(VOID);
-        let neighbours_of = |cell: &Cell| {
+        let mut links = Vec::new();
+        let mut first_links = vec![0, 0];
+        for cell in cells {
+            // The neighbour on one side sees the cell on the other.
             let block = around(cell.place());
-            NEIGHBOURS.map(|neighbour| index_of(block[neighbour]))
-        };
+            let link =
+                |side: usize| Link { cell: index_of(block[NEIGHBOURS[side]]), bit: 0x80 >> side };
+            links.extend((0..NEIGHBOURS.len()).map(link).filter(|link| link.cell != VOID));
+            first_links.push(links.len());
+        }
         let terminals =
             |kind| circuit.model().terminals(kind).map(|one| index_of(one.place)).collect();
 
@@ -90,11 +107,17 @@ impl CellGraph {
                 .into_iter()
                 .chain(cells.iter().map(|cell| cell.place() + offset))
                 .collect(),
-            neighbours: [[VOID; 8]].into_iter().chain(cells.iter().map(neighbours_of)).collect(),
+            links,
+            first_links,
             fires,
             inputs: terminals(TerminalKind::Input),
             probes: terminals(TerminalKind::Probe),
         }
+    }
+
+    #[inline]
+    fn links_of(&self, cell: CellIndex) -> &[Link] {
+        &self.links[self.first_links[cell as usize]..self.first_links[cell as usize + 1]]
     }
 }
 
@@ -112,7 +135,7 @@ impl Simulator {
             graph: Arc::new(CellGraph::new(circuit, &cells)),
             electrons: (0..states.len() as CellIndex).filter(is_electron).collect(),
             excited: Vec::new(),
-            is_excited: vec![false; states.len()],
+            heads_beside: vec![0; states.len()],
             states,
         }
     }
@@ -160,7 +183,27 @@ impl Simulator {
 
     /// Whether a clone has the same electrons.
     pub(crate) fn is_in_step_with(&self, other: &Self) -> bool {
-        self.electrons.len() == other.electrons.len() && self.states == other.states
+        let is_same = |&cell: &CellIndex| self.states[cell as usize] == other.states[cell as usize];
+        self.electrons.len() == other.electrons.len() && self.electrons.iter().all(is_same)
+    }
+
+    /// Takes away the electrons that no wire leads from to any input or probe, and gives the number
+    /// of cells that are so joined to one.
+    pub(crate) fn drop_unconnected(&mut self) -> u64 {
+        let CellGraph { inputs, probes, .. } = &*self.graph;
+        let mut is_connected = vec![false; self.states.len()];
+        let mut pending = [&inputs[..], probes].concat();
+        let mut count = 0;
+        while let Some(cell) = pending.pop() {
+            if cell != VOID && !std::mem::replace(&mut is_connected[cell as usize], true) {
+                count += 1;
+                pending.extend(self.graph.links_of(cell).iter().map(|link| link.cell));
+            }
+        }
+        for cell in self.electrons.extract_if(.., |cell| !is_connected[*cell as usize]) {
+            self.states[cell as usize] = CONDUCTOR;
+        }
+        count
     }
 
     /// Puts a head on an input.
@@ -176,38 +219,34 @@ impl Simulator {
 
     /// Goes on to the next generation.
     pub fn tick(&mut self) {
-        let Self { graph, states, electrons, excited, is_excited } = self;
-        let CellGraph { neighbours, fires, .. } = &**graph;
+        let Self { graph, states, electrons, excited, heads_beside } = self;
 
         // Only a conductor beside a head can fire.
         for &head in electrons.iter().filter(|&&cell| states[cell as usize] == HEAD) {
-            for cell in neighbours[head as usize] {
-                if states[cell as usize] == CONDUCTOR && !is_excited[cell as usize] {
-                    is_excited[cell as usize] = true;
-                    excited.push(cell);
+            for &Link { cell, bit } in graph.links_of(head) {
+                if states[cell as usize] == CONDUCTOR {
+                    if heads_beside[cell as usize] == 0 {
+                        excited.push(cell);
+                    }
+                    heads_beside[cell as usize] |= bit;
                 }
             }
         }
 
-        // The rule says which of them do, while the states are still the old ones.
-        excited.retain(|&cell| {
-            is_excited[cell as usize] = false;
-            let is_head = |near: &CellIndex| usize::from(states[*near as usize] == HEAD);
-            fires[neighbours[cell as usize]
-                .iter()
-                .rfold(0, |heads, near| heads << 1 | is_head(near))]
-        });
-
-        // Heads become tails, tails become conductors, and the cells that fire become heads.
+        // Heads become tails, and tails become conductors.
         electrons.retain(|&cell| {
             let state = &mut states[cell as usize];
             *state = if *state == HEAD { TAIL } else { CONDUCTOR };
             *state == TAIL
         });
-        for &cell in excited.iter() {
-            states[cell as usize] = HEAD;
+
+        // The rule says which of the excited cells become heads.
+        for cell in excited.drain(..) {
+            if graph.fires[usize::from(std::mem::take(&mut heads_beside[cell as usize]))] {
+                states[cell as usize] = HEAD;
+                electrons.push(cell);
+            }
         }
-        electrons.append(excited);
     }
 }
 

@@ -2,10 +2,10 @@
 
 use plansza_host::Budget;
 
-use crate::bench::{Bench, Stimulus, bit_at, number, spell};
+use crate::bench::{Bench, Ending, Stimulus, bit_at, number, spell};
 use crate::document::model::check_period;
 use crate::document::words::parse_value;
-use crate::{BenchError, Circuit, Terminal, TerminalKind};
+use crate::{BenchError, Circuit, Simulator, Terminal, TerminalKind};
 
 /// How many periods to show of a circuit that is given nothing.
 const UNDRIVEN_PERIODS: usize = 16;
@@ -148,14 +148,18 @@ impl Circuit {
 
         // Run until then, or until the awaited probe has fired or never can.
         let mut fired = false;
-        let mut is_whole = false;
-        let recording = bench.record_within_budget(&stream, period, |tick, simulator| {
+        let mut waits_in_vain = false;
+        let mut is_done = |tick, simulator: &Simulator| {
             bench.report_tick(tick, last);
             fired = awaited.iter().any(|&probe| simulator.probe_has_head(probe));
-            let has_died_out = tick >= bench.lead_in + stream_ticks && simulator.is_quiet();
-            is_whole = fired || (has_died_out && !awaited.is_empty()) || tick >= last;
-            is_whole || tick >= last_affordable
-        });
+            let is_quiet = simulator.is_quiet() && !bench.has_other_electrons;
+            waits_in_vain = !awaited.is_empty() && is_quiet && tick >= bench.lead_in + stream_ticks;
+            fired || waits_in_vain
+        };
+        let ending = Ending::When(&mut is_done);
+        let recording =
+            bench.record_within_budget(&stream, period, last.min(last_affordable), ending);
+        let is_whole = fired || waits_in_vain || recording.end > last;
         let shortfall = match recording.shortfall {
             Some(error) if recording.end == 0 => return Err(error),
             None if !is_whole => Some(BenchError::TooManyPulses(memory)),

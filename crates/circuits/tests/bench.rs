@@ -151,3 +151,36 @@ fn names_in_a_vcd_are_ascii_and_distinct() {
         assert!(header.find_var(&["circuit", name]).is_some(), "{name}");
     }
 }
+
+#[test]
+fn a_trace_that_skips_ahead_has_the_pulses_of_one_that_does_not() {
+    const GENERATIONS: u64 = 6001;
+    let mut pulses_seen = 0;
+    for example in EXAMPLES {
+        let circuit = example.circuit();
+        let mut options = TraceOptions::default();
+        options.generations = Some(GENERATIONS);
+        let Ok(trace) = circuit.trace(&options) else { continue };
+        let wires = || trace.channels.iter().filter(|channel| !channel.is_bus());
+
+        // Feed a plain simulator whatever the trace has fed.
+        let mut simulator = Simulator::new(&circuit);
+        let mut expected = vec![Vec::new(); simulator.probes().len()];
+        for tick in 0..trace.generations {
+            for (input, channel) in wires().filter(|channel| channel.is_input).enumerate() {
+                if channel.pulses.contains(&tick) {
+                    simulator.fire(input);
+                }
+            }
+            for (pulses, has_head) in expected.iter_mut().zip(simulator.probes()) {
+                pulses.extend(has_head.then_some(tick));
+            }
+            simulator.tick();
+        }
+        let probes = wires().filter(|channel| !channel.is_input);
+        let traced: Vec<_> = probes.map(|channel| channel.pulses.clone()).collect();
+        assert!(traced == expected, "{}", example.name);
+        pulses_seen += expected.concat().len();
+    }
+    assert!(pulses_seen > 1000);
+}
