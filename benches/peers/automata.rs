@@ -1,5 +1,6 @@
 //! Life and Wireworld, beside Golly and lifelib.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -61,13 +62,16 @@ const fn case(
 }
 
 #[rustfmt::skip]
-const CASES: [Case; 26] = [
+const CASES: [Case; 32] = [
     case("torus-4096", Kind::Chaos, Start::Torus(4096), 1000, "726887"),
     case("torus-4093", Kind::Scaling, Start::Torus(4093), 1000, ""),
     case("torus-16384", Kind::Scaling, Start::Torus(16384), 4000, ""),
     case("torus-256", Kind::Scaling, Start::Torus(256), 100_000, "1733"),
     case("plane-1024", Kind::Chaos, Start::Soup(1024), 10_000, "35335"),
     case("plane-4096", Kind::Chaos, Start::Soup(4096), 4096, "543322"),
+    case("general-friends", Kind::Chaos, Start::Ruled(1024, "B2-a/S12"), 5000, ""),
+    case("general-tlife", Kind::Chaos, Start::Ruled(256, "B3/S2-i34q"), 20_000, ""),
+    case("general-tlife-2048", Kind::Chaos, Start::Ruled(2048, "B3/S2-i34q"), 2000, ""),
     case("hash-lidka", Kind::Suite, Start::Golly("Life/Methuselahs/lidka-predecessor.rle"), 1 << 15, "1623"),
     case("hash-galaxy", Kind::Suite, Start::Golly("HashLife/metapixel-galaxy.mc.gz"), 1 << 18, "6376221"),
     case("hash-turing", Kind::Suite, Start::Golly("Life/Signal-Circuitry/Turing-Machine-3-state.rle"), 1 << 16, "36520"),
@@ -76,6 +80,9 @@ const CASES: [Case; 26] = [
     case("hash-dots", Kind::Suite, Start::Golly("HashLife/gotts-dots.mc"), 1 << 27, "210766267"),
     case("hash-gemini", Kind::Suite, Start::Data("life/gemini.mc.gz"), 1 << 13, "846589"),
     case("hash-pi", Kind::Suite, Start::Data("life/pi.mc.gz"), 1 << 27, "1189403"),
+    case("long-gemini", Kind::Scaling, Start::Data("life/gemini.mc.gz"), 1 << 15, ""),
+    case("long-novelty", Kind::Scaling, Start::Golly("HashLife/unlimited-novelty.mc"), 1 << 19, ""),
+    case("ruler", Kind::Regular, Start::Golly("Non-Totalistic/infinite-binary-ruler-generator.rle"), 10_000_000, ""),
     case("breeder", Kind::Regular, Start::Golly("Life/Breeders/breeder.lif"), 1 << 40, "1574122161887697318401"),
     case("open-caterpillar", Kind::Regular, Start::Data("life/caterpillar.mc.gz"), 0, ""),
     case("wire-rings", Kind::Wireworld("-i 8"), Start::Data("wireworld/rings1024.rle"), 1000, "89894"),
@@ -117,12 +124,11 @@ pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
     let runs = |command: &mut Command| {
         !options.alone && command.output().is_ok_and(|output| output.status.success())
     };
-    let has_golly = !options.alone && Command::new("bgolly").output().is_ok();
     let has_lifelib = runs(
         Command::new(&options.lifelib).args(["-c", "import lifelib; lifelib.load_rules('b3s23')"]),
     );
-    let mut ratios = Vec::new();
-    let mut table_ratios = Vec::new();
+    // The ratios of which a mean is taken, by what they are ratios to.
+    let mut ratios: BTreeMap<String, Vec<f64>> = BTreeMap::new();
     for Case { name, kind, start, generations, known } in
         CASES.into_iter().filter(|case| options.wants(case.name))
     {
@@ -146,11 +152,20 @@ pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
             ensure!(other.field(workload.quantity())? == answer, "{flags} gives another answer");
             other.report(flags, Some(&ours));
         }
-        if has_golly && kind != Kind::Scaling {
-            let (golly, theirs) = workload.golly()?;
+        for program in options.gollies().filter(|_| kind != Kind::Scaling) {
+            let (golly, theirs) = workload.golly(program)?;
             ensure!(theirs == answer, "bgolly gives {theirs}, and we {answer}");
-            golly.report("bgolly", Some(&ours));
-            table_ratios.extend((kind == Kind::Table).then_some(golly.seconds / ours.seconds));
+            let label = program.file_name().unwrap_or_default().to_string_lossy();
+            golly.report(&label, Some(&ours));
+            if kind == Kind::Table {
+                let ratio = golly.seconds / ours.seconds;
+                ratios.entry(format!("{label} on tables")).or_default().push(ratio);
+            }
+        }
+        if let Some(program) = options.gol_engines.as_ref().filter(|_| kind == Kind::Suite) {
+            let (theirs, population) = workload.gol_engines(program)?;
+            ensure!(population == answer, "gol_engines gives {population}, and we {answer}");
+            theirs.report("gol_engines, two workers", Some(&ours));
         }
         if has_lifelib && kind == Kind::Suite {
             let lifelib = workload.lifelib()?;
@@ -160,19 +175,14 @@ pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
                 lifelib.last_word()
             );
             lifelib.report("lifelib", Some(&ours));
-            ratios.push(lifelib.seconds / ours.seconds);
+            ratios.entry("lifelib".to_owned()).or_default().push(lifelib.seconds / ours.seconds);
         }
     }
-    report_mean("lifelib", &ratios);
-    report_mean("bgolly on tables", &table_ratios);
-    Ok(())
-}
-
-fn report_mean(peer: &str, ratios: &[f64]) {
-    if !ratios.is_empty() {
+    for (peer, ratios) in ratios {
         let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
         println!("geometric mean against {peer}, over {} patterns: {mean:.2}x", ratios.len());
     }
+    Ok(())
 }
 
 /// The other flags that are worth timing. An engine that would take minutes is left out.
@@ -180,8 +190,8 @@ fn variations(name: &str, kind: Kind, start: Start) -> &'static [&'static str] {
     match (name, kind, start) {
         (.., Start::Torus(_)) => &["--engine grid", "--threads 1"],
         (.., Start::Soup(_)) => &["--engine tiles", "--engine grid", "--threads 1"],
-        (_, Kind::Larger, _) => &["--threads 1"],
-        (_, Kind::Table, _) => &[],
+        (_, Kind::Chaos, _) => &["--engine tiles", "--engine hash"],
+        (_, Kind::Larger | Kind::Table | Kind::Scaling, _) => &["--threads 1"],
         ("hash-novelty", ..) => &["--engine hash", "--engine hash --memory 48MiB"],
         ("hash-lidka" | "hash-turing", ..) => &["--engine hash", "--engine tiles"],
         ("wire-rings", ..) => &["--engine grid", "--engine tiles"],
@@ -237,7 +247,7 @@ impl Workload<'_> {
     }
 
     /// Golly's time, and its answer.
-    fn golly(&self) -> Result<(Measurement, String)> {
+    fn golly(&self, bgolly: &Path) -> Result<(Measurement, String)> {
         let generations = self.generations;
         let saved = self.scratch.join("golly.rle");
         let bounded = matches!(self.start, Start::Torus(_));
@@ -252,7 +262,7 @@ impl Workload<'_> {
             }
             _ => format!("-a HashLife -M 4000 -m {generations}"),
         };
-        let mut command = Command::new("bgolly");
+        let mut command = Command::new(bgolly);
         command.args(flags.split_whitespace()).arg("-s").arg(self.options.golly.join("Rules/"));
         if self.kind == Kind::Larger {
             command.args(["-a", "Larger than Life"]);
@@ -270,6 +280,19 @@ impl Workload<'_> {
             golly.last_word()
         };
         Ok((golly, answer))
+    }
+
+    /// Its time, and the population. It reads only macrocell files in full, and so is given one.
+    fn gol_engines(&self, program: &Path) -> Result<(Measurement, String)> {
+        let file = self.scratch.join("start.mc");
+        once(plansza().args(["life", "convert"]).args([&self.file, &file]))?;
+        let mut command = Command::new(program);
+        command.arg("update").arg(&file).arg("--output").arg(self.scratch.join("end.mc"));
+        command.args(["--workers=2", "--mem-limit-gib=1", "--population", "--gens-log2"]);
+        command.arg(self.generations.ilog2().to_string());
+        let theirs = median(|| once(&mut command))?;
+        let population = theirs.last_word().replace('_', "");
+        Ok((theirs, population))
     }
 
     fn lifelib(&self) -> Result<Measurement> {

@@ -3,10 +3,13 @@
 //! the method.
 
 mod automata;
+mod cliffs;
 mod kalah;
 mod measure;
+mod sweep;
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::Result;
 use clap::Parser;
@@ -22,6 +25,12 @@ struct Options {
     /// Golly's folder, with Patterns/ and Rules/ in it
     #[arg(long, value_name = "FOLDER", default_value = "/usr/share/golly")]
     golly: PathBuf,
+    /// A build of Golly's bgolly; repeat it for several versions
+    #[arg(long, value_name = "PROGRAM", default_value = "bgolly")]
+    bgolly: Vec<PathBuf>,
+    /// The command line of gol_engines
+    #[arg(long, value_name = "PROGRAM")]
+    gol_engines: Option<PathBuf>,
     /// A Python that can import lifelib
     #[arg(long, value_name = "PYTHON", default_value = "python3")]
     lifelib: PathBuf,
@@ -34,6 +43,12 @@ struct Options {
     /// Another build of plansza, such as the last release, to time turn about with this one
     #[arg(long, value_name = "PROGRAM")]
     baseline: Option<PathBuf>,
+    /// In place of the workloads, try `auto` on every pattern in this folder; it may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    sweep: Vec<PathBuf>,
+    /// The seconds after which a run of the sweep is given up
+    #[arg(long, value_name = "SECONDS", default_value_t = 5.0)]
+    patience: f64,
     /// Also run the workloads that take minutes
     #[arg(long)]
     long: bool,
@@ -46,6 +61,11 @@ struct Options {
 }
 
 impl Options {
+    /// The builds of bgolly that are there.
+    fn gollies(&self) -> impl Iterator<Item = &PathBuf> {
+        self.bgolly.iter().filter(|program| !self.alone && Command::new(program).output().is_ok())
+    }
+
     fn wants(&self, workload: &str) -> bool {
         self.filters.is_empty() || self.filters.iter().any(|filter| workload.contains(filter))
     }
@@ -57,7 +77,11 @@ fn main() -> Result<()> {
         // `cargo test --all-targets` only checks that this builds.
         return Ok(());
     }
+    if !options.sweep.is_empty() {
+        return sweep::compare(&options);
+    }
     let scratch = tempfile::tempdir()?;
     automata::compare(&options, scratch.path())?;
+    cliffs::compare(&options, scratch.path())?;
     kalah::compare(&options, scratch.path())
 }

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use plansza_host::format_size;
@@ -62,6 +62,22 @@ pub fn once(command: &mut Command) -> Result<Measurement> {
         peak_bytes: usage.rusage.maxrss,
         output,
     })
+}
+
+/// How long a command takes, unless it fails, or has to be stopped after so many seconds.
+pub fn seconds_within(command: &mut Command, limit: f64) -> Result<Option<f64>> {
+    let started = Instant::now();
+    let mut child =
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    while started.elapsed().as_secs_f64() < limit {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status.success().then(|| started.elapsed().as_secs_f64()));
+        }
+        std::thread::sleep(Duration::from_micros(500));
+    }
+    child.kill()?;
+    child.wait()?;
+    Ok(None)
 }
 
 /// Five runs, or three if the first takes over a second, or one if over five.
