@@ -2,23 +2,18 @@
 //!
 //! Each node picks between two earlier values by one cell, which is a single bitwise operation on
 //! whole vectors. Nine cells need at most 141 nodes, and most rules need under half of that. Finding
-//! a node's values costs more than the operation, so each is done for a [`BATCH`] of rows at once.
+//! a node's values costs more than the operation, so each is done for a whole [`BATCH`] of rows.
 //!
 //! ```text
-//!     values:  | west: 10 rows | centre: 10 | east: 10 | false: 8 | true: 8 | a slot: 8 | ...
+//!     values:  | the rows put down | false: 8 | true: 8 | a slot: 8 | ...
 //! ```
-//!
-//! The cells above and below a batch's own are then the same lines, one further back or on.
 
-use super::{CacheLine, FiringRow, Kernel, Lanes};
+use super::decider::{BATCH, CENTRE, EAST, OWN, WEST};
+use super::{CacheLine, Lanes};
 use crate::rule::NEIGHBOURS;
 use crate::{Point, Rule};
 
-/// The rows that are decided together.
-pub const BATCH: usize = 8;
-/// With the one above them and the one below.
-const ROWS: usize = BATCH + 2;
-const FALSE: usize = 3 * ROWS;
+const FALSE: usize = OWN;
 const TRUE: usize = FALSE + BATCH;
 const FIRST_SLOT: usize = TRUE + BATCH;
 
@@ -45,13 +40,13 @@ pub struct Diagram {
 /// Where the lines of one of the nine cells start.
 fn lines_of(cell: usize) -> usize {
     let Point { x, y } = NEIGHBOURS.get(cell).copied().unwrap_or_default();
-    (x + 1) as usize * ROWS + (y + 1) as usize
+    [WEST, CENTRE, EAST][(x + 1) as usize] + (y + 1) as usize
 }
 
 impl Diagram {
     pub fn new(rule: &Rule) -> Self {
         let diagrams = ORDERS.map(|order| Self::in_order(rule, order));
-        let smallest = diagrams.into_iter().min_by_key(Self::decisions);
+        let smallest = diagrams.into_iter().min_by_key(|diagram| diagram.nodes.len());
         smallest.expect("there are orders").in_few_slots()
     }
 
@@ -104,9 +99,11 @@ impl Diagram {
         self
     }
 
-    /// The number of nodes.
-    pub fn decisions(&self) -> usize {
-        self.nodes.len()
+    /// As for [`Stepper::effort`](super::Stepper::effort).
+    pub fn effort(&self) -> f64 {
+        const PUTTING_DOWN: f64 = 1.0;
+        const A_NODE: f64 = 0.2;
+        PUTTING_DOWN + A_NODE * self.nodes.len() as f64
     }
 
     /// The working space for [`decide`](Self::decide).
@@ -115,14 +112,6 @@ impl Diagram {
         let mut values = vec![CacheLine::default(); end];
         values[TRUE..][..BATCH].fill(CacheLine([u64::MAX; 8]));
         values
-    }
-
-    /// Puts down a row of a batch. The one above it is number 0, and its own start at 1.
-    #[inline(always)]
-    pub fn put<V: Lanes>(values: &mut [CacheLine], number: usize, row: FiringRow<V>) {
-        values[number] = row.west.line();
-        values[ROWS + number] = row.centre.line();
-        values[2 * ROWS + number] = row.east.line();
     }
 
     /// Which cells fire in each row of the batch that has been put down.
@@ -141,23 +130,5 @@ impl Diagram {
             }
         }
         &values[self.root..][..BATCH]
-    }
-}
-
-/// Any rule of two states.
-impl Kernel<1> for Diagram {
-    #[inline(always)]
-    fn diagram(&self) -> Option<&Diagram> {
-        Some(self)
-    }
-
-    #[inline(always)]
-    fn firing<V: Lanes>(&self, cells: &[V; 1]) -> V {
-        cells[0]
-    }
-
-    #[inline(always)]
-    fn advance<V: Lanes>(&self, _: [FiringRow<V>; 3], decided: V, cells: &mut [V; 1]) {
-        cells[0] = decided;
     }
 }

@@ -8,9 +8,9 @@
 //!     high      .      .      .      .       1       1      1
 //! ```
 
-use super::diagram::Diagram;
+use super::decider::Decider;
 use super::logic::Trigger;
-use super::{FiringRow, Kernel, Lanes};
+use super::{FiringRow, Kernel, Lanes, Simd};
 use crate::{Neighbourhood, Rule};
 
 /// The three digits of a state, and the fence.
@@ -24,8 +24,8 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(rule: &Rule, fenced: bool) -> Self {
-        Self { trigger: Trigger::new(rule), neighbourhood: rule.neighbourhood(), fenced }
+    pub fn new(rule: &Rule, simd: Simd, fenced: bool) -> Self {
+        Self { trigger: Trigger::new(rule, simd), neighbourhood: rule.neighbourhood(), fenced }
     }
 
     pub fn effort(&self) -> f64 {
@@ -48,8 +48,8 @@ impl History {
 
 impl Kernel<PLANES> for History {
     #[inline(always)]
-    fn diagram(&self) -> Option<&Diagram> {
-        self.trigger.diagram()
+    fn decider(&self) -> Option<&Decider> {
+        self.trigger.decider()
     }
 
     #[inline(always)]

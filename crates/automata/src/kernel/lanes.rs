@@ -289,6 +289,16 @@ impl Simd {
         sets.into_iter().filter_map(|(set, is_present)| is_present.then_some(Self(set))).collect()
     }
 
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn is_portable(self) -> bool {
+        self.0 == InstructionSet::Portable
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn has_avx512(self) -> bool {
+        self.0 == InstructionSet::Avx512
+    }
+
     #[inline]
     pub(crate) fn run<R: Routine>(self, routine: R) -> R::Output {
         #[inline(never)]

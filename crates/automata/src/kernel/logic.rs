@@ -1,7 +1,7 @@
 //! The kernels: three fast ones for the common rules, and one for all the rest.
 
-use super::diagram::Diagram;
-use super::{FiringRow, Kernel, Lanes};
+use super::decider::Decider;
+use super::{FiringRow, Kernel, Lanes, Simd};
 use crate::Rule;
 use crate::cells::MOST_PLANES;
 
@@ -133,12 +133,12 @@ impl Kernel<1> for Counting {
 #[derive(Clone)]
 pub enum Trigger {
     Counting(Counting),
-    Diagram(Diagram),
+    Decider(Decider),
 }
 
 impl Trigger {
-    pub fn new(rule: &Rule) -> Self {
-        Counting::new(rule).map_or_else(|| Self::Diagram(Diagram::new(rule)), Self::Counting)
+    pub fn new(rule: &Rule, simd: Simd) -> Self {
+        Counting::new(rule).map_or_else(|| Self::Decider(Decider::new(rule, simd)), Self::Counting)
     }
 
     /// As for [`Stepper::effort`](super::Stepper::effort), in a kernel of so many `planes`.
@@ -147,22 +147,16 @@ impl Trigger {
         const COUNTING: f64 = 3.0;
         let own = match self {
             Self::Counting(_) => COUNTING,
-            Self::Diagram(diagram) => Self::effort_of(diagram),
+            Self::Decider(decider) => decider.effort(),
         };
         own + A_PLANE * planes as f64
     }
 
-    pub fn effort_of(diagram: &Diagram) -> f64 {
-        const PUTTING_DOWN: f64 = 1.0;
-        const A_DECISION: f64 = 0.2;
-        PUTTING_DOWN + A_DECISION * diagram.decisions() as f64
-    }
-
     #[inline(always)]
-    pub fn diagram(&self) -> Option<&Diagram> {
+    pub fn decider(&self) -> Option<&Decider> {
         match self {
             Self::Counting(_) => None,
-            Self::Diagram(diagram) => Some(diagram),
+            Self::Decider(decider) => Some(decider),
         }
     }
 
@@ -170,7 +164,7 @@ impl Trigger {
     pub fn fires<V: Lanes>(&self, rows: [FiringRow<V>; 3], decided: V) -> V {
         match self {
             Self::Counting(counting) => counting.fires(rows),
-            Self::Diagram(_) => decided,
+            Self::Decider(_) => decided,
         }
     }
 }
@@ -188,9 +182,9 @@ pub struct General {
 }
 
 impl General {
-    pub fn new(rule: &Rule) -> Self {
+    pub fn new(rule: &Rule, simd: Simd) -> Self {
         Self {
-            trigger: Trigger::new(rule),
+            trigger: Trigger::new(rule, simd),
             has_fixed_support: rule.has_fixed_support(),
             last_state: rule.states() - 1,
             digits: rule.planes(),
@@ -227,8 +221,8 @@ impl General {
 
 impl Kernel<MOST_PLANES> for General {
     #[inline(always)]
-    fn diagram(&self) -> Option<&Diagram> {
-        self.trigger.diagram()
+    fn decider(&self) -> Option<&Decider> {
+        self.trigger.decider()
     }
 
     #[inline(always)]

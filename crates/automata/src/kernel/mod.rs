@@ -4,16 +4,19 @@
 //! them, into their next planes. An engine writes its inner loop once as a [`Sweep`]; a
 //! [`Stepper`] compiles that for each kernel and instruction set, and picks one at run time.
 
+mod decider;
 mod diagram;
 mod history;
 mod lanes;
 mod logic;
+mod lookup;
 
-pub(crate) use diagram::{BATCH, Diagram};
+pub(crate) use decider::{BATCH, Decider};
 use history::History;
 pub use lanes::Simd;
 pub(crate) use lanes::{CacheLine, Lanes, Routine};
-use logic::{Conway, Counting, General, Trigger, Wire};
+use logic::{Conway, Counting, General, Wire};
+use lookup::Lookup;
 
 use crate::{Neighbourhood, Rule, Topology};
 
@@ -79,16 +82,22 @@ impl<V: Lanes> FiringRow<V> {
 
 /// A rule over at most `P` planes.
 pub trait Kernel<const P: usize> {
-    /// The diagram that decides which cells fire, if that is not left to [`advance`](Self::advance).
+    /// What decides which cells fire, if that is not left to [`advance`](Self::advance).
     #[inline(always)]
-    fn diagram(&self) -> Option<&Diagram> {
+    fn decider(&self) -> Option<&Decider> {
         None
     }
 
-    /// The working space for that, which is made once for a whole sweep.
+    /// The lookup that is the whole of this kernel, and can advance a block by itself.
+    #[inline(always)]
+    fn as_lookup(&self) -> Option<&Lookup> {
+        None
+    }
+
+    /// The decider's working space, which is made once for a whole sweep.
     #[inline(always)]
     fn values(&self) -> Vec<CacheLine> {
-        self.diagram().map_or_else(Vec::new, Diagram::values)
+        self.decider().map_or_else(Vec::new, Decider::values)
     }
 
     #[inline(always)]
@@ -105,7 +114,7 @@ pub trait Kernel<const P: usize> {
         V::splat(0)
     }
 
-    /// Advances `cells`, which lie in the middle of `rows`. `decided` is what the diagram says of them.
+    /// Advances `cells`, which lie in the middle of `rows`. `decided` is what the decider says of them.
     fn advance<V: Lanes>(&self, rows: [FiringRow<V>; 3], decided: V, cells: &mut [V; P]);
 }
 
@@ -122,19 +131,30 @@ pub fn advance_block<V: Lanes, K: Kernel<P>, const P: usize>(
     generations: u32,
     values: &mut [CacheLine],
 ) {
+    if let Some(lookup) = kernel.as_lookup() {
+        let mut lines = [CacheLine::default(); 8];
+        for (line, row) in lines.iter_mut().zip(&*block) {
+            *line = row[0].line();
+        }
+        lookup.advance_block(&mut lines, generations);
+        for (line, row) in lines.iter().zip(block) {
+            row[0] = V::load(line);
+        }
+        return;
+    }
     for _ in 0..generations {
         let first = FiringRow::of_words(kernel, &block[0]);
         let last = FiringRow::of_words(kernel, &block[7]);
         let mut above = last.rotated(7);
         let mut here = first;
         let mut decided: &[CacheLine] = &[CacheLine([0; 8]); BATCH];
-        if let Some(diagram) = kernel.diagram() {
-            Diagram::put(values, 0, above);
+        if let Some(decider) = kernel.decider() {
+            Decider::put(values, 0, above);
             for (index, cells) in block.iter().enumerate() {
-                Diagram::put(values, 1 + index, FiringRow::of_words(kernel, cells));
+                Decider::put(values, 1 + index, FiringRow::of_words(kernel, cells));
             }
-            Diagram::put(values, 1 + BATCH, first.rotated(1));
-            decided = diagram.decide::<V>(values);
+            Decider::put(values, 1 + BATCH, first.rotated(1));
+            decided = decider.decide::<V>(values);
         }
         macro_rules! advance {
             ($($index:expr),*) => {$(
@@ -171,7 +191,7 @@ pub trait Sweep {
 enum Logic {
     Conway,
     Counting(Counting),
-    Diagram(Diagram),
+    Decider(Decider),
     Wire,
     History(History),
     General(General),
@@ -191,10 +211,10 @@ impl Stepper {
         let logic = match Counting::new(&rule) {
             _ if rule == Rule::life() => Logic::Conway,
             _ if rule == Rule::wireworld(Neighbourhood::Moore) => Logic::Wire,
-            _ if rule.is_history() => Logic::History(History::new(&rule, false)),
+            _ if rule.is_history() => Logic::History(History::new(&rule, simd, false)),
             Some(counting) if rule.states() == 2 => Logic::Counting(counting),
-            None if rule.states() == 2 => Logic::Diagram(Diagram::new(&rule)),
-            _ => Logic::General(General::new(&rule)),
+            None if rule.states() == 2 => Logic::Decider(Decider::new(&rule, simd)),
+            _ => Logic::General(General::new(&rule, simd)),
         };
         Self { logic, simd, planes: rule.planes() }
     }
@@ -202,8 +222,8 @@ impl Stepper {
     /// With one more plane that marks the board; cells outside it stay empty.
     pub fn fenced(rule: &Rule, simd: Simd) -> Self {
         let logic = match rule.is_history() {
-            true => Logic::History(History::new(rule, true)),
-            false => Logic::General(General::new(rule).fenced()),
+            true => Logic::History(History::new(rule, simd, true)),
+            false => Logic::General(General::new(rule, simd).fenced()),
         };
         Self { logic, simd, planes: rule.planes() + 1 }
     }
@@ -216,7 +236,7 @@ impl Stepper {
     pub fn values(&self) -> Vec<CacheLine> {
         match &self.logic {
             Logic::Conway | Logic::Counting(_) | Logic::Wire => Vec::new(),
-            Logic::Diagram(kernel) => Kernel::values(kernel),
+            Logic::Decider(kernel) => Kernel::values(kernel),
             Logic::History(kernel) => kernel.values(),
             Logic::General(kernel) => kernel.values(),
         }
@@ -227,7 +247,7 @@ impl Stepper {
         match &self.logic {
             Logic::Conway | Logic::Wire => 1.0,
             Logic::Counting(_) => 3.5,
-            Logic::Diagram(diagram) => Trigger::effort_of(diagram),
+            Logic::Decider(decider) => decider.effort(),
             Logic::History(kernel) => kernel.effort(),
             Logic::General(kernel) => kernel.effort(),
         }
@@ -238,7 +258,7 @@ impl Stepper {
         match &self.logic {
             Logic::Conway => self.simd.run(Bound(sweep, &Conway)),
             Logic::Counting(kernel) => self.simd.run(Bound(sweep, kernel)),
-            Logic::Diagram(kernel) => self.simd.run(Bound(sweep, kernel)),
+            Logic::Decider(kernel) => self.simd.run(Bound(sweep, kernel)),
             Logic::Wire => self.simd.run(Bound(sweep, &Wire)),
             Logic::History(kernel) => self.simd.run(Bound(sweep, kernel)),
             Logic::General(kernel) => self.simd.run(Bound(sweep, kernel)),

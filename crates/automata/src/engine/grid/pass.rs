@@ -14,7 +14,7 @@
 
 use std::ops::Range;
 
-use crate::kernel::{BATCH, CacheLine, Diagram, FiringRow, Kernel, Lanes, Sweep};
+use crate::kernel::{BATCH, CacheLine, Decider, FiringRow, Kernel, Lanes, Sweep};
 use crate::{Point, Topology};
 
 /// The columns on either side of a patch's core, and so the most generations of a pass.
@@ -185,16 +185,16 @@ fn advance_rows<V: Lanes, K: Kernel<P>, const P: usize>(
     let (first, mut rest) = lines.split_at_mut(planes);
     let mut above = FiringRow::of_line(kernel, &load(first));
     while rest.len() > planes {
-        // A diagram decides a batch of rows before any of them changes. Without one all are a batch.
+        // A decider decides a batch of rows before any of them changes. Without one all are a batch.
         let mut decided: &[CacheLine] = &[CacheLine([0; 8]); BATCH];
         let mut end = rest.len();
-        if let Some(diagram) = kernel.diagram() {
+        if let Some(decider) = kernel.decider() {
             end = end.min((BATCH + 1) * planes);
-            Diagram::put(values, 0, above);
+            Decider::put(values, 0, above);
             for (index, row) in rest[..end].chunks_exact(planes).enumerate() {
-                Diagram::put(values, 1 + index, FiringRow::<V>::of_line(kernel, &load(row)));
+                Decider::put(values, 1 + index, FiringRow::<V>::of_line(kernel, &load(row)));
             }
-            decided = diagram.decide::<V>(values);
+            decided = decider.decide::<V>(values);
         }
 
         let (mut current, later) = rest[..end].split_at_mut(planes);
