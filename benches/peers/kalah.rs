@@ -33,7 +33,7 @@ pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
     for (capture, value, peer, command) in games {
         if options.wants(&format!("kalah-4-{capture}")) {
             println!("kalah-4-{capture}: Kalah(6,4) is +{value}");
-            let flags = format!("--capture {capture} --memory 700MiB");
+            let flags = format!("--capture {capture}");
             let ours = solve(&flags, value, scratch)?;
             ours.report("plansza", None);
             if let Some(baseline) = &options.baseline {
@@ -56,7 +56,7 @@ pub fn compare(options: &Options, scratch: &Path) -> Result<()> {
     }
     if options.long && options.wants("kalah-5-standard") {
         println!("kalah-5-standard: Kalah(6,5) is +10");
-        solve("--seeds 5 --memory 8GiB", "10", scratch)?.report("plansza", None);
+        solve("--seeds 5", "10", scratch)?.report("plansza", None);
     }
     Ok(())
 }

@@ -107,7 +107,7 @@ impl<R: Row> SearchThread<'_, R> {
 
     /// The margin of a move from a board with `in_play` seeds, looking `depth` past it.
     #[inline(always)]
-    fn estimate_step(
+    pub(super) fn estimate_step(
         &mut self,
         step: &Step<R>,
         in_play: u32,

@@ -134,9 +134,10 @@ impl RootSearch<'_> {
         let guess = self.analysis.value.estimate.round() as i32;
         if scope != Scope::Play {
             // Far from the value a proof is cheap, and gives an interrupted search something to
-            // show.
+            // show. The nearer pair costs a tenth of the whole, and so is only for a time limit.
             let in_play = i32::from(game.position().in_play());
-            for distance in [in_play / 2, in_play / 3] {
+            let nearer = self.allowance.time_left().map(|_| in_play / 3);
+            for distance in [in_play / 2].into_iter().chain(nearer) {
                 self.test(game, guess - distance)?;
                 self.test(game, guess + distance)?;
             }

@@ -4,10 +4,11 @@
 //! succeeds at once. Every move of a node is made, and its line of the endgame table or of the
 //! proofs is fetched, before any is searched, since one of them often settles the node.
 //!
-//! The learned evaluation only orders the moves. It can make a proof slow, but never wrong.
+//! Estimates only order the moves. They can make a proof slow, but never wrong.
 
 use plansza_host::prefetch;
 
+use super::estimate::{PLY, SearchWindow};
 use super::proofs::{Proof, ProofKey};
 use super::worker::{Candidate, OpenQuestion, SearchThread};
 use crate::allowance::Aborted;
@@ -16,12 +17,12 @@ use crate::evaluation::SEED;
 use crate::{Position, Turn};
 
 // The parts of a move's priority, in sixteenths of a seed. They were chosen one at a time for the
-// fewest nodes on openings of Kalah(6,3) and Kalah(5,4).
+// fewest nodes on openings of Kalah(6,3), Kalah(5,4) and Kalah(6,4).
 
 /// A margin this far above the need is safe enough that more of it counts only half.
 const SAFE: i32 = 96;
 /// For each stored seed, which brings the endgame table nearer.
-const GAIN_BONUS: i32 = 10;
+const GAIN_BONUS: i32 = 14;
 /// For an extra turn, which denies the opponent a choice.
 const AGAIN_BONUS: i32 = 32;
 /// For each pit that holds seeds when the turn passes, since it widens the tree.
@@ -30,6 +31,13 @@ const WIDTH_COST: i32 = 2;
 const NEARNESS_BONUS: i32 = 4;
 /// For having been the best move for a smaller need.
 const PROVEN_BONUS: i32 = 32;
+
+/// With this many seeds more than the table holds, a node's moves are judged by a short search,
+/// which goes half a move deeper for every so many more.
+const LOOKED_INTO: u32 = 12;
+const SEEDS_A_HALF_PLY: i32 = 2;
+/// That is left out for a move that at a glance is further than this from the need.
+const DOUBTFUL: i32 = 16 * SEED;
 
 /// With this many seeds more than the table holds, a subtree is large enough to share.
 const SHARED: u32 = 5;
@@ -125,7 +133,7 @@ impl<R: Row> SearchThread<'_, R> {
         let mut best = settled.seeds;
         let end = self.candidates.len();
         if end - first > 1 {
-            self.weigh_moves(board, need, first, favourite);
+            self.weigh_moves(board, need, first, favourite)?;
         }
         // A move that is put off goes to the end of the list, past `end`.
         let mut next = first;
@@ -219,10 +227,21 @@ impl<R: Row> SearchThread<'_, R> {
         need: u32,
         first: usize,
         favourite: Option<usize>,
-    ) {
+    ) -> Result<(), Aborted> {
         let needed = (2 * need as i32 - 1 - board.seeds as i32) * SEED;
-        for Candidate { step, pit, priority, .. } in &mut self.candidates[first..] {
-            let spare = step.margin(self.tables.evaluate(&step.board)) - needed;
+        let beyond_table = board.seeds - self.tables.endgames.reach();
+        for index in first..self.candidates.len() {
+            let step = self.candidates[index].step;
+            let mut spare = step.margin(self.tables.evaluate(&step.board)) - needed;
+
+            // In a large node a wrong first choice is dear, so a doubtful move gets a closer look.
+            if beyond_table >= LOOKED_INTO && spare.abs() < DOUBTFUL {
+                let window = SearchWindow { alpha: needed - DOUBTFUL / 2, beta: needed + DOUBTFUL };
+                let depth = PLY + (beyond_table - LOOKED_INTO) as i32 / SEEDS_A_HALF_PLY;
+                spare = self.estimate_step(&step, board.seeds, window, depth)? - needed;
+            }
+
+            let Candidate { pit, priority, .. } = &mut self.candidates[index];
             let width =
                 (step.board.own.occupied() << 16 | step.board.other.occupied()).count_ones();
             *priority = spare.min((spare + SAFE) / 2)
@@ -231,6 +250,7 @@ impl<R: Row> SearchThread<'_, R> {
                 + NEARNESS_BONUS * i32::from(*pit)
                 + if favourite == Some((*pit).into()) { PROVEN_BONUS } else { 0 };
         }
+        Ok(())
     }
 }
 

@@ -17,11 +17,14 @@ use crate::{Cache, Capture, EngineOptions, Evaluation};
 /// The entries of endgame table that a node of proof pays for, up to the [`expected_entries`].
 const ENTRIES_A_NODE: u64 = 4000;
 /// The same beyond them, when a position proves harder than its size suggests.
-const MORE_ENTRIES_A_NODE: u64 = 20;
+const MORE_ENTRIES_A_NODE: u64 = 16;
 /// A table this small is built without waiting to be paid for.
 const FREE_ENTRIES: u64 = 1 << 16;
 /// Working out the moves of one row costs about as much as this many entries.
 const ENTRIES_A_ROW: u64 = 100;
+/// Most proofs are small and are needed again soon or never, so a larger table only misses the
+/// processor's caches more often.
+const NODES_A_PROOF: u64 = 8;
 /// A pessimistic time for building an entry, or for moving a byte of a hash table.
 const NANOSECONDS_A_BYTE: u64 = 8;
 /// One part in so many of the memory cap is left to the rest of the program, up to the largest
@@ -34,11 +37,11 @@ const ESTIMATE_PARTS: u64 = 8;
 
 const WORD: u64 = size_of::<u64>() as u64;
 
-/// The size of table for which building takes about as long as searching, from the number of
-/// boards that could arise. It aims at 21 seeds for Kalah(6,4) and 28 for Kalah(6,5).
+/// The size of table for which building takes about a third as long as searching, from the number
+/// of boards that could arise. It aims at 20 seeds for Kalah(6,4) and 27 for Kalah(6,5).
 fn expected_entries(pits: usize, in_play: u32) -> u64 {
     const EXPONENT: f64 = 1.2;
-    const SCALE: f64 = 1.5e-6;
+    const SCALE: f64 = 7.5e-7;
     ((arrangements(in_play, 2 * pits + 1) as f64).powf(EXPONENT) * SCALE) as u64
 }
 
@@ -113,8 +116,8 @@ impl SearchTables {
             fits && bytes <= options.memory / parts && has_time_for(bytes, allowance)
         };
 
-        // Each hash table doubles until it has an entry for every node of its kind.
-        while self.proofs.capacity() < self.proven_before + effort.proving
+        // Each hash table doubles until it is large enough for the nodes of its kind.
+        while self.proofs.capacity() * NODES_A_PROOF < self.proven_before + effort.proving
             && may_double(self, self.proofs.capacity(), PROOF_PARTS)
         {
             if self.proofs.double().is_none() {
