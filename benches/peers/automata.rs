@@ -282,17 +282,20 @@ impl Workload<'_> {
         Ok((golly, answer))
     }
 
-    /// Its time, and the population. It reads only macrocell files in full, and so is given one.
+    /// Its own time for the steps alone, and the population. Its table has a fixed size, which it
+    /// takes seconds to clear, and a run that fills it never ends.
     fn gol_engines(&self, program: &Path) -> Result<(Measurement, String)> {
         let file = self.scratch.join("start.mc");
         once(plansza().args(["life", "convert"]).args([&self.file, &file]))?;
         let mut command = Command::new(program);
         command.arg("update").arg(&file).arg("--output").arg(self.scratch.join("end.mc"));
-        command.args(["--workers=2", "--mem-limit-gib=1", "--population", "--gens-log2"]);
-        command.arg(self.generations.ilog2().to_string());
-        let theirs = median(|| once(&mut command))?;
-        let population = theirs.last_word().replace('_', "");
-        Ok((theirs, population))
+        command.args(["--workers=2", "--mem-limit-gib=4", "--population", "--gens-log2"]);
+        let whole = once(command.arg(self.generations.ilog2().to_string()))?;
+        let stepping = whole.output.lines().find(|line| line.starts_with("Updated"));
+        let seconds = stepping.and_then(|line| line.split(' ').nth_back(1));
+        let seconds = seconds.context("gol_engines gave no time")?.parse()?;
+        let population = whole.last_word().replace('_', "");
+        Ok((Measurement { seconds, ..whole }, population))
     }
 
     fn lifelib(&self) -> Result<Measurement> {

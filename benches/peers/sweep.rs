@@ -89,20 +89,15 @@ fn compare_run(
         engine.challenge(name, &mut ours(options, file, generations, name))?;
     }
     let mut golly = Fastest { seconds, name: None };
-    for program in options.gollies() {
-        for algorithm in ["HashLife", "QuickLife"] {
+    // bgolly opens no archive, and yet succeeds.
+    let is_archive = file.extension().is_some_and(|extension| extension == "zip");
+    for program in options.gollies().filter(|_| !is_archive) {
+        // HashLife is quickest in steps of its own choosing, and QuickLife in one.
+        let one_step = format!("-i {generations}");
+        for (algorithm, step) in [("HashLife", ""), ("QuickLife", &one_step)] {
+            let flags = format!("-q -q -M 4000 -a {algorithm} -m {generations} {step}");
             let mut command = Command::new(program);
-            command.args([
-                "-q",
-                "-q",
-                "-M",
-                "4000",
-                "-a",
-                algorithm,
-                "-m",
-                &generations.to_string(),
-            ]);
-            command.args(["-i", &generations.to_string()]).arg(file);
+            command.args(flags.split_whitespace()).arg(file);
             golly.challenge(algorithm, &mut command)?;
         }
     }
