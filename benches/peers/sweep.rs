@@ -1,4 +1,4 @@
-//! `auto` on whole collections, beside every named engine and both of Golly's algorithms.
+//! `auto` on whole collections, beside every named engine and Golly's algorithms.
 //!
 //! Only a run that is slow can be a cliff, so only those get the rivals. A rival is stopped once it
 //! has taken as long as `auto` did.
@@ -12,6 +12,9 @@ use crate::Options;
 use crate::measure::{plansza, seconds_within};
 
 const GENERATIONS: [u64; 3] = [1000, 100_000, 10_000_000];
+/// Golly's. Each refuses at once the rules that it does not have.
+const ALGORITHMS: [&str; 7] =
+    ["HashLife", "QuickLife", "Generations", "Larger than Life", "JvN", "Super", "RuleLoader"];
 /// A quicker run than this, in seconds, is not compared.
 const QUICK: f64 = 0.2;
 /// `auto` may take this many times as long as the best named engine.
@@ -89,15 +92,19 @@ fn compare_run(
         engine.challenge(name, &mut ours(options, file, generations, name))?;
     }
     let mut golly = Fastest { seconds, name: None };
+    let last = generations.to_string();
     // bgolly opens no archive, and yet succeeds.
     let is_archive = file.extension().is_some_and(|extension| extension == "zip");
     for program in options.gollies().filter(|_| !is_archive) {
-        // HashLife is quickest in steps of its own choosing, and QuickLife in one.
-        let one_step = format!("-i {generations}");
-        for (algorithm, step) in [("HashLife", ""), ("QuickLife", &one_step)] {
-            let flags = format!("-q -q -M 4000 -a {algorithm} -m {generations} {step}");
+        for algorithm in ALGORITHMS {
             let mut command = Command::new(program);
-            command.args(flags.split_whitespace()).arg(file);
+            command.args(["-q", "-q", "-M", "4000", "-a", algorithm, "-m", &last, "-s"]);
+            command.arg(options.golly.join("Rules/"));
+            // Those that hash are quickest in steps of their own choosing, and the others in one.
+            if matches!(algorithm, "QuickLife" | "Larger than Life") {
+                command.args(["-i", &last]);
+            }
+            command.arg(file);
             golly.challenge(algorithm, &mut command)?;
         }
     }
