@@ -9,7 +9,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::Options;
-use crate::measure::{plansza, seconds_within};
+use crate::measure::{once, plansza, seconds_within};
 
 const GENERATIONS: [u64; 3] = [1000, 100_000, 10_000_000];
 /// Golly's. Each refuses at once the rules that it does not have.
@@ -92,7 +92,8 @@ fn compare_run(
         engine.challenge(name, &mut ours(options, file, generations, name))?;
     }
     let mut golly = Fastest { seconds, name: None };
-    let last = generations.to_string();
+    let start = once(ours(options, file, 0, "auto").arg("--json"))?.field("generation")?;
+    let last = (start.parse::<u128>()? + u128::from(generations)).to_string();
     // bgolly opens no archive, and yet succeeds.
     let is_archive = file.extension().is_some_and(|extension| extension == "zip");
     for program in options.gollies().filter(|_| !is_archive) {
@@ -102,7 +103,7 @@ fn compare_run(
             command.arg(options.golly.join("Rules/"));
             // Those that hash are quickest in steps of their own choosing, and the others in one.
             if matches!(algorithm, "QuickLife" | "Larger than Life") {
-                command.args(["-i", &last]);
+                command.args(["-i", &generations.to_string()]);
             }
             command.arg(file);
             golly.challenge(algorithm, &mut command)?;

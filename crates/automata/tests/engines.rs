@@ -659,3 +659,28 @@ fn rules_that_are_not_isotropic_are_right_on_every_engine() {
         }
     }
 }
+
+#[test]
+fn auto_hashes_a_table_on_a_torus_whose_parts_repeat() {
+    // Seven cells far apart, each of which goes round some states of its own.
+    let table = "@RULE Clocks\n@TABLE\nn_states:59\nneighborhood:oneDimensional\nsymmetries:none\n";
+    let mut lines = String::new();
+    let mut firsts = Vec::new();
+    let mut first = 1;
+    for period in [2, 3, 5, 7, 11, 13, 17] {
+        for phase in 0..period {
+            lines += &format!("{},0,0,{}\n", first + phase, first + (phase + 1) % period);
+        }
+        firsts.push(first);
+        first += period;
+    }
+    let file = format!("x = 1, y = 1, rule = Clocks:T512,512\nA!\n{table}{lines}");
+    let rule = *read(file.as_bytes(), &ReadOptions::default()).unwrap().pattern.rule();
+    let clocks = (0..).zip(firsts).map(|(n, state)| Cell { x: 64 * n - 200, y: 0, state });
+    let pattern = Pattern::new(rule, Cells::from_iter(clocks)).unwrap();
+
+    let mut universe = Universe::new(pattern.clone(), &RunOptions::default()).unwrap();
+    universe.advance(300u32).unwrap();
+    assert_eq!(universe.engine(), EngineKind::Hash);
+    assert_eq!(*universe.cells(), run(&pattern, &options(EngineKind::Grid), &[300]));
+}

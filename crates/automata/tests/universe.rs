@@ -286,9 +286,11 @@ fn an_animation_takes_no_samples_from_a_plot_and_long_intervals_are_powers_of_tw
 
 #[test]
 fn auto_makes_the_same_choices_however_long_its_steps_take() {
-    let choices = |busywork: u32| {
+    let choices = |threads: usize, busywork: u32| {
         let soup = Soup::new(800, 800).pattern().unwrap();
-        let mut universe = Universe::new(soup, &RunOptions::default()).unwrap();
+        let mut options = RunOptions::default();
+        options.threads = Some(threads);
+        let mut universe = Universe::new(soup, &options).unwrap();
         let mut choices: Vec<(BigUint, EngineKind)> = Vec::new();
         let watch = |progress: &Progress<'_>| {
             std::hint::black_box(Soup::new(busywork, busywork).pattern().unwrap());
@@ -300,7 +302,11 @@ fn auto_makes_the_same_choices_however_long_its_steps_take() {
         universe.advance_with(20_000u32, watch).unwrap();
         choices
     };
-    let quiet = choices(0);
+    let quiet = choices(1, 0);
     assert!(quiet.iter().any(|(_, engine)| *engine == EngineKind::Tiles), "{quiet:?}");
-    assert_eq!(choices(500), quiet);
+    assert_eq!(choices(1, 500), quiet);
+
+    // Threads count a little differently from run to run, which may move a change but makes no other.
+    let engines = |busywork| choices(8, busywork).into_iter().map(|(_, engine)| engine);
+    assert!(engines(500).eq(engines(0)));
 }

@@ -30,7 +30,7 @@ use self::bytes::{ByteGrid, ByteLeaves};
 pub(crate) use self::cycle::CycleFinder;
 pub(crate) use self::drift::DriftFinder;
 use self::hash::{BitLeaves, HashLife};
-use self::work::WorkMeter;
+use self::work::{BYTE_GRID_CELL, WorkMeter};
 use crate::cells::Counted;
 use crate::kernel::{Simd, Stepper};
 use crate::rule::Background;
@@ -246,7 +246,9 @@ impl Setup {
         let topology = self.rule.topology();
         let stepper = Stepper::new(&self.rule, self.simd);
         Ok(match (kind, topology.bounds()) {
-            (EngineKind::Auto, _) => Box::new(auto::Auto::new(self.clone(), stepper)),
+            (EngineKind::Auto, _) => {
+                Box::new(auto::Auto::new(self.clone(), auto::Prices::of(&stepper)))
+            }
             (EngineKind::Grid, Some(board)) => {
                 Box::new(grid::Grid::new(self, stepper, &board, topology)?)
             }
@@ -256,16 +258,15 @@ impl Setup {
     }
 
     fn build_on_bytes(&self, kind: EngineKind) -> Result<Box<dyn Engine>, RunError> {
-        /// Up to this memory, some 2,048 cells a side, a board is likely to be mostly in use.
-        const SMALL_BOARD: u64 = 10 << 20;
         let topology = self.rule.topology();
         let needs_grid = topology.is_twisted() || self.rule.fills_the_void();
-        let is_for_grid = |board: &Bounds| {
-            let is_small = ByteGrid::bytes(board) <= SMALL_BOARD.min(self.memory);
-            kind == EngineKind::Grid || kind == EngineKind::Auto && (is_small || needs_grid)
-        };
-        if let Some(board) = topology.bounds().filter(is_for_grid) {
+        let fits_a_grid = |board: Bounds| ByteGrid::bytes(&board) <= self.memory;
+        let is_for_grid = kind == EngineKind::Grid || kind == EngineKind::Auto && needs_grid;
+        if let Some(board) = topology.bounds().filter(|_| is_for_grid) {
             return Ok(Box::new(ByteGrid::new(self, &board)?));
+        } else if kind == EngineKind::Auto && topology.bounds().is_some_and(fits_a_grid) {
+            let prices = auto::Prices { grid: BYTE_GRID_CELL, tiles: BYTE_GRID_CELL };
+            return Ok(Box::new(auto::Auto::new(self.clone(), prices)));
         } else if needs_grid {
             return Err(RunError::Unsuited { engine: kind, suited: EngineKind::Grid });
         } else if matches!(kind, EngineKind::Grid | EngineKind::Tiles) {

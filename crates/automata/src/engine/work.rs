@@ -11,6 +11,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub const BLOCK_GENERATION: f64 = 22.0;
 /// One generation of 8 x 8 cells under a table.
 pub const BYTE_GENERATION: f64 = 30.0;
+/// One generation of one cell in a grid of bytes.
+pub const BYTE_GRID_CELL: f64 = 1.5;
 /// One generation of Life on 64 x 64 cells of a grid, whose rows run across the lanes and are copied in and out.
 pub const GRID_GENERATION: f64 = 38.0;
 /// Gathering one plane of a tile from its neighbours, storing it, and waking its readers.

@@ -17,15 +17,31 @@ use crate::{Bounds, Cell, Cells, Point};
 const LEAST_PRICE: f64 = 20.0;
 /// Each thread needs this many occupied cells to be of use.
 const CELLS_A_THREAD: f64 = 4e6;
-/// A board with a larger share of its leaves occupied is left to `grid` alone.
+/// A board with a larger share of its leaves occupied starts in `grid`.
 const DENSE: f64 = 0.25;
+/// If it has more cells than this it stays there, since only a small one is likely to be regular.
+const SMALL_BOARD: f64 = (1 << 18) as f64;
+
+/// The work of each direct engine for one generation of one cell.
+#[derive(Clone, Copy)]
+pub struct Prices {
+    pub grid: f64,
+    pub tiles: f64,
+}
+
+impl Prices {
+    pub fn of(stepper: &Stepper) -> Self {
+        Self { grid: Grid::work_for_a_cell(stepper), tiles: Tiles::work_for_a_cell(stepper) }
+    }
+}
 
 pub struct Auto {
     setup: Setup,
-    /// The kernel that either engine will use, for its effort.
-    stepper: Stepper,
+    prices: Prices,
     policy: Policy,
     holder: Holder,
+    /// The engine that ran before the cells were last loaded.
+    earlier: EngineKind,
 }
 
 /// Where the cells are.
@@ -49,9 +65,10 @@ fn cells_in(leaves: f64) -> f64 {
 }
 
 impl Auto {
-    pub fn new(setup: Setup, stepper: Stepper) -> Self {
+    pub fn new(setup: Setup, prices: Prices) -> Self {
         let policy = Policy::new(setup.live, !setup.rule.has_fixed_support());
-        Self { setup, stepper, policy, holder: Holder::Waiting(Cells::default()) }
+        let holder = Holder::Waiting(Cells::default());
+        Self { setup, prices, policy, holder, earlier: EngineKind::Auto }
     }
 
     /// The whole board, if `grid` has the memory for it.
@@ -79,8 +96,8 @@ impl Auto {
         let occupied = cells_in(unfolded_leaves);
         // For `tiles` this supposes that nothing sleeps. The policy corrects it as the run goes on.
         let price = match self.board_for_grid() {
-            Some(board) => area(&board) * Grid::work_for_a_cell(&self.stepper),
-            None => occupied * Tiles::work_for_a_cell(&self.stepper),
+            Some(board) => area(&board) * self.prices.grid,
+            None => occupied * self.prices.tiles,
         };
         let threads = (occupied / CELLS_A_THREAD).clamp(1.0, self.setup.pool.threads() as f64);
         Survey {
@@ -90,12 +107,16 @@ impl Auto {
         }
     }
 
-    /// Whether the board is so full that hashing has no chance. A full circuit may still repeat.
+    /// Whether the board is so full that hashing has little chance. A full circuit may still repeat.
+    fn is_dense(&self, cells: &Cells) -> bool {
+        let occupied = cells_in(real(&cells.occupied_leaves()));
+        !self.setup.rule.has_fixed_support()
+            && self.board_for_grid().is_some_and(|board| occupied >= DENSE * area(&board))
+    }
+
     fn is_for_grid_alone(&self, cells: &Cells) -> bool {
-        let rule = self.setup.rule;
         self.board_for_grid().is_some_and(|board| {
-            let is_dense = cells_in(real(&cells.occupied_leaves())) >= DENSE * area(&board);
-            rule.fills_the_void() || (is_dense && !rule.has_fixed_support())
+            self.setup.rule.fills_the_void() || (area(&board) > SMALL_BOARD && self.is_dense(cells))
         })
     }
 
@@ -124,7 +145,11 @@ impl Auto {
         match &mut self.holder {
             Holder::Waiting(cells) => {
                 let cells = std::mem::take(cells);
-                let method = self.policy.begin(&self.survey(&cells), remaining);
+                let survey = self.survey(&cells);
+                let method = match self.is_dense(&cells) {
+                    true => self.policy.begin_directly(&survey),
+                    false => self.policy.begin(&survey, remaining),
+                };
                 self.switch(cells, self.engine_for(method))
             }
             Holder::Running(engine) if self.policy.is_review_due(remaining) => {
@@ -147,7 +172,7 @@ impl Auto {
 
 impl Engine for Auto {
     fn kind(&self) -> EngineKind {
-        self.engine().map_or(EngineKind::Auto, Engine::kind)
+        self.engine().map_or(self.earlier, Engine::kind)
     }
 
     fn load(&mut self, cells: &Cells) -> Result<(), RunError> {
@@ -158,7 +183,7 @@ impl Engine for Auto {
         {
             return Ok(());
         }
-        *self = Self::new(self.setup.clone(), self.stepper.clone());
+        *self = Self { earlier: self.kind(), ..Self::new(self.setup.clone(), self.prices) };
         self.holder = if self.is_for_grid_alone(cells) {
             Holder::Running(self.setup.start(EngineKind::Grid, cells)?)
         } else {

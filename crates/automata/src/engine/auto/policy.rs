@@ -137,6 +137,11 @@ impl Policy {
         }
     }
 
+    /// Starts as if a first try of hashing had already been lost.
+    pub fn begin_directly(&mut self, survey: &Survey) -> Method {
+        self.start_spell(survey, LEAST_STAKE / 2.0)
+    }
+
     /// Whether it is time to look at the cells, and [`review`](Self::review) the choice.
     pub fn is_review_due(&self, remaining: f64) -> bool {
         match self.stage {

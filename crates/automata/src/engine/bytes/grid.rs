@@ -10,6 +10,7 @@ use num_traits::ToPrimitive;
 
 use super::squares::Squares;
 use crate::cells::Canvas;
+use crate::engine::work::{BYTE_GRID_CELL, WorkMeter};
 use crate::engine::{Engine, EngineKind, Halt, RunError, Setup, at_most};
 use crate::{Bounds, Cells, Point, Topology};
 
@@ -28,6 +29,7 @@ pub struct ByteGrid {
     pitch: usize,
     board: Vec<u8>,
     spare: Vec<u8>,
+    meter: WorkMeter,
 }
 
 impl ByteGrid {
@@ -50,6 +52,7 @@ impl ByteGrid {
             pitch: padded.x,
             board: vec![0; padded.x * padded.y],
             spare: vec![0; padded.x * padded.y],
+            meter: setup.meter.clone(),
         })
     }
 
@@ -111,6 +114,7 @@ impl Engine for ByteGrid {
     fn step(&mut self, most: &BigUint, _: Halt<'_>) -> Result<BigUint, RunError> {
         let generations = at_most(most, (UPDATES_A_STEP / self.board.len()).max(1) as u32);
         (0..generations).for_each(|_| self.generation());
+        self.meter.add(f64::from(generations) * self.board.len() as f64 * BYTE_GRID_CELL);
         Ok(generations.into())
     }
 

@@ -112,7 +112,10 @@ impl Base for ByteLeaves {
         leaves: [NodeId; 4],
         generations: u32,
     ) -> Result<NodeId, Interrupted> {
-        let [nw, ne, sw, se] = leaves.map(|leaf| read(writer.store, leaf));
+        let nw = read(writer.store, leaves[0]);
+        let ne = read(writer.store, leaves[1]);
+        let sw = read(writer.store, leaves[2]);
+        let se = read(writer.store, leaves[3]);
         let row = |west: u32, east: u32| u64::from(west) | u64::from(east) << 32;
         let rows: [u64; 8] =
             std::array::from_fn(

@@ -110,7 +110,9 @@ impl<B: Base> Crew<B> {
             if let Ok(result) =
                 self.shift(threads, &mut ends_shift, work, |helper| _ = work(helper))
             {
-                return Ok(result);
+                // Helpers may have run on past the point at which the leader would have halted.
+                // That must not decide the outcome. The result is remembered in any case.
+                return if threads > 1 && halt() { Err(Abandoned::Halted) } else { Ok(result) };
             }
         }
         Err(Abandoned::Halted)
