@@ -25,7 +25,7 @@ const CASES: [Case; 9] = [
     Case { name: "glider-tube", arguments: "life run glider --rule B3/S23:T0,999983 -g 2^60 --json", answer: "\"population\":\"5\"" },
     Case { name: "circuit-test", arguments: "wire test beside-1000.wire", answer: "4 of 4 rows" },
     Case { name: "circuit-describe", arguments: "wire describe beside-100.wire", answer: "bell" },
-    Case { name: "circuit-trace", arguments: "wire trace counter -g 1e5", answer: "q" },
+    Case { name: "circuit-trace", arguments: "wire trace counter -g 1e5", answer: "99996" },
 ];
 
 pub fn compare(options: &Options, scratch: &Path) -> Result<()> {

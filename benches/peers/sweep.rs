@@ -94,9 +94,7 @@ fn compare_run(
     let mut golly = Fastest { seconds, name: None };
     let start = once(ours(options, file, 0, "auto").arg("--json"))?.field("generation")?;
     let last = (start.parse::<u128>()? + u128::from(generations)).to_string();
-    // bgolly opens no archive, and yet succeeds.
-    let is_archive = file.extension().is_some_and(|extension| extension == "zip");
-    for program in options.gollies().filter(|_| !is_archive) {
+    for program in options.gollies().filter(|_| is_for_golly(file)) {
         for algorithm in ALGORITHMS {
             let mut command = Command::new(program);
             command.args(["-q", "-q", "-M", "4000", "-a", algorithm, "-m", &last, "-s"]);
@@ -123,6 +121,12 @@ fn compare_run(
         }
     }
     Ok(is_finished)
+}
+
+/// bgolly takes other files for a picture of something else, and succeeds.
+fn is_for_golly(file: &Path) -> bool {
+    let name = file.to_string_lossy();
+    ![".zip", ".cells", "_106.lif"].iter().any(|ending| name.ends_with(ending))
 }
 
 fn ours(options: &Options, file: &Path, generations: u64, engine: &str) -> Command {

@@ -86,6 +86,21 @@ impl Cells {
         self.sum(|_| 1)
     }
 
+    /// The same for its squares of four leaves, roughly.
+    pub(crate) fn occupied_blocks(&self) -> f64 {
+        #[derive(Clone, Default)]
+        struct Part {
+            is_leaf: bool,
+            blocks: f64,
+        }
+        let of_branch = |parts: [Part; 4]| {
+            let is_block = parts.iter().any(|part| part.is_leaf);
+            let blocks = if is_block { 1.0 } else { parts.iter().map(|part| part.blocks).sum() };
+            Part { is_leaf: false, blocks }
+        };
+        self.fold(|_| Part { is_leaf: true, blocks: 1.0 }, of_branch).blocks
+    }
+
     /// A hash of the cells and of how the tree lies over them.
     pub(crate) fn fingerprint(&self) -> u64 {
         fn hash(value: impl Hash) -> u64 {

@@ -38,7 +38,7 @@ const ESTIMATE_PARTS: u64 = 8;
 const WORD: u64 = size_of::<u64>() as u64;
 
 /// The size of table for which building takes about a third as long as searching, from the number
-/// of boards that could arise. It aims at 20 seeds for Kalah(6,4) and 27 for Kalah(6,5).
+/// of boards that could arise. It aims at 19 seeds for Kalah(6,4) and 27 for Kalah(6,5).
 fn expected_entries(pits: usize, in_play: u32) -> u64 {
     const EXPONENT: f64 = 1.2;
     const SCALE: f64 = 7.5e-7;

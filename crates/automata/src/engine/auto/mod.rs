@@ -93,7 +93,8 @@ impl Auto {
 
     fn survey(&self, cells: &Cells) -> Survey {
         let unfolded_leaves = real(&cells.occupied_leaves());
-        let occupied = cells_in(unfolded_leaves);
+        // A lone glider keeps two tiles awake, which are about as large as a block.
+        let occupied = cells_in(4.0 * cells.occupied_blocks().min(unfolded_leaves));
         // For `tiles` this supposes that nothing sleeps. The policy corrects it as the run goes on.
         let price = match self.board_for_grid() {
             Some(board) => area(&board) * self.prices.grid,
