@@ -1,26 +1,10 @@
 //! Rules that no count describes: any function of nine cells, decided for a [`BATCH`] of rows at once.
-//!
-//! The rows are first put down in a working space, as the cells to the west, the cells themselves
-//! and those to the east. The cells above and below are then the same lines, one further back or on.
-//!
-//! ```text
-//!     values:  | west: 10 rows | centre: 10 | east: 10 | the decider's own ...
-//! ```
 
+use super::batch::{BATCH, CENTRE, EAST, OWN, WEST};
 use super::diagram::Diagram;
 use super::lookup::Lookup;
 use super::{CacheLine, FiringRow, Kernel, Lanes, Simd};
 use crate::Rule;
-
-/// The rows that are decided together.
-pub const BATCH: usize = 8;
-/// With the one above them and the one below.
-pub const ROWS: usize = BATCH + 2;
-/// Where each part of the working space starts.
-pub const WEST: usize = 0;
-pub const CENTRE: usize = ROWS;
-pub const EAST: usize = 2 * ROWS;
-pub const OWN: usize = 3 * ROWS;
 
 #[derive(Clone)]
 pub enum Decider {

@@ -8,7 +8,7 @@
 //!     values:  | the rows put down | false: 8 | true: 8 | a slot: 8 | ...
 //! ```
 
-use super::decider::{BATCH, CENTRE, EAST, OWN, WEST};
+use super::batch::{BATCH, CENTRE, EAST, OWN, WEST};
 use super::{CacheLine, Lanes};
 use crate::rule::NEIGHBOURS;
 use crate::{Point, Rule};

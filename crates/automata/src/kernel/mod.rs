@@ -4,6 +4,7 @@
 //! them, into their next planes. An engine writes its inner loop once as a [`Sweep`]; a
 //! [`Stepper`] compiles that for each kernel and instruction set, and picks one at run time.
 
+mod batch;
 mod decider;
 mod diagram;
 mod history;
@@ -11,7 +12,8 @@ mod lanes;
 mod logic;
 mod lookup;
 
-pub(crate) use decider::{BATCH, Decider};
+pub(crate) use batch::BATCH;
+pub(crate) use decider::Decider;
 use history::History;
 pub use lanes::Simd;
 pub(crate) use lanes::{CacheLine, Lanes, Routine};

@@ -11,7 +11,7 @@
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use super::decider::{BATCH, EAST, OWN, WEST};
+use super::batch::{BATCH, EAST, OWN, WEST};
 use super::{CacheLine, Simd};
 use crate::rule::NEIGHBOURS;
 use crate::{Point, Rule};

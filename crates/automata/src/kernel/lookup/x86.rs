@@ -34,9 +34,10 @@ impl Shuffles {
     }
 
     pub(super) fn run(self, outcomes: &Outcomes, task: Task<'_>) {
-        // SAFETY: `of` makes every `Shuffles`, and found these instructions.
         match self.0 {
+            // SAFETY: `of` makes every `Shuffles`, and found these instructions.
             Set::Avx2 => unsafe { with_avx2(outcomes, task) },
+            // SAFETY: as above.
             Set::Vbmi => unsafe { with_vbmi(outcomes, task) },
         }
     }
