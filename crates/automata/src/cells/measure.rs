@@ -86,7 +86,7 @@ impl Cells {
         self.sum(|_| 1)
     }
 
-    /// The same for its squares of four leaves, roughly.
+    /// The same for its blocks, which are its squares of four leaves.
     pub(crate) fn occupied_blocks(&self) -> f64 {
         #[derive(Clone, Default)]
         struct Part {

@@ -13,7 +13,8 @@ pub const BLOCK_GENERATION: f64 = 22.0;
 pub const BYTE_GENERATION: f64 = 30.0;
 /// One generation of one cell in a grid of bytes.
 pub const BYTE_GRID_CELL: f64 = 1.5;
-/// One generation of Life on 64 x 64 cells of a grid, whose rows run across the lanes and are copied in and out.
+/// One generation of Life on 64 x 64 cells of a grid, whose rows run across the lanes and are
+/// copied in and out.
 pub const GRID_GENERATION: f64 = 38.0;
 /// Gathering one plane of a tile from its neighbours, storing it, and waking its readers.
 pub const TILE_VISIT: f64 = 40.0;

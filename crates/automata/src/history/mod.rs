@@ -162,7 +162,8 @@ impl History {
     }
 
     /// Advances `universe` by `generations`, with a sample at both ends and `every` so many
-    /// generations between. By default that gives up to 2,000 samples, and up to 200 frames for an animation.
+    /// generations between. By default that gives up to 2,000 samples, and up to 200 frames for an
+    /// animation.
     ///
     /// # Errors
     /// As for [`Universe::advance`], and then the last sample is of the generation reached. Also,
