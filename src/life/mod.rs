@@ -1,21 +1,18 @@
 //! `plansza life`.
 
+mod census;
+mod convert;
 mod identify;
+mod soup;
+mod source;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use clap::error::ErrorKind;
-use plansza_automata::{
-    Budget, CLASSICS, Classic, LoadError, Pattern, ReadOptions, Rule, RuleError, RuleFolders, Soup,
-};
-use plansza_host::printable;
+use anyhow::Result;
+use plansza_automata::{CLASSICS, Classic};
 
-use crate::simulation::{
-    EngineFlags, Outputs, PictureFlags, ReadingFlags, RunFlags, Size, check_input_is_kept,
-    unopened, unreadable, warn_of_oddities,
-};
+use self::source::PatternSource;
+use crate::simulation::{RunFlags, check_input_is_kept};
 use crate::terminal::say;
 use crate::watch;
 
@@ -41,112 +38,30 @@ pub enum LifeCommand {
         flags: watch::WatchFlags,
     },
     /// Make a random pattern, the same on every system
-    #[command(after_help = "Example:\n  plansza life soup --size 640x480 --seed 7 -o soup.rle")]
-    Soup {
-        /// Its width and height
-        #[arg(long, value_name = "N|WxH")]
-        size: Size,
-        /// Where the random numbers start
-        #[arg(long, default_value_t = 1)]
-        seed: u64,
-        /// The chance that a cell is alive
-        #[arg(long, value_name = "P", default_value_t = 0.5, value_parser = parse_density)]
-        density: f64,
-        /// Where to save it; `-` prints RLE
-        #[arg(short, long, value_name = "FILE", required = true)]
-        output: Vec<PathBuf>,
-        #[command(flatten)]
-        picture: PictureFlags,
-    },
-    /// Write a pattern in another format, or as a picture
-    #[command(after_help = "Example:\n  plansza life convert pulsar pulsar.mc.gz")]
-    Convert {
-        #[command(flatten)]
-        source: PatternSource,
-        /// A .rle, .mc, .cells, .lif or .txt file, each perhaps with .gz; a .png; or `-` for RLE
-        output: PathBuf,
-        #[command(flatten)]
-        picture: PictureFlags,
-    },
+    #[command(after_help = "Examples:
+  plansza life soup --size 640x480 --seed 7 -o soup.rle
+  plansza life soup --seed k_abc --index 1234 --symmetry C4_1")]
+    Soup(soup::SoupFlags),
+    /// Write a pattern in another format or as a picture; turn, move, crop and combine it
+    #[command(after_help = "Examples:
+  plansza life convert pulsar pulsar.mc.gz
+  plansza life convert glider crash.rle --rotate 90 --add block@-20,20
+  plansza life convert copperhead copperhead.gif")]
+    Convert(convert::ConvertFlags),
     /// Say what a pattern is, or what it turns into
-    #[command(
-        after_help = "Examples:\n  plansza life identify r-pentomino\n  plansza life identify xq4_6frc --json"
-    )]
-    Identify {
-        #[command(flatten)]
-        source: PatternSource,
-        #[command(flatten)]
-        flags: identify::IdentifyFlags,
-        #[command(flatten)]
-        engine: EngineFlags,
-    },
+    #[command(after_help = "Examples:
+  plansza life identify r-pentomino
+  plansza life identify xq4_6frc --json
+  plansza life identify pulsar gosper-glider-gun puffer-train")]
+    Identify(identify::IdentifyFlags),
+    /// Run many random soups, and count the objects that they leave
+    #[command(after_help = "Examples:
+  plansza life census --seed k_abc --soups 1e4
+  plansza life census --seed k_abc --soups 1e3 --symmetry D8_1 -o d8.json -o d8.html")]
+    Census(census::CensusFlags),
     /// List the built-in patterns
     #[command(after_help = "Example:\n  plansza life patterns")]
     Patterns,
-}
-
-fn parse_density(text: &str) -> Result<f64> {
-    let number = text
-        .strip_suffix('%')
-        .map_or(text.parse(), |percent| percent.parse().map(|percent: f64| percent / 100.0));
-    number
-        .ok()
-        .filter(|density| (0.0..=1.0).contains(density))
-        .context("expected a number from 0 to 1, such as 0.35")
-}
-
-/// A rule is refused with the other flags, unless it may be the name of a file.
-fn parse_rule(text: &str) -> Result<String> {
-    match text.parse::<Rule>() {
-        Ok(_) | Err(RuleError::Unknown(_)) => Ok(text.to_owned()),
-        Err(error) => Err(error.into()),
-    }
-}
-
-#[derive(clap::Args)]
-pub struct PatternSource {
-    /// A pattern file, `-` for standard input, a built-in pattern's name, an apgcode, or the
-    /// text of a pattern
-    input: PathBuf,
-    /// Use this rule instead of the pattern's: B36/S23, HighLife, B2-a/S12, 345/2/4, B3/S23:T64,
-    /// or the name of a .rule file
-    #[arg(long, value_parser = parse_rule)]
-    rule: Option<String>,
-    #[command(flatten)]
-    reading: ReadingFlags,
-}
-
-impl PatternSource {
-    fn load(&self, torus: Option<Size>, limits: Budget) -> Result<Pattern> {
-        let mut options = ReadOptions::default();
-        options.rule_folders = RuleFolders::new(&self.reading.rules);
-        let folders = options.rule_folders.clone().and_usual().and_beside(&self.input);
-        let rule = self.rule.as_deref().map(|text| folders.rule(text)).transpose();
-        options.rule = rule.unwrap_or_else(|error| {
-            clap::Error::raw(
-                ErrorKind::ValueValidation,
-                format!("invalid value for '--rule': {}\n", printable(&error.to_string())),
-            )
-            .exit()
-        });
-
-        // A rule gives the board if it spells one out. That may be the plane, as in `Life:P0`.
-        let has_board = self.rule.as_ref().is_some_and(|text| text.contains(':'));
-        let board = options.rule.filter(|_| has_board).map(|rule| rule.topology());
-        options.topology = self.reading.board(torus)?.or(board);
-        options.symbols = self.reading.symbols.clone();
-        options.entry = self.reading.entry.clone();
-        options.cell_pixels = self.reading.cell_pixels;
-        options.budget = limits;
-        let loaded =
-            plansza_automata::load(&self.input, &options).map_err(|error| match error {
-                LoadError::Open(error) => unopened(error, "life patterns"),
-                LoadError::Read { name, cause, .. } => unreadable(&name, cause),
-                _ => error.into(),
-            })?;
-        warn_of_oddities(loaded.source.as_deref().unwrap_or_default(), &loaded.warnings);
-        Ok(loaded.pattern)
-    }
 }
 
 impl LifeCommand {
@@ -160,21 +75,10 @@ impl LifeCommand {
                 let pattern = source.load(flags.torus, flags.engine.limits())?;
                 return flags.run(pattern.into());
             }
-            Self::Soup { size, seed, density, output, picture } => {
-                let mut soup = Soup::new(size.width, size.height);
-                soup.seed = seed;
-                soup.density = density;
-                Outputs::new(&output, &picture, None)?.save_alone(&soup.pattern()?)?;
-            }
-            Self::Convert { source, output, picture } => {
-                let output = [output];
-                check_input_is_kept(&source.input, &output)?;
-                Outputs::new(&output, &picture, None)?
-                    .save_alone(&source.load(None, Budget::default())?)?;
-            }
-            Self::Identify { source, flags, engine } => {
-                flags.run(&source.load(None, engine.limits())?, &engine)?
-            }
+            Self::Soup(flags) => flags.run()?,
+            Self::Convert(flags) => flags.run()?,
+            Self::Identify(flags) => return flags.run(),
+            Self::Census(flags) => return flags.run(),
             Self::Patterns => {
                 for Classic { name, summary, discoverer, year, .. } in CLASSICS {
                     say!("{name:<19}{summary:<38}{discoverer}, {year}")?;

@@ -7,7 +7,8 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use plansza_automata::{
-    FitError, OpenError, Place, Problem, ReadError, ReadWarning, RuleError, Symbols, Topology,
+    BigInt, Bounds, FitError, OpenError, Place, Point, Problem, ReadError, ReadWarning, RuleError,
+    Symbols, Topology,
 };
 use plansza_circuits::is_statement;
 
@@ -65,7 +66,7 @@ pub fn unreadable(name: &str, error: ReadError) -> anyhow::Error {
             }
             Problem::Rule(RuleError::Missing { .. }) => "; `--rules` adds a folder",
             Problem::GridOrList => ", as in `--symbols 01`",
-            Problem::DyingCell => "; name it with `--rule`",
+            Problem::DyingCell | Problem::Layers => "; name it with `--rule`",
             _ => "",
         };
         Located { file, place, message: format!("{problem}{advice}") }.into()
@@ -143,4 +144,33 @@ impl FromStr for Size {
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         Ok(Self { width: side(width)?, height: side(height)? })
     }
+}
+
+/// So many whole numbers of either sign, with commas between them.
+fn parse_numbers<const N: usize>(text: &str) -> Option<[BigInt; N]> {
+    let number = |word: &str| {
+        let size =
+            BigInt::from(plansza_host::parse_count(word.trim_start_matches(['-', '+'])).ok()?);
+        Some(if word.starts_with('-') { -size } else { size })
+    };
+    let numbers: Option<Vec<BigInt>> = text.split(',').map(|word| number(word.trim())).collect();
+    numbers?.try_into().ok()
+}
+
+/// `X,Y`.
+pub fn parse_place(text: &str) -> Result<Point<BigInt>> {
+    let [x, y] = parse_numbers(text).context("expected X,Y, such as 10,-4")?;
+    Ok(Point::new(x, y))
+}
+
+/// `X,Y,W,H`.
+pub fn parse_area(text: &str) -> Result<Bounds> {
+    let area = || {
+        let [x, y, width, height] = parse_numbers(text)?;
+        let side = |length: BigInt| length.to_biguint().filter(|length| length.bits() > 0);
+        Some(Bounds::new(x, y, side(width)?, side(height)?))
+    };
+    area().context(
+        "expected the left, the top, and a width and a height from 1 up, such as -8,-8,40,30",
+    )
 }

@@ -11,20 +11,13 @@ use plansza_automata::{
 use plansza_circuits::{Circuit, FileType, SaveError};
 use plansza_host::{files, replace_file};
 
+use super::PictureFlags;
 use crate::terminal::{Failures, cannot_write, supervise, warn, was_interrupted};
 
 /// Says that what is saved is a circuit, so that `.wire` and `.txt` are circuit files.
 pub struct CircuitOutput {
     /// The file that it came from, whose parts and comments are kept.
     pub circuit: Option<Circuit>,
-}
-
-#[derive(clap::Args)]
-pub struct PictureFlags {
-    /// The most pixels along the longer side of a PNG or GIF
-    #[arg(long, value_name = "PIXELS", default_value_t = PictureOptions::default().size)]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=16_384))]
-    picture_size: u16,
 }
 
 /// Where one result goes, and in what form.
@@ -115,10 +108,8 @@ impl<'a> Outputs<'a> {
             let is_stream = one.path.is_some_and(files::is_stream);
             (is_stream, one.is(Output::is_picture), one.is(Output::is_animation))
         });
-        let mut picture = PictureOptions::default();
-        picture.size = flags.picture_size;
         let circuit = circuit.and_then(|output| output.circuit.as_ref());
-        Ok(Self { destinations, circuit, picture })
+        Ok(Self { destinations, circuit, picture: flags.options() })
     }
 
     pub fn animates(&self) -> bool {
@@ -159,13 +150,15 @@ impl<'a> Outputs<'a> {
         failures.outcome()
     }
 
-    /// Saves what a run has reached in every file that can be written.
+    /// Saves what a run has reached in every file that can be written. An animation is of
+    /// `one_period`, if there is that.
     ///
     /// A signal gives up only the picture that is being drawn when it comes.
     pub fn save_run(
         &self,
         pattern: &Pattern,
         history: Option<&History>,
+        one_period: Option<&History>,
         limits: &Budget,
         failures: &mut Failures,
     ) {
@@ -174,7 +167,8 @@ impl<'a> Outputs<'a> {
             failures.note(supervise(&budget_after_run(destination, pattern, limits), |budget| {
                 let budget = if may_stop { budget } else { budget.with_stop_flag(Arc::default()) };
                 let mut options = self.options(budget);
-                options.history = history;
+                options.history =
+                    one_period.filter(|_| destination.is(Output::is_animation)).or(history);
                 self.save(destination, pattern, &options)
             }));
         }

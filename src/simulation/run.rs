@@ -1,5 +1,6 @@
 //! `life run` and `wire run`.
 
+use std::io::stdout;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -12,9 +13,9 @@ use plansza_automata::{
 };
 use plansza_host::{parse_count, short};
 
-use super::Size;
-use super::output::{CircuitOutput, Outputs, PictureFlags, print_pattern};
+use super::output::{CircuitOutput, Outputs, print_pattern};
 use super::plot::{DIGITS, print_plot};
+use super::{PictureFlags, Size};
 use crate::terminal::{BudgetFlags, Failures, INTERRUPTED, grouped, say, supervise, warn};
 
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub struct EngineFlags {
     simd: Option<Simd>,
 }
 
-fn parse_simd(name: &str) -> Result<Simd, String> {
+pub fn parse_simd(name: &str) -> Result<Simd, String> {
     let names: Vec<String> = Simd::available().iter().map(Simd::to_string).collect();
     let found =
         Simd::available().into_iter().find(|simd| simd.to_string().eq_ignore_ascii_case(name));
@@ -52,9 +53,10 @@ impl EngineFlags {
 
 #[derive(clap::Args)]
 pub struct RunFlags {
-    /// How many generations to run on from the input's own: 1000, 1e6, 2^40
-    #[arg(short, long, value_name = "N", default_value = "1", value_parser = parse_count, allow_hyphen_values = true)]
-    generations: BigUint,
+    /// How many generations to run on from the input's own: 1000, 1e6, 2^40 [default: 1, and
+    /// for a GIF one period of whatever repeats]
+    #[arg(short, long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
+    generations: Option<BigUint>,
     /// Run on a torus of this size
     #[arg(long, value_name = "N|WxH")]
     pub torus: Option<Size>,
@@ -62,7 +64,7 @@ pub struct RunFlags {
     /// .svg; may be repeated
     #[arg(short, long, value_name = "FILE")]
     pub output: Vec<PathBuf>,
-    /// Print the board as text, and nothing else
+    /// Print the board as text, and nothing else; with --every, at each of those generations
     #[arg(long, conflicts_with_all = ["json", "plot"])]
     print: bool,
     /// Print the result as one line of JSON
@@ -88,6 +90,8 @@ fn parse_interval(text: &str) -> Result<BigUint> {
 struct Reached {
     pattern: Pattern,
     history: Option<History>,
+    /// For an animation, in place of the run.
+    one_period: Option<History>,
     engine: EngineKind,
     time: Duration,
     /// Why that was before its last generation.
@@ -95,9 +99,13 @@ struct Reached {
 }
 
 impl RunFlags {
+    fn generations(&self) -> BigUint {
+        self.generations.clone().unwrap_or_else(|| 1u32.into())
+    }
+
     pub fn run(&self, pattern: Pattern, circuit: Option<&CircuitOutput>) -> Result<ExitCode> {
         let outputs = Outputs::new(&self.output, &self.picture, circuit)?;
-        let target = &pattern.generation + &self.generations;
+        let target = &pattern.generation + self.generations();
 
         // The cap is for the engine and the pattern together. Whole mebibytes read best in errors.
         let limits = self.engine.limits();
@@ -125,7 +133,8 @@ impl RunFlags {
                 failures.note(Err(anyhow!("stopped at generation {reached}: {error}")));
             }
         }
-        outputs.save_run(&reached.pattern, reached.history.as_ref(), &limits, &mut failures);
+        let [history, one_period] = [&reached.history, &reached.one_period].map(Option::as_ref);
+        outputs.save_run(&reached.pattern, history, one_period, &limits, &mut failures);
         failures.note(self.show(&reached, &outputs));
         failures.outcome().map(|()| status)
     }
@@ -148,7 +157,19 @@ impl RunFlags {
     /// Runs as far as it can, with a history if anything is to show one. It fails only if the run
     /// is refused before it starts.
     fn advance(&self, pattern: Pattern, outputs: &Outputs<'_>, budget: Budget) -> Result<Reached> {
+        let printed_every = self.every.as_ref().filter(|_| self.print);
+        let budget = if printed_every.is_some() { budget.without_progress() } else { budget };
         let options = self.engine.options(budget);
+        let mut one_period = None;
+        if outputs.animates() && self.generations.is_none() {
+            let picture = self.picture.options();
+            one_period = History::of_one_period(&pattern, self.every.as_ref(), &picture, &options)?;
+            if one_period.is_none() {
+                warn(
+                    "it was not seen to repeat, so the GIF has one generation; ask for more with -g",
+                );
+            }
+        }
         let mut history = if outputs.animates() {
             Some(History::animated(pattern.clone(), &options))
         } else {
@@ -156,9 +177,13 @@ impl RunFlags {
         };
         let started = Instant::now();
         let mut universe = Universe::new(pattern, &options)?;
-        let outcome = match &mut history {
-            Some(history) => history.follow(&mut universe, &self.generations, self.every.as_ref()),
-            None => universe.advance(self.generations.clone()),
+        let mut run = |universe: &mut Universe, generations: &BigUint| match &mut history {
+            Some(history) => history.follow(universe, generations, self.every.as_ref()),
+            None => universe.advance(generations.clone()),
+        };
+        let outcome = match printed_every {
+            Some(every) => self.print_along(&mut universe, every, run),
+            None => run(&mut universe, &self.generations()),
         };
         let shortfall = match outcome {
             Err(error @ RunError::TooManySamples { .. }) => bail!("{error}; raise --every"),
@@ -167,7 +192,39 @@ impl RunFlags {
         };
         let time = started.elapsed();
         let engine = universe.engine();
-        Ok(Reached { pattern: universe.into_pattern(), history, engine, time, shortfall })
+        Ok(Reached {
+            pattern: universe.into_pattern(),
+            history,
+            one_period,
+            engine,
+            time,
+            shortfall,
+        })
+    }
+
+    /// Prints the board `every` so many generations of a `run`, but for the last.
+    fn print_along(
+        &self,
+        universe: &mut Universe,
+        every: &BigUint,
+        mut run: impl FnMut(&mut Universe, &BigUint) -> Result<(), RunError>,
+    ) -> Result<(), RunError> {
+        let mut left = self.generations();
+        if universe.generation() + &left > Pattern::last_generation() {
+            return Err(RunError::TooManyGenerations);
+        }
+        while left != BigUint::ZERO {
+            // The last board will fail as this one has, and say why. Only files are worth going on for.
+            let printed =
+                plansza_automata::write(universe.pattern(), Format::Framed, stdout().lock());
+            if printed.is_err() || say!("").is_err() {
+                return if self.output.is_empty() { Ok(()) } else { run(universe, &left) };
+            }
+            let stride = every.min(&left).clone();
+            run(universe, &stride)?;
+            left -= stride;
+        }
+        Ok(())
     }
 }
 

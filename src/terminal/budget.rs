@@ -1,5 +1,7 @@
 //! The budget of a command: its flags, Ctrl-C, and a progress bar.
 
+use std::fmt::Display;
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -36,14 +38,29 @@ impl BudgetFlags {
 ///
 /// The bar is gone on return, so results are printed afterward.
 pub fn supervise<T>(limits: &Budget, work: impl FnOnce(Budget) -> T) -> T {
+    supervise_with_news(limits, |budget, _| work(budget))
+}
+
+/// The same, for work that has news to tell on standard error while the bar shows.
+pub fn supervise_with_news<T>(limits: &Budget, work: impl FnOnce(Budget, News<'_>) -> T) -> T {
     let bar = progress_bar(BAR_STEPS);
     let mut budget = limits.clone().with_stop_flag(interrupt_flag());
     if !bar.is_hidden() {
         budget = budget.with_progress(show_on(bar.clone()));
     }
-    let result = work(budget);
+    let result = work(budget, News(&bar));
     bar.finish_and_clear();
     result
+}
+
+/// The lines above a progress bar.
+pub struct News<'a>(&'a ProgressBar);
+
+impl News<'_> {
+    pub fn tell(&self, line: impl Display) {
+        // There is nowhere left to report a failure to write to standard error.
+        let _ = self.0.suspend(|| writeln!(anstream::stderr(), "{line}"));
+    }
 }
 
 fn show_on(bar: ProgressBar) -> impl Fn(&WorkDone<'_>) + Send + Sync {

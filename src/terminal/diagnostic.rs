@@ -86,12 +86,19 @@ pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     outermost.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-pub(super) fn show_error(error: &anyhow::Error) {
+/// Shows an error that does not end the command.
+pub fn show_error(error: &anyhow::Error) {
     match error.downcast_ref::<Located>() {
         Some(located) => located.show(Level::ERROR),
         None if let Some(errors) = error.downcast_ref::<FileErrors>() => errors.show(),
         None => show_plain(Level::ERROR, &format!("{error:#}")),
     }
+}
+
+/// Ends the program as for any flag that cannot be right, but for one that clap cannot judge.
+pub fn wrong_usage(message: impl fmt::Display) -> ! {
+    let message = format!("{}\n", printable(&message.to_string()));
+    clap::Error::raw(clap::error::ErrorKind::ValueValidation, message).exit()
 }
 
 /// Shows a warning.

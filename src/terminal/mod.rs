@@ -9,8 +9,10 @@ mod signals;
 
 use std::io::{self, BufWriter, Write};
 
-pub use budget::{BudgetFlags, supervise};
-pub use diagnostic::{FileErrors, Located, note_at, report, warn, warn_at};
+pub use budget::{BudgetFlags, News, supervise, supervise_with_news};
+pub use diagnostic::{
+    FileErrors, Located, note_at, report, show_error, warn, warn_at, wrong_usage,
+};
 pub use failures::{Failures, cannot_write};
 pub use interrupt::{INTERRUPTED, interrupt_flag, was_interrupted, with_signals};
 pub use plansza_host::grouped;

@@ -4,7 +4,7 @@ use plansza_automata::{Axis, Pixel, Point, Snapshot, StateRole};
 use plansza_live::{Camera, Projection};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Color;
+use ratatui::style::{Color, Modifier};
 use ratatui::widgets::Widget;
 
 pub struct Picture<'a> {
@@ -61,6 +61,41 @@ impl Picture<'_> {
         })
     }
 
+    /// Draws a line in the characters just outside a board.
+    fn draw_edge(&self, area: Rect, buffer: &mut Buffer) {
+        let topology = self.snapshot.pattern().rule().topology();
+        let sides = Point::new(topology.width(), topology.height());
+        let pixels_in_a_character = Point::new(1.0, 2.0);
+
+        // Along each axis, the last character before the board and the first one after it.
+        let outside = Point::from_fn(|axis: Axis| {
+            let Some(side) = sides[axis].map(i64::from) else { return [i64::MIN, i64::MAX] };
+            let [start, end] = [-(side / 2), side - side / 2].map(|cell| {
+                let pixel = self.camera.place(&Point::new(cell.into(), cell.into()))[axis];
+                (pixel + size(area)[axis] / 2.0 - 0.5).ceil() / pixels_in_a_character[axis]
+            });
+            [(start.floor() as i64).saturating_sub(1), end.ceil() as i64]
+        });
+        for position in area.positions() {
+            let at = Point::new(position.x - area.x, position.y - area.y).map(i64::from);
+            let [[left, right], [top, bottom]] = [outside.x, outside.y];
+            if !(left..=right).contains(&at.x) || !(top..=bottom).contains(&at.y) {
+                continue;
+            }
+            let character = match (at.x == left, at.x == right, at.y == top, at.y == bottom) {
+                (true, _, true, _) => '┌',
+                (_, true, true, _) => '┐',
+                (true, _, _, true) => '└',
+                (_, true, _, true) => '┘',
+                (true, ..) | (_, true, ..) => '│',
+                (.., true, _) | (.., true) => '─',
+                _ => continue,
+            };
+            buffer[position].reset();
+            buffer[position].set_char(character).set_style(Modifier::DIM);
+        }
+    }
+
     fn glyph(&self, top: Pixel, bottom: Pixel) -> Glyph {
         let plain =
             |character, foreground| Glyph { character, foreground, background: Color::Reset };
@@ -103,5 +138,6 @@ impl Widget for Picture<'_> {
                 .set_fg(glyph.foreground)
                 .set_bg(glyph.background);
         }
+        self.draw_edge(area, buffer);
     }
 }

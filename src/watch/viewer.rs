@@ -287,6 +287,22 @@ mod tests {
     }
 
     #[test]
+    fn a_torus_has_an_edge() {
+        let mut block = Pattern::classic("block").unwrap();
+        block.set_rule("B3/S23:T4,4".parse().unwrap()).unwrap();
+        let session = Session::new(block.into(), RunOptions::default());
+        let mut viewer = Viewer::new(session, Speed::new(3), None, false);
+        type_keys(&mut viewer, "");
+        let screen = type_keys(&mut viewer, "");
+        assert_eq!(screen[0], "┌────────┐");
+        assert_eq!(
+            screen.iter().filter(|row| row.starts_with('│') && row.ends_with('│')).count(),
+            5
+        );
+        assert!(screen.contains(&"└────────┘".to_owned()), "{screen:#?}");
+    }
+
+    #[test]
     fn a_run_that_is_cut_off_is_saved_and_replaces_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();

@@ -1,6 +1,7 @@
 //! Patterns that everyone should meet.
 
-use crate::{Pattern, ReadOptions};
+use crate::objects::{smallest_code, step};
+use crate::{Pattern, ReadOptions, Rule};
 
 /// A built-in pattern of Life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,4 +100,40 @@ impl Pattern {
         let key = |name: &str| name.to_lowercase().replace(['-', '_', ' ', '\''], "");
         CLASSICS.iter().find(|classic| key(classic.name) == key(name)).map(Classic::pattern)
     }
+}
+
+/// What the classics that have no apgcode are called in a sentence.
+const TITLES: [(&str, &str); 11] = [
+    ("r-pentomino", "R-pentomino"),
+    ("b-heptomino", "B-heptomino"),
+    ("pi-heptomino", "pi-heptomino"),
+    ("acorn", "acorn"),
+    ("rabbits", "rabbits"),
+    ("bunnies", "bunnies"),
+    ("gosper-glider-gun", "Gosper glider gun"),
+    ("simkin-glider-gun", "Simkin glider gun"),
+    ("puffer-train", "puffer train"),
+    ("ten-cell-growth", "ten-cell growth"),
+    ("one-row-growth", "one-row growth"),
+];
+
+/// The title of the classic that `pattern` is, in any orientation and in one of its first so many
+/// `generations`.
+pub(crate) fn title_of(pattern: &Pattern, generations: u64) -> Option<&'static str> {
+    /// No classic has more cells, or a longer period.
+    const MOST_CELLS: usize = 128;
+    const LONGEST_PERIOD: u64 = 120;
+    let rule = Rule::life();
+    let cells = pattern.cells().list(MOST_CELLS).filter(|_| *pattern.rule() == rule)?;
+    let code = smallest_code(&rule, [&cells])?;
+    let is_it = |name: &str| {
+        let first = Pattern::classic(name).and_then(|classic| classic.cells().list(MOST_CELLS));
+        let mut phases = std::iter::successors(first, |phase| Some(step(&rule, phase)))
+            .take(generations.min(LONGEST_PERIOD) as usize);
+        phases.any(|phase| {
+            phase.len() == cells.len() && smallest_code(&rule, [phase]).as_ref() == Some(&code)
+        })
+    };
+    let suits = |name: &str| generations == 1 || name.ends_with("gun");
+    TITLES.iter().find(|(name, _)| suits(name) && is_it(name)).map(|(_, title)| *title)
 }

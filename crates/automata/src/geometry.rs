@@ -1,6 +1,6 @@
 //! Places and rectangles on a plane without end. x grows to the right, y downward.
 
-use std::ops::{Add, Index, IndexMut, Sub};
+use std::ops::{Add, Index, IndexMut, Neg, Sub};
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -118,6 +118,14 @@ impl<T: Sub<Output = T>> Sub for Point<T> {
     }
 }
 
+impl<T: Neg<Output = T>> Neg for Point<T> {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        self.map(T::neg)
+    }
+}
+
 /// A rectangle of cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -170,6 +178,11 @@ impl Bounds {
     /// The place just beyond the bottom right cell.
     pub(crate) fn end(&self) -> Point<BigInt> {
         self.corner().plus(self.width.clone(), self.height.clone())
+    }
+
+    /// The same rectangle, moved.
+    pub(crate) fn translated(&self, step: Point<impl Into<BigInt>>) -> Self {
+        Self { x: &self.x + step.x.into(), y: &self.y + step.y.into(), ..self.clone() }
     }
 
     /// With `margin` more cells on every side.

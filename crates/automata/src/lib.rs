@@ -26,14 +26,17 @@
 
 mod board;
 mod cells;
+mod census;
 mod classics;
 mod engine;
+mod find;
 mod format;
 mod geometry;
 mod history;
 mod identify;
 mod kernel;
 mod load;
+mod objects;
 mod pattern;
 mod picture;
 mod rule;
@@ -42,25 +45,38 @@ mod save;
 mod serial;
 mod soup;
 mod summary;
+mod symmetry;
+mod transform;
 mod universe;
 mod view;
 
 pub use board::{Board, OffBoard};
 pub use cells::{Cell, CellIter, Cells};
+#[cfg(feature = "serde")]
+pub use census::CensusFile;
+pub use census::{
+    Census, CensusError, CensusFormat, CensusRow, Find, Lifespan, SearchOptions, SearchWatcher,
+    Soups,
+};
 pub use classics::{CLASSICS, Classic};
 pub use engine::{EngineKind, RunError, UnknownEngine};
+pub use find::{FindOptions, Occurrence};
 pub use format::{
     Format, Loaded, Loss, Problem, ReadError, ReadOptions, ReadWarning, SeenSymbol, Symbol,
     Symbols, SymbolsError, UnsettledSymbols, WriteError, read, write, write_gzip,
 };
 pub use geometry::{Axis, Bounds, Point};
 pub use history::{Curve, History, Sample};
-pub use identify::{IdentifyOptions, Identity, Object, identify};
+pub use identify::{
+    Emitter, Growth, GrowthRate, Identification, IdentifyOptions, Identity, Measures, Unresolved,
+    examine, identify,
+};
 pub use kernel::Simd;
 pub use load::{LoadError, load, typed_input};
 pub use num_bigint::{BigInt, BigUint};
+pub use objects::{Object, Velocity};
 pub use pattern::{FitError, Pattern};
-pub use picture::{Animation, Palette, PictureOptions, write_png};
+pub use picture::{Animation, Framing, GridLines, Palette, PictureOptions, write_png};
 pub use plansza_host::files::OpenError;
 pub use plansza_host::{Budget, NotText, Place, Stopped, WorkDone};
 pub use rule::{
@@ -70,6 +86,7 @@ pub use rule::{
 pub use save::{Losses, Output, SaveOptions, save};
 pub use soup::{Soup, SoupError};
 pub use summary::{StateCount, Summary};
+pub use symmetry::{Symmetry, UnknownSymmetry};
 pub use universe::{Progress, RunOptions, Universe};
 pub use view::{Pixel, Raster, Snapshot, Viewport};
 

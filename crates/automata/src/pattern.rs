@@ -31,6 +31,9 @@ pub enum FitError {
         /// How many states the rule has.
         states: u16,
     },
+    /// Some cells would lie beyond an edge that they cannot cross.
+    #[error("some cells would lie off the board")]
+    OffBoard,
 }
 
 /// One generation of a cellular automaton, as a file holds it.

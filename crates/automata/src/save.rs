@@ -8,6 +8,7 @@ use std::path::Path;
 use plansza_host::{files, replace_file};
 
 use crate::format::{write_gzip_within, write_within};
+use crate::history::Film;
 use crate::{
     Bounds, Budget, Cells, Format, History, Loss, Pattern, PictureOptions, RunOptions, WriteError,
     write_png,
@@ -37,7 +38,8 @@ pub enum Output {
 pub struct SaveOptions<'a> {
     /// For a PNG or a GIF.
     pub picture: PictureOptions,
-    /// The run, for a table, a plot or an animation. Without one they show the pattern alone.
+    /// The run, for a table, a plot or an animation. Without one they show the pattern alone, and an
+    /// animation shows [one period](History::of_one_period) of it if it repeats.
     pub history: Option<&'a History>,
     /// What the writing may use, and what stops it. It takes the place of the picture's own.
     pub budget: Budget,
@@ -163,6 +165,12 @@ impl Output {
             Self::Png => write_png(pattern, &picture, output)?,
             Self::Csv => history().write_csv(output)?,
             Self::Svg => history().write_svg(output)?,
+            Self::Gif if options.history.is_none() => {
+                let run = RunOptions::from(budget.clone());
+                let film = Film::of_one_period(pattern, None, &picture.framing, &run)?;
+                film.unwrap_or_else(|| Film::new(pattern.clone(), &run))
+                    .write(None, &picture, output)?;
+            }
             Self::Gif => history().write_gif_dyn(Some(pattern), &picture, output)?,
         }
         Ok(self.losses(pattern))

@@ -57,6 +57,11 @@ pub fn printable(text: &str) -> String {
     text.chars().map(safe).collect()
 }
 
+/// Makes someone else's text [`printable`], and safe between the tags of a page.
+pub fn escaped_for_html(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 /// The one of `known` that a mistyped `word` was most likely meant to be, if any is close.
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.to_lowercase().chars().take(64).collect();

@@ -4,13 +4,13 @@
 
 use std::io::{self, Write};
 
-use plansza_host::grouped;
+use plansza_host::{escaped_for_html, grouped};
 use plansza_kalah::{Game, Note, Pit, Played, Seat, Side, Turn};
 use serde::Serialize;
 
 use super::report::write_array;
 use super::results::JOURNAL_STAYS;
-use super::table::{as_text, escaped};
+use super::table::as_text;
 use super::{GameResult, Results};
 
 /// A page can scroll sideways, so its cross table has room for Elo figures up to this size.
@@ -41,13 +41,15 @@ impl Results {
 
     fn text_of_slot(&self, slot: &str) -> String {
         match slot {
-            "title" => escaped(&self.tournament().name),
-            "terms" => escaped(&self.terms()),
+            "title" => escaped_for_html(&self.tournament().name),
+            "terms" => escaped_for_html(&self.terms()),
             "standings" => self.standings().html(),
             "cross-table" => self.cross_table(DETAILED_CROSS_TABLE).html(),
-            "remarks" => {
-                self.remarks().iter().map(|remark| format!("<p>{}</p>", escaped(remark))).collect()
-            }
+            "remarks" => self
+                .remarks()
+                .iter()
+                .map(|remark| format!("<p>{}</p>", escaped_for_html(remark)))
+                .collect(),
             "omissions" if self.played() > MOST_REPLAYS => format!(
                 "<p class=\"quiet\">The first {} games are here. The folder games has them all.</p>",
                 grouped(MOST_REPLAYS)

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use plansza_host::printable;
+use plansza_host::{escaped_for_html, printable};
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone)]
@@ -78,7 +78,7 @@ impl ReportTable {
             let cell = |cell: &ReportCell| {
                 let class =
                     if matches!(cell, ReportCell::Text(_)) { " class=\"text\"" } else { "" };
-                format!("<{tag}{class}>{}</{tag}>", escaped(cell.as_str()))
+                format!("<{tag}{class}>{}</{tag}>", escaped_for_html(cell.as_str()))
             };
             format!("<tr>{}</tr>\n", cells.iter().map(cell).collect::<String>())
         };
@@ -113,9 +113,4 @@ pub(super) fn as_text(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> i
     let mut bytes = Vec::new();
     write(&mut bytes)?;
     Ok(String::from_utf8(bytes).expect("every report is text"))
-}
-
-/// Text for the content of an HTML element.
-pub(super) fn escaped(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -32,6 +32,17 @@ impl Cells {
         self.blended(mask, Blend::Erase)
     }
 
+    /// A cell, in some state, wherever the two differ.
+    pub(crate) fn changes_to(&self, other: &Self) -> Self {
+        self.blended(other, Blend::Differ)
+    }
+
+    /// The same cells, with the corner of their bounds at (0, 0).
+    pub(crate) fn at_the_origin(self) -> Self {
+        let Some(bounds) = self.bounds() else { return self };
+        self.translated(-bounds.x, -bounds.y)
+    }
+
     /// Left and right exchanged: the cell at (x, y) goes to (-x, y).
     #[must_use]
     pub fn mirrored(&self) -> Self {

@@ -33,6 +33,8 @@ pub(crate) enum Blend {
     Cover,
     /// Its cells remove those beneath.
     Erase,
+    /// It leaves a cell, in some state, wherever the two differ.
+    Differ,
 }
 
 /// A straight cut, and the side of it that stays.
@@ -265,6 +267,7 @@ impl Forest {
     ) -> NodeId {
         match pair {
             [EMPTY, _] if blend == Blend::Erase => return EMPTY,
+            [first, second] if first == second && blend == Blend::Differ => return EMPTY,
             [EMPTY, other] | [other, EMPTY] => return other,
             _ => {}
         }
@@ -278,6 +281,7 @@ impl Forest {
                     Blend::Either => first[plane][y] | second[plane][y],
                     Blend::Cover => first[plane][y] & !occupied(second, y) | second[plane][y],
                     Blend::Erase => first[plane][y] & !occupied(second, y),
+                    Blend::Differ => first[plane][y] ^ second[plane][y],
                 }
             })
         } else {

@@ -127,6 +127,9 @@ pub enum RunError {
     /// The budget was stopped.
     #[error("stopped before the end")]
     Stopped,
+    /// The cells would have to be listed, and lie too far apart for that.
+    #[error("its cells lie over 2^40 apart, which is the limit for taking a pattern apart")]
+    TooFarApart,
 }
 
 impl From<Stopped> for RunError {

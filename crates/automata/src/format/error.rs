@@ -160,6 +160,9 @@ pub enum Problem {
     /// It is the table that we write of a run.
     #[error("this is a table of a run's counts, which does not hold its cells")]
     Counts,
+    /// An apgcode has several layers, and they are not the states of the rule.
+    #[error("an apgcode with several layers needs the Generations rule that it belongs to")]
+    Layers,
 }
 
 /// Something odd about a file that was read all the same.
@@ -317,6 +320,11 @@ pub enum WriteError {
     /// An animation was asked of a history that has only counts.
     #[error("this history was not recorded for an animation")]
     NoReplay,
+    /// An animation was to follow something that does not travel.
+    #[error(
+        "the pattern was not seen to be a spaceship or a puffer, so there is nothing to follow"
+    )]
+    NothingToFollow,
     /// The run of an animation failed, or was stopped.
     #[error(transparent)]
     Run(#[from] RunError),

@@ -1,5 +1,6 @@
 //! A run as a series of samples: for a table, a plot or an animation.
 
+mod film;
 mod svg;
 
 use std::io::{self, Write};
@@ -8,10 +9,8 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use plansza_host::share;
 
-use crate::{
-    Animation, Bounds, Pattern, PictureOptions, Point, Rule, RunError, RunOptions, Universe,
-    WriteError,
-};
+pub(crate) use self::film::Film;
+use crate::{Pattern, PictureOptions, Point, Rule, RunError, RunOptions, Universe, WriteError};
 
 /// The most samples of a run, and the most frames, unless an interval is given.
 const SAMPLES: u32 = 2000;
@@ -57,18 +56,7 @@ pub struct History {
     quantity: &'static str,
     /// In rising order of generation.
     samples: Vec<Sample>,
-    replay: Option<Replay>,
-}
-
-/// How to run it all again for an animation, whose size is known only at the end.
-#[derive(Clone, Debug)]
-struct Replay {
-    start: Pattern,
-    options: RunOptions,
-    /// The generations to show, in rising order.
-    frames: Vec<BigUint>,
-    /// The rectangle that holds them all.
-    reach: Bounds,
+    film: Option<Film>,
 }
 
 /// Generations at even intervals, from the start of a run.
@@ -119,7 +107,7 @@ impl History {
     /// A history of counts alone, with no sample yet.
     pub fn new(rule: &Rule) -> Self {
         let counted = rule.counted_state().and_then(|state| rule.state_name(state));
-        Self { quantity: counted.unwrap_or("population"), samples: Vec::new(), replay: None }
+        Self { quantity: counted.unwrap_or("population"), samples: Vec::new(), film: None }
     }
 
     /// A history that can also be written as an animation. Its first sample is `start`, from
@@ -127,10 +115,27 @@ impl History {
     pub fn animated(start: Pattern, options: &RunOptions) -> Self {
         let mut history = Self::new(start.rule());
         history.add(Sample::new(start.generation.clone(), start.tally()));
-        let frames = vec![start.generation.clone()];
-        history.replay =
-            Some(Replay { frames, reach: start.extent(), start, options: options.clone() });
+        history.film = Some(Film::new(start, options));
         history
+    }
+
+    /// A history whose animation is one period of `pattern`, and loops without a seam, if a few
+    /// seconds show that it repeats. Its only sample is the pattern.
+    ///
+    /// A spaceship is followed. A gun or a puffer is shown with some of what it emits, and a circuit
+    /// once it has started to repeat. The frames are `every` so many generations if that can make a
+    /// loop of up to 1,000, and otherwise all the generations, or 1,000 of them.
+    ///
+    /// # Errors
+    /// If the pattern cannot be run, or the budget is stopped.
+    pub fn of_one_period(
+        pattern: &Pattern,
+        every: Option<&BigUint>,
+        picture: &PictureOptions,
+        options: &RunOptions,
+    ) -> Result<Option<Self>, RunError> {
+        let film = Film::of_one_period(pattern, every, &picture.framing, options)?;
+        Ok(film.map(|film| Self { film: Some(film), ..Self::animated(pattern.clone(), options) }))
     }
 
     /// What is counted: `population`, or in a circuit, whose population never changes, `heads`.
@@ -188,7 +193,7 @@ impl History {
         self.take_sample(universe);
         self.take_frame(universe);
         while *universe.generation() < target {
-            let next_frame = if self.replay.is_some() { &frames.next } else { &target };
+            let next_frame = if self.film.is_some() { &frames.next } else { &target };
             let stop = next_frame.min(&samples.next).min(&target);
             let done_by_then = 1.0 - share(&(&target - stop), generations);
             let outcome = universe.advance_part(
@@ -213,12 +218,16 @@ impl History {
     }
 
     fn take_frame(&mut self, universe: &mut Universe) {
-        let Some(Replay { frames, reach, .. }) = &mut self.replay else { return };
-        frames.truncate(frames.partition_point(|frame| frame < universe.generation()));
-        frames.push(universe.generation().clone());
-        if !universe.cells().is_empty() {
-            *reach = reach.union(&universe.pattern().extent());
+        if let Some(film) = &mut self.film {
+            film.add_frame(universe.pattern());
         }
+    }
+
+    /// Whether no generation between the first sample and the last is without one. Only then is the
+    /// highest sample sure to be the peak.
+    pub fn is_complete(&self) -> bool {
+        let [first, .., last] = &self.samples[..] else { return true };
+        &last.generation - &first.generation < self.samples.len().into()
     }
 
     /// The samples, scaled to a square.
@@ -279,25 +288,7 @@ impl History {
         picture: &PictureOptions,
         output: &mut dyn Write,
     ) -> Result<(), WriteError> {
-        let Replay { start, options, frames, reach } =
-            self.replay.as_ref().ok_or(WriteError::NoReplay)?;
-        let mut options = options.clone();
-        options.budget = picture.budget.clone().without_progress();
-        let mut universe = Universe::new(start.clone(), &options)?;
-        let mut animation = Animation::new(start.rule(), reach, picture, output)?;
-        let count = frames.len();
-        for (frame, generation) in frames.iter().enumerate() {
-            let share = frame as f64 / count as f64;
-            picture.budget.report(Some(share), format_args!("frame {} of {count}", frame + 1));
-            if let Some(reached) = reached.filter(|it| it.generation == *generation) {
-                animation.add(reached.cells())?;
-            } else if generation >= universe.generation() {
-                universe.advance(generation - universe.generation())?;
-                animation.add(universe.cells())?;
-            }
-        }
-        animation.finish()?;
-        Ok(())
+        self.film.as_ref().ok_or(WriteError::NoReplay)?.write(reached, picture, output)
     }
 }
 

@@ -1,61 +1,44 @@
 //! Finding out what a pattern is.
 
-mod census;
-mod object;
-mod orbit;
+mod cycle;
+mod emitter;
+mod identity;
+mod measures;
+mod plane;
+mod rhythm;
+#[cfg(feature = "serde")]
+mod serial;
 mod trial;
 
 use std::borrow::Cow;
+use std::time::Duration;
 
-use num_bigint::BigUint;
-
-pub use self::object::Object;
+pub use self::emitter::Emitter;
+pub use self::identity::{Growth, GrowthRate, Identification, Identity, Unresolved};
+pub use self::measures::Measures;
+pub(crate) use self::rhythm::{Rhythm, growth_exponent};
 use self::trial::Trial;
+use crate::classics::title_of;
 use crate::rule::Background;
 use crate::{Pattern, RunError, RunOptions, Topology};
-
-/// Periods up to this are tried before anything else.
-const SHORT_PERIODS: u64 = 256;
-
-/// What a pattern is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Identity {
-    /// It has no cells.
-    Empty,
-    /// It comes back as it was: a still life, an oscillator or a spaceship.
-    Periodic(Object),
-    /// It turns into things that repeat and never meet again.
-    #[non_exhaustive]
-    Settles {
-        /// The generations that this takes.
-        after: u64,
-        /// The number of the generation then, counting on from the pattern's own.
-        generation: BigUint,
-        /// The population then.
-        population: BigUint,
-        /// The least common multiple of the periods of what is left.
-        period: u64,
-        /// What is left and how many of each, commonest first. On a bounded board it is not taken.
-        census: Vec<(Object, usize)>,
-    },
-    /// Neither of these happened within the generations that were looked at.
-    Unknown,
-}
 
 /// How hard to look.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct IdentifyOptions {
-    /// The most generations to run; 100,000 by default.
+    /// The most generations to wait for the pattern to settle, and the longest period to look for;
+    /// 100,000 by default.
     pub generations: u64,
-    /// How to run them. Its budget holds for the whole search.
+    /// The most time to take; a minute by default.
+    pub time: Option<Duration>,
+    /// How to run it. Its budget holds for the whole search.
     pub run: RunOptions,
 }
 
 impl Default for IdentifyOptions {
     fn default() -> Self {
-        Self { generations: 100_000, run: RunOptions::default() }
+        let time = Some(Duration::from_secs(60));
+        Self { generations: 100_000, time, run: RunOptions::default() }
     }
 }
 
@@ -74,42 +57,54 @@ impl Default for IdentifyOptions {
 /// # Errors
 /// If the pattern cannot be run, or the budget runs out or is stopped.
 pub fn identify(pattern: &Pattern, options: &IdentifyOptions) -> Result<Identity, RunError> {
+    let trial = Trial::new(&simplified(pattern), options)?;
+    Ok(search(&trial)?.unwrap_or(Identity::Unknown))
+}
+
+/// Like [`identify`], with the pattern's name and measures, or with why it is unknown.
+///
+/// ```
+/// use plansza_automata::{IdentifyOptions, Pattern, examine};
+///
+/// let gun = Pattern::classic("gosper-glider-gun").unwrap();
+/// let found = examine(&gun, &IdentifyOptions::default())?;
+/// assert_eq!(found.to_string(), "Gosper glider gun: gun of period 30, emitting 1 glider");
+/// # Ok::<(), plansza_automata::RunError>(())
+/// ```
+///
+/// # Errors
+/// As for [`identify`].
+pub fn examine(pattern: &Pattern, options: &IdentifyOptions) -> Result<Identification, RunError> {
     let pattern = &*simplified(pattern);
-    let rule = pattern.rule();
     let trial = Trial::new(pattern, options)?;
+    let outcome = search(&trial)?;
+    let unresolved = outcome.as_ref().err().copied();
+    let identity = outcome.unwrap_or(Identity::Unknown);
+    let (name, measures) = match &identity {
+        Identity::Periodic(object) => {
+            (object.name, trial.in_time(Measures::of(&trial, object))?.ok())
+        }
+        Identity::Emits(gun) if gun.velocity().is_none() => (title_of(pattern, gun.period), None),
+        _ => (title_of(pattern, 1), None),
+    };
+    Ok(Identification { identity, name, measures, unresolved })
+}
+
+fn search(trial: &Trial) -> Result<Result<Identity, Unresolved>, RunError> {
+    let rule = trial.start.rule();
     let comes_alive = rule.fills_the_void() && rule.topology().bounds().is_some();
-    if pattern.cells().is_empty() && !comes_alive {
-        return Ok(Identity::Empty);
+    if trial.start.cells().is_empty() && !comes_alive {
+        return Ok(Ok(Identity::Empty));
     }
 
     // Where nothing can escape, the whole board has to come back to some earlier state.
-    if rule.topology() != Topology::PLANE || rule.has_fixed_support() {
-        return trial.cycle();
-    }
-
-    // A census knows only cells that touch, in space that stays empty.
-    if rule.larger().is_some() || rule.fills_the_void() {
-        let periodic = trial.period(u64::MAX)?.map(Identity::Periodic);
-        return periodic.map_or_else(|| trial.cycle(), Ok);
-    }
-
-    // Most patterns come back soon, or else turn into ash.
-    if let Some(object) = trial.period(SHORT_PERIODS)? {
-        return Ok(Identity::Periodic(object));
-    }
-    let settling = trial.settling()?;
-
-    // What was ash from the start, or never is, may still come back as a whole after a long time.
-    let may_be_periodic =
-        matches!(settling, Identity::Settles { after: 0, .. } | Identity::Unknown);
-    if may_be_periodic && let Some(object) = trial.period(u64::MAX)? {
-        return Ok(Identity::Periodic(object));
-    }
-    Ok(settling)
+    let is_confined = rule.topology() != Topology::PLANE || rule.has_fixed_support();
+    let outcome = if is_confined { cycle::search(trial) } else { plane::search(trial) };
+    Ok(trial.in_time(outcome)?.flatten())
 }
 
 /// The same live cells, under the plainest rule that does the same with them.
-fn simplified(pattern: &Pattern) -> Cow<'_, Pattern> {
+pub(crate) fn simplified(pattern: &Pattern) -> Cow<'_, Pattern> {
     let has_walls =
         pattern.rule().wall().is_some_and(|wall| pattern.cells().count(wall).bits() > 0);
     let mut pattern = if has_walls { Cow::Borrowed(pattern) } else { pattern.unmarked() };

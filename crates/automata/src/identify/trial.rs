@@ -1,54 +1,31 @@
-//! The runs that tell whether a pattern repeats or settles.
+//! One pattern under examination: how it is run, within which limits, and who hears of it.
 
-use hashbrown::HashMap;
+use std::cell::Cell as Counter;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use num_bigint::BigUint;
-use plansza_host::{Budget, grouped};
+use plansza_host::{Budget, Instant, grouped};
 
-use super::census::{Ash, bytes_to_take_apart};
-use super::{IdentifyOptions, Identity, Object, SHORT_PERIODS};
-use crate::{Cells, EngineKind, Pattern, Point, RunError, RunOptions, Topology, Universe};
+use crate::{
+    EngineKind, IdentifyOptions, Identity, Object, Pattern, Point, RunError, RunOptions, Topology,
+    Universe, Unresolved,
+};
 
-/// The most cells that are listed one by one for a census.
-const MOST_CELLS: usize = 200_000;
-/// The [`effort_of`] all the generations looked at for a short period: some seconds' worth.
-const SHORT_PERIOD_EFFORT: u64 = 120_000_000;
-/// The same for a period past `LONG_PERIOD`, and for a cycle on a board.
-const LONG_PERIOD_EFFORT: u64 = 7_500_000;
-const LONG_PERIOD: u64 = 4 * SHORT_PERIODS;
-/// The longest period of the population that is taken as a sign of ash.
-const LONGEST_ASH_PERIOD: usize = 120;
-/// The fewest generations between two tries at a census.
-const LEAST_STRIDE: u64 = 64;
-/// The memory cap is so many times what the checkpoints may take.
-const CAP_TO_CHECKPOINTS: u64 = 16;
 /// With more leaves than this, even single steps are left to hashing.
 const MOST_TILED_LEAVES: u64 = 1 << 20;
 
-/// What it costs to copy a generation out and look at it.
-fn effort_of(cells: &Cells) -> u64 {
-    const A_LEAF: usize = 4;
-    const OVERHEAD: usize = 100;
-    (cells.nodes.leaf_count() * A_LEAF + OVERHEAD) as u64
-}
-
-/// A generation to go back to.
-#[derive(Clone)]
-struct Checkpoint {
-    /// Counted from the start of the trial.
-    generation: u64,
-    pattern: Pattern,
-}
-
-/// One pattern under examination.
 pub struct Trial {
     /// The pattern's cells and rule, at generation 0, or at 1 if its own is odd.
-    start: Pattern,
+    pub start: Pattern,
     /// The generation that the pattern itself is at.
     first_generation: BigUint,
-    most_generations: u64,
-    /// For the many short runs, none of which reports on itself.
-    run: RunOptions,
-    budget: Budget,
+    /// The caller's, whose budget hears of the progress.
+    pub options: IdentifyOptions,
+    /// For the runs within the search. It stops with the caller's budget, and when the time is up.
+    pub budget: Budget,
+    /// The furthest generation that has been reported.
+    reached: Counter<u64>,
 }
 
 impl Trial {
@@ -57,27 +34,62 @@ impl Trial {
         let start = Pattern::new(*pattern.rule(), pattern.cells().clone());
         let mut start = start.expect("a pattern's cells suit its rule");
         start.generation = &pattern.generation % 2u32;
-        let budget = options.run.effective_budget();
+        let mut options = options.clone();
+        options.run.budget = options.run.effective_budget();
         let trial = Self {
             start,
             first_generation: pattern.generation.clone(),
-            most_generations: options.generations,
-            run: RunOptions { budget: budget.clone().without_progress(), ..options.run.clone() },
-            budget,
+            budget: with_deadline(&options),
+            options,
+            reached: Counter::new(0),
         };
         trial.universe(&trial.start)?;
         Ok(trial)
     }
 
-    fn universe(&self, pattern: &Pattern) -> Result<Universe, RunError> {
+    /// Tells the end of the time from a stop that the caller has asked for.
+    pub fn in_time<T>(
+        &self,
+        outcome: Result<T, RunError>,
+    ) -> Result<Result<T, Unresolved>, RunError> {
+        match (outcome, self.options.time) {
+            (Err(RunError::Stopped), Some(limit)) if !self.options.run.budget.is_stopped() => {
+                Ok(Err(Unresolved::Time { limit, reached: self.reached.get() }))
+            }
+            (outcome, _) => outcome.map(Ok),
+        }
+    }
+
+    pub fn report(&self, looking_for: &str, generation: u64) -> Result<(), RunError> {
+        self.reached.set(self.reached.get().max(generation));
+        let share = generation as f64 / self.options.generations.max(1) as f64;
+        let generation = std::fmt::from_fn(|f| f.write_str(&grouped(generation)));
+        let callers = &self.options.run.budget;
+        callers.report(
+            Some(share),
+            format_args!("looking for {looking_for}: generation {generation}"),
+        );
+        Ok(callers.check()?)
+    }
+
+    fn run_options(&self, pattern: &Pattern) -> RunOptions {
         // The engine gets what is left by the start, the pattern that it loads, and its result,
         // but at least a quarter. Whole mebibytes read best in errors.
-        let mut options = self.run.clone();
         let held = self.start.memory() + 2 * pattern.memory();
         let cap = self.budget.memory();
-        options.memory = Some(cap.saturating_sub(held >> 20 << 20).max(cap / 4));
+        let memory = Some(cap.saturating_sub(held >> 20 << 20).max(cap / 4));
+        RunOptions { memory, budget: self.budget.clone(), ..self.options.run.clone() }
+    }
 
-        // Single steps of a small pattern are quickest without hashing.
+    /// For a run in long strides.
+    pub fn leaping_universe(&self, pattern: &Pattern) -> Result<Universe, RunError> {
+        Universe::new(pattern.clone(), &self.run_options(pattern))
+    }
+
+    /// For a run in single steps.
+    pub fn universe(&self, pattern: &Pattern) -> Result<Universe, RunError> {
+        // Those of a small pattern are quickest without hashing.
+        let mut options = self.run_options(pattern);
         if options.engine == EngineKind::Auto && pattern.rule().topology() == Topology::PLANE {
             if pattern.cells().occupied_leaves() <= MOST_TILED_LEAVES.into() {
                 options.engine = EngineKind::Tiles;
@@ -93,191 +105,72 @@ impl Trial {
         Universe::new(pattern.clone(), &options)
     }
 
-    fn later(&self, from: &Checkpoint, generations: u64) -> Result<Checkpoint, RunError> {
-        let mut universe = self.universe(&from.pattern)?;
+    pub fn later(&self, pattern: &Pattern, generations: u64) -> Result<Pattern, RunError> {
+        let mut universe = self.leaping_universe(pattern)?;
         universe.advance(generations)?;
-        Ok(Checkpoint {
-            generation: from.generation + generations,
-            pattern: universe.into_pattern(),
-        })
+        Ok(universe.into_pattern())
     }
 
-    fn first_checkpoint(&self) -> Checkpoint {
-        Checkpoint { generation: 0, pattern: self.start.clone() }
-    }
-
-    fn as_object(&self, period: u64, shift: Point) -> Result<Object, RunError> {
-        Object::of_pattern(&self.start, period, shift, self.budget.memory())
-    }
-
-    fn report(&self, looking_for: &str, generation: u64) {
-        let share = generation as f64 / self.most_generations.max(1) as f64;
-        let generation = std::fmt::from_fn(|f| f.write_str(&grouped(generation)));
-        self.budget.report(
-            Some(share),
-            format_args!("looking for {looking_for}: generation {generation}"),
-        );
-    }
-
-    /// The pattern as an object, if it comes back, perhaps moved, within `most` generations.
-    pub fn period(&self, most: u64) -> Result<Option<Object>, RunError> {
-        let first = self.start.cells();
-        let population = first.population();
-        let Some(home) = first.bounds() else { return Ok(None) };
-        let mut universe = self.universe(&self.start)?;
-        let mut effort = 0;
-        for period in 1..=most.min(self.most_generations) {
-            self.report("a period", period);
-            universe.advance(1u32)?;
-            let cells = universe.cells();
-            effort += effort_of(cells);
-            if effort > if period > LONG_PERIOD { LONG_PERIOD_EFFORT } else { SHORT_PERIOD_EFFORT }
-            {
-                break;
-            }
-
-            // The population rules out most generations. The bounds give the only possible shift.
-            if cells.population() == population
-                && let Some(now) = cells.bounds()
-                && let Some(shift) = now.corner().small_step_from(&home.corner())
-                && self.start.rule().is_alike_after(period, shift)
-                && *first == cells.clone().translated(-shift.x, -shift.y)
-            {
-                drop(universe);
-                return self.as_object(period, shift).map(Some);
-            }
-        }
-        Ok(None)
-    }
-
-    /// Looks for the first generation that is the same as an earlier one.
-    pub fn cycle(&self) -> Result<Identity, RunError> {
-        let mut universe = self.universe(&self.start)?;
-        let mut generation_by_fingerprint = HashMap::new();
-        let mut effort = 0;
-        let area = self.start.extent();
-        for generation in 0..=self.most_generations {
-            self.report("a cycle", generation);
-            let cells = universe.cells();
-
-            // Equal cells have equal fingerprints only if their trees lie the same way.
-            let frame = cells.bounds().map_or(area.clone(), |bounds| bounds.union(&area));
-            let fingerprint = cells.aligned_with(&frame).fingerprint();
-            let phase = self.start.rule().is_alike_after(generation, Point::default());
-            if let Some(after) = generation_by_fingerprint.insert((fingerprint, phase), generation)
-                && self.later(&self.first_checkpoint(), after)?.pattern.cells() == cells
-            {
-                let period = generation - after;
-                return Ok(match after {
-                    0 => Identity::Periodic(self.as_object(period, Point::default())?),
-                    _ => Identity::Settles {
-                        after,
-                        generation: &self.first_generation + after,
-                        population: universe.population(),
-                        period,
-                        census: Vec::new(),
-                    },
-                });
-            }
-            effort += effort_of(cells);
-            if effort > LONG_PERIOD_EFFORT {
-                break;
-            }
-            universe.advance(1u32)?;
-        }
-        Ok(Identity::Unknown)
-    }
-
-    /// Tries a census at ever later generations, then goes back for the first at which it holds.
-    pub fn settling(&self) -> Result<Identity, RunError> {
-        let mut latest = self.first_checkpoint();
-        let mut earlier = Vec::new();
-        loop {
-            self.report("ash", latest.generation);
-            if latest.pattern.cells().population() > MOST_CELLS.into() {
-                return Ok(Identity::Unknown);
-            }
-            if let Some(ash) = self.ash_in(&latest.pattern)? {
-                let first = self.first_settled(&ash, latest, earlier)?;
-                return Ok(Identity::Settles {
-                    after: first.generation,
-                    generation: &self.first_generation + first.generation,
-                    population: first.pattern.population(),
-                    period: ash.period(),
-                    census: ash.census(),
-                });
-            }
-            let remaining = self.most_generations - latest.generation;
-            if remaining == 0 {
-                return Ok(Identity::Unknown);
-            }
-            let stride = (latest.generation / 2).max(LEAST_STRIDE).min(remaining);
-            let next = self.later(&latest, stride)?;
-            earlier.push(std::mem::replace(&mut latest, next));
-
-            // Any checkpoint but the first only saves time.
-            let bytes = |checkpoints: &[Checkpoint]| -> u64 {
-                checkpoints.iter().map(|checkpoint| checkpoint.pattern.memory()).sum()
-            };
-            while bytes(&earlier[1..]) > self.budget.memory() / CAP_TO_CHECKPOINTS {
-                earlier.remove(1);
-            }
-        }
-    }
-
-    fn ash_in(&self, pattern: &Pattern) -> Result<Option<Ash>, RunError> {
-        let Some(period) = self.population_period(pattern)? else { return Ok(None) };
-        let population = usize::try_from(pattern.cells().population()).unwrap_or(MOST_CELLS);
-        let cap = self.budget.memory();
-        if bytes_to_take_apart(population, period) > cap {
-            return Err(RunError::CensusTooLarge { cap });
-        }
-        let Some(cells) = pattern.cells().list(MOST_CELLS) else { return Ok(None) };
-        Ok(Ash::of(pattern.rule(), &cells, period, &self.budget)?)
-    }
-
-    /// A cheap sign of ash: the period with which the population repeats.
-    fn population_period(&self, pattern: &Pattern) -> Result<Option<usize>, RunError> {
-        let mut universe = self.universe(pattern)?;
-        let mut populations = Vec::new();
-        for _ in 0..2 * LONGEST_ASH_PERIOD {
-            populations.push(universe.population());
-            universe.advance(1u32)?;
-        }
-        let repeats =
-            |&period: &usize| populations[period..] == populations[..populations.len() - period];
-        Ok((1..=LONGEST_ASH_PERIOD).find(repeats))
-    }
-
-    /// The first generation that is just the `ash` which was `found`, run backward.
-    fn first_settled(
+    /// The first generation that `is_settled`, by halving the way to `settled_by`.
+    ///
+    /// Each of the `runs` goes on from its own start, and the test sees them side by side.
+    pub fn first_settled<const N: usize>(
         &self,
-        ash: &Ash,
-        found: Checkpoint,
-        mut earlier: Vec<Checkpoint>,
-    ) -> Result<Checkpoint, RunError> {
-        let found_at = found.generation as i64;
-        let is_settled = |checkpoint: &Checkpoint| {
-            let expected = ash.cells_at(checkpoint.generation as i64 - found_at);
-            checkpoint.pattern.cells().list(expected.len()) == Some(expected)
-        };
-
-        // Go back to the last checkpoint that had not settled.
-        let mut settled = found;
-        while let Some(checkpoint) = earlier.pop_if(|checkpoint| is_settled(checkpoint)) {
-            settled = checkpoint;
+        runs: [Pattern; N],
+        mut settled_by: u64,
+        is_settled: impl Fn(u64, &[Pattern; N]) -> bool,
+    ) -> Result<u64, RunError> {
+        if is_settled(0, &runs) {
+            return Ok(0);
         }
-        let Some(mut unsettled) = earlier.pop() else { return Ok(settled) };
-
-        // Halve the gap between the two.
-        while settled.generation - unsettled.generation > 1 {
-            let middle = self.later(&unsettled, (settled.generation - unsettled.generation) / 2)?;
-            if is_settled(&middle) {
-                settled = middle;
+        let mut unsettled = runs;
+        let mut unsettled_at = 0;
+        while settled_by - unsettled_at > 1 {
+            let middle = unsettled_at.midpoint(settled_by);
+            self.report("the first settled generation", middle)?;
+            let mut runs = unsettled.clone();
+            for run in &mut runs {
+                *run = self.later(run, middle - unsettled_at)?;
+            }
+            if is_settled(middle, &runs) {
+                settled_by = middle;
             } else {
-                unsettled = middle;
+                unsettled = runs;
+                unsettled_at = middle;
             }
         }
-        Ok(settled)
+        Ok(settled_by)
     }
+
+    /// The answer for a pattern that comes back after `period` generations, moved by `shift`.
+    pub fn periodic(&self, period: u64, shift: Point) -> Result<Identity, RunError> {
+        Object::of_pattern(&self.start, period, shift, self.budget.memory()).map(Identity::Periodic)
+    }
+
+    /// The answer for a pattern that has so many cells `after` it has settled.
+    pub fn settles(
+        &self,
+        after: u64,
+        population: BigUint,
+        period: u64,
+        census: Vec<(Object, usize)>,
+    ) -> Result<Identity, Unresolved> {
+        if after > self.options.generations {
+            return Err(Unresolved::Generations(self.options.generations));
+        }
+        let generation = &self.first_generation + after;
+        Ok(Identity::Settles { after, generation, population, period, census })
+    }
+}
+
+/// Long work reports often, so each report is a chance to look at the clock and the caller's flag.
+fn with_deadline(options: &IdentifyOptions) -> Budget {
+    let callers = options.run.budget.clone();
+    let deadline = options.time.and_then(|time| Instant::now().checked_add(time));
+    let flag = Arc::new(AtomicBool::new(callers.is_stopped()));
+    callers.clone().with_stop_flag(Arc::clone(&flag)).with_progress(move |_| {
+        if callers.is_stopped() || deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            flag.store(true, Ordering::Relaxed);
+        }
+    })
 }

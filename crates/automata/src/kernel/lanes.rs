@@ -36,9 +36,21 @@ pub trait Lanes:
     /// Our lanes from `first` on, followed by the first lanes of `next`.
     fn window(self, next: Self, first: usize) -> Self;
 
+    /// The bits that are set in any lane.
+    #[inline(always)]
+    fn merged(self) -> u64 {
+        bytemuck::cast_slice(&[self]).iter().fold(0, |all, lane: &u64| all | lane)
+    }
+
     #[inline(always)]
     fn load(line: &CacheLine) -> Self {
         bytemuck::cast(*line)
+    }
+
+    /// The first eight of `words`, wherever they lie.
+    #[inline(always)]
+    fn read(words: &[u64]) -> Self {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[..8]))
     }
 
     #[inline(always)]
@@ -127,6 +139,11 @@ impl<H: Lanes> Lanes for Pair<H> {
     #[inline(always)]
     fn shift_down(self, bits: i32) -> Self {
         Self([self.0[0].shift_down(bits), self.0[1].shift_down(bits)])
+    }
+
+    #[inline(always)]
+    fn merged(self) -> u64 {
+        (self.0[0] | self.0[1]).merged()
     }
 
     #[inline(always)]

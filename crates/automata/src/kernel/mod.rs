@@ -5,6 +5,7 @@
 //! [`Stepper`] compiles that for each kernel and instruction set, and picks one at run time.
 
 mod batch;
+mod column;
 mod decider;
 mod diagram;
 mod history;
@@ -13,6 +14,7 @@ mod logic;
 mod lookup;
 
 pub(crate) use batch::BATCH;
+pub(crate) use column::{MARGIN, SPARE_LINES, advance_column};
 pub(crate) use decider::Decider;
 use history::History;
 pub use lanes::Simd;
@@ -232,6 +234,10 @@ impl Stepper {
 
     pub fn planes(&self) -> usize {
         self.planes
+    }
+
+    pub fn simd(&self) -> Simd {
+        self.simd
     }
 
     /// The working space that a sweep needs.

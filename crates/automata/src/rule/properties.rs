@@ -2,7 +2,7 @@
 //!
 //! A new family of rules answers these, and nothing outside has to know of it.
 
-use super::{Background, Family, Marks, Rule, marks, wireworld};
+use super::{Background, Family, Marks, Neighbourhood, Rule, marks, wireworld};
 use crate::Point;
 use crate::cells::Counted;
 
@@ -36,6 +36,11 @@ impl Rule {
     /// Whether no cell ever appears or vanishes, but only changes its state, as in Wireworld.
     pub fn has_fixed_support(&self) -> bool {
         self.family == Family::Wireworld
+    }
+
+    /// Whether every pattern is known to run alike when it is turned by 90 degrees or mirrored.
+    pub fn has_square_symmetry(&self) -> bool {
+        self.is_isotropic() && self.neighbourhood() != Neighbourhood::Hexagonal
     }
 
     /// The state that is worth counting, in a rule whose population says nothing.

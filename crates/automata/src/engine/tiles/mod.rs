@@ -18,12 +18,14 @@
 //! comes out the same wakes nobody, so whatever has a period that divides 16 costs nothing.
 //! Invariant: a tile that is asleep, or absent, would compute what its buffer already holds.
 
+mod count;
 mod visit;
 
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 use plansza_host::Sharing;
 
+use self::count::Count;
 use self::visit::{COLUMNS, Readers, SIDE, Visit, readers};
 use super::work::{BLOCK_GENERATION, STEP, TILE_VISIT};
 use super::{Engine, EngineKind, Halt, RunError, Setup, at_most};
@@ -379,11 +381,8 @@ impl Engine for Tiles {
     }
 
     fn count(&self, counted: Counted) -> Option<u64> {
-        let in_tile = |tile: &[CacheLine]| {
-            let words = |plane: usize| bytemuck::cast_slice(&tile[8 * plane..][..8]);
-            counted.among(self.stepper.planes(), words)
-        };
-        Some(self.phases[self.phase].lines.chunks(self.lines()).map(in_tile).sum())
+        let lines = &self.phases[self.phase].lines;
+        Some(self.stepper.simd().run(Count { lines, planes: self.stepper.planes(), counted }))
     }
 
     fn state(&self, place: &Point<BigInt>) -> Option<u8> {

@@ -109,7 +109,7 @@ impl Bitmap {
         let opacities = info.trns.as_deref().unwrap_or_default();
         let is_transparent = |index: usize| match is_indexed {
             true => opacities.get(index).is_some_and(|&opacity| opacity < 128),
-            false => index == TRANSPARENT.into(),
+            false => index == usize::from(TRANSPARENT),
         };
         let bitmap = Self {
             size,

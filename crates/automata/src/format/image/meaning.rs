@@ -27,11 +27,10 @@ pub fn own_rule(bitmap: &Bitmap) -> Option<Rule> {
     let generations = (3..=256).filter_map(|states| format!("/2/{states}").parse().ok());
     let rules =
         [Rule::life(), Rule::wireworld(Neighbourhood::Moore)].into_iter().chain(generations);
-    rules.into_iter().find(|rule| has_palette_of(bitmap, rule))
+    rules.into_iter().find(|rule| has_palette(bitmap, rule, &Palette::of(rule)))
 }
 
-pub fn has_palette_of(bitmap: &Bitmap, rule: &Rule) -> bool {
-    let palette = Palette::of(rule);
+pub fn has_palette(bitmap: &Bitmap, rule: &Rule, palette: &Palette) -> bool {
     let is_in_place = |state: u16| {
         bitmap.palette[usize::from(state) * shades_of(rule)] == palette.state(state as u8)
     };
@@ -48,8 +47,7 @@ pub fn by_index(bitmap: &Bitmap, rule: &Rule) -> Result<States, ReadError> {
 }
 
 /// For one of our images that an editor has saved with another palette.
-pub fn by_own_colours(bitmap: &Bitmap, rule: &Rule) -> States {
-    let palette = Palette::of(rule);
+pub fn by_own_colours(bitmap: &Bitmap, rule: &Rule, palette: &Palette) -> States {
     let states = || (0..rule.states()).map(|state| state as u8);
     bitmap.palette.map(|colour| {
         states().min_by_key(|&state| distance(palette.state(state), colour)).unwrap_or(0)

@@ -15,7 +15,7 @@ use self::lattice::{Lattice, looks_enlarged};
 use self::meaning::States;
 use super::draft::Draft;
 use super::{Problem, ReadError, ReadWarning};
-use crate::{Bounds, Cells, Point, Rule};
+use crate::{Bounds, Cells, Palette, Point, Rule};
 
 pub fn read(mut bitmap: Bitmap, draft: &mut Draft<'_>) -> Result<(), ReadError> {
     if bitmap.is_animated {
@@ -39,9 +39,10 @@ fn read_captioned(
     draft.name_rule(caption.rule).map_err(unknown)?;
     let drawn_in: Rule = caption.rule.parse().unwrap_or(draft.rule());
     let bitmap = Lattice::plain(caption.pitch).sample(bitmap);
-    let states = match meaning::has_palette_of(&bitmap, &drawn_in) {
+    let palette = Palette::with(&drawn_in, &caption.colours);
+    let states = match meaning::has_palette(&bitmap, &drawn_in, &palette) {
         true => meaning::by_index(&bitmap, &drawn_in)?,
-        false => meaning::by_own_colours(&bitmap, &drawn_in),
+        false => meaning::by_own_colours(&bitmap, &drawn_in, &palette),
     };
     draft.pattern.generation = caption.generation.clone();
     draft.pattern.cells = cells_of(&bitmap, &states, &caption.corner, draft)?;

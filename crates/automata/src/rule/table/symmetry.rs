@@ -9,23 +9,23 @@ pub struct Ring {
     pub neighbourhood: Neighbourhood,
     pub places: &'static [usize],
     /// Besides `none` and `permute`.
-    pub symmetries: &'static [(&'static str, Symmetry)],
+    pub symmetries: &'static [(&'static str, TableSymmetry)],
 }
 
 #[derive(Clone, Copy)]
-pub enum Symmetry {
+pub enum TableSymmetry {
     /// So many turns that divide the ring evenly, and perhaps the mirror image of each.
     Turns { count: usize, mirrored: bool },
     /// The neighbours in any order.
     Permute,
 }
 
-const fn turns(count: usize) -> Symmetry {
-    Symmetry::Turns { count, mirrored: false }
+const fn turns(count: usize) -> TableSymmetry {
+    TableSymmetry::Turns { count, mirrored: false }
 }
 
-const fn mirrored(count: usize) -> Symmetry {
-    Symmetry::Turns { count, mirrored: true }
+const fn mirrored(count: usize) -> TableSymmetry {
+    TableSymmetry::Turns { count, mirrored: true }
 }
 
 pub const RINGS: [Ring; 4] = [
@@ -72,14 +72,14 @@ pub const RINGS: [Ring; 4] = [
 ];
 
 impl Ring {
-    pub fn all_symmetries(&self) -> impl Iterator<Item = (&'static str, Symmetry)> {
-        [("none", turns(1)), ("permute", Symmetry::Permute)]
+    pub fn all_symmetries(&self) -> impl Iterator<Item = (&'static str, TableSymmetry)> {
+        [("none", turns(1)), ("permute", TableSymmetry::Permute)]
             .into_iter()
             .chain(self.symmetries.iter().copied())
     }
 }
 
-impl Symmetry {
+impl TableSymmetry {
     /// Each different arrangement that `neighbours` stand for.
     pub fn arrangements<T: Copy + Ord>(self, neighbours: &[T]) -> Vec<Vec<T>> {
         let length = neighbours.len();

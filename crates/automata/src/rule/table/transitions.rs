@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 
 use super::place::CENTRE;
-use super::symmetry::{RINGS, Ring, Symmetry};
+use super::symmetry::{RINGS, Ring, TableSymmetry};
 use super::{Line, Mistake, Surroundings};
 use crate::Neighbourhood;
 
@@ -37,7 +37,7 @@ pub struct Transitions {
 struct Settings {
     states: Option<u16>,
     ring: Option<&'static Ring>,
-    symmetry: Option<Symmetry>,
+    symmetry: Option<TableSymmetry>,
 }
 
 impl Settings {
@@ -165,7 +165,7 @@ impl Transitions {
         &mut self,
         line: Line<'_>,
         variables: &Variables<'_>,
-        symmetry: Symmetry,
+        symmetry: TableSymmetry,
     ) -> Result<(), Mistake> {
         // States of one digit need no commas.
         let length = self.inputs.len() + 1;

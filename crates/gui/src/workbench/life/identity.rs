@@ -2,7 +2,9 @@
 
 use eframe::egui::{Key, Label, RichText, Ui};
 use lucide_icons::Icon;
-use plansza_automata::{Budget, IdentifyOptions, Identity, Pattern, RunError, identify};
+use plansza_automata::{
+    Budget, Identification, IdentifyOptions, Identity, Pattern, RunError, examine,
+};
 use plansza_host::printable;
 use plansza_live::grouped;
 
@@ -19,8 +21,8 @@ const MOST_LINES: usize = 200;
 
 #[derive(Default)]
 pub struct IdentityPage {
-    job: Option<Job<Result<Identity, RunError>>>,
-    found: Option<Result<Identity, RunError>>,
+    job: Option<Job<Result<Identification, RunError>>>,
+    found: Option<Result<Identification, RunError>>,
 }
 
 impl IdentityPage {
@@ -44,32 +46,32 @@ impl IdentityPage {
 }
 
 /// Of the selection, or else of everything.
-fn start_identifying(ui: &Ui, link: &Link) -> Job<Result<Identity, RunError>> {
+fn start_identifying(ui: &Ui, link: &Link) -> Job<Result<Identification, RunError>> {
     let piece = link.piece().cloned();
     let frame = link.frame().clone();
     Job::start(ui.ctx(), "Identifying", Budget::default(), move |budget| {
         let pattern = piece.as_ref().map_or(frame.pattern(), |piece| piece.pattern());
         let mut options = IdentifyOptions::default();
         options.run.budget = budget.clone();
-        identify(pattern, &options)
+        examine(pattern, &options)
     })
 }
 
-fn show_finding(ui: &mut Ui, found: &Result<Identity, RunError>) {
+fn show_finding(ui: &mut Ui, found: &Result<Identification, RunError>) {
     match found {
-        Ok(identity) => show_identity(ui, identity),
+        Ok(found) => show_identity(ui, found),
         Err(error) => {
             ui.colored_label(Colours::of(ui).error, error.to_string());
         }
     }
 }
 
-fn show_identity(ui: &mut Ui, identity: &Identity) {
+fn show_identity(ui: &mut Ui, found: &Identification) {
     let verdict = |ui: &mut Ui, text: &str| drop(ui.label(RichText::new(text).font(strong(15.0))));
-    match identity {
+    found.name.inspect(|name| verdict(ui, name));
+    match &found.identity {
         Identity::Empty => verdict(ui, "No cells"),
         Identity::Periodic(object) => {
-            object.name.inspect(|name| verdict(ui, name));
             ui.label(object.to_string());
             if let Some(code) = &object.apgcode {
                 ui.add(Label::new(RichText::new(code).monospace().weak()).selectable(true));
@@ -92,7 +94,10 @@ fn show_identity(ui: &mut Ui, identity: &Identity) {
                 }
             });
         }
-        _ => drop(ui.label("It was not seen to repeat or to settle.")),
+        other => {
+            let reason = found.unresolved.map(|reason| format!(": {reason}")).unwrap_or_default();
+            ui.label(format!("{other}{reason}"));
+        }
     }
 }
 

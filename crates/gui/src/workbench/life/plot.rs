@@ -66,7 +66,8 @@ pub fn show(ui: &mut Ui, history: &History) {
         Some(Sample { generation, count, .. }) => {
             format!("{} at generation {}", short(count, DIGITS), short(generation, DIGITS))
         }
-        None => format!("peak {}", short(scale.peak, DIGITS)),
+        None if history.is_complete() => format!("peak {}", short(scale.peak, DIGITS)),
+        None => format!("samples up to {}", short(scale.peak, DIGITS)),
     };
     ui.horizontal(|ui| {
         ui.label(small(short(scale.first, DIGITS)));
