@@ -160,7 +160,8 @@ fn ctrl_c_saves_the_generation_reached() {
 #[test]
 fn ctrl_c_ends_identifying_and_a_picture_but_not_the_saving_of_cells() {
     let sandbox = Sandbox::new();
-    let identify = "life identify gosper-glider-gun -g 1e9";
+    sandbox.run("life soup --size 500 --rule B34/S34:T500 -o chaos.rle", "", 0);
+    let identify = "life identify chaos.rle -g 1e9";
     assert_eq!(interrupted(&sandbox, identify, "looking for"), Some(130));
 
     let film = "life run acorn -g 5000 --every 1 --picture-size 4000 -o run.gif -o end.rle";

@@ -19,6 +19,7 @@ fn every_command_that_it_prints_runs() {
         include_str!("../docs/wireworld.md"),
         include_str!("../docs/formats.md"),
         include_str!("../docs/window.md"),
+        include_str!("../docs/census.md"),
     ];
     let (sandbox, mut count) = (Sandbox::new(), 0);
     sandbox.write("alarm.wire", blocks(pages[2], "text").next().unwrap());

@@ -3,6 +3,7 @@
 //! the method.
 
 mod automata;
+mod census;
 mod cliffs;
 mod kalah;
 mod measure;
@@ -34,6 +35,9 @@ struct Options {
     /// A Python that can import lifelib
     #[arg(long, value_name = "PYTHON", default_value = "python3")]
     lifelib: PathBuf,
+    /// apgsearch's apgluxe, built for B3/S23 and C1 with its hosts set to loopback
+    #[arg(long, value_name = "PROGRAM")]
+    apgluxe: Option<PathBuf>,
     /// A shell command that solves Kalah(6,4) from cold with Irving's solver, and prints the value last
     #[arg(long, value_name = "COMMAND")]
     irving: Option<String>,
@@ -82,6 +86,7 @@ fn main() -> Result<()> {
     }
     let scratch = tempfile::tempdir()?;
     automata::compare(&options, scratch.path())?;
+    census::compare(&options)?;
     cliffs::compare(&options, scratch.path())?;
     kalah::compare(&options, scratch.path())
 }

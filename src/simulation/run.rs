@@ -53,8 +53,8 @@ impl EngineFlags {
 
 #[derive(clap::Args)]
 pub struct RunFlags {
-    /// How many generations to run on from the input's own: 1000, 1e6, 2^40 [default: 1, and
-    /// for a GIF one period of whatever repeats]
+    /// How many generations to run on from the input's own: 1000, 1e6, 2^40. Without it, a
+    /// GIF is one period of whatever repeats [default: 1]
     #[arg(short, long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true)]
     generations: Option<BigUint>,
     /// Run on a torus of this size

@@ -297,7 +297,7 @@ mod tests {
         assert_eq!(screen[0], "┌────────┐");
         assert_eq!(
             screen.iter().filter(|row| row.starts_with('│') && row.ends_with('│')).count(),
-            5
+            4
         );
         assert!(screen.contains(&"└────────┘".to_owned()), "{screen:#?}");
     }

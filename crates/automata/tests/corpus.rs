@@ -351,3 +351,75 @@ fn golly_runs_soups_of_every_family_alike() {
     let known = in_golly_5.iter().filter(|rule| assert_soup_agrees(rule, 7, random)).count();
     println!("this Golly has {known} of the {} newer rules", in_golly_5.len());
 }
+
+fn identified(pattern: &Pattern) -> Identity {
+    let mut options = IdentifyOptions::default();
+    options.time = None;
+    identify(pattern, &options).unwrap()
+}
+
+#[test]
+#[ignore = "needs LIFEWIKI_FILES"]
+fn lifewikis_guns_and_puffers_are_told_with_their_output() {
+    let open = |name: &str| open(&setting("LIFEWIKI_FILES").join(name)).unwrap();
+    let cases = [
+        (
+            "spacerake.rle",
+            "rake (a puffer of spaceships) of period 20,",
+            "c/2 orthogonal, emitting 1 glider",
+        ),
+        ("blocklayingswitchengine.rle", "puffer of period 288,", "c/12 diagonal, emitting 8 block"),
+        ("twogun.rle", "gun of period 60,", "emitting 1 glider"),
+    ];
+    for (name, start, end) in cases {
+        let found = identified(&open(name)).to_string();
+        assert!(found.starts_with(start) && found.ends_with(end), "{name}: {found}");
+    }
+
+    let spark = Pattern::new(Rule::life(), [Cell { x: -30, y: 0, state: 1 }].into_iter().collect());
+    let found = identified(&open("karelsp177.rle").union(&spark.unwrap()).unwrap());
+    assert!(matches!(found, Identity::Settles { after: 1, period: 177, .. }), "{found}");
+}
+
+/// The kind and the period in words such as `a period 30 glider gun`.
+fn claim_in(comments: &str) -> Option<(&'static str, u64)> {
+    let (_, rest) = comments.split_once("period ")?;
+    let mut words = rest.split('.').next()?.split([' ', ',']).filter(|word| !word.is_empty());
+    let period = words.next()?.parse().ok()?;
+    let kind =
+        |word| ["oscillator", "spaceship", "gun", "puffer"].into_iter().find(|&kind| kind == word);
+    let kind = words.take(5).find_map(|word| kind(if word == "rake" { "puffer" } else { word }))?;
+    Some((kind, period))
+}
+
+#[test]
+#[ignore = "needs LIFEWIKI_FILES"]
+fn lifewikis_patterns_are_what_their_comments_say() {
+    /// The few larger ones take up to a minute each.
+    const MOST_CELLS: u32 = 10_000;
+    let (mut right, mut wrong) = (0, Vec::new());
+    for entry in fs::read_dir(setting("LIFEWIKI_FILES")).unwrap() {
+        let path = entry.unwrap().path();
+        let Ok(pattern) = open(&path) else { continue };
+        let comments = pattern.comments.join(" ").to_lowercase().replace("period-", "period ");
+        let is_recipe = comments.contains("synthesis") || path.to_string_lossy().contains("synth");
+        let Some(claim) = claim_in(&comments).filter(|_| !is_recipe) else { continue };
+        if pattern.population() > MOST_CELLS.into() {
+            continue;
+        }
+        let found = identified(&pattern);
+        let period = match &found {
+            Identity::Periodic(object) => object.period,
+            Identity::Emits(emitter) => emitter.period,
+            _ => 0,
+        };
+        match (found.kind(), period) == claim {
+            true => right += 1,
+            false => {
+                wrong.push(format!("{}: said to be {claim:?}, but {found:.80}", path.display()))
+            }
+        }
+    }
+    println!("{right} are; these are not: {wrong:#?}");
+    assert!(right > 1000 && wrong.len() * 50 < right + wrong.len());
+}

@@ -2,12 +2,24 @@
 
 use plansza_automata::*;
 
-fn identity(text: &str) -> Identity {
-    let pattern = Pattern::classic(text)
-        .unwrap_or_else(|| read(text.as_bytes(), &ReadOptions::default()).unwrap().pattern);
+fn pattern(text: &str) -> Pattern {
+    Pattern::classic(text)
+        .unwrap_or_else(|| read(text.as_bytes(), &ReadOptions::default()).unwrap().pattern)
+}
+
+fn examined(pattern: &Pattern, generations: u64) -> Identification {
     let mut options = IdentifyOptions::default();
-    options.generations = if text.contains("gun") { 600 } else { 20_000 };
-    identify(&pattern, &options).unwrap()
+    options.generations = generations;
+    options.time = None;
+    examine(pattern, &options).unwrap()
+}
+
+fn identity(text: &str) -> Identity {
+    examined(&pattern(text), 20_000).identity
+}
+
+fn verdict(text: &str) -> String {
+    examined(&pattern(text), 20_000).to_string()
 }
 
 fn settling(text: &str) -> (u64, u64, String) {
@@ -74,9 +86,113 @@ fn a_distant_collision_is_waited_for() {
 }
 
 #[test]
-fn what_never_settles_is_unknown_and_nothing_is_empty() {
-    assert_eq!(identity("gosper-glider-gun"), Identity::Unknown);
+fn every_classic_has_a_name() {
+    for classic in CLASSICS {
+        assert!(examined(&classic.pattern(), 200).name.is_some(), "{}", classic.name);
+    }
+}
+
+#[test]
+fn guns_and_puffers_are_told_with_their_period_speed_and_output() {
+    assert_eq!(
+        verdict("gosper-glider-gun"),
+        "Gosper glider gun: gun of period 30, emitting 1 glider"
+    );
+    assert_eq!(
+        verdict("simkin-glider-gun"),
+        "Simkin glider gun: gun of period 120, emitting 1 glider"
+    );
+    assert_eq!(
+        verdict("ten-cell-growth"),
+        "ten-cell growth: puffer of period 288, moving by (-24, -24) at c/12 diagonal, emitting 8 block"
+    );
+    assert!(verdict("puffer-train").contains("puffer of period 140, moving by (70, 0) at c/2"));
+}
+
+#[test]
+fn other_growth_is_linear_or_faster() {
+    assert!(verdict("one-row-growth").starts_with("one-row growth: grows linearly"));
+    assert!(verdict("x = 2, y = 2, rule = B12345678/S012345678\n2o$2o!").contains("quadratically"));
+}
+
+#[test]
+fn the_measures_are_those_that_lifewiki_gives() {
+    let measures = |name| {
+        let it = examined(&pattern(name), 100).measures.unwrap();
+        format!(
+            "heat {:.1}, volatility {:.2?}, mod {:?}, {} to {} cells, {} x {}, {}",
+            it.heat,
+            it.volatility,
+            it.modulus.unwrap(),
+            it.least_population,
+            it.greatest_population,
+            it.width,
+            it.height,
+            it.symmetry.unwrap()
+        )
+    };
+    assert_eq!(
+        measures("pulsar"),
+        "heat 42.7, volatility Some(0.73), mod 3, 48 to 72 cells, 15 x 15, D8_1"
+    );
+    assert_eq!(
+        measures("blinker"),
+        "heat 4.0, volatility Some(0.80), mod 1, 3 to 3 cells, 3 x 3, D4_+1"
+    );
+    assert_eq!(measures("glider"), "heat 4.0, volatility None, mod 2, 5 to 5 cells, 3 x 3, C1");
+}
+
+#[test]
+fn unknown_names_the_limit_that_was_met_and_nothing_is_empty() {
+    assert_eq!(examined(&pattern("acorn"), 1000).unresolved, Some(Unresolved::Generations(1000)));
+    let mut options = IdentifyOptions::default();
+    options.time = Some(std::time::Duration::ZERO);
+    let late = examine(&Soup::new(2000, 2000).pattern().unwrap(), &options).unwrap();
+    assert!(matches!(late.unresolved, Some(Unresolved::Time { .. })), "{late}");
     assert_eq!(identity("b!"), Identity::Empty);
+}
+
+#[test]
+fn objects_that_touch_are_counted_apart_unless_they_need_each_other() {
+    // Each has a spark beside it, so that it settles and is not one still life.
+    assert_eq!(settling("2ob2o9bo$2ob2o!").2, "2 block");
+    assert_eq!(settling("2o12bo$2o2$4o$o2bo!").2, "1 block on table");
+    assert_eq!(settling("3o$bo!").2, "4 blinker");
+}
+
+#[test]
+fn ships_that_cross_each_others_path_and_never_meet_are_ash() {
+    let text = "x = 26421, y = 7105\n26419bo$26419b2o$26418bobo7098$6o$o5bo$o$bo4bo$3b2o!";
+    let Identity::Settles { after: 0, census, .. } = examined(&pattern(text), 1000).identity else {
+        panic!("they do not settle at once")
+    };
+    let mut names: Vec<String> = census.iter().map(|(object, _)| object.label()).collect();
+    names.sort();
+    assert_eq!(names, ["glider", "heavyweight spaceship"]);
+}
+
+#[test]
+fn large_soups_settle_on_the_plane_and_on_a_torus() {
+    // In lifelib too, generation 8,135 has two cells that are about to die, and 8,136 has only ash.
+    let found = examined(&Soup::new(700, 700).pattern().unwrap(), 100_000).identity;
+    assert!(matches!(found, Identity::Settles { after: 8136, .. }), "{found}");
+
+    let mut soup = Soup::new(1024, 1024).pattern().unwrap();
+    soup.set_rule("B3/S23:T1024".parse().unwrap()).unwrap();
+    let found = examined(&soup, 10_000_000).identity;
+    assert!(matches!(found, Identity::Settles { period: 2, .. }), "{found}");
+}
+
+#[test]
+fn generations_have_apgcodes_that_read_back() {
+    let code_of = |pattern: &Pattern| match examined(pattern, 100).identity {
+        Identity::Periodic(object) => object.apgcode,
+        _ => None,
+    };
+    assert_eq!(code_of(&pattern("x = 2, y = 2, rule = /2/3\n2A$2B!")).unwrap(), "xq1_03_3");
+    let mut options = ReadOptions::default();
+    options.rule = Some("/2/3".parse().unwrap());
+    assert_eq!(code_of(&read(&b"xq1_03_3"[..], &options).unwrap().pattern).unwrap(), "xq1_03_3");
 }
 
 #[test]

@@ -187,16 +187,16 @@ fn identifying_obeys_its_budget() {
         options.run = budget.into();
         identify(pattern, &options)
     };
-    let gun = Pattern::classic("gosper-glider-gun").unwrap();
+    let acorn = Pattern::classic("acorn").unwrap();
     let mut on_a_torus = Pattern::classic("acorn").unwrap();
     on_a_torus.set_rule("Life:T200".parse().unwrap()).unwrap();
-    for (pattern, count) in [(&gun, 10), (&gun, 258), (&on_a_torus, 10)] {
+    for (pattern, count) in [(&acorn, 10), (&acorn, 258), (&on_a_torus, 10)] {
         let (budget, shares) = stopping_at(count);
         assert_eq!(within(budget, pattern), Err(RunError::Stopped));
         assert_eq!(shares.lock().unwrap().len(), count);
     }
 
-    // These settle into 500 blocks, which the engine has room for and the census has not.
+    // These settle into 2,000 blocks, which the engine has room for and the census has not.
     let corner = |at: i64| {
         [(0, 0), (1, 0), (0, 1)].map(|(x, y)| Cell {
             x: at % 25 * 5 + x,
@@ -204,7 +204,7 @@ fn identifying_obeys_its_budget() {
             state: 1,
         })
     };
-    let blocks = Pattern::new(Rule::life(), (0..500).flat_map(corner).collect()).unwrap();
+    let blocks = Pattern::new(Rule::life(), (0..2000).flat_map(corner).collect()).unwrap();
     let small = within(Budget::default().with_memory(1 << 20), &blocks);
     assert!(matches!(small, Err(RunError::CensusTooLarge { .. })), "{small:?}");
     assert!(matches!(within(Budget::default(), &blocks), Ok(Identity::Settles { after: 1, .. })));

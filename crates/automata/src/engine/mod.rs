@@ -118,7 +118,7 @@ pub enum RunError {
         cap: u64,
     },
     /// The cells of a census would not fit the memory.
-    #[error("the census needs more than the {} of memory that may be used", format_size(*cap))]
+    #[error("taking it apart needs more than the {} of memory that may be used", format_size(*cap))]
     #[non_exhaustive]
     CensusTooLarge {
         /// The cap in bytes.

@@ -22,7 +22,7 @@ const MOST_FRAMES: u64 = 1000;
 const SEARCH: u64 = 20_000;
 const SEARCH_TIME: Duration = Duration::from_secs(3);
 /// The cells that are shown round a gun, and round a puffer, whose trail takes longer to settle.
-const ROUND_A_GUN: u32 = 12;
+const ROUND_A_GUN: u32 = 18;
 const ROUND_A_PUFFER: u32 = 24;
 /// How often the wait is doubled for what an engine emits to fill the view.
 const DOUBLINGS: u32 = 10;

@@ -18,6 +18,9 @@ const FIRST_TRACING: u64 = 24;
 /// An engine, or what it emits, can have a period that is a multiple of the population's, if it
 /// comes back turned or mirrored, or has several like parts. This allows for that with room to spare.
 const LONGEST_MULTIPLE: u64 = 12;
+/// The cells of an engine can be there before its period is up, with others beside them, as when two
+/// guns thin each other's streams. So many such returns are looked into.
+const MOST_RETURNS: u32 = 6;
 
 /// Something that comes back, perhaps moved, and has left the same objects behind each time.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,28 +71,39 @@ impl Emitter {
             trial.report("an engine", generation)?;
             let before = tracing.parts_at(span, &mut catalogue)?;
             let engine = before.busy_cells();
-            let periods = possible_periods(&before, rhythm.period as u64, longest);
-            let Some(Return { period, cells }) =
-                first_return(trial, pattern, &listing, &engine, periods)?
-            else {
-                continue;
-            };
+            let Some(bounds) = engine.iter().copied().collect::<Cells>().bounds() else { continue };
 
-            let mut later = Tracing::new(pattern.rule(), &cells, &trial.budget)?;
-            let after = later.parts_at(span, &mut catalogue)?;
-            if let Some(shift) = shift_between(&engine, &after.busy_cells())
-                && let Some(output) = gained(&before, &after)
-                && let Some(bounds) = engine.into_iter().collect::<Cells>().bounds()
-            {
-                return Ok(Some(Self {
-                    period,
-                    dx: shift.x,
-                    dy: shift.y,
-                    output,
-                    after: generation + 1 - rhythm.span as u64,
-                    seen_at: generation,
-                    engine: bounds.translated(listing.corner),
-                }));
+            let mut universe = trial.universe(pattern)?;
+            let mut reached = 0;
+            let mut returns = 0;
+            for period in possible_periods(&before, rhythm.period as u64, longest) {
+                universe.advance(period - reached)?;
+                reached = period;
+                let Some(cells) = listing.cells_of(universe.pattern(), usize::MAX) else { break };
+                if !holds(&cells, &engine, period) {
+                    continue;
+                }
+
+                // It has to be all the engine that there is by then, and to have left more behind.
+                let mut later = Tracing::new(pattern.rule(), &cells, &trial.budget)?;
+                let after = later.parts_at(span, &mut catalogue)?;
+                if let Some(shift) = shift_between(&engine, &after.busy_cells())
+                    && let Some(output) = gained(&before, &after)
+                {
+                    return Ok(Some(Self {
+                        period,
+                        dx: shift.x,
+                        dy: shift.y,
+                        output,
+                        after: generation + 1 - rhythm.span as u64,
+                        seen_at: generation,
+                        engine: bounds.translated(listing.corner),
+                    }));
+                }
+                returns += 1;
+                if returns == MOST_RETURNS {
+                    break;
+                }
             }
         }
         Ok(None)
@@ -104,36 +118,13 @@ fn possible_periods(parts: &Parts, of_population: u64, longest: u64) -> impl Ite
     (1..=longest).filter(move |period| period.lcm(&explained).is_multiple_of(of_population))
 }
 
-/// A later generation that holds an engine again.
-struct Return {
-    period: u64,
-    cells: Vec<Cell>,
-}
-
-/// The first of `periods` after which `pattern` holds `engine`, within the reach of light.
-fn first_return(
-    trial: &Trial,
-    pattern: &Pattern,
-    listing: &Listing,
-    engine: &[Cell],
-    periods: impl Iterator<Item = u64>,
-) -> Result<Option<Return>, RunError> {
-    let Some(anchor) = engine.first() else { return Ok(None) };
-    let mut universe = trial.universe(pattern)?;
-    let mut reached = 0;
-    for period in periods {
-        universe.advance(period - reached)?;
-        reached = period;
-        let Some(cells) = listing.cells_of(universe.pattern(), usize::MAX) else { break };
-        let is_there = |shift: Point| {
-            shift.x.unsigned_abs().max(shift.y.unsigned_abs()) <= period
-                && engine.iter().all(|&cell| cells.binary_search(&moved(cell, shift)).is_ok())
-        };
-        if cells.iter().any(|cell| is_there(cell.place() - anchor.place())) {
-            return Ok(Some(Return { period, cells }));
-        }
-    }
-    Ok(None)
+/// Whether `engine` lies among `cells`, no further away than light goes in so many `generations`.
+fn holds(cells: &[Cell], engine: &[Cell], generations: u64) -> bool {
+    let is_there = |shift: Point| {
+        shift.x.unsigned_abs().max(shift.y.unsigned_abs()) <= generations
+            && engine.iter().all(|&cell| cells.binary_search(&moved(cell, shift)).is_ok())
+    };
+    cells.iter().any(|cell| is_there(cell.place() - engine[0].place()))
 }
 
 /// The free objects that there are more of, if there are some, and fewer of none.

@@ -2,9 +2,9 @@
 //!
 //! Each cell of the first generation starts a group, and each later cell belongs to the group of
 //! its parents. Groups are joined when their cells touch, when they are parents of one cell, and
-//! when one of them alone would give birth to a cell that the others prevent.
+//! when some of them alone would give birth to a cell that the others prevent.
 //!
-//! So in every generation since a group was last joined, it has done just what it would do alone.
+//! So from the first generation on, a group has done just what it would do alone.
 
 use plansza_host::Budget;
 
@@ -12,7 +12,7 @@ use super::catalogue::Catalogue;
 use super::cycle::check_room;
 use super::groups::Groups;
 use super::orbit::Orbit;
-use super::step::for_each_place;
+use super::step::{Surroundings, for_each_place};
 use crate::{Cell, Rule, RunError, Topology};
 
 /// Tracing knows only cells that touch, on a plane that stays empty.
@@ -135,11 +135,10 @@ impl<'a> Tracing<'a> {
             if around.members().all(|member| ancestor_of(member) == first) {
                 return;
             }
-            let gives_birth_alone = |member: usize| {
-                let own = around.only(|other| ancestor_of(other) == ancestor_of(member));
-                own.next_state(&self.rule) != 0
-            };
-            if state != 0 || around.is_occupied() || around.members().any(gives_birth_alone) {
+            if state != 0
+                || around.is_occupied()
+                || some_give_birth(&self.rule, around, ancestor_of)
+            {
                 self.groups.join(around.members().map(ancestor_of));
                 self.calm_since[self.groups.leader(first)] = self.generation;
             }
@@ -147,6 +146,18 @@ impl<'a> Tracing<'a> {
         self.cells = cells;
         self.ancestors = ancestors;
     }
+}
+
+/// Whether the cells of any choice of the groups `around` an empty place would give birth to it.
+fn some_give_birth(rule: &Rule, around: &Surroundings, group_of: impl Fn(usize) -> usize) -> bool {
+    // Each group goes by the place of its first member among the members.
+    let bit_of = |member: usize| {
+        let first = around.members().position(|other| group_of(other) == group_of(member));
+        1u32 << first.expect("it is a member itself")
+    };
+    let all = around.members().fold(0, |all, member| all | bit_of(member));
+    let mut choices = (1..all).filter(|chosen| chosen & !all == 0);
+    choices.any(|chosen| around.only(|member| chosen & bit_of(member) != 0).next_state(rule) != 0)
 }
 
 fn by_group(

@@ -1,0 +1,28 @@
+//! Soups, and what a census makes of them.
+
+mod counts;
+mod files;
+mod ranges;
+
+use std::ops::Range;
+
+use plansza_automata::*;
+
+fn soups(seed: &str, rule: &str, symmetry: &str) -> Soups {
+    let mut soups = Soups::new(seed);
+    soups.rule = rule.parse().unwrap();
+    soups.symmetry = symmetry.parse().unwrap();
+    soups
+}
+
+fn on_threads(threads: usize) -> SearchOptions {
+    let mut options = SearchOptions::default();
+    options.budget = Budget::default().with_threads(threads);
+    options
+}
+
+fn census_of(soups: &Soups, range: Range<u64>) -> Census {
+    let mut census = Census::new(soups.clone()).unwrap();
+    census.search(range, &SearchOptions::default()).unwrap();
+    census
+}
