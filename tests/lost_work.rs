@@ -409,7 +409,7 @@ fn pictures_trees_and_identifying_keep_to_the_memory_cap() {
         ("kalah analyze --tree 6 --depth 4 --json", 0),
         ("kalah analyze --tree 6 --depth 4 --dot", 0),
         ("life identify soup.rle", 0),
-        ("life identify large.rle", 1),
+        ("life identify large.rle --threads 1", 1),
         ("life identify blocks.rle", 1),
     ] {
         let (mebibytes, status) = extra_memory(&sandbox, &format!("{arguments} --memory 8M"));

@@ -15,7 +15,7 @@ use crate::{Bounds, Growth, GrowthRate, Identity, Pattern, Point, RunError, Univ
 
 /// The generations that a rhythm has to have foretold. Chaos does not come near it by chance.
 const EVIDENCE: usize = 96;
-/// The generation of the first look. Each next one comes a quarter later.
+/// The generation of the first look. Each next one comes a sixteenth later.
 const FIRST_LOOK: u64 = 128;
 /// What settles just at the limit needs so many more generations to show it.
 const OVERTIME: u64 = 256;
@@ -97,7 +97,7 @@ impl Search<'_> {
                 return trial.periodic(generation, shift).map(Ok);
             }
             if generation == next_look || generation == last {
-                next_look += next_look / 4;
+                next_look += next_look / 16;
                 if let Some(outcome) = self.look(generation == last)? {
                     return Ok(outcome);
                 }

@@ -83,7 +83,10 @@ impl Trial {
 
     /// For a run in long strides.
     pub fn leaping_universe(&self, pattern: &Pattern) -> Result<Universe, RunError> {
-        Universe::new(pattern.clone(), &self.run_options(pattern))
+        // The run in single steps is still there, and so are the objects that have been found.
+        let mut options = self.run_options(pattern);
+        options.memory = options.memory.map(|bytes| bytes / 2);
+        Universe::new(pattern.clone(), &options)
     }
 
     /// For a run in single steps.
