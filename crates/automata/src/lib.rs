@@ -24,6 +24,7 @@
 //! ```
 #![warn(missing_debug_implementations)]
 
+mod apgcode;
 mod board;
 mod cells;
 mod census;

@@ -1,7 +1,8 @@
 //! A pattern in motion.
 
+use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::ControlFlow;
+use std::ops::{Bound, ControlFlow};
 
 use num_bigint::{BigInt, BigUint};
 use plansza_host::{Budget, share, short};
@@ -28,6 +29,9 @@ pub struct RunOptions {
     /// Whether the run goes on in many short advances, each of which is shown. The engine is then
     /// chosen for a long run, and keeps its steps short enough to be stopped between frames.
     pub live: bool,
+    /// Cells to [set](Universe::set) as the run reaches a generation, or starts at it, as when a
+    /// circuit is fed.
+    pub injections: BTreeMap<BigUint, Vec<Cell>>,
     /// What the run may use, what stops it, and who hears of its progress.
     pub budget: Budget,
 }
@@ -92,14 +96,22 @@ impl Universe {
     pub fn new(mut pattern: Pattern, options: &RunOptions) -> Result<Self, RunError> {
         let options = RunOptions { budget: options.effective_budget(), ..options.clone() };
         let cells = std::mem::take(&mut pattern.cells);
-        Ok(Self {
+        let mut universe = Self {
             engine: start_engine(&pattern, &cells, &options)?,
             snapshot: Snapshot::unshaded(pattern),
             copied: false,
             cycles: CycleFinder::default(),
             drifts: DriftFinder::default(),
             options,
-        })
+        };
+        universe.inject()?;
+        Ok(universe)
+    }
+
+    /// Sets the cells that the options have for this generation.
+    fn inject(&mut self) -> Result<(), RunError> {
+        let due = self.options.injections.get(self.generation()).cloned();
+        due.map_or(Ok(()), |cells| self.set(cells))
     }
 
     /// The rule and the board.
@@ -160,14 +172,21 @@ impl Universe {
         while *self.generation() < target && !halted {
             self.options.budget.check()?;
             self.drop_copy();
-            self.skip_repeats(&target)?;
+            let later = (Bound::Excluded(self.generation()), Bound::Included(&target));
+            let next_injection = self.options.injections.range::<BigUint, _>(later).next();
+            let stop = next_injection.map(|(generation, _)| generation.clone());
+            self.skip_repeats(stop.as_ref().unwrap_or(&target))?;
             let rule = *self.rule();
             let generation = &mut self.snapshot.pattern_mut().generation;
-            let remaining = &target - &*generation;
+            let remaining = stop.as_ref().unwrap_or(&target) - &*generation;
 
             // The engine asks this now and then, and abandons its step if it is true.
             let budget = &self.options.budget;
-            let share = share_done(&remaining);
+            let share = if stop.is_none() {
+                share_done(&remaining)
+            } else {
+                share_done(&(&target - &*generation))
+            };
             let progress = Progress { generation, engine: self.engine.kind() };
             let mut halt = || {
                 budget.report(Some(share), format_args!("{progress}"));
@@ -179,6 +198,9 @@ impl Universe {
                 *generation += done;
                 self.cycles.observe(&mut *self.engine, generation);
                 self.drifts.observe(&mut *self.engine, &rule, generation);
+            }
+            if stop.as_ref() == Some(self.generation()) {
+                self.inject()?;
             }
         }
         Ok(())

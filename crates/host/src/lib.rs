@@ -40,5 +40,7 @@ pub use machine::{cores, prefetch};
 pub use number::{grouped, logarithmic_share, share, short};
 pub use quantity::{QuantityError, format_size, parse_count, parse_duration, parse_size};
 pub use slab::Slab;
-pub use text::{NotText, Place, decode, escaped_for_html, printable, suggest};
+pub use text::{
+    NotText, Place, decode, escaped_for_html, escaped_for_spreadsheet, printable, suggest,
+};
 pub use threads::{Panic, Pool, Sharing, Thread, in_parallel, with_helpers};

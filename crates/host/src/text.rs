@@ -62,6 +62,12 @@ pub fn escaped_for_html(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
+/// `text` for a field of a CSV file. A spreadsheet would run one that starts like a formula.
+pub fn escaped_for_spreadsheet(text: &str) -> String {
+    let is_like_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if is_like_formula { "'" } else { "" })
+}
+
 /// The one of `known` that a mistyped `word` was most likely meant to be, if any is close.
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.to_lowercase().chars().take(64).collect();

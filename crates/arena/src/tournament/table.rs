@@ -93,12 +93,9 @@ pub(super) fn write_csv(
     rows: impl Iterator<Item = io::Result<Vec<ReportCell>>>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    // A spreadsheet would run a text that starts like a formula.
     let field = |cell: ReportCell| match cell {
-        ReportCell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-            format!("'{text}")
-        }
-        ReportCell::Text(text) | ReportCell::Figure(text) => text,
+        ReportCell::Text(text) => plansza_host::escaped_for_spreadsheet(&text),
+        ReportCell::Figure(text) => text,
     };
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(header)?;

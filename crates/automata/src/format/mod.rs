@@ -1,6 +1,6 @@
 //! Pattern files.
 
-pub(crate) mod apgcode;
+mod apgcode;
 mod archive;
 mod colours;
 mod convention;

@@ -1,6 +1,7 @@
 //! Finding out what a pattern is.
 
 mod cycle;
+mod emission;
 mod emitter;
 mod identity;
 mod measures;
@@ -9,6 +10,7 @@ mod rhythm;
 #[cfg(feature = "serde")]
 mod serial;
 mod trial;
+mod verdict;
 
 use std::borrow::Cow;
 use std::time::Duration;

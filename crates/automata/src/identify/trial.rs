@@ -7,10 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use num_bigint::BigUint;
 use plansza_host::{Budget, Instant, grouped};
 
-use crate::{
-    EngineKind, IdentifyOptions, Identity, Object, Pattern, Point, RunError, RunOptions, Topology,
-    Universe, Unresolved,
-};
+use crate::{EngineKind, IdentifyOptions, Pattern, RunError, RunOptions, Topology, Universe};
 
 /// With more leaves than this, even single steps are left to hashing.
 const MOST_TILED_LEAVES: u64 = 1 << 20;
@@ -19,13 +16,13 @@ pub struct Trial {
     /// The pattern's cells and rule, at generation 0, or at 1 if its own is odd.
     pub start: Pattern,
     /// The generation that the pattern itself is at.
-    first_generation: BigUint,
+    pub first_generation: BigUint,
     /// The caller's, whose budget hears of the progress.
     pub options: IdentifyOptions,
     /// For the runs within the search. It stops with the caller's budget, and when the time is up.
     pub budget: Budget,
     /// The furthest generation that has been reported.
-    reached: Counter<u64>,
+    pub reached: Counter<u64>,
 }
 
 impl Trial {
@@ -45,19 +42,6 @@ impl Trial {
         };
         trial.universe(&trial.start)?;
         Ok(trial)
-    }
-
-    /// Tells the end of the time from a stop that the caller has asked for.
-    pub fn in_time<T>(
-        &self,
-        outcome: Result<T, RunError>,
-    ) -> Result<Result<T, Unresolved>, RunError> {
-        match (outcome, self.options.time) {
-            (Err(RunError::Stopped), Some(limit)) if !self.options.run.budget.is_stopped() => {
-                Ok(Err(Unresolved::Time { limit, reached: self.reached.get() }))
-            }
-            (outcome, _) => outcome.map(Ok),
-        }
     }
 
     pub fn report(&self, looking_for: &str, generation: u64) -> Result<(), RunError> {
@@ -143,26 +127,6 @@ impl Trial {
             }
         }
         Ok(settled_by)
-    }
-
-    /// The answer for a pattern that comes back after `period` generations, moved by `shift`.
-    pub fn periodic(&self, period: u64, shift: Point) -> Result<Identity, RunError> {
-        Object::of_pattern(&self.start, period, shift, self.budget.memory()).map(Identity::Periodic)
-    }
-
-    /// The answer for a pattern that has so many cells `after` it has settled.
-    pub fn settles(
-        &self,
-        after: u64,
-        population: BigUint,
-        period: u64,
-        census: Vec<(Object, usize)>,
-    ) -> Result<Identity, Unresolved> {
-        if after > self.options.generations {
-            return Err(Unresolved::Generations(self.options.generations));
-        }
-        let generation = &self.first_generation + after;
-        Ok(Identity::Settles { after, generation, population, period, census })
     }
 }
 

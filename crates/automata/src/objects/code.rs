@@ -1,7 +1,6 @@
 //! The one apgcode that stands for an object in every phase and orientation.
 
-use crate::format::apgcode;
-use crate::{Cell, Point, Rule};
+use crate::{Cell, Point, Rule, apgcode};
 
 /// A larger object has no apgcode.
 pub const LONGEST_SIDE: i64 = 1024;

@@ -12,6 +12,7 @@ mod code;
 mod cycle;
 mod escaped;
 mod groups;
+mod known_cycle;
 mod listing;
 mod names;
 mod object;
@@ -19,6 +20,7 @@ mod orbit;
 mod separation;
 mod step;
 mod tracing;
+mod track;
 mod velocity;
 
 pub(crate) use self::ash::{Ash, count_objects};

@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use plansza_host::{Budget, format_size};
 
-use super::renderer::BAND_ROWS;
 use crate::{Bounds, Pixel};
+
+/// The rows that are drawn together: those of a leaf, so that each leaf is visited once.
+pub(super) const BAND_ROWS: u32 = 32;
 
 /// How to draw a picture.
 #[derive(Clone, Debug)]

@@ -5,13 +5,12 @@ use std::io::{self, Write};
 use num_bigint::BigUint;
 use plansza_host::{Budget, grouped};
 
+use super::options::BAND_ROWS;
 use super::palette::{Colour, blend};
 use crate::{
     Bounds, Cells, Framing, GridLines, Palette, PictureOptions, Pixel, Point, Rule, Viewport,
 };
 
-/// The rows that are drawn together: those of a leaf, so that each leaf is visited once.
-pub const BAND_ROWS: u32 = 32;
 /// The largest that a cell is drawn, unless its size is given.
 const LARGEST_SCALE: u32 = 16;
 /// The most pixels along a picture whose cells have a given size.
