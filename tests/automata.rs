@@ -212,7 +212,7 @@ fn a_folder_of_homework_is_graded_in_one_command() {
         &report,
         &[
             "ada.wire: 2 of 2",
-            "line 3: a=1 b=1   expected out=0   actual out=1",
+            "line 3 of answers.wire: a=1 b=1   expected out=0   actual out=1",
             "1 passed, 2 failed",
             "did you mean `XOR`",
         ],

@@ -20,9 +20,17 @@ fn every_command_that_it_prints_runs() {
         include_str!("../docs/formats.md"),
         include_str!("../docs/window.md"),
         include_str!("../docs/census.md"),
+        include_str!("../docs/building.md"),
     ];
     let (sandbox, mut count) = (Sandbox::new(), 0);
     sandbox.write("alarm.wire", blocks(pages[2], "text").next().unwrap());
+    for (page, names) in
+        [(2, ["", "gates.wire", "alarms.wire"]), (6, ["counter.wire", "even.wire", ""])]
+    {
+        let files =
+            names.iter().zip(blocks(pages[page], "text")).filter(|(name, _)| !name.is_empty());
+        files.for_each(|(name, text)| sandbox.write(name, text));
+    }
     for line in pages.iter().flat_map(|page| blocks(page, "sh")).flat_map(str::lines) {
         let line = line.split(" #").next().unwrap().trim();
         match line.strip_prefix("plansza ") {

@@ -73,7 +73,7 @@ impl LifeCommand {
             }
             Self::Watch { source, flags } => {
                 let pattern = source.load(flags.torus, flags.engine.limits())?;
-                return flags.run(pattern.into());
+                return flags.run(pattern.into(), None);
             }
             Self::Soup(flags) => flags.run()?,
             Self::Convert(flags) => flags.run()?,

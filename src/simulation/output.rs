@@ -8,7 +8,7 @@ use plansza_automata::{
     Budget, Format, History, Loss, Losses, Neighbourhood, Output, Pattern, PictureOptions, Rule,
     SaveOptions, Topology, WriteError,
 };
-use plansza_circuits::{Circuit, FileType, SaveError};
+use plansza_circuits::{Circuit, Diagram, FileType, SaveError};
 use plansza_host::{files, replace_file};
 
 use super::PictureFlags;
@@ -18,6 +18,8 @@ use crate::terminal::{Failures, cannot_write, supervise, warn, was_interrupted};
 pub struct CircuitOutput {
     /// The file that it came from, whose parts and comments are kept.
     pub circuit: Option<Circuit>,
+    /// The pictures that are to show its parts and names.
+    pub diagrams: &'static [Output],
 }
 
 /// Where one result goes, and in what form.
@@ -90,6 +92,7 @@ pub fn check_input_is_kept(input: &Path, outputs: &[PathBuf]) -> Result<()> {
 pub struct Outputs<'a> {
     destinations: Vec<Destination<'a>>,
     circuit: Option<&'a Circuit>,
+    diagrams: &'static [Output],
     picture: PictureOptions,
 }
 
@@ -108,8 +111,9 @@ impl<'a> Outputs<'a> {
             let is_stream = one.path.is_some_and(files::is_stream);
             (is_stream, one.is(Output::is_picture), one.is(Output::is_animation))
         });
+        let diagrams = circuit.map_or(&[][..], |output| output.diagrams);
         let circuit = circuit.and_then(|output| output.circuit.as_ref());
-        Ok(Self { destinations, circuit, picture: flags.options() })
+        Ok(Self { destinations, circuit, diagrams, picture: flags.options() })
     }
 
     pub fn animates(&self) -> bool {
@@ -189,6 +193,19 @@ impl<'a> Outputs<'a> {
     ) -> Result<()> {
         let Some(path) = destination.path else { return print_pattern(pattern, Format::Rle) };
         let saved = match destination.file_type {
+            FileType::Cells(output) if self.diagrams.contains(&output) => {
+                replace_file(path, |file| {
+                    let mut picture = options.picture.clone();
+                    picture.budget = options.budget.clone();
+                    let diagram = Diagram::new(pattern, self.circuit, &picture)?;
+                    if output == Output::Svg {
+                        diagram.write_svg(file)
+                    } else {
+                        diagram.write_png(file)
+                    }?;
+                    Ok(None)
+                })
+            }
             FileType::Cells(output) => {
                 replace_file(path, |file| Ok(output.write(pattern, options, file)?))
             }

@@ -1,5 +1,6 @@
 //! `life run` and `wire run`.
 
+use std::collections::BTreeMap;
 use std::io::stdout;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -8,9 +9,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail};
 use num_bigint::BigUint;
 use plansza_automata::{
-    Bounds, Budget, EngineKind, Format, History, Output, Pattern, RunError, RunOptions,
+    Bounds, Budget, Cell, EngineKind, Format, History, Output, Pattern, RunError, RunOptions,
     SaveOptions, Simd, Summary, Universe,
 };
+use plansza_circuits::Feed;
 use plansza_host::{parse_count, short};
 
 use super::output::{CircuitOutput, Outputs, print_pattern};
@@ -76,6 +78,8 @@ pub struct RunFlags {
     /// Generations between samples and frames [default: enough for up to 2,000 samples, and 200 frames]
     #[arg(long, value_name = "N", value_parser = parse_interval)]
     every: Option<BigUint>,
+    #[arg(skip)]
+    injections: BTreeMap<BigUint, Vec<Cell>>,
     #[command(flatten)]
     picture: PictureFlags,
     #[command(flatten)]
@@ -101,6 +105,15 @@ struct Reached {
 impl RunFlags {
     fn generations(&self) -> BigUint {
         self.generations.clone().unwrap_or_else(|| 1u32.into())
+    }
+
+    /// With a circuit's inputs fed. Unless `-g` is given, it runs until the last answer is out.
+    pub fn with_feed(mut self, feed: Option<Feed>) -> Self {
+        if let Some(Feed { injections, generations, .. }) = feed {
+            self.generations.get_or_insert(generations.into());
+            self.injections = injections;
+        }
+        self
     }
 
     pub fn run(&self, pattern: Pattern, circuit: Option<&CircuitOutput>) -> Result<ExitCode> {
@@ -159,7 +172,8 @@ impl RunFlags {
     fn advance(&self, pattern: Pattern, outputs: &Outputs<'_>, budget: Budget) -> Result<Reached> {
         let printed_every = self.every.as_ref().filter(|_| self.print);
         let budget = if printed_every.is_some() { budget.without_progress() } else { budget };
-        let options = self.engine.options(budget);
+        let mut options = self.engine.options(budget);
+        options.injections.clone_from(&self.injections);
         let mut one_period = None;
         if outputs.animates() && self.generations.is_none() {
             let picture = self.picture.options();

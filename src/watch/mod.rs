@@ -1,6 +1,7 @@
 //! `life watch` and `wire watch`: a run, live in the terminal.
 
 mod picture;
+mod signals;
 mod viewer;
 
 use std::io::{self, IsTerminal};
@@ -13,7 +14,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use plansza_automata::{Pattern, SaveOptions};
-use plansza_circuits::FileType;
+use plansza_circuits::{Feed, FileType};
 use plansza_host::files::check_writable;
 use plansza_live::{Drawing, Session, Speed};
 use ratatui::crossterm::event;
@@ -62,14 +63,16 @@ impl Drop for Restorer {
 }
 
 impl WatchFlags {
-    pub fn run(self, drawing: Drawing) -> Result<ExitCode> {
+    pub fn run(self, drawing: Drawing, feed: Option<Feed>) -> Result<ExitCode> {
         ensure!(io::stdout().is_terminal(), "`watch` needs a terminal; `run` works without one");
         if let Some(path) = &self.output {
             check_output(path, &drawing.pattern).map_err(|cause| cannot_write(path, cause))?;
         }
         let speed = self.speed.unwrap_or(Speed::usual(&drawing.pattern));
         let budget = self.engine.limits().with_stop_flag(interrupt_flag());
-        let session = Session::new(drawing, self.engine.options(budget));
+        let mut options = self.engine.options(budget);
+        options.injections = feed.unwrap_or_default().injections;
+        let session = Session::new(drawing, options);
         let mut viewer = Viewer::new(session, speed, self.output, !self.paused);
 
         let mut failures = Failures::default();

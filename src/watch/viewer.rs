@@ -13,6 +13,7 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use super::picture::{self, Picture};
+use super::signals;
 use crate::terminal::{cannot_write, warn};
 
 const KEYS: &str = "space pause  . , step  [ ] speed  arrows pan  + - zoom  f fit  s save  q quit";
@@ -181,9 +182,15 @@ impl Viewer {
     }
 
     pub fn draw(&mut self, screen: &mut ratatui::Frame<'_>) {
-        let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
-        let [board, figures, footer] = Layout::vertical(rows).areas(screen.area());
         let status = self.runner.status();
+        let waves = signals::rows_for(&status.frame.signals, screen.area().height);
+        let rows = [
+            Constraint::Fill(1),
+            Constraint::Length(waves),
+            Constraint::Length(1),
+            Constraint::Length(1),
+        ];
+        let [board, waves, figures, footer] = Layout::vertical(rows).areas(screen.area());
         self.busy = status.is_running() || !self.runner.is_current(&status);
         if let Some(failure) = self.runner.failures().last() {
             self.footer = Footer::Message(failure.to_string());
@@ -199,6 +206,8 @@ impl Viewer {
         let snapshot = exposure.unwrap_or(&status.frame.snapshot);
         let coloured = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         screen.render_widget(Picture { snapshot, camera: &camera, coloured }, board);
+        signals::draw_names(&status.frame.signals, &camera, board, screen.buffer_mut());
+        signals::draw_waveforms(&status.frame.signals, waves, screen.buffer_mut());
         screen.render_widget(Line::from(self.figures(&status, &camera)).reversed(), figures);
         screen.render_widget(self.footer(footer.width.into()), footer);
         self.camera = Some(camera);
@@ -300,6 +309,33 @@ mod tests {
             4
         );
         assert!(screen.contains(&"└────────┘".to_owned()), "{screen:#?}");
+    }
+
+    #[test]
+    fn a_circuit_is_fed_and_shows_its_names_and_probes() {
+        let circuit: plansza_circuits::Circuit =
+            "Wire: 0, 0, 9, 0\nInput: 0, 0, a\nProbe: 9, 0, out".parse().unwrap();
+        let mut options = RunOptions::default();
+        options.injections =
+            circuit.feed(&[circuit.parse_drive("a=101").unwrap()]).unwrap().injections;
+        let mut viewer =
+            Viewer::new(Session::new(circuit.into(), options), Speed::new(3), None, false);
+        let screen = type_keys(&mut viewer, &".".repeat(22));
+        assert!(
+            screen.iter().any(|row| row.starts_with("a ") && row.ends_with(" out")),
+            "{screen:#?}"
+        );
+        let wave = |name: &str| {
+            screen
+                .iter()
+                .rfind(|row| row.starts_with(name))
+                .unwrap()
+                .split(' ')
+                .next_back()
+                .unwrap()
+        };
+        assert_eq!(wave("a "), "█▁▁▁▁▁▁▁▁▁▁▁█▁▁▁▁▁▁▁▁▁▁");
+        assert_eq!(wave("out"), "▁▁▁▁▁▁▁▁▁█▁▁▁▁▁▁▁▁▁▁▁█▁");
     }
 
     #[test]

@@ -57,14 +57,22 @@ fn print_timing(description: &Description) -> Result<()> {
             )?;
         }
     }
-    let periods = match &description.periods {
-        Periods::From(least) => format!("{least} and up"),
+    let periods = periods_in_words(&description.periods);
+    Ok(say!(
+        "period    {}",
+        periods.as_deref().unwrap_or("none up to 36 gives this table row after row")
+    )?)
+}
+
+/// `None` if there are none.
+pub fn periods_in_words(periods: &Periods) -> Option<String> {
+    match periods {
+        Periods::From(least) => Some(format!("{least} and up")),
         Periods::Only(some) if !some.is_empty() => {
-            some.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
+            Some(some.iter().map(u32::to_string).collect::<Vec<_>>().join(", "))
         }
-        _ => "none up to 36 gives this table row after row".to_owned(),
-    };
-    Ok(say!("period    {periods}")?)
+        _ => None,
+    }
 }
 
 fn cause_of(backflow: &Backflow, description: &Description) -> String {

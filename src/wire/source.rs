@@ -1,13 +1,14 @@
 //! The flags that name a circuit, and how its faults are shown.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
-use plansza_automata::{Neighbourhood, Pattern, RuleFolders, Topology};
+use anyhow::{Context, Result, anyhow, bail};
+use plansza_automata::{Neighbourhood, Output, Pattern, RuleFolders, Topology};
 use plansza_circuits::{
-    Budget, Circuit, CircuitBuilder, CircuitOptions, Content, LoadError, LoadOptions, Opened,
-    ParseError, TerminalKind, Warning,
+    Budget, Circuit, Content, Feed, LoadError, LoadOptions, Opened, ParseError, TypedSignals,
+    Warning,
 };
+use plansza_host::files;
 
 use crate::simulation::{
     CircuitOutput, ReadingFlags, Size, unopened, unreadable, warn_of_oddities,
@@ -28,7 +29,24 @@ pub struct CircuitSource {
     #[arg(long, alias = "neighborhood", ignore_case = true)]
     neighbourhood: Option<NeighbourhoodFlag>,
     #[command(flatten)]
+    parts: PartFlags,
+    #[command(flatten)]
     reading: ReadingFlags,
+}
+
+#[derive(clap::Args)]
+pub struct PartFlags {
+    /// Take this part of the file's own by itself, with its ports as inputs and probes
+    #[arg(long, value_name = "NAME")]
+    pub part: Option<String>,
+    /// Let `Include` lines look in this folder too; may be repeated
+    #[arg(long, value_name = "FOLDER", value_parser = existing_folder)]
+    pub include_from: Vec<PathBuf>,
+}
+
+fn existing_folder(name: &str) -> Result<PathBuf> {
+    let is_folder = files::info(Path::new(name)).is_some_and(|info| info.is_folder);
+    is_folder.then(|| name.into()).context("there is no such folder")
 }
 
 /// The error as the terminal shows it: with the line at fault, or the command that would help.
@@ -59,7 +77,7 @@ pub fn show_warnings(file: &str, warnings: &[Warning]) {
 }
 
 impl CircuitSource {
-    fn open(&self, torus: Option<Size>, limits: &Budget) -> Result<Opened> {
+    fn open(&self, input: &Path, torus: Option<Size>, limits: &Budget) -> Result<Opened> {
         let mut options = LoadOptions::default();
         options.circuit.torus = torus.map(|size| (size.width, size.height));
         options.circuit.neighbourhood = self.neighbourhood.map(|flag| match flag {
@@ -71,17 +89,23 @@ impl CircuitSource {
         options.entry = self.reading.entry.clone();
         options.rule_folders = RuleFolders::new(&self.reading.rules);
         options.cell_pixels = self.reading.cell_pixels;
-        let opened = supervise(limits, |budget| {
+        options.circuit.includes.folders = self.parts.include_from.clone();
+        let mut opened = supervise(limits, |budget| {
             options.circuit.budget = budget;
-            plansza_circuits::load(&self.input, &options).map_err(explain)
+            plansza_circuits::load(input, &options).map_err(explain)
         })?;
         warn_of_oddities(&opened.name, &opened.warnings);
+        if let Some(part) = &self.parts.part {
+            let alone = opened.content.into_circuit(limits)?.part_alone(part);
+            let alone = alone.map_err(|error| anyhow!("{}: {}", opened.name, error.message()))?;
+            opened.content = Content::Circuit(Box::new(alone));
+        }
         Ok(opened)
     }
 
     /// Loads it, and warns of accidental contacts.
     pub fn load(&self, torus: Option<Size>, limits: &Budget) -> Result<Content> {
-        let opened = self.open(torus, limits)?;
+        let opened = self.open(&self.input, torus, limits)?;
         if let Content::Circuit(circuit) = &opened.content {
             show_warnings(&opened.name, &circuit.warnings());
         }
@@ -95,28 +119,49 @@ pub struct Runnable {
     pub output: CircuitOutput,
 }
 
-impl From<Content> for Runnable {
-    fn from(content: Content) -> Self {
+impl Runnable {
+    /// The `diagrams` are the pictures that are to show its parts and names.
+    pub fn new(content: Content, diagrams: &'static [Output]) -> Self {
+        let (pattern, circuit) = match content {
+            Content::Circuit(circuit) => (circuit.pattern(), Some(*circuit)),
+            Content::Pattern(pattern) => (*pattern, None),
+        };
+        Self { pattern, output: CircuitOutput { circuit, diagrams } }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct DriveFlags {
+    /// Feed an input bits (a=0110), or a bus numbers (n=3,9,15), one each period; may be repeated
+    #[arg(short, long, value_name = "NAME=VALUES")]
+    drive: Vec<String>,
+}
+
+impl DriveFlags {
+    pub fn values(&self, circuit: &Circuit) -> Result<Vec<(String, Vec<u64>)>> {
+        let parsed = |drive: &String| {
+            circuit.parse_drive(drive).with_context(|| format!("in `--drive {drive}`"))
+        };
+        self.drive.iter().map(parsed).collect()
+    }
+
+    /// For a run on an engine, if anything is to be fed.
+    pub fn feed(&self, content: &Content) -> Result<Option<Feed>> {
         match content {
-            Content::Circuit(circuit) => Self {
-                pattern: circuit.pattern(),
-                output: CircuitOutput { circuit: Some(*circuit) },
-            },
-            Content::Pattern(pattern) => {
-                Self { pattern: *pattern, output: CircuitOutput { circuit: None } }
-            }
+            _ if self.drive.is_empty() => Ok(None),
+            Content::Circuit(circuit) => Ok(Some(circuit.feed(&self.values(circuit)?)?)),
+            Content::Pattern(_) => bail!(
+                "a pattern has no inputs to drive; convert it to .wire, and add `Input` lines"
+            ),
         }
     }
 }
 
-/// A circuit, with more inputs, probes and buses than its file has.
 #[derive(clap::Args)]
-pub struct BenchSource {
-    #[command(flatten)]
-    source: CircuitSource,
+pub struct SignalFlags {
     /// Add an input; may be repeated
     #[arg(long = "input", value_name = "NAME=X,Y")]
-    inputs: Vec<String>,
+    added_inputs: Vec<String>,
     /// Add a probe; may be repeated
     #[arg(long = "probe", value_name = "NAME=X,Y")]
     probes: Vec<String>,
@@ -125,39 +170,51 @@ pub struct BenchSource {
     buses: Vec<String>,
 }
 
+impl SignalFlags {
+    pub fn typed(&self) -> TypedSignals {
+        let mut signals = TypedSignals::default();
+        signals.inputs = self.added_inputs.clone();
+        signals.probes = self.probes.clone();
+        signals.buses = self.buses.clone();
+        signals
+    }
+}
+
+/// A circuit, with more inputs, probes and buses than its file has.
+#[derive(clap::Args)]
+pub struct BenchSource {
+    #[command(flatten)]
+    pub source: CircuitSource,
+    #[command(flatten)]
+    signals: SignalFlags,
+}
+
 /// A circuit whose warnings have been shown.
 pub struct CheckedCircuit {
     pub circuit: Circuit,
-    pub has_warnings: bool,
+    pub warning_count: usize,
 }
 
 impl BenchSource {
     pub fn load(&self, limits: &Budget) -> Result<CheckedCircuit> {
-        let opened = self.source.open(None, limits)?;
-        let circuit = supervise(limits, |budget| {
-            self.with_signals(opened.content.into_circuit(&budget)?, budget)
-        })?;
-        let warnings = [circuit.warnings(), circuit.timing_warnings()].concat();
-        show_warnings(&opened.name, &warnings);
-        Ok(CheckedCircuit { circuit, has_warnings: !warnings.iter().all(Warning::is_note) })
+        self.load_other(&self.source.input, limits)
     }
 
-    fn with_signals(&self, circuit: Circuit, budget: Budget) -> Result<Circuit> {
-        if self.inputs.is_empty() && self.probes.is_empty() && self.buses.is_empty() {
-            return Ok(circuit);
-        }
-        let mut builder = CircuitBuilder::from(circuit);
-        for input in &self.inputs {
-            builder = builder.typed_terminal(TerminalKind::Input, input);
-        }
-        for probe in &self.probes {
-            builder = builder.typed_terminal(TerminalKind::Probe, probe);
-        }
-        for bus in &self.buses {
-            builder = builder.typed_bus(bus);
-        }
-        builder.build_with(&CircuitOptions::from(budget)).map_err(|error| {
-            anyhow!("in the flag for `{}`: {}", error.place.excerpt, error.problem)
+    /// Another `input`, by the same flags.
+    pub fn load_other(&self, input: &Path, limits: &Budget) -> Result<CheckedCircuit> {
+        let opened = self.source.open(input, None, limits)?;
+        let circuit = supervise(limits, |budget| {
+            let circuit =
+                self.signals.typed().added_to(opened.content.into_circuit(&budget)?, &budget);
+            circuit.map_err(|error| {
+                anyhow!("in the flag for `{}`: {}", error.place.excerpt, error.problem)
+            })
+        })?;
+        let warnings = circuit.check();
+        show_warnings(&opened.name, &warnings);
+        Ok(CheckedCircuit {
+            circuit,
+            warning_count: warnings.iter().filter(|warning| !warning.is_note()).count(),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Driving a circuit, and reading bits from the pulses that come back.
 
+use std::cell::LazyCell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hashbrown::HashSet;
@@ -111,6 +112,8 @@ pub struct Bench<'a> {
     pub has_other_electrons: bool,
     /// For each probe, the fewest ticks in which a signal can reach it.
     least_delays: Vec<u64>,
+    /// For each probe, when its line says that it is read.
+    stated_delays: Vec<Option<u64>>,
     /// The ticks until the first generation at which inputs are fed: a multiple of the period.
     pub lead_in: u64,
 }
@@ -124,9 +127,7 @@ impl<'a> Bench<'a> {
         if cells * BYTES_A_CELL > budget.memory() {
             return Err(BenchError::OutOfMemory(budget.memory()));
         }
-        let timing = Timing::of(model, &circuit.layout);
-        let phase =
-            u64::try_from(&model.header.generation % period).expect("it is below the period");
+        let timing = LazyCell::new(|| Timing::of(model, &circuit.layout));
         let mut start = Simulator::new(circuit);
         let electrons = start.electrons().count();
         let connected_cells = start.drop_unconnected();
@@ -136,8 +137,11 @@ impl<'a> Bench<'a> {
             start,
             connected_cells,
             cells,
-            least_delays: probes().map(|probe| timing.earliest(probe.place).unwrap_or(0)).collect(),
-            lead_in: (period - phase) % period,
+            least_delays: probes()
+                .map(|probe| probe.at.or_else(|| timing.earliest(probe.place)).unwrap_or(0))
+                .collect(),
+            stated_delays: probes().map(|probe| probe.at).collect(),
+            lead_in: model.lead_in(period),
         })
     }
 
@@ -294,10 +298,10 @@ impl<'a> Bench<'a> {
         }
     }
 
-    /// Records a stream until it can have no further effect.
+    /// Records a stream until its last answer is out, even if that is read a period late.
     pub fn settle(&self, stream: &[Stimulus], period: u64) -> Result<Recording, BenchError> {
         let all_fed = self.lead_in + stream.len() as u64 * period;
-        let last = all_fed + self.horizon();
+        let last = all_fed + self.least_delays.iter().max().unwrap_or(&0) + 2 * period;
         let mut has_died_out = |tick, simulator: &Simulator| {
             self.report_tick(tick, last);
             tick >= all_fed && simulator.is_quiet()
@@ -348,9 +352,12 @@ impl<'a> Bench<'a> {
     }
 
     /// The tick at which a probe gives its first bit of a stream: the first at which a signal can
-    /// be there, moved on to the phase of its pulses.
+    /// be there, moved on to the phase of its pulses; unless its line says.
     pub fn first_slot(&self, probe: usize, pulses: &[u64], period: u64) -> u64 {
         let earliest = self.lead_in + self.least_delays[probe];
+        if self.stated_delays[probe].is_some() {
+            return earliest;
+        }
         let first_pulse = pulses.iter().find(|&&tick| tick >= earliest);
         earliest + first_pulse.map_or(0, |tick| (tick - earliest) % period)
     }

@@ -70,7 +70,7 @@ impl Circuit {
         if matches!(item.element, Element::Part(..)) {
             return shape_advice(self.model(), item);
         }
-        let board = self.board_at_origin().filter(|_| !self.model().is_signed)?;
+        let board = self.board_at_origin().filter(|_| !self.model().is_signed())?;
         let Point { x: width, y: height } = board.size;
         if self.overhang(board.counted_from_one()) == 0 {
             Some(format!(

@@ -1,6 +1,7 @@
 //! Making a circuit in code.
 
 use plansza_automata::{Cell, Point};
+use plansza_host::Budget;
 
 use crate::document::{Document, Rewrite, print};
 use crate::{Circuit, CircuitOptions, ParseError, Part, Placement, TerminalKind};
@@ -46,6 +47,46 @@ impl RowValues {
     /// A row that feeds `inputs`.
     pub fn new(inputs: impl Into<Vec<u64>>, expected: impl Into<Vec<Option<u64>>>) -> Self {
         Self { inputs: inputs.into(), expected: expected.into() }
+    }
+}
+
+/// Inputs, probes and buses as a user has typed them, for a circuit that lacks them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TypedSignals {
+    /// Each as `NAME=X,Y`.
+    pub inputs: Vec<String>,
+    /// Likewise.
+    pub probes: Vec<String>,
+    /// Each as `NAME=A,B,...`.
+    pub buses: Vec<String>,
+}
+
+impl TypedSignals {
+    /// Whether there is none.
+    pub fn is_empty(&self) -> bool {
+        self.inputs.is_empty() && self.probes.is_empty() && self.buses.is_empty()
+    }
+
+    /// The `circuit` with them.
+    ///
+    /// # Errors
+    /// As for [`CircuitBuilder::build`].
+    pub fn added_to(&self, circuit: Circuit, budget: &Budget) -> Result<Circuit, ParseError> {
+        if self.is_empty() {
+            return Ok(circuit);
+        }
+        let mut builder = CircuitBuilder::from(circuit);
+        for input in &self.inputs {
+            builder = builder.typed_terminal(TerminalKind::Input, input);
+        }
+        for probe in &self.probes {
+            builder = builder.typed_terminal(TerminalKind::Probe, probe);
+        }
+        for bus in &self.buses {
+            builder = builder.typed_bus(bus);
+        }
+        builder.build_with(&CircuitOptions::from(budget.clone()))
     }
 }
 
@@ -179,13 +220,16 @@ impl CircuitBuilder {
     /// As for [`Circuit::read`].
     pub fn build_with(self, options: &CircuitOptions) -> Result<Circuit, ParseError> {
         let budget = options.effective_budget();
+        let folder = self.base.as_ref().and_then(|base| base.folder.clone());
         let document = match self.base {
             Some(base) => base
                 .document
                 .rewritten(&Rewrite { appended: self.lines, ..Rewrite::default() }, &budget),
-            None => Document::of_lines([vec![print::version()], self.lines].concat(), &budget),
+            None => Document::of_lines([vec![print::version(1)], self.lines].concat(), &budget),
         };
-        Circuit::lay_out(document?, &budget)?.overridden_by(options)?.with_names_checked()
+        Circuit { folder, ..Circuit::lay_out(document?, &budget)? }
+            .overridden_by(options)?
+            .with_names_checked()
     }
 }
 

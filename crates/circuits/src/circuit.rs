@@ -1,6 +1,7 @@
 //! A circuit file, read and laid out.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use hashbrown::HashSet;
@@ -8,15 +9,20 @@ use plansza_automata::{Axis, Cell, Neighbourhood, Pattern, Point, Rule, Topology
 use plansza_host::{Budget, suggest};
 
 use crate::document::Document;
-use crate::document::model::{Bus, Counting, DeclaredBoard, Element, Mention, Model, terminals_in};
+use crate::document::model::{
+    Bus, Counting, DeclaredBoard, Element, Item, Mention, Model, terminals_in,
+};
 use crate::error::LineConcern;
 use crate::faults::Faults;
+use crate::include::{Includer, folder_of};
 use crate::layout::{CellLayout, Placer};
 use crate::measure::measure;
+use crate::route::resolve;
 use crate::terminal::same_name;
 use crate::timing::Timing;
 use crate::{
-    BenchError, Concern, ParseError, Problem, TerminalKind, Warning, contact, foreign, unread,
+    BenchError, Concern, IncludeOptions, ParseError, Problem, TerminalKind, Warning, contact,
+    foreign, open_ends, unread,
 };
 
 /// How to read a circuit.
@@ -31,6 +37,8 @@ pub struct CircuitOptions {
     pub memory: Option<u64>,
     /// What stops the reading, and its memory cap. The cap also holds for every later edit.
     pub budget: Budget,
+    /// Where its `Include` lines may look. By default they find nothing.
+    pub includes: IncludeOptions,
 }
 
 impl CircuitOptions {
@@ -58,9 +66,11 @@ pub struct Circuit {
     pub(crate) document: Document,
     pub(crate) layout: CellLayout,
     /// Of each definition.
-    last_columns: Vec<i64>,
+    pub(crate) last_columns: Vec<i64>,
     /// The cap that it was read under, in bytes.
     pub(crate) memory: u64,
+    /// That which it was read from, with every link followed.
+    pub(crate) folder: Option<PathBuf>,
 }
 
 impl FromStr for Circuit {
@@ -99,8 +109,20 @@ impl Circuit {
         faults: &mut Faults,
     ) -> Result<Self, ParseError> {
         let budget = options.effective_budget();
-        let document = Document::parse(plansza_host::decode(bytes), &budget, faults)?;
+        let mut includer = Includer::new(&options.includes, &budget);
+        let mut document = includer.parse(plansza_host::decode(bytes), faults)?;
+        if faults.has_gaps {
+            // A lost line may have had the name that a wire needs.
+            let bodies = (0..document.model.definitions.len()).map(Some).chain([None]);
+            bodies.for_each(|body| {
+                document
+                    .model
+                    .body_mut(body)
+                    .retain(|item| !matches!(item.element, Element::Link(_)))
+            });
+        }
         let mut circuit = Self::with_cells(document, &budget)?;
+        circuit.folder = options.includes.file.as_deref().and_then(folder_of);
         circuit.settle_counting();
         circuit.check_board(faults);
         circuit.obey(options, faults);
@@ -120,15 +142,19 @@ impl Circuit {
         })
     }
 
-    fn with_cells(document: Document, budget: &Budget) -> Result<Self, ParseError> {
-        let last_columns = measure(&document, budget)?;
+    fn with_cells(mut document: Document, budget: &Budget) -> Result<Self, ParseError> {
+        let mut last_columns = measure(&document, budget)?;
+        if resolve(&mut document, &last_columns, budget)? {
+            // The wires that have been found take memory too.
+            last_columns = measure(&document, budget)?;
+        }
         let model = &document.model;
         let placer = Placer { model, last_columns: &last_columns, budget: Some(budget) };
         let layout = placer.items(&model.items, 0);
         if let Some(item) = model.items.last().filter(|_| budget.is_stopped()) {
             return Err(document.error_in_line(item.line, Problem::Stopped));
         }
-        Ok(Self { document, layout, last_columns, memory: budget.memory() })
+        Ok(Self { document, layout, last_columns, memory: budget.memory(), folder: None })
     }
 
     /// With the neighbourhood and the torus of `options`, where they give any.
@@ -186,7 +212,12 @@ impl Circuit {
             } else {
                 continue;
             };
-            faults.add_if_first_in_line(document.error_in_line(item.line, problem));
+            let is_unwired = matches!(problem, Problem::Expected(_));
+            let advice =
+                is_unwired.then(|| format!("draw a wire there, or add `Wire: {name}, PART.PORT`"));
+            faults.add_if_first_in_line(
+                document.error_in_line(item.line, problem).with_advice(advice),
+            );
         }
         for Bus { label, .. } in &document.model.buses {
             if !taken.insert(label.name.to_lowercase()) {
@@ -233,17 +264,8 @@ impl Circuit {
         let mut pattern =
             Pattern::new(self.rule(), cells.collect()).expect("the cells lie on the board");
         pattern.generation = header.generation.clone();
-        pattern.comments = self.opening_comments();
+        pattern.comments = self.document.opening_comments();
         pattern
-    }
-
-    /// The comments before the first statement that is not of the header.
-    fn opening_comments(&self) -> Vec<String> {
-        let Document { model, text } = &self.document;
-        let numbers = text.numbers().filter(|number| !model.header_lines.contains(number));
-        let lines = numbers.map(|number| text.line(number).trim()).filter(|line| !line.is_empty());
-        let comments = lines.map_while(|line| line.strip_prefix('#').or(line.strip_prefix("//")));
-        comments.map(|comment| comment.strip_prefix(' ').unwrap_or(comment).to_owned()).collect()
     }
 
     /// The text of the file.
@@ -255,10 +277,8 @@ impl Circuit {
     /// was meant to be read otherwise: the first hundred.
     pub fn warnings(&self) -> Vec<Warning> {
         let model = self.model();
-        let definitions = model.definitions.iter().map(|definition| &definition.items);
-        let bodies = definitions.chain([&model.items]);
         let mut concerns: Vec<LineConcern> =
-            bodies.flat_map(|items| contact::accidents(&self.placer(), items)).collect();
+            self.own_bodies().flat_map(|items| contact::accidents(&self.placer(), items)).collect();
         if concerns.is_empty() {
             concerns.extend(foreign::gate_note(&self.document));
         }
@@ -276,7 +296,25 @@ impl Circuit {
         self.located(self.layout.components.iter().flat_map(|part| timing.concerns(part)).collect())
     }
 
-    fn located(&self, mut concerns: Vec<LineConcern>) -> Vec<Warning> {
+    /// Ports that nothing joins, and wires that lead nowhere: the first hundred.
+    pub fn wiring_warnings(&self) -> Vec<Warning> {
+        let concerns =
+            self.own_bodies().flat_map(|items| open_ends::concerns(&self.placer(), items));
+        self.located(concerns.collect())
+    }
+
+    /// All three kinds of warning, which is what `plansza wire check` gives.
+    pub fn check(&self) -> Vec<Warning> {
+        [self.warnings(), self.wiring_warnings(), self.timing_warnings()].concat()
+    }
+
+    /// The items of each part that the file itself defines, and those outside all.
+    fn own_bodies(&self) -> impl Iterator<Item = &[Item]> {
+        let own = self.model().definitions.iter().filter(|definition| definition.origin.is_none());
+        own.map(|definition| &definition.items[..]).chain([&self.model().items[..]])
+    }
+
+    pub(crate) fn located(&self, mut concerns: Vec<LineConcern>) -> Vec<Warning> {
         /// More would hide the first, which is usually the cause of the rest.
         const MOST_WARNINGS: usize = 100;
         concerns.sort_by_key(|concern| concern.line);

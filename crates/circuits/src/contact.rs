@@ -38,7 +38,9 @@ impl Joints<'_> {
     /// Whether two items are meant to touch at two cells that are neighbours, or the same.
     fn allow(&self, pair: ItemPair, cells: [Point; 2]) -> bool {
         let both = [pair.earlier, pair.later];
-        let is_wire = |index: &usize| matches!(self.items[*index].element, Element::Wire(_));
+        let is_wire = |index: &usize| {
+            matches!(self.items[*index].element, Element::Wire(_) | Element::Link(_))
+        };
         let is_joint = |index: usize, place: Point| self.known.contains(&(index, place));
         if both.iter().all(is_wire) {
             // Wires may meet at, or beside, any point that either of them names.
@@ -61,9 +63,12 @@ pub fn accidents(placer: &Placer<'_>, items: &[Item]) -> Vec<LineConcern> {
     for (later, item) in items.iter().enumerate() {
         let layout = placer.item(item, 0);
         joints.known.extend(layout.ports.iter().map(|&port| (later, port)));
-        if let Element::Wire(corners) = &item.element {
-            joints.known.extend(corners.iter().map(|&corner| (later, corner)));
-        }
+        let named: &[Point] = match &item.element {
+            Element::Wire(corners) => corners,
+            Element::Link(link) => &link.path,
+            _ => &[],
+        };
+        joints.known.extend(named.iter().map(|&place| (later, place)));
 
         // Look round each cell for earlier items. A pair is reported once, by an overlap if any.
         for &place in layout.cells.keys() {
@@ -90,7 +95,7 @@ pub fn accidents(placer: &Placer<'_>, items: &[Item]) -> Vec<LineConcern> {
         line: items[pair.later].line,
         advice: [pair.later, pair.earlier]
             .into_iter()
-            .filter(|_| !placer.model.is_signed)
+            .filter(|_| !placer.model.is_signed())
             .find_map(|index| shape_advice(placer.model, &items[index])),
         concern: Concern::Contact {
             earlier: label(placer.model, &items[pair.earlier]),
@@ -164,7 +169,7 @@ impl Ground<'_> {
     /// The built-in parts that conductors are drawn into. Files that we save have such conductors
     /// wherever a clock's electron has moved on, so they are not looked at.
     fn cells_in_parts(&self, model: &Model) -> Vec<LineConcern> {
-        if model.is_signed || self.outlines.is_empty() {
+        if model.is_signed() || self.outlines.is_empty() {
             return Vec::new();
         }
         let mut drawn_into: BTreeMap<usize, Vec<Point>> = BTreeMap::new();

@@ -1,13 +1,15 @@
 //! Changing some lines of a circuit, and leaving the others as they were written.
 
-use hashbrown::HashSet;
-use plansza_automata::wireworld::{CONDUCTOR, EMPTY};
+use hashbrown::{HashMap, HashSet};
+use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
 use plansza_automata::{Cell, Point};
 
-use crate::document::model::{Element, Item, terminals_in};
+use crate::document::model::{Element, Item, Mention, terminals_in};
 use crate::document::words::code;
-use crate::document::{Rewrite, print};
+use crate::document::{Document, Rewrite, print};
+use crate::geometry::corners_of;
 use crate::part::key;
+use crate::terminal::same_name;
 use crate::{Circuit, Object, ObjectKind, ParseError, Placement, Terminal, TerminalKind};
 
 /// A multiple of every period up to 40, which keeps a vast generation in phase with its clocks.
@@ -35,7 +37,7 @@ impl Circuit {
     /// It is to them what [`Object::part`] is to the built-in ones.
     pub fn defined_part(&self, name: &str, placement: &Placement) -> Option<Object> {
         let index = self.defined_parts().position(|known| key(known) == key(name))?;
-        Some(self.object(&Item { element: Element::Defined(index, *placement), line: 0 }, 0))
+        Some(self.object(&Item::new(Element::Defined(index, *placement), 0), 0))
     }
 
     /// An item in the file's coordinates, with its clocks run on by `elapsed` generations.
@@ -50,7 +52,8 @@ impl Circuit {
         match &item.element {
             Element::Cell(place, state) => Object::cell(Cell::at(*place, *state)),
             Element::Wire(corners) => Object::wire_through(corners),
-            Element::Terminal(Terminal { kind, name, place }) => match kind {
+            Element::Link(link) => Object::wire_through(&link.path),
+            Element::Terminal(Terminal { kind, name, place, .. }) => match kind {
                 TerminalKind::Input => Object::input(name, place.x, place.y),
                 TerminalKind::Probe => Object::probe(name, place.x, place.y),
             },
@@ -60,7 +63,7 @@ impl Circuit {
             Element::Defined(index, placement) => {
                 let name = &self.model().definitions[*index].name;
                 Object {
-                    ports: self.placer().ports(*index, placement),
+                    ports: self.placer().ports_of(item),
                     placement: *placement,
                     ..Object::new(ObjectKind::Defined, name, part_cells())
                 }
@@ -73,7 +76,7 @@ impl Circuit {
     /// An added object that came from a removed line takes that line's place; any other goes at
     /// the end. Comments stay. A bus goes with any of its members, and an input or a probe that
     /// would be left on nothing gets a conductor. The torus and the neighbourhood that the circuit
-    /// was read with stay.
+    /// was read with stay. A wire between names is routed again.
     ///
     /// ```
     /// use plansza_circuits::Circuit;
@@ -95,19 +98,47 @@ impl Circuit {
             removed.iter().filter_map(Object::line).filter(has_item).collect();
         let mut rewrite = Rewrite::default();
         for line in freed.iter().copied().chain(self.lines_of_broken_buses(removed, added)) {
-            let comment = self.after_statement(line).trim();
+            let comment = self.document.after_statement(line).trim();
             rewrite.replaced.insert(line, (!comment.is_empty()).then(|| comment.to_owned()));
         }
+        let mut put_back = HashMap::new();
         for object in added {
-            let mut statement = self.statement(object);
-            let Some(line) = object.line.filter(|line| freed.remove(line)) else {
-                rewrite.appended.push(statement);
-                continue;
-            };
-            if let Some(alias) = self.document.words(line).alias().filter(|_| object.is_part()) {
-                statement += &format!(", as {alias}");
+            match object.line.filter(|line| freed.remove(line)) {
+                Some(line) => _ = put_back.insert(line, object),
+                None => rewrite.appended.push(self.statement(object, None)),
             }
-            rewrite.replaced.insert(line, Some(statement + self.after_statement(line)));
+        }
+
+        // A wire between names follows them. If one has gone, it stays as it lies.
+        let name_of = |item: &Item| match &item.element {
+            Element::Terminal(terminal) => Some(terminal.name.to_lowercase()),
+            _ => item.alias.as_deref().map(str::to_lowercase),
+        };
+        let keeps_its_name = |item: &Item| match (&item.element, put_back.get(&item.line)) {
+            (Element::Terminal(terminal), Some(object)) => same_name(&terminal.name, &object.name),
+            _ => !freed.contains(&item.line),
+        };
+        let lost: HashSet<String> =
+            items.iter().filter(|item| !keeps_its_name(item)).filter_map(name_of).collect();
+        let is_lost = |end: &Mention| {
+            let name = end.name.to_lowercase();
+            lost.contains(&name)
+                || name.rsplit_once('.').is_some_and(|(part, _)| lost.contains(part))
+        };
+        for item in items.iter().filter(|item| !freed.contains(&item.line)) {
+            let object = put_back.get(&item.line);
+            let statement = match (&item.element, object) {
+                (Element::Link(link), _) if !link.ends.iter().any(is_lost) => {
+                    rewrite.replaced.remove(&item.line);
+                    continue;
+                }
+                (_, Some(object)) => self.statement(object, Some(item)),
+                (Element::Link(link), None) => print::wire(&corners_of(&link.path)),
+                (_, None) => continue,
+            };
+            rewrite
+                .replaced
+                .insert(item.line, Some(statement + self.document.after_statement(item.line)));
         }
 
         // A file of comments alone could not be read again.
@@ -117,15 +148,43 @@ impl Circuit {
             None => code(text.line(line)).trim().is_empty(),
         };
         if rewrite.appended.is_empty() && text.numbers().all(is_blank) {
-            rewrite.prepended.push(print::version());
+            rewrite.prepended.push(print::version(1));
         }
-        self.rewritten(&rewrite)?.with_terminals_on_cells()?.with_names_checked()
+        let edited = self.rewritten(&rewrite)?.without_electrons_left_by(self)?;
+        edited.with_terminals_on_cells()?.with_names_checked()
+    }
+
+    /// Without the electrons that were on a wire between names `earlier`, and now lie on nothing.
+    fn without_electrons_left_by(self, earlier: &Self) -> Result<Self, ParseError> {
+        let paths = earlier.model().items.iter().flat_map(|item| match &item.element {
+            Element::Link(link) => &link.path[..],
+            _ => &[],
+        });
+        let paths: HashSet<Point> = paths.copied().collect();
+        let was_on_a_path = |item: &&Item| matches!(item.element, Element::Cell(place, HEAD | TAIL) if paths.contains(&place));
+        let items = &self.model().items;
+        if !items.iter().any(|item| was_on_a_path(&item)) {
+            return Ok(self);
+        }
+        let drawn = self.placer().items(items.iter().filter(|item| !was_on_a_path(item)), 0).cells;
+        let is_left = |item: &&Item| matches!(item.element, Element::Cell(place, _) if !drawn.contains_key(&place));
+        let replaced = items
+            .iter()
+            .filter(was_on_a_path)
+            .filter(is_left)
+            .map(|item| (item.line, None))
+            .collect();
+        self.rewritten(&Rewrite { replaced, ..Rewrite::default() })
     }
 
     /// Its names have yet to be checked.
     pub(crate) fn rewritten(&self, rewrite: &Rewrite) -> Result<Self, ParseError> {
         let budget = self.editing_budget();
-        Self::lay_out(self.document.rewritten(rewrite, &budget)?, &budget)
+        self.with_document(self.document.rewritten(rewrite, &budget)?)
+    }
+
+    fn with_document(&self, document: Document) -> Result<Self, ParseError> {
+        Ok(Self { folder: self.folder.clone(), ..Self::lay_out(document, &self.editing_budget())? })
     }
 
     /// With a conductor under each input and probe that lies on nothing.
@@ -146,14 +205,7 @@ impl Circuit {
     /// # Errors
     /// If `new` is no name, or is taken.
     pub fn renamed(&self, old: &str, new: &str) -> Result<Self, ParseError> {
-        Self::lay_out(self.document.renamed(old, new)?, &self.editing_budget())?
-            .with_names_checked()
-    }
-
-    /// The comment on a line, with the space before it.
-    fn after_statement(&self, line: usize) -> &str {
-        let text = self.document.text.line(line);
-        &text[code(text).trim_end().len()..]
+        self.with_document(self.document.renamed(old, new)?)?.with_names_checked()
     }
 
     /// The lines of the buses that lose a member.
@@ -169,15 +221,40 @@ impl Circuit {
         broken.map(|bus| bus.label.line).collect()
     }
 
-    /// The statement for an object that lies among the cells of this circuit's pattern.
-    fn statement(&self, object: &Object) -> String {
+    /// The statement for an object that lies among the cells of this circuit's pattern. It keeps what
+    /// only the line of its `earlier` self can say.
+    fn statement(&self, object: &Object, earlier: Option<&Item>) -> String {
+        let mut object = object.clone();
+        let has_auto_phase = earlier.is_some_and(|item| item.has_auto_phase) && object.is_part();
+        if has_auto_phase {
+            object.placement.phase = 0;
+        }
+        let mut statement = self.plain_statement(&object);
+        if has_auto_phase {
+            statement += ", phase auto";
+        }
+        match earlier.map(|item| (&item.element, &item.alias)) {
+            Some((_, Some(alias))) if object.is_part() => statement + &format!(", as {alias}"),
+            Some((Element::Terminal(Terminal { at: Some(at), .. }), _))
+                if object.kind == ObjectKind::Probe =>
+            {
+                statement + &format!(", at {at}")
+            }
+            _ => statement,
+        }
+    }
+
+    fn plain_statement(&self, object: &Object) -> String {
         let offset = self.model().header.offset();
         let object = object.clone().translated(-offset.x, -offset.y);
         let name = &object.name;
         let first = object.cells.first().copied().unwrap_or(Cell::at(Point::default(), EMPTY));
         let at_origin = Placement { x: 0, y: 0, ..object.placement };
         match object.kind {
-            ObjectKind::Wire if object.cells.len() > 1 => print::wire(&corners(&object.cells)),
+            ObjectKind::Wire if object.cells.len() > 1 => {
+                let path: Vec<Point> = object.cells.iter().map(|cell| cell.place()).collect();
+                print::wire(&corners_of(&path))
+            }
             ObjectKind::Cell | ObjectKind::Wire => print::cell(first),
             ObjectKind::Input => print::terminal(TerminalKind::Input, name, first.place()),
             ObjectKind::Probe => print::terminal(TerminalKind::Probe, name, first.place()),
@@ -198,13 +275,4 @@ fn placement_of(part: &Object, at_origin: &[Cell]) -> Placement {
     let from = first(at_origin);
     let to = first(&part.cells);
     Placement { x: to.x.saturating_sub(from.x), y: to.y.saturating_sub(from.y), ..part.placement }
-}
-
-/// The ends of a wire, and the cells between them at which it turns.
-fn corners(cells: &[Cell]) -> Vec<Point> {
-    let path: Vec<Point> = cells.iter().map(|cell| cell.place()).collect();
-    let turn =
-        |&[before, here, after]: &[Point; 3]| (here - before != after - here).then_some(here);
-    let turns = path.array_windows().filter_map(turn);
-    path.first().copied().into_iter().chain(turns).chain(path.last().copied()).collect()
 }

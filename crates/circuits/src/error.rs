@@ -24,8 +24,16 @@ pub struct ParseError {
     pub place: Box<Place>,
     /// What.
     pub problem: Problem,
-    pub(crate) advice: Option<Box<str>>,
+    context: Box<Context>,
     pub(crate) others: Option<Box<OtherErrors>>,
+}
+
+/// What a message says besides the problem.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Context {
+    advice: Option<String>,
+    /// What to call the circuit, if it is another than that of the file which has the place.
+    subject: Option<String>,
 }
 
 /// The errors of a file after its first.
@@ -39,16 +47,39 @@ pub(crate) struct OtherErrors {
 impl ParseError {
     pub(crate) fn new(place: Place, problem: Problem) -> Self {
         let place = Box::new(place);
-        Self { place, problem, advice: None, others: None }
+        Self { place, problem, context: Box::default(), others: None }
     }
 
-    pub(crate) fn with_advice(self, advice: Option<String>) -> Self {
-        Self { advice: advice.map(Into::into), ..self }
+    /// For the errors of a specification that come of testing the circuit of this `name`.
+    pub(crate) fn about(mut self, name: &str) -> Self {
+        for other in self.others.iter_mut().flat_map(|others| &mut others.errors) {
+            other.context.subject = Some(name.to_owned());
+        }
+        self.context.subject = Some(name.to_owned());
+        self
+    }
+
+    pub(crate) fn with_others(self, others: Option<Box<OtherErrors>>) -> Self {
+        Self { others, ..self }
+    }
+
+    pub(crate) fn with_advice(mut self, advice: Option<String>) -> Self {
+        self.context.advice = advice;
+        self
+    }
+
+    pub(crate) fn advice(&self) -> Option<&str> {
+        self.context.advice.as_deref()
     }
 
     /// The problem in words, with its likely cause if one is known.
     pub fn message(&self) -> String {
-        advised(&self.problem, self.advice.as_deref())
+        let message = advised(&self.problem, self.advice());
+        match (&self.context.subject, message.strip_prefix("the circuit")) {
+            (Some(name), Some(rest)) => format!("{name}{rest}"),
+            (Some(name), None) => format!("in testing {name}: {message}"),
+            (None, _) => message,
+        }
     }
 
     /// This error and the file's others, in the order of their lines: 20 at most.
@@ -113,7 +144,9 @@ pub enum Problem {
     #[error("laid out, this needs more than the {} of memory that may be used", format_size(*.0))]
     OutOfMemory(u64),
     /// The file is from a later release.
-    #[error("this is version {0} of the circuit format, but this plansza reads only version 1")]
+    #[error(
+        "this is version {0} of the circuit format, but this plansza reads only up to version 2"
+    )]
     Version(i64),
     /// A test or a bus names something that it cannot use.
     #[error(transparent)]
@@ -124,6 +157,55 @@ pub enum Problem {
     /// The budget was stopped when the reading had come this far.
     #[error("stopped before the end")]
     Stopped,
+    /// Another file cannot be included.
+    #[error("cannot include {file}: {cause}")]
+    #[non_exhaustive]
+    Include {
+        /// As the line names it.
+        file: String,
+        /// Why not.
+        cause: String,
+    },
+    /// A wire names something that is not there.
+    #[error("no input, probe or part is called `{name}`{}", match suggestion {
+        Some(_) => hint(suggestion),
+        None => format!("; a part gets that name by `as {name}`"),
+    })]
+    #[non_exhaustive]
+    UnknownName {
+        /// The name.
+        name: String,
+        /// One that is close.
+        suggestion: Option<String>,
+    },
+    /// A part is asked for that the file does not define.
+    #[error("the circuit defines no part called `{name}`{}", hint(suggestion))]
+    #[non_exhaustive]
+    UnknownPart {
+        /// The name.
+        name: String,
+        /// One that is close.
+        suggestion: Option<String>,
+    },
+    /// A wire between names is walled in.
+    #[error(
+        "there is no way for this wire that touches nothing else; move the parts apart, or add a \
+         `Crossing` where it has to pass another"
+    )]
+    NoWay,
+    /// A wire between names is early, and cannot be made long enough.
+    #[error(
+        "this wire has to take {} longer to arrive in step, and has no room for that; move its parts apart",
+        self::ticks(ticks)
+    )]
+    #[non_exhaustive]
+    NoRoom {
+        /// How early it is.
+        ticks: u64,
+    },
+    /// What is to be built makes no sense.
+    #[error("{0}")]
+    Design(String),
 }
 
 /// Why a circuit cannot be driven, probed or saved as asked.
@@ -194,9 +276,9 @@ pub struct Warning {
 }
 
 impl Warning {
-    /// The concern in words, with its likely cause if one is known.
+    /// The concern in words, with its likely cause or its remedy.
     pub fn message(&self) -> String {
-        advised(&self.concern, self.advice.as_deref())
+        advised(&self.concern, self.advice.clone().or_else(|| self.concern.remedy()).as_deref())
     }
 
     /// Whether it only says how the file was read, and finds no fault with it.
@@ -316,4 +398,72 @@ pub enum Concern {
     /// The file has content, and gives no cell.
     #[error("the circuit is empty: no line of this file draws a cell")]
     NoCells,
+    /// Nothing is joined to an input of a part, or to any of its outputs.
+    #[error("{} {port} of {part}, at ({x}, {y}), is not connected", if *is_input { "input" } else { "output" })]
+    #[non_exhaustive]
+    OpenPort {
+        /// The part.
+        part: String,
+        /// The port.
+        port: String,
+        /// Whether that is an input.
+        is_input: bool,
+        /// Its column.
+        x: i64,
+        /// Its row.
+        y: i64,
+    },
+    /// A wire leads nowhere.
+    #[error("this wire has a loose end at ({x}, {y})")]
+    #[non_exhaustive]
+    LooseEnd {
+        /// The column of that end.
+        x: i64,
+        /// Its row.
+        y: i64,
+    },
+    /// A test has failed on a file that has the electrons of a run.
+    #[error(
+        "this file was saved in mid-run, and fails both without the electrons of that run and with them"
+    )]
+    SavedInMidRun,
+    /// A test of a specification has failed, which feeds its rows at another period than the circuit's.
+    #[error("the specification feeds its rows at a period of {asked}")]
+    #[non_exhaustive]
+    AnotherPeriod {
+        /// The specification's.
+        asked: u32,
+    },
+    /// The file says what a circuit should do, and draws none.
+    #[error("equations give no cells by themselves")]
+    NotBuilt,
+}
+
+impl Concern {
+    /// What to do about it, unless its message says so.
+    fn remedy(&self) -> Option<String> {
+        Some(match self {
+            Self::Contact { .. } => "leave an empty cell between them".into(),
+            Self::StrayElectron { .. } | Self::LoneElectron { .. } => {
+                "move it onto a wire, or remove it".into()
+            }
+            Self::Late { late, .. } => format!(
+                "shorten its wire by {late}, put a `Delay` of {late} before the other inputs, or join the ports by name"
+            ),
+            Self::OpenPort { is_input: true, .. } => "end a wire there".into(),
+            Self::OpenPort { .. } => {
+                "start a wire there, put a probe on it, or remove the part".into()
+            }
+            Self::SavedInMidRun => {
+                "if it needs electrons that were drawn, test the file as it was at generation 0"
+                    .into()
+            }
+            Self::AnotherPeriod { .. } => {
+                "without its `Period` line, each circuit is tested at its own".into()
+            }
+            Self::NotBuilt => "`plansza wire build` makes a circuit of them".into(),
+            Self::NoCells => "add a line such as `Wire: 0, 0, 9, 0`".into(),
+            _ => return None,
+        })
+    }
 }

@@ -41,13 +41,19 @@ pub const EXAMPLES: &[Example] = &[
     example!("toggle", "a flip-flop that each pulse turns on or off"),
     example!("adder", "a 4-bit ripple-carry adder"),
     example!("counter", "counts from 0 to 7 on a seven-segment display"),
+    example!("primes", "finds the primes up to 97 and shows them; built from `primes-source`"),
 ];
 
+/// Built-in sources for [`build`](crate::build). They draw nothing.
+pub const SOURCES: &[Example] =
+    &[example!("primes-source", "the equations and tables that `primes` is built from")];
+
 impl Example {
-    /// The example with this name, in any letter case and with or without hyphens.
+    /// The example or the source with this name, in any letter case and with or without hyphens.
     pub fn named(name: &str) -> Option<Self> {
         EXAMPLES
             .iter()
+            .chain(SOURCES)
             .find(|example| crate::part::key(example.name) == crate::part::key(name))
             .copied()
     }

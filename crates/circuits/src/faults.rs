@@ -40,8 +40,8 @@ impl Faults {
         if self.is_full() {
             return;
         }
-        if self.errors.iter().any(|earlier| earlier.advice == error.advice) {
-            error.advice = None;
+        if self.errors.iter().any(|earlier| earlier.advice() == error.advice()) {
+            error = error.with_advice(None);
         }
         self.errors.push(error);
     }
@@ -65,6 +65,6 @@ impl Faults {
         let first = self.errors.remove(0);
         let others = OtherErrors { errors: self.errors, is_cut_short };
         let others = (!others.errors.is_empty()).then(|| Box::new(others));
-        ParseError { others, ..first }
+        first.with_others(others)
     }
 }

@@ -25,7 +25,7 @@ pub fn shape_advice(model: &Model, item: &Item) -> Option<String> {
         places().max().unwrap_or(0) - places().min().unwrap_or(0) + 1
     });
     let size = format!("{} is {width} cells wide and {height} high", part.name());
-    Some(if model.is_signed {
+    Some(if model.is_signed() {
         format!("this {size}")
     } else {
         format!("our {size}, and {OTHER_SHAPES}")
@@ -37,7 +37,7 @@ pub fn shape_advice(model: &Model, item: &Item) -> Option<String> {
 pub fn gate_note(document: &Document) -> Option<LineConcern> {
     let model = &document.model;
     // Only we have inputs and probes.
-    if model.is_signed || terminals_in(&model.items).next().is_some() {
+    if model.is_signed() || terminals_in(&model.items).next().is_some() {
         return None;
     }
     let is_gate =

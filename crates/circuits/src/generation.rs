@@ -1,25 +1,41 @@
 //! The circuit file of a pattern: a later generation of a circuit, or cells alone.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
-use plansza_automata::{Cell, Edges, Neighbourhood, Pattern, Point, Topology};
+use plansza_automata::{BigUint, Cell, Edges, Neighbourhood, Pattern, Point, Topology};
 use plansza_host::Budget;
 
 use crate::document::model::{CircuitHeader, DeclaredBoard, Element, Item};
 use crate::document::words::code;
 use crate::document::{Document, Rewrite, print};
+use crate::error::LineConcern;
 use crate::layout::BYTES_A_CELL;
-use crate::{BenchError, Circuit, ParseError, Problem, is_circuit_rule};
+use crate::{BenchError, Circuit, Concern, ParseError, Problem, Warning, is_circuit_rule};
 
 impl Circuit {
     /// The file for a later generation of this circuit. Its parts, names, tests and comments stay
-    /// as they were written, and its electrons follow as single cells.
+    /// as they were written, and its electrons follow as single cells. The parts that it includes are
+    /// written out in it, so that it can be kept anywhere.
     ///
     /// # Errors
     /// If `pattern` is under another rule, or on another board.
     pub fn save(&self, pattern: &Pattern) -> Result<String, BenchError> {
-        Ok(self.rewrite_for(pattern)?.apply(&self.document).text.into())
+        self.save_in(None, pattern)
+    }
+
+    /// The same, for a file in some `folder`. In its own, its `Include` lines stay.
+    pub(crate) fn save_in(
+        &self,
+        folder: Option<PathBuf>,
+        pattern: &Pattern,
+    ) -> Result<String, BenchError> {
+        let mut rewrite = self.rewrite_for(pattern)?;
+        if folder.is_none() || folder != self.folder {
+            rewrite.replaced.extend(self.without_includes().replaced);
+        }
+        Ok(rewrite.apply(&self.document).text.into())
     }
 
     /// The circuit whose text [`save`](Self::save) gives.
@@ -42,7 +58,7 @@ impl Circuit {
             CircuitHeader { generation: pattern.generation.clone(), ..model.header.clone() };
         let mut rewrite = Rewrite {
             replaces_header: true,
-            prepended: print::header(&header),
+            prepended: print::header(&header, model.version_needed()),
             ..Rewrite::default()
         };
         let is_electron = |item: &&Item| matches!(item.element, Element::Cell(_, HEAD | TAIL));
@@ -78,6 +94,34 @@ impl Circuit {
         Ok(rewrite)
     }
 
+    /// If it has been saved in mid-run, the same circuit at generation 0 with no electrons but those
+    /// of its parts.
+    pub(crate) fn at_rest(&self) -> Option<Self> {
+        let model = self.model();
+        if model.header.generation == BigUint::ZERO {
+            return None;
+        }
+        let parts = model.items.iter().filter(|item| !matches!(item.element, Element::Cell(..)));
+        let drawn = self.placer().items(parts, 0).cells;
+        let mut resting = self.clone();
+        for (place, state) in &mut resting.layout.cells {
+            *state = drawn.get(place).copied().unwrap_or(CONDUCTOR);
+        }
+        resting.document.model.header.generation = BigUint::ZERO;
+        Some(resting)
+    }
+
+    /// For a test that has failed, if the file was saved in mid-run.
+    pub(crate) fn warning_of_mid_run(&self) -> Vec<Warning> {
+        let model = self.model();
+        let is_generation = |line: &usize| self.document.words(*line).skip(&["generation"]);
+        let line = model.header_lines.iter().copied().rfind(is_generation);
+        let line = line.filter(|_| model.header.generation != BigUint::ZERO);
+        self.located(
+            line.map(|line| LineConcern::new(line, Concern::SavedInMidRun)).into_iter().collect(),
+        )
+    }
+
     /// A circuit of single cells, from a Wireworld pattern.
     ///
     /// # Errors
@@ -90,7 +134,7 @@ impl Circuit {
         pattern: &Pattern,
         budget: &Budget,
     ) -> Result<Self, BenchError> {
-        let mut lines = print::header(&header_of(pattern)?);
+        let mut lines = print::header(&header_of(pattern)?, 1);
         lines.extend(pattern.name.iter().map(|name| print::comment(&format!("Name: {name}"))));
         lines.extend(pattern.author.iter().map(|name| print::comment(&format!("Author: {name}"))));
         lines.extend(pattern.comments.iter().map(|comment| print::comment(comment)));

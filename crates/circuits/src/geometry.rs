@@ -27,3 +27,18 @@ pub fn wire_path(corners: &[Point]) -> impl Iterator<Item = Point> {
 pub fn points(pairs: &[(i64, i64)]) -> Vec<Point> {
     pairs.iter().map(|&(x, y)| Point::new(x, y)).collect()
 }
+
+/// The steps from one place to another, along a wire that may slope.
+pub fn distance(from: Point, to: Point) -> i64 {
+    (to.x - from.x).abs().max((to.y - from.y).abs())
+}
+
+/// The ends of a path, and the places between them at which it turns.
+pub fn corners_of(path: &[Point]) -> Vec<Point> {
+    let heading = |from: Point, to: Point| (to - from).map(i64::signum);
+    let turn = |&[before, here, after]: &[Point; 3]| {
+        (heading(before, here) != heading(here, after)).then_some(here)
+    };
+    let turns = path.array_windows().filter_map(turn);
+    path.first().copied().into_iter().chain(turns).chain(path.last().copied()).collect()
+}

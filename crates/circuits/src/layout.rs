@@ -7,7 +7,7 @@ use plansza_host::Budget;
 
 use crate::document::model::{Element, Item, Model, terminals_in};
 use crate::geometry::wire_path;
-use crate::{DataSheet, Part, Placement, Terminal};
+use crate::{DataSheet, Part, Placement, Terminal, TerminalKind};
 
 /// What a cell costs in all the maps that it passes through.
 pub const BYTES_A_CELL: u64 = 256;
@@ -65,6 +65,10 @@ impl Placer<'_> {
                 cells: wire_path(corners).map(|place| (place, CONDUCTOR)).collect(),
                 ..CellLayout::default()
             },
+            Element::Link(ref link) => CellLayout {
+                cells: link.path.iter().map(|&place| (place, CONDUCTOR)).collect(),
+                ..CellLayout::default()
+            },
             Element::Part(part, placement) => self.built_in(item, part, &delayed(placement)),
             Element::Defined(index, placement) => self.defined(item, index, &delayed(placement)),
         }
@@ -97,13 +101,25 @@ impl Placer<'_> {
         layout
     }
 
-    /// The ports of the definition at `index`, when it lies at `placement`.
-    pub fn ports(&self, index: usize, placement: &Placement) -> Vec<Terminal> {
-        let placed = |port: &Terminal| {
-            let place = placement.apply(port.place, self.last_columns[index]);
-            Terminal { place, ..port.clone() }
-        };
-        terminals_in(&self.model.definitions[index].items).map(placed).collect()
+    /// The ports of a part, built in or defined. Any other item has none.
+    pub fn ports_of(&self, item: &Item) -> Vec<Terminal> {
+        match item.element {
+            Element::Part(part, placement) => {
+                let sheet = part.data_sheet(&placement);
+                let inputs = sheet.inputs.iter().map(|port| port.as_terminal(TerminalKind::Input));
+                inputs
+                    .chain(sheet.outputs.iter().map(|port| port.as_terminal(TerminalKind::Probe)))
+                    .collect()
+            }
+            Element::Defined(index, placement) => {
+                let placed = |port: &Terminal| {
+                    let place = placement.apply(port.place, self.last_columns[index]);
+                    Terminal { place, ..port.clone() }
+                };
+                terminals_in(&self.model.definitions[index].items).map(placed).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Several items together, with their clocks `delay` generations later than they say.

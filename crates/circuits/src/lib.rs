@@ -7,8 +7,9 @@
 //!
 //! [`load`] opens a circuit or a pattern by its name or path, and [`save`] writes either. A
 //! [`CircuitBuilder`] makes a circuit in code, a [`Simulator`] runs one tick by tick, and a
-//! [`Grader`] tests a folder of them. Every long call obeys the [`Budget`] in its options. With the
-//! `serde` feature, results serialise as the command line prints them.
+//! [`Grader`] tests a folder of them. [`build`] makes one from equations, a table or BLIF.
+//! Every long call obeys the [`Budget`] in its options. With the `serde` feature, results
+//! serialise as the command line prints them.
 //!
 //! ```
 //! use plansza_circuits::Circuit;
@@ -27,12 +28,16 @@
 //! ```
 #![warn(missing_debug_implementations)]
 
+mod alone;
 mod bench;
 mod board;
+mod build;
 mod builder;
+mod cell_graph;
 mod circuit;
 mod contact;
 mod describe;
+mod diagram;
 mod document;
 mod dump;
 mod edit;
@@ -43,12 +48,16 @@ mod foreign;
 mod generation;
 mod geometry;
 mod grade;
+mod include;
 mod layout;
 mod load;
+mod marks;
 mod measure;
 mod object;
+mod open_ends;
 mod part;
 mod placement;
+mod route;
 mod save;
 #[cfg(feature = "serde")]
 mod serial;
@@ -60,14 +69,18 @@ mod trace;
 mod unread;
 
 pub use bench::BenchOptions;
-pub use builder::{CircuitBuilder, RowValues};
+pub use build::{BuildOptions, Built, build, build_file};
+pub use builder::{CircuitBuilder, RowValues, TypedSignals};
 pub use circuit::{Circuit, CircuitOptions, is_circuit_rule};
 pub use describe::{Backflow, Description, Periods, TruthRow};
+pub use diagram::Diagram;
 pub use document::resemblance::is_statement;
 pub use error::{BenchError, Concern, ParseError, Problem, Warning};
-pub use examples::{EXAMPLES, Example};
-pub use grade::{Grade, Grader};
+pub use examples::{EXAMPLES, Example, SOURCES};
+pub use grade::{Grade, GradeOptions, Grader};
+pub use include::IncludeOptions;
 pub use load::{Content, LoadError, LoadOptions, Opened, load, read};
+pub use marks::{Mark, Verdict};
 pub use object::{Object, ObjectKind};
 pub use part::{DataSheet, PERIOD, Part, Port};
 pub use placement::{Direction, Placement};
@@ -76,4 +89,4 @@ pub use save::{FileType, SaveError, save};
 pub use simulator::Simulator;
 pub use terminal::{Terminal, TerminalKind};
 pub use testbench::{RowReport, Specification, TestReport};
-pub use trace::{Channel, PartialTrace, Trace, TraceOptions};
+pub use trace::{Channel, Feed, PartialTrace, Trace, TraceOptions};

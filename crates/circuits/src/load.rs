@@ -2,23 +2,22 @@
 
 use std::io::{self, Read};
 use std::num::NonZeroU32;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use plansza_automata::{
     FitError, Format, Neighbourhood, OpenError, Pattern, ReadError, ReadOptions, ReadWarning, Rule,
     RuleFolders, Symbols, Topology, typed_input,
 };
-use plansza_host::files::{Input, LARGEST_FILE};
+use plansza_host::files::{self, Input, LARGEST_FILE};
 use plansza_host::{Budget, decode, format_size};
 
 use crate::document::resemblance::above_first_drawing;
 use crate::document::words::code;
+use crate::include::MEMORY_FOR_A_BYTE;
 use crate::{BenchError, Circuit, CircuitOptions, EXAMPLES, Example, ParseError, is_circuit_rule};
 
 /// So much of the start of a file tells its kind.
 const PREVIEW_BYTES: u64 = 1 << 20;
-/// What a byte of a circuit file may take once it is read, if the file is all short words.
-const MEMORY_FOR_A_BYTE: u64 = 32;
 
 /// How to open a circuit or a pattern.
 #[derive(Clone, Debug, Default)]
@@ -96,6 +95,15 @@ pub enum LoadError {
         /// The input.
         name: String,
         /// What is wrong, and where.
+        cause: ParseError,
+    },
+    /// A part or a signal that was asked for does not suit the circuit.
+    #[error("{name}: {}", cause.message())]
+    #[non_exhaustive]
+    Signals {
+        /// The input.
+        name: String,
+        /// What is wrong.
         cause: ParseError,
     },
     /// It is a pattern of another rule.
@@ -183,6 +191,7 @@ fn load_dyn(path: &Path, options: &LoadOptions) -> Result<Opened, LoadError> {
         Ok(mut input) => {
             let mut options = options.clone();
             options.rule_folders = options.rule_folders.and_usual().and_beside(path);
+            options.circuit.includes.file = file_at(path);
             read_dyn(&mut input.reader, &input.name, &options)
         }
         Err(missing @ OpenError::Missing { .. }) if options.assumed_rule.is_some() => {
@@ -208,6 +217,12 @@ fn load_dyn(path: &Path, options: &LoadOptions) -> Result<Opened, LoadError> {
             _ => Err(error.into()),
         },
     }
+}
+
+/// `path`, if it names a file in a folder, and no stream or example.
+pub(crate) fn file_at(path: &Path) -> Option<PathBuf> {
+    let is_file = path != "-" && files::info(path).is_some() && !files::is_stream(path);
+    is_file.then(|| path.to_owned())
 }
 
 /// Opens a file, standard input or an example.

@@ -125,6 +125,8 @@ impl Measuring<'_> {
                 let cells = corners.array_windows().map(length).fold(1, u64::saturating_add);
                 Measure::of_cells(cells, corners.iter().copied())
             }
+            // Its way is found only once the parts are placed, so it does not count for turning one round.
+            Element::Link(link) => Measure::of_cells(1 + link.path.len() as u64, []),
             // Even to list the cells of these could take too much.
             Element::Part(Part::Clock(size) | Part::Delay(size), _)
                 if u64::from(*size) * 2 > self.most_cells =>

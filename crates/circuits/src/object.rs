@@ -59,9 +59,7 @@ impl Object {
     /// A built-in part.
     pub fn part(part: Part, placement: &Placement) -> Self {
         let sheet = part.data_sheet(placement);
-        let terminal = |kind| {
-            move |port: &Port| Terminal { kind, name: port.name.to_owned(), place: port.place() }
-        };
+        let terminal = |kind| move |port: &Port| port.as_terminal(kind);
         let inputs = sheet.inputs.iter().map(terminal(TerminalKind::Input));
         let outputs = sheet.outputs.iter().map(terminal(TerminalKind::Probe));
         Self {

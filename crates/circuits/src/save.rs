@@ -1,11 +1,12 @@
 //! Saving a circuit, a pattern or a picture, as a file's extension asks.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use plansza_automata::{Losses, Output, Pattern, Rule, SaveOptions, WriteError};
 use plansza_host::{files, replace_file};
 
+use crate::include::folder_of;
 use crate::{BenchError, Circuit, is_circuit_rule};
 
 /// What a file's name asks to have written.
@@ -49,7 +50,7 @@ impl FileType {
     ) -> Result<(), SaveError> {
         match self {
             // Wires never move, so a later generation fits if this one does.
-            Self::Circuit => circuit_text(pattern, circuit, options).map(drop),
+            Self::Circuit => circuit_text(pattern, circuit, None, options).map(drop),
             Self::Cells(output) => Ok(output.check(pattern, options)?),
         }
     }
@@ -84,7 +85,8 @@ impl From<io::Error> for SaveError {
 /// An earlier file is replaced whole or not at all.
 ///
 /// If `pattern` is a generation of a `circuit`, a circuit file keeps that circuit's parts, names
-/// and comments. Without one it has single cells.
+/// and comments, and has the parts that it includes written out if it goes to another folder. Without
+/// one it has single cells.
 ///
 /// # Errors
 /// If the extension is none of ours, that type cannot hold the pattern, the budget
@@ -107,7 +109,7 @@ fn save_dyn(
 ) -> Result<Option<Losses>, SaveError> {
     match FileType::of_path(path, pattern.rule()) {
         Some(FileType::Circuit) => {
-            let text = circuit_text(pattern, circuit, options)?;
+            let text = circuit_text(pattern, circuit, folder_of(path), options)?;
             replace_file(path, |file| file.write_all(text.as_bytes()))?;
             Ok(None)
         }
@@ -119,10 +121,11 @@ fn save_dyn(
 fn circuit_text(
     pattern: &Pattern,
     circuit: Option<&Circuit>,
+    folder: Option<PathBuf>,
     options: &SaveOptions<'_>,
 ) -> Result<String, SaveError> {
     Ok(match circuit {
-        Some(circuit) => circuit.save(pattern)?,
+        Some(circuit) => circuit.save_in(folder, pattern)?,
         None => Circuit::from_pattern_within(pattern, &options.budget)?.text().to_owned(),
     })
 }

@@ -7,42 +7,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
 use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
-use plansza_automata::{Cell, Cells, Point};
+use plansza_automata::{Cell, Cells};
 
-use crate::geometry::around;
-use crate::{Circuit, TerminalKind};
-
-/// A cell's index in the lists of a [`CellGraph`].
-type CellIndex = u32;
-
-/// Cell 0 is empty, and stands for every empty neighbour.
-const VOID: CellIndex = 0;
-/// The indices in [`around`] of the eight neighbours.
-const NEIGHBOURS: [usize; 8] = [0, 1, 2, 3, 5, 6, 7, 8];
-
-/// A cell that sees another.
-#[derive(Clone, Copy)]
-struct Link {
-    cell: CellIndex,
-    /// The other's bit among its neighbours.
-    bit: u8,
-}
-
-/// All that no tick changes.
-struct CellGraph {
-    /// In the pattern's coordinates. After [`VOID`] they are in reading order.
-    places: Vec<Point>,
-    /// For each cell in turn, those that it is a neighbour of.
-    links: Vec<Link>,
-    /// Where the links of each cell start, and where the last one's end.
-    first_links: Vec<usize>,
-    /// Whether a conductor fires, where bit `n` of the index says if neighbour `n` is a head.
-    fires: [bool; 256],
-    inputs: Vec<CellIndex>,
-    probes: Vec<CellIndex>,
-}
+use crate::Circuit;
+use crate::cell_graph::{CellGraph, CellIndex, Link, VOID};
 
 /// Runs a circuit one generation at a time. Tests, traces and live waveforms all come from this.
 ///
@@ -72,67 +41,14 @@ pub struct Simulator {
     heads_beside: Vec<u8>,
 }
 
-impl CellGraph {
-    /// The graph of a circuit whose `cells` are in reading order.
-    fn new(circuit: &Circuit, cells: &[Cell]) -> Self {
-        let header = &circuit.model().header;
-        let indices: HashMap<Point, CellIndex> =
-            cells.iter().map(|cell| cell.place()).zip(1..).collect();
-        let index_of = |place: Point| indices.get(&header.wrap(place)).copied().unwrap_or(VOID);
-        let mut links = Vec::new();
-        let mut first_links = vec![0, 0];
-        for cell in cells {
-            // The neighbour on one side sees the cell on the other.
-            let block = around(cell.place());
-            let link =
-                |side: usize| Link { cell: index_of(block[NEIGHBOURS[side]]), bit: 0x80 >> side };
-            links.extend((0..NEIGHBOURS.len()).map(link).filter(|link| link.cell != VOID));
-            first_links.push(links.len());
-        }
-        let terminals =
-            |kind| circuit.model().terminals(kind).map(|one| index_of(one.place)).collect();
-
-        // The rule is asked once about each arrangement of heads.
-        let rule = circuit.rule();
-        let steps = NEIGHBOURS.map(|neighbour| around(Point::default())[neighbour]);
-        let fires = std::array::from_fn(|heads: usize| {
-            let bit_of = |step: Point| steps.iter().position(|&known| known == step);
-            let is_head =
-                |dx, dy| bit_of(Point::new(dx, dy)).is_some_and(|bit| heads >> bit & 1 == 1);
-            rule.next(CONDUCTOR, is_head) == HEAD
-        });
-        let offset = header.offset();
-        Self {
-            places: [offset]
-                .into_iter()
-                .chain(cells.iter().map(|cell| cell.place() + offset))
-                .collect(),
-            links,
-            first_links,
-            fires,
-            inputs: terminals(TerminalKind::Input),
-            probes: terminals(TerminalKind::Probe),
-        }
-    }
-
-    #[inline]
-    fn links_of(&self, cell: CellIndex) -> &[Link] {
-        &self.links[self.first_links[cell as usize]..self.first_links[cell as usize + 1]]
-    }
-}
-
 impl Simulator {
     /// The circuit as it is drawn.
     pub fn new(circuit: &Circuit) -> Self {
-        let laid_out = circuit.layout.cells.iter();
-        let mut cells: Vec<Cell> =
-            laid_out.map(|(&place, &state)| Cell::at(place, state)).collect();
-        cells.sort_unstable();
-        let states: Vec<u8> =
-            [EMPTY].into_iter().chain(cells.iter().map(|cell| cell.state)).collect();
+        let graph = CellGraph::new(circuit);
+        let states = graph.states.clone();
         let is_electron = |&cell: &CellIndex| matches!(states[cell as usize], HEAD | TAIL);
         Self {
-            graph: Arc::new(CellGraph::new(circuit, &cells)),
+            graph: Arc::new(graph),
             electrons: (0..states.len() as CellIndex).filter(is_electron).collect(),
             excited: Vec::new(),
             heads_beside: vec![0; states.len()],

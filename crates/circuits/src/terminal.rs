@@ -23,6 +23,9 @@ pub struct Terminal {
     pub name: String,
     /// Its cell.
     pub place: Point,
+    /// The generation at which a probe's first bit is read, if its line says.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub at: Option<u64>,
 }
 
 /// Names of signals are compared without their letter case.

@@ -30,9 +30,11 @@ impl Arrival {
         Self { time: self.time + ticks, ..self }
     }
 
-    /// The ticks by which it misses the `first` signal to reach the same part.
-    fn lateness(self, first: Self) -> u64 {
+    /// The ticks by which it misses the `first` signal to reach the same part. To come whole periods
+    /// of the `circuit` later is no miss: that is how memory is made.
+    fn lateness(self, first: Self, circuit: u64) -> u64 {
         match self.period.gcd(&first.period) {
+            0 if (self.time - first.time).is_multiple_of(circuit) => 0,
             0 => self.time - first.time,
             period => (self.time as i64 - first.time as i64).rem_euclid(period as i64) as u64,
         }
@@ -40,6 +42,7 @@ impl Arrival {
 }
 
 pub struct Timing {
+    period: u64,
     arrivals: HashMap<Point, Arrival>,
 }
 
@@ -103,7 +106,7 @@ impl Timing {
             let next = neighbours(&model.header, place).filter(is_open);
             queue.extend(next.map(|near| Reverse((arrival.delayed(1), near))));
         }
-        Self { arrivals }
+        Self { period: model.period().into(), arrivals }
     }
 
     /// No signal from an input reaches `place` sooner than this.
@@ -113,12 +116,13 @@ impl Timing {
 
     /// The inputs of `part` that come late, for each other or for its clock.
     pub fn concerns(&self, part: &Component) -> Vec<LineConcern> {
-        let inputs = part.sheet.inputs.iter();
+        // What has no output, like a digit, takes each input as it comes.
+        let inputs = part.sheet.inputs.iter().filter(|_| !part.sheet.outputs.is_empty());
         let fed = inputs.filter_map(|port| Some((port.name, *self.arrivals.get(&port.place())?)));
         let Some(first) = fed.clone().map(|(_, arrival)| arrival).min() else { return Vec::new() };
         let mut concerns = Vec::new();
         for (port, arrival) in fed {
-            let late = arrival.lateness(first);
+            let late = arrival.lateness(first, self.period);
             if late != 0 {
                 concerns.push(Concern::Late { part: part.label.clone(), port, late });
             }

@@ -1,10 +1,15 @@
 //! Waveforms.
 
+use std::collections::BTreeMap;
+
+use plansza_automata::wireworld::HEAD;
+use plansza_automata::{BigUint, Cell};
 use plansza_host::Budget;
 
 use crate::bench::{Bench, Ending, Stimulus, bit_at, number, spell};
 use crate::document::model::check_period;
 use crate::document::words::parse_value;
+use crate::timing::Timing;
 use crate::{BenchError, Circuit, Simulator, Terminal, TerminalKind};
 
 /// How many periods to show of a circuit that is given nothing.
@@ -76,7 +81,49 @@ pub struct PartialTrace {
     pub shortfall: Option<BenchError>,
 }
 
+/// What a run on an engine has to be given to feed a circuit's inputs.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Feed {
+    /// For [`RunOptions::injections`](plansza_automata::RunOptions::injections).
+    pub injections: BTreeMap<BigUint, Vec<Cell>>,
+    /// The generations from the circuit's own until the answer to the last value is out.
+    pub generations: u64,
+}
+
 impl Circuit {
+    /// The electrons that a `drive` puts on the inputs, as in a trace.
+    ///
+    /// # Errors
+    /// If a name is unknown, or a value does not fit its input.
+    pub fn feed(&self, drive: &[(String, Vec<u64>)]) -> Result<Feed, BenchError> {
+        let model = self.model();
+        let places: Vec<_> = model
+            .terminals(TerminalKind::Input)
+            .map(|input| input.place + model.header.offset())
+            .collect();
+        let stream = self.stream(drive, places.len())?;
+        let period = u64::from(self.period());
+        let lead_in = model.lead_in(period);
+        let injection = |(row, stimulus): (u64, &Stimulus)| {
+            let fired = places.iter().zip(stimulus).filter(|(_, bit)| **bit);
+            (
+                &model.header.generation + lead_in + row * period,
+                fired.map(|(&place, _)| Cell::at(place, HEAD)).collect(),
+            )
+        };
+        let timing = Timing::of(model, &self.layout);
+        let delays = model
+            .terminals(TerminalKind::Probe)
+            .filter_map(|probe| probe.at.or(timing.earliest(probe.place)));
+        Ok(Feed {
+            injections: (0..).zip(&stream).map(injection).collect(),
+            generations: lead_in
+                + (stream.len() as u64).saturating_sub(1) * period
+                + delays.max().unwrap_or(period),
+        })
+    }
+
     /// An entry for [`TraceOptions::drive`], from a text such as `a=0110`. A bus takes numbers, as
     /// in `n=3,0xF,0b10`.
     ///

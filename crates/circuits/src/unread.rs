@@ -6,6 +6,7 @@
 use plansza_automata::wireworld::CONDUCTOR;
 
 use crate::document::Document;
+use crate::document::model::terminals_in;
 use crate::error::{Concern, LineConcern};
 use crate::layout::CellLayout;
 
@@ -52,15 +53,21 @@ pub fn concerns(document: &Document, layout: &CellLayout) -> Vec<LineConcern> {
         let has_shape = rows().any(|row| row.has_wire() && row.text != first.text);
         let matters = !has_conductors
             || rows().any(|row| row.has_wire() && row.has_electron())
-            || (is_all_rows && has_shape && !model.is_signed);
+            || (is_all_rows && has_shape && !model.is_signed());
         matters.then(|| LineConcern::new(first.number, Concern::CommentLikeCells))
     };
     let blocks = comments.chunk_by(|line, next| line.number + 1 == next.number);
     let mut concerns: Vec<LineConcern> = blocks.filter_map(picture_in).collect();
 
-    // We save an empty board as a header alone, so that is no surprise.
-    if concerns.is_empty() && layout.cells.is_empty() {
-        let is_ours = |number: &usize| model.is_signed && model.header_lines.contains(number);
+    if let Some(logic) = model.logic_blocks.first().filter(|_| layout.cells.is_empty()) {
+        concerns.push(LineConcern::new(*logic.start(), Concern::NotBuilt));
+    }
+
+    // We save an empty board as a header alone, so that is no surprise. Nor is a file of parts.
+    let is_library =
+        model.definitions.iter().any(|part| terminals_in(&part.items).next().is_some());
+    if concerns.is_empty() && layout.cells.is_empty() && !is_library {
+        let is_ours = |number: &usize| model.is_signed() && model.header_lines.contains(number);
         let mut others = text.numbers().filter(|number| !is_ours(number));
         let content = others.find(|&number| !text.line(number).trim().is_empty());
         concerns.extend(content.map(|line| LineConcern::new(line, Concern::NoCells)));

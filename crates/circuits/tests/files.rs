@@ -110,7 +110,7 @@ fn bad_lines_are_refused_at_their_place() {
         ("Clock 0 0 2", "a number from 3"),
         ("Wire 0 0 999999999999 0", "memory"),
         ("Clock 0 0 4000000000", "memory"),
-        ("plansza circuit 2", "version 2"),
+        ("plansza circuit 3", "version 3"),
         ("Part A / B 0 0 / End / Part B / A 0 0 / End", "in terms of itself"),
         (&format!("{deep}Part P65 / End"), "64 parts within parts"),
         (&format!("{wide}Part P60 / Diode 0 0 / End"), "memory"),
@@ -215,20 +215,23 @@ fn saving_and_loading_at_any_generation_changes_nothing() {
 }
 
 #[test]
-fn a_file_of_version_1_keeps_its_cells() {
-    let circuit = parse(include_str!("fixtures/version-1.wire")).unwrap();
-    let expected =
-        plansza_automata::read(&include_bytes!("fixtures/version-1.rle")[..], &Default::default())
-            .unwrap()
-            .pattern;
-    assert_eq!(
-        (circuit.pattern().cells(), circuit.pattern().generation),
-        (expected.cells(), expected.generation.clone())
-    );
-    assert!(
-        Part::all().all(|part| circuit.text().contains(&format!("{part}:"))),
-        "every shape is pinned"
-    );
+fn a_file_of_each_version_keeps_its_cells() {
+    let versions = [
+        (include_str!("fixtures/version-1.wire"), include_str!("fixtures/version-1.rle")),
+        (include_str!("fixtures/version-2.wire"), include_str!("fixtures/version-2.rle")),
+    ];
+    for (text, cells) in versions {
+        let pattern = parse(text).unwrap().pattern();
+        let expected =
+            plansza_automata::read(cells.as_bytes(), &Default::default()).unwrap().pattern;
+        assert_eq!(
+            (pattern.cells(), &pattern.generation),
+            (expected.cells(), &expected.generation)
+        );
+    }
+    let is_pinned =
+        |part: Part| versions.iter().any(|(text, _)| text.contains(&format!("{part}:")));
+    assert!(Part::all().all(is_pinned), "every shape is pinned");
 }
 
 #[test]

@@ -61,7 +61,9 @@ fn electrons_and_cells_may_prolong_a_wire_or_a_port() {
     }
     assert_eq!(
         warnings("Wire 0 0 5 0 / Head 9 9"),
-        ["line 2, column 1: this electron at (9, 9) lands on no conductor, and is beside none"]
+        [
+            "line 2, column 1: this electron at (9, 9) lands on no conductor, and is beside none; move it onto a wire, or remove it"
+        ]
     );
 }
 
@@ -114,7 +116,7 @@ fn each_mistake_gives_one_error() {
         ("Prat Mine / Diode 0 0 / Edn / Mine 0 9 / Head", &[1, 3, 5]),
         ("Part Wire / Diode 0 0 / End / Part / Diode 0 0 / End", &[1, 4]),
         ("Part A / End / Part A / End / Part B / End / B 0 0", &[3]),
-        ("Part A / Diode 0 0 / Table a -> b / 0 0 / End", &[3]),
+        ("Part A / Diode 0 0 / Table a -> b / 0 0 / End", &[1]),
         ("Table a b / 0 0 / 1 1 / End / Head", &[1, 5]),
         ("Table a -> b / 0 / 1 x y / End", &[2, 3]),
         ("Table a -> b / 0 0 / Diode 0 0 / Diode 0 9", &[3]),
@@ -136,7 +138,7 @@ fn errors_stop_at_twenty_and_at_a_later_version() {
         assert_eq!(lines(&error), Vec::from_iter(2..22));
         assert!(error.is_cut_short());
     }
-    assert_eq!(lines(&parse("plansza circuit 2 / Novelty 1 1").unwrap_err()), [1]);
+    assert_eq!(lines(&parse("plansza circuit 3 / Novelty 1 1").unwrap_err()), [1]);
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! Every data sheet, proven by simulation.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use plansza_automata::wireworld::HEAD;
-use plansza_automata::{Neighbourhood, Rule};
+use plansza_automata::{Neighbourhood, Point, Rule};
 use plansza_circuits::*;
 use rand_core::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-/// What each part is meant to do. `memory` is the bit of the two that have one.
+/// What each part is meant to do. `memory` is the bit of those that have one.
 fn meaning(part: Part, memory: &mut bool, bits: &[bool]) -> Vec<bool> {
     let (a, b) = (bits[0], bits.get(1) == Some(&true));
     let sum = bits.iter().filter(|&&bit| bit).count();
@@ -28,6 +28,12 @@ fn meaning(part: Part, memory: &mut bool, bits: &[bool]) -> Vec<bool> {
             *memory = if part == Part::Latch { (*memory || a) && !b } else { *memory != a };
             vec![*memory]
         }
+        Part::Register => {
+            *memory = if b { a } else { *memory };
+            vec![*memory]
+        }
+        Part::Multiplexer => vec![if b { bits[2] } else { a }],
+        Part::Decoder => (0..4).map(|y| y == 2 * u8::from(b) + u8::from(a)).collect(),
         _ => panic!("{part} has no meaning here"),
     }
 }
@@ -109,7 +115,7 @@ fn works(part: Part, circuit: &Circuit, period: u32, random: &mut SplitMix64) ->
 fn every_part_keeps_its_data_sheet_in_all_eight_placements() {
     let random = &mut SplitMix64::seed_from_u64(1);
     for part in Part::all()
-        .filter(|part| !matches!(part, Part::Clock(_)))
+        .filter(|part| !matches!(part, Part::Clock(_) | Part::Digit))
         .chain([0, 1, 2, 3, 17].map(Part::Delay))
     {
         for (placement, words) in placements() {
@@ -147,6 +153,54 @@ fn a_clock_has_any_period_from_three() {
                 expected.collect::<Vec<_>>(),
                 "period {period} at {words}"
             );
+        }
+    }
+}
+
+#[test]
+fn each_input_of_a_digit_lights_its_own_segment_in_time() {
+    // Where each segment's middle is, in halves of the digit's width and quarters of its height.
+    let middles =
+        [('a', 1, 0), ('b', 2, 1), ('c', 2, 3), ('d', 1, 4), ('e', 0, 3), ('f', 0, 1), ('g', 1, 2)];
+    let sheet = Part::Digit.data_sheet(&Placement::default());
+    let mut slowest = 0;
+    let mut reached: Vec<(char, HashSet<Point>)> = Vec::new();
+    for port in &sheet.inputs {
+        let text = format!("Digit: 0, 0\nInput: {}, {}, lit", port.x, port.y);
+        let mut simulator = Simulator::new(&text.parse().unwrap());
+        let mut cells = HashSet::new();
+        for tick in 0..300 {
+            if tick % 3 == 0 && tick < 150 {
+                simulator.fire(0);
+            }
+            for cell in simulator.electrons() {
+                slowest = if cells.insert(cell.place()) { slowest.max(tick) } else { slowest };
+            }
+            simulator.tick();
+        }
+        assert!(simulator.is_quiet(), "{} goes dark again", port.name);
+        assert!(reached.iter().all(|(_, others)| others.is_disjoint(&cells)), "{}", port.name);
+        reached.push((port.name.chars().next().unwrap(), cells));
+    }
+    assert_eq!(slowest, sheet.delay);
+
+    // A segment is where its wire runs back and forth, so its cells there have others close by.
+    let middle = |letter: char| {
+        let (_, cells) = reached.iter().find(|(name, _)| *name == letter).unwrap();
+        let crowd = |at: &&Point| {
+            cells
+                .iter()
+                .filter(|other| (other.x - at.x).abs().max((other.y - at.y).abs()) <= 3)
+                .count()
+        };
+        let most = cells.iter().map(|at| crowd(&at)).max().unwrap();
+        let dense: Vec<&Point> = cells.iter().filter(|at| crowd(at) + 2 >= most).collect();
+        Point::from_fn(|axis| dense.iter().map(|at| at[axis]).sum::<i64>() / dense.len() as i64)
+    };
+    for (one, x, y) in middles {
+        for (other, other_x, other_y) in middles {
+            assert!(x >= other_x || middle(one).x < middle(other).x, "{one} is left of {other}");
+            assert!(y >= other_y || middle(one).y < middle(other).y, "{one} is above {other}");
         }
     }
 }
@@ -195,11 +249,7 @@ fn the_bench_sees_what_the_engines_see() {
 fn every_example_passes_its_test_without_a_warning() {
     for example in EXAMPLES {
         let circuit = example.circuit();
-        let warnings: Vec<_> = [circuit.warnings(), circuit.timing_warnings()]
-            .concat()
-            .iter()
-            .map(ToString::to_string)
-            .collect();
+        let warnings: Vec<_> = circuit.check().iter().map(ToString::to_string).collect();
         assert_eq!(warnings, [""; 0], "{}", example.name);
         let reports = circuit.test().unwrap();
         assert!(

@@ -257,14 +257,16 @@ impl FrameMaker {
         let period = schematic.circuit.period();
         let mut phase =
             u32::try_from(&pattern.generation % period).expect("it is below the period");
+        let injections = &self.options.injections;
         let mut tick = |simulator: &mut Simulator, generation: &mut BigUint| {
             if phase == 0 {
                 signals.feed_held_inputs(simulator);
             }
             simulator.tick();
-            signals.record(simulator.inputs().chain(simulator.probes()));
             phase = (phase + 1) % period;
             *generation += 1u32;
+            injections.get(generation).into_iter().for_each(|cells| signals.feed(cells, simulator));
+            signals.record(simulator.inputs().chain(simulator.probes()));
         };
 
         // Inputs that are held have to be fed all the way, so then it goes in place of the leap.

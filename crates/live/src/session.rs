@@ -55,8 +55,12 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(drawing: Drawing, mut options: RunOptions) -> Self {
+    pub fn new(mut drawing: Drawing, mut options: RunOptions) -> Self {
         options.live = true;
+        if let Some(cells) = options.injections.get(&drawing.pattern.generation) {
+            let fed = drawing.pattern.cells().under(&cells.iter().copied().collect());
+            drawing.pattern = drawing.pattern.with_cells(fed);
+        }
         let signals = Signals::default().carried_to(&drawing);
         let now = Arc::new(Frame::new(drawing, signals, 0));
         let mut history = Arc::new(History::new(now.pattern().rule()));

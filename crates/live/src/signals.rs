@@ -1,7 +1,7 @@
 //! What the inputs and probes of a circuit have seen lately.
 
 use plansza_automata::wireworld::HEAD;
-use plansza_automata::{Cells, Point};
+use plansza_automata::{Cell, Cells, Point};
 use plansza_circuits::{Object, ObjectKind, Simulator};
 
 use crate::Drawing;
@@ -14,7 +14,7 @@ pub struct Signal {
     pub held: bool,
     /// Bit `n` says whether it had a head `n` generations ago.
     pub heads: u128,
-    place: Point,
+    pub place: Point,
 }
 
 /// The inputs and then the probes, each in the order in which a [`Simulator`] numbers them.
@@ -72,6 +72,18 @@ impl Signals {
 
     pub(crate) fn any_held(&self) -> bool {
         self.list.iter().any(|signal| signal.held)
+    }
+
+    /// Puts a head on each input that lies at one of the `cells`.
+    pub(crate) fn feed(&self, cells: &[Cell], simulator: &mut Simulator) {
+        let is_fed = |signal: &Signal| {
+            signal.is_input && cells.iter().any(|cell| cell.place() == signal.place)
+        };
+        self.list
+            .iter()
+            .enumerate()
+            .filter(|(_, signal)| is_fed(signal))
+            .for_each(|(input, _)| simulator.fire(input));
     }
 
     /// Puts a head on each input that is held, and notes it for the present generation.

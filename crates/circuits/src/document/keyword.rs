@@ -18,17 +18,26 @@ pub enum Keyword {
     Terminal(TerminalKind),
     Bus,
     Part,
+    Include,
+    Logic,
     Test(TestKind),
     End,
 }
 
+impl Keyword {
+    /// Version 1 did not have these, so a part of the user's may have such a name, and then hides it.
+    pub fn can_be_hidden(self) -> bool {
+        matches!(self, Self::Include | Self::Logic)
+    }
+}
+
+pub const LINK: &str = ": PART.PORT, PART.PORT";
 const CELL: &str = ": X, Y";
-const TERMINAL: &str = ": X, Y, NAME";
 const TEST: &str = ": INPUT... -> PROBE...";
 pub const PART: &str =
-    ": X, Y[, Normal|Reversed|right|down|left|up][, mirrored][, phase N][, as NAME]";
+    ": X, Y[, Normal|Reversed|right|down|left|up][, mirrored][, phase N|auto][, as NAME]";
 pub const SIZED_PART: &str =
-    ": X, Y[, TICKS][, right|down|left|up][, mirrored][, phase N][, as NAME]";
+    ": X, Y[, TICKS][, right|down|left|up][, mirrored][, phase N|auto][, as NAME]";
 
 /// How one kind of statement is written.
 pub struct Syntax {
@@ -59,11 +68,13 @@ pub const KEYWORDS: &[Syntax] = &[
     syntax(Keyword::Cell(TAIL), &["ElectronTail", "Tail"], CELL),
     syntax(Keyword::Cell(EMPTY), &["Empty", "Blank", "Insulator"], CELL),
     syntax(Keyword::Wire, &["Wire", "WireLine"], ": X1, Y1, X2, Y2, ..."),
-    syntax(Keyword::Terminal(TerminalKind::Input), &["Input"], TERMINAL),
-    syntax(Keyword::Terminal(TerminalKind::Probe), &["Probe", "Output"], TERMINAL),
+    syntax(Keyword::Terminal(TerminalKind::Input), &["Input"], ": X, Y, NAME"),
+    syntax(Keyword::Terminal(TerminalKind::Probe), &["Probe", "Output"], ": X, Y, NAME[, at N]"),
     syntax(Keyword::Bus, &["Bus"], ": NAME, HIGHEST BIT, ..., LOWEST BIT"),
     syntax(Keyword::Part, &["Part"], ": NAME"),
     syntax(Keyword::Test(TestKind::Table), &["Table"], TEST),
     syntax(Keyword::Test(TestKind::Sequence), &["Sequence"], TEST),
+    syntax(Keyword::Include, &["Include"], ": FILE"),
+    syntax(Keyword::Logic, &["Logic"], "[: INPUT... -> OUTPUT...]"),
     syntax(Keyword::End, &["End"], ""),
 ];

@@ -9,15 +9,17 @@ pub mod model;
 mod parser;
 pub mod print;
 pub mod resemblance;
-mod text;
+pub mod text;
 pub mod words;
 
 use hashbrown::HashMap;
 use plansza_host::{Budget, NotText, Place};
 
 use self::model::{CircuitHeader, Element, Mention, Model};
+use self::parser::Include;
+pub use self::parser::MOST_ROWS;
 use self::text::NumberedText;
-use self::words::{Words, is_name};
+use self::words::{Words, code, is_name};
 use crate::faults::Faults;
 use crate::terminal::same_name;
 use crate::{ParseError, Problem};
@@ -67,7 +69,12 @@ impl Rewrite {
 
 impl Document {
     /// The lines that can be read. What is wrong with the others is noted in `faults`.
-    pub fn parse(text: String, budget: &Budget, faults: &mut Faults) -> Result<Self, ParseError> {
+    pub fn parse(
+        text: String,
+        budget: &Budget,
+        faults: &mut Faults,
+        include: Include<'_>,
+    ) -> Result<Self, ParseError> {
         let at_start = |text: &str, problem| ParseError::new(Place::of(text, 0..0), problem);
         NotText::check(&text).map_err(|cause| at_start(&text, Problem::NotText(cause)))?;
         let text = NumberedText::new(text);
@@ -76,7 +83,7 @@ impl Document {
             return Err(at_start(text.as_str(), Problem::Expected(expected.into())));
         }
         let mut model = Model::default();
-        parser::read_lines(&mut model, &text, text.numbers(), budget, faults)?;
+        parser::read_lines(&mut model, &text, text.numbers(), budget, faults, include)?;
         Ok(Self { model, text })
     }
 
@@ -100,9 +107,38 @@ impl Document {
         }
 
         let numbers = new_lines.iter().copied();
-        Faults::gather(|faults| parser::read_lines(&mut model, &text, numbers, budget, faults))?;
+        let include = &mut |file: &str| {
+            Err(Problem::Include {
+                file: file.to_owned(),
+                cause: "only a file that is read can".into(),
+            })
+        };
+        Faults::gather(|faults| {
+            parser::read_lines(&mut model, &text, numbers, budget, faults, include)
+        })?;
         model.items.sort_by_key(|item| item.line);
-        Ok(Self { model, text })
+        Self { model, text }.with_version_raised(budget)
+    }
+
+    /// If it now uses more than the version that it declares, its first line says the later one.
+    fn with_version_raised(self, budget: &Budget) -> Result<Self, ParseError> {
+        let needed = self.model.version_needed();
+        let is_version = |line: &usize| self.words(*line).skip(&["plansza"]);
+        let lines: Vec<usize> =
+            self.model.header_lines.iter().copied().filter(is_version).collect();
+        if lines.is_empty() || self.model.version >= Some(needed) {
+            return Ok(self);
+        }
+        let raised =
+            |line: usize| (line, Some(print::version(needed) + self.after_statement(line)));
+        let replaced = lines.into_iter().map(raised).collect();
+        self.rewritten(&Rewrite { replaced, ..Rewrite::default() }, budget)
+    }
+
+    /// The comment on a line, with the space before it.
+    pub fn after_statement(&self, line: usize) -> &str {
+        let text = self.text.line(line);
+        &text[code(text).trim_end().len()..]
     }
 
     /// With the signal `old` called `new`, wherever it is mentioned.
@@ -140,6 +176,15 @@ impl Document {
             text.replace_range(span, new);
         }
         Ok(Self { model, text: NumberedText::new(text) })
+    }
+
+    /// The comments before the first statement that is not of the header.
+    pub fn opening_comments(&self) -> Vec<String> {
+        let Self { model, text } = self;
+        let numbers = text.numbers().filter(|number| !model.header_lines.contains(number));
+        let lines = numbers.map(|number| text.line(number).trim()).filter(|line| !line.is_empty());
+        let comments = lines.map_while(|line| line.strip_prefix('#').or(line.strip_prefix("//")));
+        comments.map(|comment| comment.strip_prefix(' ').unwrap_or(comment).to_owned()).collect()
     }
 
     pub fn words(&self, line: usize) -> Words<'_> {

@@ -3,7 +3,7 @@
 use plansza_automata::wireworld::CONDUCTOR;
 use plansza_automata::{BigUint, Cell, Neighbourhood, Point};
 
-use super::model::{CircuitHeader, DeclaredBoard, VERSION};
+use super::model::{CircuitHeader, DeclaredBoard};
 use crate::{Direction, Part, Placement, TerminalKind};
 
 /// A name of which nothing can pass for a comment or for another line. One that had to be changed
@@ -12,12 +12,12 @@ pub fn guarded(name: &str) -> String {
     name.replace(['#', '/', '\n', '\r'], "?")
 }
 
-pub fn version() -> String {
-    format!("plansza circuit {VERSION}")
+pub fn version(version: i64) -> String {
+    format!("plansza circuit {version}")
 }
 
-pub fn header(header: &CircuitHeader) -> Vec<String> {
-    let mut lines = vec![version()];
+pub fn header(header: &CircuitHeader, number: i64) -> Vec<String> {
+    let mut lines = vec![version(number)];
     if let Some(DeclaredBoard { corner, size, wrapped }) = header.board {
         let mut line = format!("Board: {}, {}", size.x, size.y);
         if wrapped {

@@ -32,6 +32,8 @@ fn draws(line: &str, is_title: bool) -> bool {
     let has_place = words.take_if(is_number).is_some() && words.take_if(is_number).is_some();
     match keyword {
         Some(Keyword::Version) => true,
+        Some(Keyword::Include) => line.to_lowercase().contains(".wire"),
+        Some(Keyword::Logic) => line.contains("->") || !is_title && words.peek().is_none(),
         Some(Keyword::Cell(_) | Keyword::Wire | Keyword::Terminal(_)) => has_place,
         Some(_) => false,
         // A single letter is the first cell of a row.

@@ -45,6 +45,13 @@ pub fn parse_value(word: &str) -> Option<u64> {
     }
 }
 
+/// What the line of a part says after its name.
+pub struct PartLine<'a> {
+    pub placement: Placement,
+    pub alias: Option<&'a str>,
+    pub has_auto_phase: bool,
+}
+
 /// One line, read word by word.
 pub struct Words<'a> {
     text: &'a str,
@@ -157,16 +164,11 @@ impl<'a> Words<'a> {
         self.is_at_last_word() && self.peek().is_some_and(is_name)
     }
 
-    /// The name after `as` on the line of a part, if there is one.
-    pub fn alias(mut self) -> Option<&'a str> {
-        while self.take().is_some() {
-            if self.skip(&["as"])
-                && let Some(name) = self.take_if(is_name)
-            {
-                return Some(name);
-            }
-        }
-        None
+    /// All that follows the first word and its colon, without a comment or quotes.
+    pub fn take_rest(&mut self) -> &'a str {
+        self.taken = self.words.len();
+        let rest = code(self.text)[self.span_of_word(0).end..].trim();
+        rest.strip_prefix(':').unwrap_or(rest).trim().trim_matches(['"', '\''])
     }
 
     /// Takes the next word if it is one of `keys`.
@@ -206,10 +208,12 @@ impl<'a> Words<'a> {
     }
 
     /// The rest of a part's line. For a clock or a delay it also sets the part's size.
-    pub fn placement(&mut self, mut part: Option<&mut Part>) -> Result<Placement, ParseError> {
+    pub fn placement(&mut self, mut part: Option<&mut Part>) -> Result<PartLine<'a>, ParseError> {
         let anchor = self.point()?;
         let mut placement = Placement::at(anchor.x, anchor.y);
         let mut has_direction = false;
+        let mut alias = None;
+        let mut has_auto_phase = false;
         // The options come in any order. The first bare number is the size, if the part has one.
         while let Some(word) = self.peek() {
             if let Some(least) = part.as_deref().and_then(|part| part.least_size())
@@ -218,11 +222,12 @@ impl<'a> Words<'a> {
             {
                 *size = self.at_least(least)?;
             } else if self.skip(&["phase"]) {
-                placement.phase = self.number()?;
+                has_auto_phase = self.skip(&["auto"]);
+                placement.phase = if has_auto_phase { 0 } else { self.number()? };
             } else if self.skip(&["mirrored", "mirror", "flipped"]) {
                 placement.mirrored ^= true;
             } else if self.skip(&["as"]) {
-                self.name()?;
+                alias = Some(self.name()?);
             } else if !has_direction && orient(&mut placement, word) {
                 has_direction = true;
                 self.take();
@@ -230,7 +235,7 @@ impl<'a> Words<'a> {
                 return Err(self.malformed());
             }
         }
-        Ok(placement)
+        Ok(PartLine { placement, alias, has_auto_phase })
     }
 }
 

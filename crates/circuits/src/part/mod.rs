@@ -6,8 +6,8 @@ use std::fmt;
 
 use plansza_automata::{Cell, Point};
 
-use self::shapes::Shape;
-use crate::Placement;
+use self::shapes::{LIGHTING, Shape};
+use crate::{Placement, Terminal, TerminalKind};
 
 /// The generations between two bits of a signal. Every part works at this period.
 pub const PERIOD: u32 = 6;
@@ -16,8 +16,8 @@ pub const PERIOD: u32 = 6;
 ///
 /// Facing right, a part has its inputs in its first column and its outputs in its last, on rows
 /// that are multiples of 3. A signal crosses it at a column a generation, just as it would a plain
-/// wire, so signals that start in one column stay in step. Only [`Delay`](Self::Delay) and
-/// [`Latch`](Self::Latch) take longer.
+/// wire, so signals that start in one column stay in step. Only [`Delay`](Self::Delay),
+/// [`Latch`](Self::Latch) and [`Register`](Self::Register) take longer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Part {
@@ -53,6 +53,14 @@ pub enum Part {
     HalfAdder,
     /// Adds three bits.
     FullAdder,
+    /// Takes `d` when `enable` fires, and fires every period for as long as that was 1.
+    Register,
+    /// `b` if `select` fires, and otherwise `a`.
+    Multiplexer,
+    /// Fires on the one of four outputs that two bits name.
+    Decoder,
+    /// Seven segments, each of which is lit while its input fires.
+    Digit,
 }
 
 /// Where a signal enters or leaves a part.
@@ -72,6 +80,10 @@ impl Port {
     /// Its cell.
     pub fn place(&self) -> Point {
         Point::new(self.x, self.y)
+    }
+
+    pub(crate) fn as_terminal(&self, kind: TerminalKind) -> Terminal {
+        Terminal { kind, name: self.name.to_owned(), place: self.place(), at: None }
     }
 
     pub(crate) fn move_to(&mut self, place: Point) {
@@ -102,7 +114,7 @@ pub struct DataSheet {
     pub inputs: Vec<Port>,
     /// They all answer in the same generation.
     pub outputs: Vec<Port>,
-    /// The generations from a head on an input to a head on an output.
+    /// The generations from a head on an input to a head on an output; or until a digit is lit.
     pub delay: u64,
     /// The fewest generations between two bits.
     pub minimum_period: u32,
@@ -113,7 +125,7 @@ pub struct DataSheet {
 }
 
 /// What each part may be called in a file. The first name is its own.
-const SPELLINGS: [(Part, &[&str]); 16] = [
+const SPELLINGS: [(Part, &[&str]); 20] = [
     (Part::Diode, &["Diode"]),
     (Part::Or, &["OR"]),
     (Part::And, &["AND"]),
@@ -130,6 +142,10 @@ const SPELLINGS: [(Part, &[&str]); 16] = [
     (Part::Toggle, &["Toggle", "ToggleFlipFlop"]),
     (Part::HalfAdder, &["HalfAdder"]),
     (Part::FullAdder, &["FullAdder"]),
+    (Part::Register, &["Register", "DRegister", "DFlipFlop"]),
+    (Part::Multiplexer, &["Multiplexer", "Mux"]),
+    (Part::Decoder, &["Decoder"]),
+    (Part::Digit, &["Digit", "SevenSegment"]),
 ];
 
 /// A word without its letter case, hyphens and underscores.
@@ -159,6 +175,14 @@ impl Part {
         let (_, spellings) =
             SPELLINGS.iter().find(|(part, _)| same(part)).expect("every part is spelled");
         spellings[0]
+    }
+
+    /// The first version of the circuit format that has it.
+    pub(crate) fn version(self) -> i64 {
+        match self {
+            Self::Register | Self::Multiplexer | Self::Decoder | Self::Digit => 2,
+            _ => 1,
+        }
     }
 
     /// The least size that it can be given, if it is a clock or a delay.
@@ -210,6 +234,30 @@ impl Part {
                 &[("carry", 3), ("sum", 9)],
                 5,
             ),
+            Self::Register => interface(
+                "takes d when enable fires, and keeps it",
+                &[("d", 0), ("enable", 6)],
+                &[("q", 6)],
+                PERIOD,
+            ),
+            Self::Multiplexer => interface(
+                "b if select fires, else a",
+                &[("a", 0), ("select", 6), ("b", 12)],
+                &[("out", 6)],
+                5,
+            ),
+            Self::Decoder => interface(
+                "fires on the output of the number 2 * high + low",
+                &[("low", 0), ("high", 6)],
+                &[("y0", 0), ("y1", 6), ("y2", 12), ("y3", 18)],
+                PERIOD,
+            ),
+            Self::Digit => interface(
+                "seven segments: a on top, then clockwise, and g in the middle",
+                &[("b", 0), ("a", 3), ("f", 9), ("g", 30), ("e", 36), ("d", 57), ("c", 63)],
+                &[],
+                3,
+            ),
         }
     }
 
@@ -224,7 +272,8 @@ impl Part {
             };
             rows.iter().map(port).collect()
         };
-        let clocked = matches!(self, Self::Not | Self::Nand | Self::Nor | Self::Clock(_));
+        let clocked =
+            matches!(self, Self::Not | Self::Nand | Self::Nor | Self::Decoder | Self::Clock(_));
         DataSheet {
             summary,
             inputs: ports(inputs, 0),
@@ -232,11 +281,12 @@ impl Part {
             delay: match self {
                 Self::Clock(_) => 0,
                 Self::Delay(extra) => last as u64 + u64::from(extra),
-                Self::Latch => last as u64 + 2,
+                Self::Latch | Self::Register => last as u64 + 2,
+                Self::Digit => LIGHTING,
                 _ => last as u64,
             },
             minimum_period,
-            looped: clocked || matches!(self, Self::Latch | Self::Toggle),
+            looped: clocked || matches!(self, Self::Latch | Self::Toggle | Self::Register),
             clocked,
         }
     }

@@ -59,6 +59,9 @@ const LATCH: &str = "
     ..#..#.....
     ...##......";
 
+/// The generations in which an electron runs through the longest segment of a digit.
+pub const LIGHTING: u64 = 106;
+
 /// A part being drawn, facing right from (0, 0).
 pub struct Shape {
     cells: Vec<Cell>,
@@ -78,7 +81,10 @@ impl Shape {
             Part::And => 22,
             Part::Toggle => 25,
             Part::Nand => 33,
-            Part::FullAdder => 44,
+            Part::Multiplexer => 34,
+            Part::Register => 41,
+            Part::FullAdder | Part::Digit => 44,
+            Part::Decoder => 51,
             Part::Clock(period) => ring_length(period) / 2 + 2,
         }
     }
@@ -150,6 +156,52 @@ impl Shape {
                 .wire(&[(19, 0), (38, 0)])
                 .part(Part::Or, 38, 0)
                 .wire(&[(38, 12), (44, 9)]),
+            // A latch is set by d and enable, and reset by enable without that.
+            Part::Register => shape
+                .part(Part::And, 0, 0)
+                .wire(&[(1, 6), (25, 12)])
+                .wire(&[(22, 3), (31, 3)])
+                .wire(&[(22, 3), (25, 6)])
+                .part(Part::Xor, 25, 6)
+                .part(Part::Latch, 31, 3),
+            // (a and not select) or (select and b).
+            Part::Multiplexer => shape
+                .wire(&[(0, 0), (3, -3)])
+                .wire(&[(0, 6), (3, 3)])
+                .wire(&[(0, 6), (3, 8)])
+                .wire(&[(0, 12), (3, 14)])
+                .part(Part::AndNot, 3, -3)
+                .part(Part::And, 3, 8)
+                .wire(&[(16, 0), (28, 3)])
+                .wire(&[(25, 11), (28, 9)])
+                .part(Part::Or, 28, 3),
+            // With x = low xor high: y0 is low nor x, y2 is x and high, y1 is x xor y2, and y3 is
+            // y2 xor high.
+            Part::Decoder => shape
+                .part(Part::Xor, 0, 0)
+                .wire(&[(1, 0), (16, -12)])
+                .wire(&[(6, 3), (45, 3)])
+                .wire(&[(7, 3), (16, -6)])
+                .part(Part::Nor, 16, -12)
+                .wire(&[(33, -9), (51, 0)])
+                .wire(&[(10, 3), (16, 9)])
+                .wire(&[(1, 6), (45, 21)])
+                .wire(&[(10, 15), (16, 15)])
+                .part(Part::And, 16, 9)
+                .wire(&[(38, 12), (51, 12)])
+                .wire(&[(39, 12), (45, 9)])
+                .wire(&[(42, 12), (45, 15)])
+                .part(Part::Xor, 45, 3)
+                .part(Part::Xor, 45, 15),
+            // Each segment is a wire that runs to and fro.
+            Part::Digit => shape
+                .lying_segment(3)
+                .lying_segment(30)
+                .lying_segment(57)
+                .left_segment(9)
+                .left_segment(36)
+                .wire(&[(0, 0), (43, 0), (44, 26), (43, 27), (42, 10), (41, 9), (40, 27)])
+                .wire(&[(0, 63), (43, 63), (44, 37), (43, 36), (42, 53), (41, 54), (40, 36)]),
         };
         shape.cells
     }
@@ -157,6 +209,14 @@ impl Shape {
     fn wire(mut self, corners: &[(i64, i64)]) -> Self {
         self.cells.extend(wire_path(&points(corners)).map(|place| Cell::at(place, CONDUCTOR)));
         self
+    }
+
+    fn lying_segment(self, y: i64) -> Self {
+        self.wire(&[(0, y), (37, y), (38, y + 1), (17, y + 2), (16, y + 3), (38, y + 4)])
+    }
+
+    fn left_segment(self, y: i64) -> Self {
+        self.wire(&[(0, y), (9, y), (10, y + 17), (11, y + 18), (12, y + 1), (13, y), (14, y + 18)])
     }
 
     fn picture(mut self, picture: &str, top: i64) -> Self {
