@@ -245,6 +245,7 @@ impl Circuit {
             }
             TestKind::Sequence => in_sequence(&bench, &stream, period),
         };
+        options.budget.check().map_err(|_| in_heading(BenchError::Stopped))?;
         let names = |mentions: &[Mention]| mentions.iter().map(|one| one.name.clone()).collect();
         Ok(TestReport {
             line: test.line,
