@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anstyle::AnsiColor;
-use plansza_arena::{CheckOptions, EngineCommand, Finding, Protocol, Verdict, check};
+use plansza_arena::{CheckOptions, EngineCommand, Finding, Marks, Verdict, check};
 use plansza_host::{Budget, parse_duration};
 
+use super::class::{ClassFlags, is_folder};
 use super::interruptible;
 use super::output::EventOutput;
-use crate::terminal::{INTERRUPTED, say};
+use crate::terminal::{INTERRUPTED, print_long, say, supervise, wrong_usage};
 
 /// Tell what an engine gets wrong in its protocol
 ///
@@ -21,11 +22,14 @@ use crate::terminal::{INTERRUPTED, say};
 #[command(after_help = "\
 Examples:
   plansza kalah check python3 client.py
-  plansza kalah check --protocol manchester java -jar MyAgent.jar")]
+  plansza kalah check --protocol manchester java -jar MyAgent.jar
+  plansza kalah check --csv submissions")]
 pub struct Check {
-    /// What the engine speaks: kgp or manchester [default: kgp]
+    #[command(flatten)]
+    class: ClassFlags,
+    /// Also set a KGP engine positions that test its rules; it has to look ahead to pass
     #[arg(long)]
-    protocol: Option<Protocol>,
+    rules: bool,
     /// The time for each move
     #[arg(long, value_name = "T", default_value = "5s", value_parser = parse_duration)]
     time: Duration,
@@ -35,10 +39,13 @@ pub struct Check {
     /// The port of this machine to which the engine connects, if it cannot be told another
     #[arg(long)]
     port: Option<u16>,
-    /// Print each finding as a line of JSON
+    /// Print each finding, or each submission, as a line of JSON
     #[arg(long)]
     json: bool,
-    /// The program and its arguments, after all of our own flags
+    /// Print the marks of a folder as CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// The program and its arguments, or a folder of submissions, after all of our own flags
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<String>,
 }
@@ -46,15 +53,17 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let mut command = match &self.command[..] {
+            [folder] if is_folder(folder) => return self.mark_class(folder),
+            [folder, flag, ..] if is_folder(folder) && flag.starts_with("--") => {
+                wrong_usage(format!("put {flag} before the folder"))
+            }
+            _ if self.csv => wrong_usage("--csv is for a folder of submissions"),
             [line] if !Path::new(line).is_file() => line.parse()?,
             words => EngineCommand::from_words(words.to_vec())?,
         };
-        command.protocol = self.protocol.unwrap_or(command.protocol);
+        command.protocol = self.class.protocol.unwrap_or(command.protocol);
         command.port = self.port;
-        let mut options = CheckOptions::from(interruptible(Budget::default()));
-        options.time = self.time;
-        options.startup = self.startup;
-
+        let options = self.options(interruptible(Budget::default()));
         let stop = options.budget.stop_flag();
         let mut output = EventOutput::new(&options.budget);
         let verdict = check(&command, &options, stop, |finding| output.note(self.show(finding)))?;
@@ -75,11 +84,48 @@ impl Check {
         })
     }
 
+    fn options(&self, budget: Budget) -> CheckOptions {
+        let mut options = CheckOptions::from(budget);
+        options.time = self.time;
+        options.startup = self.startup;
+        options.rules = self.rules;
+        options
+    }
+
+    /// Checks every submission of a folder. It fails if one of them does, or cannot be started.
+    fn mark_class(&self, folder: &str) -> anyhow::Result<ExitCode> {
+        let mut submissions = self.class.submissions(folder)?;
+        for command in submissions.iter_mut().flat_map(|submission| &mut submission.command) {
+            command.port = self.port;
+        }
+        // Engines that insist on one port cannot run side by side.
+        let limits = Budget::default().with_threads(self.port.map(|_| 1));
+        let marks = supervise(&limits, |budget| Marks::of(&submissions, &self.options(budget)))?;
+        if self.csv {
+            print_long(|out| marks.write_csv(out))?;
+        } else if self.json {
+            for mark in marks.rows() {
+                say!("{}", serde_json::to_string(mark)?)?;
+            }
+        } else {
+            for mark in marks.rows().iter().filter(|mark| mark.verdict > Some(Verdict::Pass)) {
+                say!("{}", mark.name)?;
+                let mut flaws = mark.findings.iter().filter(|one| one.verdict != Verdict::Pass);
+                flaws.try_for_each(|finding| self.show(finding))?;
+                say!()?;
+            }
+            say!("{}", marks.text().trim_end())?;
+        }
+        let can_play = |verdict| matches!(verdict, Some(Verdict::Pass | Verdict::Warning));
+        let all_can_play = marks.rows().iter().all(|mark| can_play(mark.verdict));
+        Ok(if all_can_play { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
     fn show(&self, finding: &Finding) -> io::Result<()> {
         if self.json {
             return say!("{}", serde_json::to_string(finding)?);
         }
-        let Finding { subject, verdict, explanation, .. } = finding;
+        let Finding { subject, verdict, explanation, output, .. } = finding;
         let colour = match verdict {
             Verdict::Pass => AnsiColor::Green,
             Verdict::Warning => AnsiColor::Yellow,
@@ -88,7 +134,8 @@ impl Check {
         let word = verdict.name();
         let style = colour.on_default().bold();
         say!("{style}{word:>7}{style:#}  {subject}")?;
-        wrapped(explanation).iter().try_for_each(|line| say!("{:9}{line}", ""))
+        wrapped(explanation).iter().try_for_each(|line| say!("{:9}{line}", ""))?;
+        output.iter().try_for_each(|line| say!("{:9}| {line}", ""))
     }
 }
 

@@ -4,7 +4,7 @@ use std::io;
 
 use std::time::Duration;
 
-use plansza_arena::{Address, ClientEvent, JoinOptions, JoinedGame, join};
+use plansza_arena::{Address, ClientEvent, JoinOptions, JoinedGame, Scoresheet, join};
 use plansza_host::parse_duration;
 use plansza_kalah::{Game, Player, Side};
 
@@ -58,13 +58,24 @@ impl Join {
         options.games = self.games.map(u64::from);
 
         let budget = &options.budget;
-        let prompt = options.level.is_none().then(|| Prompt::start(budget.clone()));
-        let mut console = ClientConsole { flags: &self, prompt, is_followed: false };
+        let prompt =
+            options.level.is_none().then(|| Prompt::start(budget.clone(), options.resigns.clone()));
+        let mut console = ClientConsole {
+            flags: &self,
+            prompt,
+            is_followed: false,
+            sheet: Scoresheet::new(&options.name),
+            is_concluded: true,
+        };
         let mut output = EventOutput::new(budget);
         let played = join(&self.address, &options, budget.stop_flag(), |event| {
             output.note(console.show(event))
         });
         console.close_turn()?;
+        // A server that goes away of itself has ended its game.
+        if !budget.is_stopped() {
+            console.conclude(&console.sheet.clone())?;
+        }
         played?;
         Ok(output.outcome()?)
     }
@@ -75,10 +86,17 @@ struct ClientConsole<'a> {
     prompt: Option<Prompt>,
     /// Whether the server tells every move, as ours does.
     is_followed: bool,
+    /// The game on any other server, as far as its positions reveal it.
+    sheet: Scoresheet,
+    is_concluded: bool,
 }
 
 impl ClientConsole<'_> {
     fn show(&mut self, event: ClientEvent<'_>) -> io::Result<()> {
+        self.is_followed |= matches!(event, ClientEvent::Started { .. });
+        if !self.is_followed {
+            self.work_out(&event)?;
+        }
         match event {
             ClientEvent::Complaint(why) => {
                 warn(format!("the server says: {why}"));
@@ -92,13 +110,13 @@ impl ClientConsole<'_> {
                 say!("Connected to {}; waiting for a game.", self.flags.address)
             }
             ClientEvent::Started { record, seat, .. } => {
-                self.is_followed = true;
                 say!("You are {}, against {}.", record.game().side_of(seat), record.name(!seat))
             }
             ClientEvent::Moved { record, .. } => {
                 record.game().history().last().map_or(Ok(()), |played| say!("{played}"))
             }
             ClientEvent::Turn { game, deadline, reply, .. } => {
+                let game = if self.is_followed { game } else { self.sheet.record().game() };
                 show_board(game, game.to_move())?;
                 self.prompt.as_ref().map_or(Ok(()), |prompt| prompt.ask(game, deadline, reply))
             }
@@ -106,15 +124,54 @@ impl ClientConsole<'_> {
                 self.close_turn()?;
                 say!("Your time for that move is up.")
             }
-            ClientEvent::Chose { game, choice, .. } if !self.is_followed => {
-                game.preview(choice).map_or(Ok(()), |played| say!("{played}"))
-            }
             ClientEvent::Ended { record, seat, .. } => {
                 self.close_turn()?;
                 show_board(record.game(), record.game().side_of(seat))?;
                 say!("{}", record.summary())
             }
             _ => Ok(()),
+        }
+    }
+
+    /// Tells of the games and the moves that an event implies, on a server that tells of none.
+    fn work_out(&mut self, event: &ClientEvent<'_>) -> io::Result<()> {
+        let before = self.sheet.clone();
+        self.sheet.update(event);
+        let mut known = before.record().game().history().len();
+        if self.sheet.games_begun() != before.games_begun() {
+            self.conclude(&before)?;
+            self.is_concluded = false;
+            known = 0;
+            if !self.flags.json {
+                say!("You are {}.", self.sheet.record().game().side_of(self.sheet.seat()))?;
+            }
+        }
+        let game = self.sheet.record().game();
+        for played in game.history()[known..].iter().filter(|_| !self.flags.json) {
+            say!("{played}")?;
+        }
+        if game.is_over() { self.conclude(&self.sheet.clone()) } else { Ok(()) }
+    }
+
+    /// Tells the result of a game that such a server has stopped asking about.
+    fn conclude(&mut self, sheet: &Scoresheet) -> io::Result<()> {
+        if std::mem::replace(&mut self.is_concluded, true) {
+            return Ok(());
+        }
+        match sheet.result() {
+            Some(result) if self.flags.json => say!("{}", serde_json::to_string(&result)?),
+            None if self.flags.json => Ok(()),
+            Some(_) if sheet.record().game().is_over() => say!("{}", sheet.record().summary()),
+            Some(JoinedGame { outcome, .. }) => {
+                let result =
+                    outcome.winner.map_or("A draw".to_owned(), |side| format!("{side} wins"));
+                say!(
+                    "{result}; the stores were last known to be {} and {}.",
+                    outcome.south,
+                    outcome.north
+                )
+            }
+            None => say!("The game has ended, and the server did not say how."),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod agent;
 mod check;
+mod class;
 mod join;
 mod output;
 mod prompt;

@@ -4,6 +4,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -15,7 +16,7 @@ use crate::kalah::typed_line::{TypedLine, choices, parse_typed_line};
 use crate::terminal::say;
 
 const TICK: Duration = Duration::from_millis(250);
-const HELP: &str = "Type a pit's number to sow it, or quit to give up and leave. \
+const HELP: &str = "Type a pit's number to sow it, resign to give up, or quit to leave. \
                     There are no hints or take-backs on a server.";
 
 #[derive(Clone)]
@@ -43,8 +44,9 @@ impl OpenTurn {
 }
 
 impl Prompt {
-    /// Starts to read standard input. The budget is stopped when the person leaves.
-    pub fn start(budget: Budget) -> Self {
+    /// Starts to read standard input. The budget is stopped when the person leaves, and
+    /// `resigns` is raised first if they give up.
+    pub fn start(budget: Budget, resigns: Arc<AtomicBool>) -> Self {
         let is_live = io::stdin().is_terminal() && io::stdout().is_terminal();
         let prompt = Self(Arc::new(PromptState {
             turn: Mutex::new(None),
@@ -55,7 +57,7 @@ impl Prompt {
         let clock = prompt.clone();
         thread::spawn(move || {
             // Whether the input ended or the output did, the person has gone.
-            let _ = keyboard.read_lines();
+            let _ = keyboard.read_lines(&resigns);
             budget.stop();
         });
         if is_live && std::env::var_os("TERM").is_none_or(|name| name != "dumb") {
@@ -105,13 +107,16 @@ impl Prompt {
     }
 
     /// Reads typed lines until the person leaves or the input ends.
-    fn read_lines(&self) -> io::Result<()> {
+    fn read_lines(&self, resigns: &AtomicBool) -> io::Result<()> {
         for line in io::BufRead::split(io::stdin().lock(), b'\n') {
             let line = String::from_utf8_lossy(&line?).into_owned();
             let mut slot = self.turn_for_a_line();
             let game = slot.as_ref().map(|turn| turn.game.clone()).unwrap_or_default();
             let remark = match (parse_typed_line(&line, &game), slot.take()) {
-                (Ok(TypedLine::Quit | TypedLine::Resign), _) => return Ok(()),
+                (Ok(last @ (TypedLine::Quit | TypedLine::Resign)), _) => {
+                    resigns.store(last == TypedLine::Resign, Ordering::Relaxed);
+                    return Ok(());
+                }
                 (_, None) => "It is not your turn.".to_owned(),
                 (Ok(TypedLine::Move(choice)), Some(turn)) => {
                     turn.reply.play(choice);

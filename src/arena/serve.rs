@@ -36,12 +36,18 @@ pub struct Serve {
     /// Also listen for WebSocket, such as on 127.0.0.1:8080
     #[arg(long, value_name = "ADDRESS", value_parser = listen_address)]
     websocket: Option<SocketAddr>,
+    /// Let the pages of this site connect to it, such as https://example.edu, or * for any
+    #[arg(long, value_name = "ORIGIN", requires = "websocket")]
+    allow_origin: Vec<String>,
     /// The time for each move
     #[arg(long, value_name = "T", default_value = "30s", value_parser = parse_duration)]
     time: Duration,
-    /// The time for all of a player's moves together, instead
-    #[arg(long, value_name = "T", value_parser = parse_duration, conflicts_with = "time")]
-    game_time: Option<Duration>,
+    /// The time for all of a player's moves together, instead; 5s+0.1s adds to it after each
+    #[arg(long, value_name = "T", value_parser = TimeControl::of_game, conflicts_with = "time")]
+    game_time: Option<TimeControl>,
+    /// How long after its time a player's first legal move still counts
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    margin: Option<Duration>,
     /// With no legal move in time, the player loses (lose) or gets a random move (random)
     #[arg(long, value_name = "WHAT", default_value_t)]
     on_timeout: OnTimeout,
@@ -54,6 +60,12 @@ pub struct Serve {
     /// The folder in which each game is recorded as it is played
     #[arg(long, value_name = "FOLDER", default_value = "kalah-games")]
     records: PathBuf,
+    /// Keep no records
+    #[arg(long, conflicts_with_all = ["records", "transcripts"])]
+    no_records: bool,
+    /// Keep every line of each game's protocol too, with its time, beside the record
+    #[arg(long)]
+    transcripts: bool,
     /// Show only the results
     #[arg(short, long)]
     quiet: bool,
@@ -73,11 +85,14 @@ impl Serve {
         options.listen = self.listen;
         options.websocket = self.websocket;
         options.game = self.game.game();
-        options.time = self.game_time.map_or(TimeControl::PerMove(self.time), TimeControl::PerGame);
+        options.time = self.game_time.unwrap_or(TimeControl::PerMove(self.time));
+        options.margin = self.margin.unwrap_or_default();
+        options.origins.clone_from(&self.allow_origin);
+        options.transcripts = self.transcripts;
         options.on_timeout = self.on_timeout;
         options.seed = self.seed;
         options.games = self.games.map(u64::from);
-        options.records = Some(self.records.clone());
+        options.records = (!self.no_records).then(|| self.records.clone());
         let time = options.time;
         let server = Server::bind(options)?;
 

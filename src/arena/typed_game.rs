@@ -21,7 +21,7 @@ impl TypedGame {
         let rules = game.rules();
         let mut flags = self.flags.clone();
         match (typed("pits"), typed("seeds")) {
-            (false, false) => flags.position = flags.position.or(Some(start)),
+            (false, false) => flags.position = flags.position.or(Some(start.into())),
             (false, true) => flags.pits = start.pits() as u16,
             (true, false) => flags.seeds = start.rows()[0][0].clamp(1, Position::MAX_SEEDS),
             (true, true) => {}
@@ -30,7 +30,10 @@ impl TypedGame {
             flags.capture = rules.capture;
         }
         flags.pie |= rules.pie;
-        ["pits", "seeds", "position", "capture", "pie"].into_iter().any(typed).then(|| flags.game())
+        ["pits", "seeds", "position", "to_move", "capture", "pie"]
+            .into_iter()
+            .any(typed)
+            .then(|| flags.game())
     }
 }
 

@@ -18,7 +18,10 @@ pub fn print_analysis(game: &Game, analysis: &Analysis) -> io::Result<()> {
         return say!("The game is over. The store difference is {value} for {side}.");
     };
     let outlook = value.outlook(side);
-    let outlook = outlook.unwrap_or_else(|| format!("an estimate at depth {}", analysis.depth));
+    let outlook = outlook.unwrap_or_else(|| match analysis.depth {
+        0 => "a guess".to_owned(),
+        depth => format!("an estimate at depth {depth}"),
+    });
     say!("Value  {value} for {side} ({}): {outlook}", value.certainty())?;
     say!("Best   {}", best.choice.name())?;
     say!("Line   {}", game.turns(&best.line).join(" "))?;

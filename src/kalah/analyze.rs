@@ -8,6 +8,7 @@ use plansza_kalah::{Engine, Limits, Scope};
 
 use super::analysis::print_analysis;
 use super::flags::{SearchFlags, StudyFlags};
+use super::stream::{self, StreamFlags, StreamQuery};
 use crate::terminal::{print_long, print_long_json, say, supervise};
 
 /// Show what every move is worth, and the decision tree
@@ -17,6 +18,7 @@ use crate::terminal::{print_long, print_long_json, say, supervise};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   plansza kalah analyze --moves 3,6 --time 5s
+  plansza kalah analyze --from game.kalah --at 12
   plansza kalah analyze --pits 3 --seeds 2 --tree 3
   plansza kalah analyze --tree 2 --dot | dot -Tsvg > tree.svg")]
 pub struct Analyze {
@@ -27,7 +29,7 @@ pub struct Analyze {
     #[arg(long, value_name = "D", conflicts_with = "time", value_parser = value_parser!(u32).range(1..=60))]
     depth: Option<u32>,
     /// Also show the tree of the next DEPTH moves, with the stores at each node
-    #[arg(long, value_name = "DEPTH", value_parser = value_parser!(u32).range(1..=100))]
+    #[arg(long, value_name = "DEPTH", conflicts_with = "positions", value_parser = value_parser!(u32).range(1..=100))]
     tree: Option<u32>,
     /// Print only the tree, for Graphviz
     #[arg(long, visible_alias = "graphviz", requires = "tree", conflicts_with = "json")]
@@ -36,6 +38,8 @@ pub struct Analyze {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    stream: StreamFlags,
+    #[command(flatten)]
     study: StudyFlags,
     #[command(flatten)]
     engine: SearchFlags,
@@ -43,8 +47,13 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn run(self) -> anyhow::Result<()> {
-        let game = self.study.game()?;
         let limits = self.depth.map_or(Limits::time(self.time), Limits::depth);
+        if let Some(path) = &self.stream.positions {
+            let game = &self.study.game;
+            let query = StreamQuery { game, scope: Scope::EveryMove, limits, needs_proof: false };
+            return stream::answer_all(path, query, self.engine.options());
+        }
+        let game = self.study.game()?;
         let mut engine = Engine::new(self.engine.options());
         let Some(depth) = self.tree else {
             let analysis = supervise(&self.engine.budget(), |budget| {

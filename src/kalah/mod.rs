@@ -2,14 +2,18 @@
 
 mod analysis;
 mod analyze;
+mod console;
 pub mod drawing;
 pub mod flags;
 mod perft;
 mod play;
 mod record_file;
 mod review;
+mod seat;
 mod solve;
+mod stream;
 mod tables;
+mod train;
 pub mod typed_line;
 
 use std::process::ExitCode;
@@ -23,6 +27,7 @@ pub enum KalahCommand {
     Solve(solve::Solve),
     Analyze(analyze::Analyze),
     Review(review::ReviewFlags),
+    Train(train::Train),
     Perft(perft::Perft),
     Tables(tables::Tables),
 }
@@ -34,6 +39,7 @@ impl KalahCommand {
             Self::Solve(command) => command.run(),
             Self::Analyze(command) => command.run(),
             Self::Review(command) => command.run(),
+            Self::Train(command) => command.run(),
             Self::Perft(command) => command.run(),
             Self::Tables(command) => command.run(),
         };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use plansza_host::files;
 use plansza_kalah::{LoadError, Record, RecordError};
 
@@ -17,6 +17,30 @@ pub fn read(path: &Path) -> anyhow::Result<Record> {
         }
         loaded => loaded.with_context(|| format!("cannot read {file}")),
     }
+}
+
+/// The files that `paths` stand for. A folder stands for its records, or for its tournament's.
+pub fn listed(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+    let is_folder = |path: &Path| files::info(path).is_some_and(|found| found.is_folder);
+    let mut all = Vec::new();
+    for path in paths {
+        if !is_folder(path) {
+            all.push(path.clone());
+            continue;
+        }
+        let mut records = Vec::new();
+        for folder in [path.clone(), path.join("games")].into_iter().filter(|one| is_folder(one)) {
+            let entries = files::entries(&folder)
+                .with_context(|| format!("cannot read {}", folder.display()))?;
+            records.extend(
+                entries.filter(|file| files::extension(file) == "kalah" && !files::is_hidden(file)),
+            );
+        }
+        ensure!(!records.is_empty(), "there is no .kalah file in {}", path.display());
+        records.sort();
+        all.extend(records);
+    }
+    Ok(all)
 }
 
 /// Where the record of a game in play is kept.
@@ -49,7 +73,7 @@ impl RecordFile {
         (!self.is_stream).then_some(&self.path)
     }
 
-    fn write(&self, record: &Record) -> anyhow::Result<()> {
+    pub fn write(&self, record: &Record) -> anyhow::Result<()> {
         record.save(&self.path).with_context(|| self.failure())
     }
 

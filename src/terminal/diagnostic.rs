@@ -106,6 +106,11 @@ pub fn warn(message: impl fmt::Display) {
     show_plain(Level::WARNING, &message.to_string());
 }
 
+/// Shows a remark that finds no fault.
+pub fn note(message: impl fmt::Display) {
+    show_plain(Level::NOTE, &message.to_string());
+}
+
 /// Shows a warning about a place in a file.
 pub fn warn_at(located: &Located) {
     located.show(Level::WARNING);

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
-use std::sync::{Arc, LazyLock, Once};
+use std::sync::{Arc, LazyLock, Once, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::signals::{self, CTRL_C, Signal};
@@ -15,8 +15,35 @@ pub const INTERRUPTED: u8 = 130;
 const SAME_REQUEST: Duration = Duration::from_millis(500);
 
 static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// Raised by the first Ctrl-C instead, if the command has asked for that.
+static PATIENT_FLAG: OnceLock<PatientStop> = OnceLock::new();
 /// The signal that raised the flag, or 0.
 static FIRST_SIGNAL: AtomicI32 = AtomicI32::new(0);
+
+struct PatientStop {
+    flag: Arc<AtomicBool>,
+    on_raised: Box<dyn Fn() + Send + Sync>,
+    raised_at: OnceLock<Instant>,
+}
+
+impl PatientStop {
+    /// Takes a Ctrl-C, unless an earlier one has been taken.
+    fn takes_request(&self, now: Instant) -> bool {
+        if self.raised_at.set(now).is_ok() {
+            self.flag.store(true, Ordering::SeqCst);
+            (self.on_raised)();
+        }
+        self.raised_at.get().is_some_and(|&first| now - first < SAME_REQUEST)
+    }
+}
+
+/// A flag that the first Ctrl-C raises, in place of the [`interrupt_flag`], to ask that the work in
+/// hand be finished. `on_raised` tells the user so. A process can have only one.
+pub fn patient_flag(on_raised: impl Fn() + Send + Sync + 'static) -> Arc<AtomicBool> {
+    let on_raised = Box::new(on_raised);
+    let patient = || PatientStop { flag: Arc::default(), on_raised, raised_at: OnceLock::new() };
+    Arc::clone(&PATIENT_FLAG.get_or_init(patient).flag)
+}
 
 fn first_signal() -> Option<Signal> {
     Some(FIRST_SIGNAL.load(Ordering::SeqCst)).filter(|&signal| signal != 0)
@@ -35,7 +62,10 @@ pub fn interrupt_flag() -> Arc<AtomicBool> {
     LISTENING.call_once(|| {
         let mut requests = StopRequests::default();
         signals::listen(move |signal| {
-            if requests.insists(signal, Instant::now()) {
+            let now = Instant::now();
+            if signal == CTRL_C && PATIENT_FLAG.get().is_some_and(|stop| stop.takes_request(now)) {
+                return;
+            } else if requests.insists(signal, now) {
                 end_by(signal);
             }
             let _ = FIRST_SIGNAL.compare_exchange(0, signal, Ordering::SeqCst, Ordering::SeqCst);

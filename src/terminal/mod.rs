@@ -11,10 +11,10 @@ use std::io::{self, BufWriter, Write};
 
 pub use budget::{BudgetFlags, News, supervise, supervise_with_news};
 pub use diagnostic::{
-    FileErrors, Located, note_at, report, show_error, warn, warn_at, wrong_usage,
+    FileErrors, Located, note, note_at, report, show_error, warn, warn_at, wrong_usage,
 };
 pub use failures::{Failures, cannot_write};
-pub use interrupt::{INTERRUPTED, interrupt_flag, was_interrupted, with_signals};
+pub use interrupt::{INTERRUPTED, interrupt_flag, patient_flag, was_interrupted, with_signals};
 pub use plansza_host::grouped;
 pub use progress::progress_bar;
 

@@ -4,6 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use plansza_host::{QuantityError, parse_duration};
+
 /// The time that a player is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -12,6 +14,8 @@ pub enum TimeControl {
     PerMove(Duration),
     /// This much for all of a player's moves together.
     PerGame(Duration),
+    /// The first for all of a player's moves together, and the second more after each.
+    Increment(Duration, Duration),
 }
 
 impl Default for TimeControl {
@@ -26,14 +30,30 @@ impl fmt::Display for TimeControl {
         match self {
             Self::PerMove(time) => write!(f, "{time:?} a move"),
             Self::PerGame(time) => write!(f, "{time:?} a game"),
+            Self::Increment(time, more) => write!(f, "{time:?} a game and {more:?} a move"),
         }
     }
 }
 
 impl TimeControl {
+    /// Reads the time for a game, which may have an increment: `60s`, `5s+0.1s`.
+    ///
+    /// # Errors
+    /// If a part is not a time.
+    pub fn of_game(text: &str) -> Result<Self, QuantityError> {
+        let Some((time, increment)) = text.split_once('+') else {
+            return parse_duration(text).map(Self::PerGame);
+        };
+        let time = parse_duration(time.trim())?;
+        if increment.trim().trim_end_matches(['m', 's']).parse() == Ok(0.0) {
+            return Ok(Self::PerGame(time));
+        }
+        Ok(Self::Increment(time, parse_duration(increment.trim())?))
+    }
+
     /// The most that the next move may take.
     pub fn time(self) -> Duration {
-        let (Self::PerMove(time) | Self::PerGame(time)) = self;
+        let (Self::PerMove(time) | Self::PerGame(time) | Self::Increment(time, _)) = self;
         time
     }
 
@@ -43,7 +63,15 @@ impl TimeControl {
         match self {
             Self::PerMove(_) => self,
             Self::PerGame(left) => Self::PerGame(left.saturating_sub(spent)),
+            Self::Increment(left, more) => {
+                Self::Increment(left.saturating_sub(spent).saturating_add(more), more)
+            }
         }
+    }
+
+    /// What is added after each move.
+    pub(crate) fn increment(self) -> Option<Duration> {
+        if let Self::Increment(_, more) = self { Some(more) } else { None }
     }
 
     /// How long our own player thinks, leaving time for its move to travel.
@@ -56,6 +84,9 @@ impl TimeControl {
         match self {
             Self::PerMove(time) => time - (time / DELAY_PARTS).min(LONGEST_DELAY),
             Self::PerGame(left) => left / SHARE_OF_GAME,
+            Self::Increment(left, more) => {
+                (left / SHARE_OF_GAME + more - more / DELAY_PARTS).min(left / 2)
+            }
         }
     }
 }

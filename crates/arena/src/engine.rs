@@ -112,7 +112,7 @@ impl EngineCommand {
     }
 
     /// The name of the script or archive that it runs, or else of the program.
-    pub(crate) fn nickname(&self) -> String {
+    pub fn nickname(&self) -> String {
         let is_file = |word: &&String| {
             let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
             !word.starts_with('-')
@@ -120,6 +120,14 @@ impl EngineCommand {
         };
         let file = self.arguments.iter().find(is_file).unwrap_or(&self.program);
         printable(&Path::new(file).file_stem().unwrap_or(file.as_ref()).to_string_lossy())
+    }
+
+    /// Checks that its program and its folder exist.
+    ///
+    /// # Errors
+    /// If either is missing.
+    pub fn validate(&self) -> Result<(), CommandError> {
+        self.locate(Path::new("")).map(drop)
     }
 
     /// Finds the program and its folder, with a relative folder taken from `base`.

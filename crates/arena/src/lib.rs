@@ -5,7 +5,9 @@
 //! - [`run_agent`] plays for a referee of the Manchester protocol.
 //! - [`Tournament`] plays built-in levels and commands of either protocol against each other;
 //!   [`Pairs`] and [`Sprt`] rate them.
-//! - [`check()`] tells what a client gets wrong.
+//! - [`check()`] tells what a client gets wrong, and [`Marks`] does so for a class's
+//!   [`submissions()`].
+//! - An [`Opponent`] is a command that plays one seat of a local game.
 //!
 //! Each of these blocks until it is done, and reports through a callback on the calling thread. It
 //! obeys the [`Budget`] in its options, or the one given to [`Tournament::run_within`]. Where a
@@ -51,6 +53,8 @@ mod engine;
 mod kgp;
 mod manchester;
 mod net;
+mod opponent;
+mod participant;
 mod process;
 mod protocol;
 mod quote;
@@ -60,23 +64,28 @@ mod request;
 mod runtime;
 mod server;
 mod stop;
+mod submissions;
 mod summary;
+mod table;
 mod tournament;
+mod transcript;
 
-pub use check::{CheckOptions, Finding, Verdict, check};
+pub use check::{CheckOptions, Finding, Mark, Marks, Verdict, check};
 pub use clock::{OnTimeout, TimeControl, UnknownOnTimeout};
 pub use engine::{CommandError, EngineCommand};
 pub use kgp::{ClientEvent, JoinError, JoinOptions, Reply, Scoresheet, join};
 pub use manchester::{AgentError, AgentOptions, manchester_game, run_agent};
 pub use net::{Address, AddressError};
+pub use opponent::{Opponent, OpponentError, OpponentOptions};
 pub use plansza_host::Budget;
 pub use protocol::{Protocol, UnknownProtocol};
-pub use rating::{Elo, Hypothesis, Pairs, Sprt, SprtError};
+pub use rating::{Elo, EloScale, Hypothesis, Pairs, Sprt, SprtError};
 pub use server::{ListenError, Server, ServerError, ServerEvent, ServerOptions, listen_address};
+pub use submissions::{Submission, SubmissionOptions, submissions};
 pub use summary::{JoinedGame, RefereedGame, ServerAddresses};
 pub use tournament::{
-    Engine, Entrant, FileError, Format, GameResult, Results, Score, Tournament, TournamentError,
-    TournamentEvent, TournamentLoadError,
+    Engine, Entrant, FileError, Format, GameResult, Opening, Openings, Results, Score, Tournament,
+    TournamentError, TournamentEvent, TournamentLoadError,
 };
 
 /// The TCP port of the Kalah Game Protocol.

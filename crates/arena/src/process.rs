@@ -75,6 +75,12 @@ impl Process {
         self.child.wait().await.ok()
     }
 
+    /// The last of what it has printed so far.
+    pub fn printed(&self) -> String {
+        let log = self.log.lock().expect("no reader panics");
+        String::from_utf8_lossy(&Vec::from(log.tail.clone())).into_owned()
+    }
+
     /// Ends the process and all that it started, and gives the last of what it printed.
     pub async fn end(&mut self) -> String {
         self.group.end().await;

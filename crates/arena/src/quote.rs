@@ -12,10 +12,15 @@ pub(crate) fn clipped(text: &str, limit: usize) -> String {
 /// A line in backticks for a message, without any token that it holds.
 pub(crate) fn quoted(line: &str) -> String {
     const LONGEST: usize = 60;
+    format!("`{}`", without_secrets(line, LONGEST))
+}
+
+/// A line as [`clipped`] gives it, and cut before any token that it holds.
+pub(crate) fn without_secrets(line: &str, limit: usize) -> String {
     let lower = line.to_ascii_lowercase();
     match ["auth:", "token"].iter().filter_map(|word| Some(lower.find(word)? + word.len())).min() {
-        Some(secret) => format!("`{}…`", clipped(&line[..secret], LONGEST)),
-        None => format!("`{}`", clipped(line, LONGEST)),
+        Some(secret) => clipped(&line[..secret], limit) + "…",
+        None => clipped(line, limit),
     }
 }
 

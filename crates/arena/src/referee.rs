@@ -2,6 +2,7 @@
 //! the clocks; a contestant only translates to and from its protocol.
 
 use std::future;
+use std::time::Duration;
 
 use plansza_kalah::{Game, Move, Note, Record, Seat};
 use tokio::time::Instant;
@@ -20,7 +21,7 @@ pub(crate) enum Contestant<'a> {
 }
 
 impl Contestant<'_> {
-    fn begin(&mut self, number: u64, record: &Record, seat: Seat) {
+    pub fn begin(&mut self, number: u64, record: &Record, seat: Seat) {
         match self {
             Self::BuiltIn(_) => {}
             Self::Kgp(session) => session.begin(number, record, seat),
@@ -29,7 +30,7 @@ impl Contestant<'_> {
     }
 
     /// Gives no answer if the time ran out but the contestant could play on.
-    async fn choose(
+    pub async fn choose(
         &mut self,
         request: &MoveRequest<'_>,
         on_ignored: IgnoredListener<'_>,
@@ -45,6 +46,12 @@ impl Contestant<'_> {
         Ok(Some(MoveAnswer { choice, comment: None }))
     }
 
+    /// What a contestant did that gave no answer to `request`.
+    pub fn out_of_time(&self, request: &MoveRequest<'_>) -> Forfeit {
+        let something = if let Self::Kgp(session) = self { session.last_misstep() } else { None };
+        Forfeit::out_of_time(request, something)
+    }
+
     /// Attends to a contestant whose turn it is not; returns only if it drops out.
     async fn wait(&mut self, on_ignored: IgnoredListener<'_>) -> Forfeit {
         match self {
@@ -54,7 +61,7 @@ impl Contestant<'_> {
         }
     }
 
-    fn observe(&mut self, game: &Game, choice: Move, seat: Seat) {
+    pub fn observe(&mut self, game: &Game, choice: Move, seat: Seat) {
         match self {
             Self::BuiltIn(_) => {}
             Self::Kgp(session) => session.observe(choice),
@@ -62,7 +69,7 @@ impl Contestant<'_> {
         }
     }
 
-    fn end(&mut self, record: &Record, seat: Seat) {
+    pub fn end(&mut self, record: &Record, seat: Seat) {
         match self {
             Self::BuiltIn(_) => {}
             Self::Kgp(session) => session.end(record, seat),
@@ -87,6 +94,7 @@ pub(crate) struct Referee {
     pub number: u64,
     /// What each seat has left.
     pub clocks: [TimeControl; 2],
+    pub margin: Duration,
     pub on_timeout: OnTimeout,
     pub seed: u64,
 }
@@ -124,7 +132,13 @@ impl Referee {
             let seats = [seat as usize, !seat as usize];
             let [mover, other] = contestants.get_disjoint_mut(seats).expect("the seats differ");
             let [clock, opponents_clock] = seats.map(|seat| self.clocks[seat]);
-            let request = MoveRequest { game, asked: Instant::now(), clock, opponents_clock };
+            let request = MoveRequest {
+                game,
+                asked: Instant::now(),
+                clock,
+                opponents_clock,
+                margin: self.margin,
+            };
             let [mover_ignored, other_ignored] = [seat, !seat]
                 .map(|seat| move |why: &str| tell(RefereeEvent::Ignored { seat, why }));
 
@@ -148,7 +162,9 @@ impl Referee {
                     note.random = true;
                     random_move(game).expect("the game is not over")
                 }
-                None => return Err(SeatForfeit { loser: seat, forfeit: Forfeit::out_of_time() }),
+                None => {
+                    return Err(SeatForfeit { loser: seat, forfeit: mover.out_of_time(&request) });
+                }
             };
 
             // Make the move, and tell everyone.
@@ -170,7 +186,7 @@ pub(crate) fn declare(record: &mut Record, loser: Seat, forfeit: &Forfeit) -> St
 }
 
 /// The text of a record, with the cause of a forfeit as a closing comment.
-pub(crate) fn transcript(record: &Record, detail: Option<&str>) -> String {
+pub(crate) fn record_text(record: &Record, detail: Option<&str>) -> String {
     match detail {
         Some(detail) => format!("{record}# {}\n", plansza_host::printable(detail)),
         None => record.to_string(),

@@ -1,5 +1,7 @@
 //! What passes between the referee and either protocol: a request for a move, and its outcomes.
 
+use std::time::Duration;
+
 use plansza_kalah::{Fault, Game, Move};
 use tokio::time::Instant;
 
@@ -13,6 +15,8 @@ pub(crate) struct MoveRequest<'a> {
     pub asked: Instant,
     pub clock: TimeControl,
     pub opponents_clock: TimeControl,
+    /// How long after its time a contestant's first legal move still counts.
+    pub margin: Duration,
 }
 
 /// A legal move, and what its player said about it.
@@ -34,8 +38,14 @@ impl Forfeit {
         Self { fault, detail: detail.into() }
     }
 
-    pub fn out_of_time() -> Self {
-        Self::new(Fault::Time, "made no legal move in time")
+    /// For a contestant that did `something` instead of moving.
+    pub fn out_of_time(request: &MoveRequest<'_>, something: Option<String>) -> Self {
+        let time = Duration::from_millis(request.clock.time().as_millis() as u64);
+        let detail = match something {
+            Some(something) => format!("{something}, and made no legal move in {time:?}"),
+            None => format!("made no legal move in time: it sent nothing in {time:?}"),
+        };
+        Self::new(Fault::Time, detail)
     }
 }
 

@@ -38,7 +38,9 @@ pub use clock::Instant;
 pub use files::replace_file;
 pub use machine::{cores, prefetch};
 pub use number::{grouped, logarithmic_share, share, short};
-pub use quantity::{QuantityError, format_size, parse_count, parse_duration, parse_size};
+pub use quantity::{
+    QuantityError, format_size, parse_count, parse_duration, parse_size, rough_duration,
+};
 pub use slab::Slab;
 pub use text::{
     NotText, Place, decode, escaped_for_html, escaped_for_spreadsheet, printable, suggest,

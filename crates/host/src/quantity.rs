@@ -114,6 +114,15 @@ fn split_unit(text: &str) -> Option<(f64, String)> {
     Some((number.trim().replace('_', "").parse().ok()?, unit.to_lowercase()))
 }
 
+/// Writes a time that is only estimated, in the unit that suits it: `40 seconds`, `3 days`.
+pub fn rough_duration(seconds: f64) -> String {
+    const UNITS: [(&str, f64); 4] =
+        [("years", 365.0 * 86_400.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
+    let fitting = UNITS.into_iter().find(|&(_, length)| seconds >= 2.0 * length);
+    let (unit, length) = fitting.unwrap_or(("seconds", 1.0));
+    format!("{:.0} {unit}", (seconds / length).max(2.0))
+}
+
 /// Writes a size in bytes for people: `48 MiB`, `1.5 GiB`.
 pub fn format_size(bytes: u64) -> String {
     const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::evaluation::SEED;
-use crate::{Game, Move, Side};
+use crate::{Game, Move, Position, Side};
 
 /// How much a search is asked to find out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +67,45 @@ impl Value {
         Self { estimate: lead as f32, lower, upper }
     }
 
+    /// The value of a game, from what is known of the seeds that the mover `collects` in plain ones.
+    pub(crate) fn from_plain_games(game: &Game, collects: &dyn Fn(&Game) -> Bounds) -> Self {
+        let mut value = Self::at_a_glance(game);
+        if game.is_over() {
+            value
+        } else if game.is_plain() {
+            // Each seed that the mover collects adds two to the least possible difference.
+            let Bounds { lower, upper } = collects(game);
+            value.narrow(value.lower + 2 * lower as i32, value.lower + 2 * upper as i32);
+            value
+        } else {
+            Self::best_of(game.legal_moves().map(|choice| {
+                let next = Successor::of(game, choice);
+                Self::from_plain_games(&next.game, collects).times(next.sign)
+            }))
+        }
+    }
+
+    /// The value of a choice among one or more.
+    pub(crate) fn best_of(values: impl Iterator<Item = Self>) -> Self {
+        let better = |one: Self, other: Self| Self {
+            estimate: one.estimate.max(other.estimate),
+            lower: one.lower.max(other.lower),
+            upper: one.upper.max(other.upper),
+        };
+        values.reduce(better).expect("there is a move")
+    }
+
+    /// The seeds in play that the mover needs, to reach a `target` that is still open.
+    pub(crate) fn need(position: &Position, target: i32) -> u32 {
+        let least = position.lead() - i32::from(position.in_play());
+        (target - least + 1) as u32 / 2
+    }
+
+    /// What this value of a plain game says of the seeds that the mover collects.
+    pub(crate) fn collected(self, position: &Position) -> Bounds {
+        Bounds { lower: Self::need(position, self.lower), upper: Self::need(position, self.upper) }
+    }
+
     /// This value for the same player if `sign` is 1, and for the other if it is -1.
     pub(crate) fn times(self, sign: i32) -> Self {
         if sign < 0 { -self } else { self }
@@ -100,6 +139,46 @@ impl fmt::Display for Value {
             Some(value) => format!("{value:+}"),
             None => format!("~{:+.1}", self.estimate),
         })
+    }
+}
+
+/// What is proven of the seeds that the mover collects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub lower: u32,
+    pub upper: u32,
+}
+
+impl Bounds {
+    /// What is true of any board.
+    pub fn of(board: &Position) -> Self {
+        Self { lower: 0, upper: board.in_play().into() }
+    }
+
+    /// What both say together, unless they contradict each other.
+    pub fn and(self, other: Self) -> Option<Self> {
+        let both = Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) };
+        (both.lower <= both.upper).then_some(both)
+    }
+}
+
+/// The game after a move.
+pub(crate) struct Successor {
+    pub game: Game,
+    /// 1 if the same player moves again, and -1 if the other does.
+    pub sign: i32,
+}
+
+impl Successor {
+    pub fn of(game: &Game, choice: Move) -> Self {
+        let next = game.after(choice);
+        let sign = if next.seat_to_move() == game.seat_to_move() { 1 } else { -1 };
+        // Most of the history no longer matters, and it is slow to copy.
+        Self { game: next.shortened(), sign }
+    }
+
+    pub fn moves_again(&self) -> bool {
+        self.sign == 1
     }
 }
 

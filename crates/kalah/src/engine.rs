@@ -20,7 +20,7 @@ use crate::{Analysis, EngineOptions, Game, Limits, Scope};
 /// ```
 #[derive(Default)]
 pub struct Engine {
-    options: EngineOptions,
+    pub(crate) options: EngineOptions,
     /// The tables for the width and capture rule of the last search.
     tables: Option<SearchTables>,
 }
@@ -55,6 +55,17 @@ impl Engine {
         limits: &Limits,
         progress: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
+        self.search(game, scope, limits, progress).analyze(game)
+    }
+
+    /// Sets up a search of a game.
+    pub(crate) fn search<'a>(
+        &'a mut self,
+        game: &Game,
+        scope: Scope,
+        limits: &'a Limits,
+        progress: &'a mut dyn FnMut(&Analysis),
+    ) -> RootSearch<'a> {
         // The clock starts before any table is made.
         let request = SearchRequest {
             scope,
@@ -63,13 +74,22 @@ impl Engine {
             started: Instant::now(),
             allowance: Allowance::new(limits),
         };
+        RootSearch::new(game, self.tables_for(game, limits), request, progress)
+    }
+
+    /// The tables for the width and the capture rule of a game.
+    pub(crate) fn tables_for(&mut self, game: &Game, limits: &Limits) -> &mut SearchTables {
         let pits = game.start().pits();
         let capture = game.rules().capture;
         let evaluation = self.options.evaluation;
         self.tables.take_if(|tables| tables.pits != pits || tables.capture != capture);
         let tables =
             self.tables.get_or_insert_with(|| SearchTables::new(pits, capture, evaluation));
-        RootSearch::new(game, tables, request, progress).analyze(game)
+        // A search to a depth is to give the same result whatever was proven before.
+        if limits.depth.is_none() {
+            tables.open_book(&self.options.within(limits));
+        }
+        tables
     }
 }
 

@@ -77,15 +77,27 @@ pub struct Played {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     rules: Rules,
+    /// As South sees it.
     start: Position,
+    first: Side,
     history: Vec<Played>,
 }
 
 impl Game {
     /// A game in which South is to move from `start`. If a row is empty it is already over.
-    pub fn new(mut start: Position, rules: Rules) -> Self {
+    pub fn new(start: Position, rules: Rules) -> Self {
+        Self::begun_by(Side::South, start, rules)
+    }
+
+    /// A game in which `first` is to move from `start`, which is as South sees it.
+    pub fn begun_by(first: Side, mut start: Position, rules: Rules) -> Self {
         start.sweep_if_over();
-        Self { rules, start, history: Vec::new() }
+        Self { rules, start, first, history: Vec::new() }
+    }
+
+    /// The side that was to move at the start.
+    pub fn first_to_move(&self) -> Side {
+        self.first
     }
 
     /// The rules in force.
@@ -106,7 +118,11 @@ impl Game {
     /// The board as the side to move sees it.
     pub fn position(&self) -> Position {
         let last = self.history.iter().rev().find_map(|played| played.sowing.as_ref());
-        last.map_or(self.start, Sowing::next)
+        match (last, self.first) {
+            (Some(sowing), _) => sowing.next(),
+            (None, Side::South) => self.start,
+            (None, Side::North) => self.start.flipped(),
+        }
     }
 
     /// The side to move. Once the game is over, the side that moved last.
@@ -116,7 +132,7 @@ impl Game {
             Turn::Passes => Some(!played.side),
             Turn::Again | Turn::Over => Some(played.side),
         };
-        self.history.iter().rev().find_map(after_sowing).unwrap_or(Side::South)
+        self.history.iter().rev().find_map(after_sowing).unwrap_or(self.first)
     }
 
     /// The board as `side` sees it, whoever is to move.
@@ -136,7 +152,7 @@ impl Game {
 
     /// Whether the players have exchanged sides.
     pub fn is_swapped(&self) -> bool {
-        let answer = self.history.iter().find(|played| played.side == Side::North);
+        let answer = self.history.iter().find(|played| played.side != self.first);
         answer.is_some_and(|played| played.choice == Move::Swap)
     }
 
@@ -171,12 +187,12 @@ impl Game {
 
     /// Whether the player to move may exchange sides.
     pub fn can_swap(&self) -> bool {
-        self.swap_is_ahead() && self.to_move() == Side::North
+        self.swap_is_ahead() && self.to_move() != self.first
     }
 
     /// Whether the pie rule holds and the second player has yet to answer the first turn.
     pub(crate) fn swap_is_ahead(&self) -> bool {
-        self.rules.pie && self.history.iter().all(|played| played.side == Side::South)
+        self.rules.pie && self.history.iter().all(|played| played.side == self.first)
     }
 
     /// Whether the position and the capture rule alone decide the rest of the game.
@@ -250,6 +266,7 @@ impl Game {
     /// Whether `later` is this game, or follows from it by more moves.
     pub fn leads_to(&self, later: &Self) -> bool {
         self.start == later.start
+            && self.first == later.first
             && self.rules == later.rules
             && later.history.starts_with(&self.history)
     }

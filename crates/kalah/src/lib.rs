@@ -8,7 +8,10 @@
 //!   with clocks and undo.
 //! - A move that was [`Played`] displays as a sentence, and its [`Sowing`] tells where each seed
 //!   fell.
-//! - A [`Cache`] keeps the engine's endgame tables between runs.
+//! - A [`WrittenBoard`] and a [`WrittenLine`] are read as people type them, and a [`PuzzleMaker`]
+//!   finds positions to practise on.
+//! - A [`ProofPlan`] splits a long proof into [`Question`]s, and a [`Checkpoint`] keeps the answers.
+//! - A [`Cache`] keeps the engine's endgame tables and costly proofs between runs.
 //!
 //! Every long call obeys a [`Budget`]: searches take it in their [`Limits`], and [`perft_within`]
 //! directly. With the `serde` feature, results serialise with the keys of the commands' JSON.
@@ -40,12 +43,15 @@ mod hole;
 mod level;
 mod limits;
 mod local_match;
+mod long_proof;
 mod narration;
 mod options;
 mod perft;
 mod pit;
 mod player;
 mod position;
+mod proof;
+mod puzzle;
 mod record;
 mod review;
 mod rules;
@@ -55,6 +61,7 @@ mod serialise;
 mod side;
 mod training;
 mod tree;
+mod written;
 
 pub use analysis::{Analysis, MoveValue, Scope, Value};
 pub use computer::{Computer, ComputerOptions};
@@ -67,17 +74,23 @@ pub use hole::Hole;
 pub use level::{Level, UnknownLevel};
 pub use limits::Limits;
 pub use local_match::Match;
+pub use long_proof::ProofProgress;
 pub use options::EngineOptions;
 pub use perft::{PerftCount, perft, perft_within};
 pub use pit::{Pit, PitError};
 pub use plansza_host::{Budget, NotText, Place, Stopped, WorkDone};
 pub use player::{Player, UnknownPlayer};
 pub use position::{Captured, IllegalMove, Position, PositionError, Sowing, Turn};
-pub use record::{Ending, Fault, LoadError, Note, Outcome, Record, RecordError};
-pub use review::{Review, Verdict};
+pub use proof::{
+    Answer, Checkpoint, CheckpointError, ProofPlan, ProofTextError, Question, WrongAnswer,
+};
+pub use puzzle::{Difficulty, Puzzle, PuzzleMaker, UnknownDifficulty};
+pub use record::{Ending, Fault, LoadError, Note, Outcome, Record, RecordError, Variation};
+pub use review::{LossTable, Losses, Reason, Review, Verdict};
 pub use rules::{Capture, Rules, UnknownCapture};
-pub use side::{Seat, Side};
+pub use side::{Seat, Side, UnknownSide};
 #[doc(hidden)]
 #[allow(deprecated)]
 pub use training::train_evaluation;
 pub use tree::{Branch, DecisionTree, TreeTooLarge};
+pub use written::{BoardError, HoleOrder, LineError, UnknownOrder, WrittenBoard, WrittenLine};

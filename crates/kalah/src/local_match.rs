@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::{
-    Computer, ComputerOptions, Ending, Fault, Game, IllegalMove, Move, Note, Played, Player,
+    Computer, ComputerOptions, Ending, Fault, Game, IllegalMove, Level, Move, Note, Played, Player,
     Record, Seat,
 };
 
@@ -30,6 +30,8 @@ pub struct Match {
     record: Record,
     /// By seat.
     players: [Player; 2],
+    /// Which of those computers are programs that the front runs by itself.
+    is_program: [bool; 2],
     /// The record as it was before each undo, the latest undo last.
     undone: Vec<Record>,
     /// How long the player to move has been thinking.
@@ -42,6 +44,7 @@ impl Match {
     pub fn new(record: Record) -> Self {
         Self {
             players: Seat::BOTH.map(|seat| Player::named(record.name(seat))),
+            is_program: [false; 2],
             record,
             undone: Vec::new(),
             thinking: Duration::ZERO,
@@ -83,7 +86,21 @@ impl Match {
     /// Gives a seat to another player, whose name then stands in the record.
     pub fn set_player(&mut self, seat: Seat, player: Player) {
         self.players[seat as usize] = player;
+        self.is_program[seat as usize] = false;
         self.record.rename(seat, &player.to_string());
+    }
+
+    /// Gives a seat to a program that the front runs by itself. It counts as a computer, but has
+    /// no [`Self::computer`].
+    pub fn seat_program(&mut self, seat: Seat, name: &str) {
+        self.players[seat as usize] = Player::Computer(Level::default());
+        self.is_program[seat as usize] = true;
+        self.record.rename(seat, name);
+    }
+
+    /// Whether a seat was given by [`Self::seat_program`].
+    pub fn is_program(&self, seat: Seat) -> bool {
+        self.is_program[seat as usize]
     }
 
     /// Whether a person plays.
@@ -102,7 +119,8 @@ impl Match {
     /// The two seats get different seeds, both of which follow from that of the `options`.
     pub fn computer(&self, seat: Seat, options: &ComputerOptions) -> Option<Computer> {
         let seed = options.seed.wrapping_mul(2).wrapping_add(seat as u64);
-        Some(Computer::new(self.player(seat).level()?, options.clone().with_seed(seed)))
+        let level = self.player(seat).level().filter(|_| !self.is_program(seat))?;
+        Some(Computer::new(level, options.clone().with_seed(seed)))
     }
 
     /// Whether two computers are kept from playing on. A person is never kept.
@@ -135,9 +153,19 @@ impl Match {
     /// Gives up for the lone person, or else for the player to move.
     pub fn resign(&mut self) {
         let loser = self.lone_human().unwrap_or(self.game().seat_to_move());
-        self.record.forfeit(loser, Fault::Resignation);
+        self.forfeit(loser, Fault::Resignation);
+    }
+
+    /// Ends the game as lost by `loser`, unless it has ended already.
+    pub fn forfeit(&mut self, loser: Seat, fault: Fault) {
+        self.record.forfeit(loser, fault);
         self.undone.clear();
         self.thinking = Duration::ZERO;
+    }
+
+    /// Adds a comment to the record, after the game's first so many moves.
+    pub fn add_comment(&mut self, moves: usize, text: &str) {
+        self.record.add_comment(moves, text);
     }
 
     /// Whether [`Self::undo`] would take anything back.

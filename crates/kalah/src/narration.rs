@@ -2,11 +2,16 @@
 
 use std::fmt;
 
-use crate::{Ending, Fault, Game, Move, Played, Record, Turn};
+use crate::{Ending, Fault, Game, Move, Played, Record, Seat, Turn};
 
 /// A number of seeds: `1 seed`, `4 seeds`.
-fn seeds(count: u16) -> String {
+pub(crate) fn seeds(count: u16) -> String {
     if count == 1 { "1 seed".to_owned() } else { format!("{count} seeds") }
+}
+
+/// An amount that may be an estimate: `3 seeds`, `~2.5 seeds`.
+pub(crate) fn amount_of_seeds(amount: f32, is_exact: bool) -> String {
+    if is_exact { seeds(amount as u16) } else { format!("~{amount:.1} seeds") }
 }
 
 impl Move {
@@ -77,13 +82,19 @@ impl Game {
 }
 
 impl Record {
+    /// A player's side at the end, and their name: `South (Ada)`.
+    pub(crate) fn title(&self, seat: Seat) -> String {
+        let side = self.game().side_of(seat);
+        match self.name(seat) {
+            "" => format!("{side}"),
+            name => format!("{side} ({name})"),
+        }
+    }
+
     /// Says in a sentence how the game ended, or where it stands.
     pub fn summary(&self) -> String {
         let game = self.game();
-        let player = |side| match self.name(game.seat_of(side)) {
-            "" => format!("{side}"),
-            name => format!("{side} ({name})"),
-        };
+        let player = |side| self.title(game.seat_of(side));
         let [south, north] = game.stores();
         match (self.ending(), self.winner()) {
             (Ending::Unfinished, _) => {

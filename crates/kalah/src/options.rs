@@ -19,6 +19,11 @@ pub struct EngineOptions {
     pub tables: bool,
     /// The folder of the [`Cache`](crate::Cache) that keeps them between runs. The default is none.
     pub cache: Option<PathBuf>,
+    /// Whether to use what earlier runs have proven and left in that cache. The default is yes.
+    pub recall: bool,
+    /// Whether many like searches are to come, so that all of them together pay for the tables.
+    /// The default is no.
+    pub batch: bool,
     /// How to judge positions that are not played out.
     pub evaluation: Evaluation,
 }
@@ -30,6 +35,8 @@ impl Default for EngineOptions {
             memory: 1 << 30,
             tables: true,
             cache: None,
+            recall: true,
+            batch: false,
             evaluation: Evaluation::Learned,
         }
     }

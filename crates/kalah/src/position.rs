@@ -207,6 +207,16 @@ impl Position {
         self.rows.as_flattened().iter().sum()
     }
 
+    /// All the seeds, those in the stores too.
+    pub fn total(&self) -> u16 {
+        self.in_play() + self.stores[MOVER] + self.stores[OTHER]
+    }
+
+    /// The same rows with empty stores, which is all that the rest of a game depends on.
+    pub(crate) fn without_stores(self) -> Self {
+        Self { stores: [0, 0], ..self }
+    }
+
     /// The same board as the other player sees it.
     #[must_use]
     pub fn flipped(mut self) -> Self {

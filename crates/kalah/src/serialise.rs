@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::tree::difference;
 use crate::{
-    Analysis, Branch, Capture, DecisionTree, Ending, Level, Move, MoveValue, Outcome, Pit,
-    PitError, Player, Position, Record, Review, Scope, Seat, Side, Value, Verdict,
+    Analysis, Answer, Branch, Capture, DecisionTree, Ending, Level, Losses, Move, MoveValue,
+    Outcome, Pit, PitError, Player, Position, ProofProgress, Puzzle, Question, Record, Review,
+    Scope, Seat, Side, Value, Verdict,
 };
 
-plansza_host::serde_as_text!(Capture, Level, Player, Position, Record);
+plansza_host::serde_as_text!(Answer, Capture, Level, Player, Position, Question, Record);
 
 impl Serialize for Side {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -191,8 +192,8 @@ impl Serialize for DecisionTree {
 }
 
 #[derive(Serialize)]
-struct ReviewKeys {
-    moves: Vec<VerdictKeys>,
+struct ReviewKeys<'a> {
+    moves: Vec<VerdictKeys<'a>>,
     given_away: SeatKeys,
     /// The number of the move that decided the game.
     decided: Option<usize>,
@@ -205,7 +206,7 @@ struct SeatKeys {
 }
 
 #[derive(Serialize)]
-struct VerdictKeys {
+struct VerdictKeys<'a> {
     /// Counted from 1.
     number: usize,
     side: Side,
@@ -215,10 +216,13 @@ struct VerdictKeys {
     exact: bool,
     given_away: f64,
     better: Option<Move>,
+    line: &'a [Move],
+    reasons: Vec<&'static str>,
+    why: Option<String>,
 }
 
-impl VerdictKeys {
-    fn new(number: usize, verdict: &Verdict) -> Self {
+impl<'a> VerdictKeys<'a> {
+    fn new(number: usize, verdict: &'a Verdict) -> Self {
         Self {
             number,
             side: verdict.played.side,
@@ -228,6 +232,9 @@ impl VerdictKeys {
             exact: verdict.is_exact(),
             given_away: verdict.given_away().into(),
             better: verdict.better(),
+            line: &verdict.line,
+            reasons: verdict.reasons.iter().map(|reason| reason.name()).collect(),
+            why: verdict.explanation(),
         }
     }
 }
@@ -241,6 +248,54 @@ impl Serialize for Review {
             moves: numbered.map(|(number, verdict)| VerdictKeys::new(number, verdict)).collect(),
             given_away: SeatKeys { first, second },
             decided: self.deciding_move().map(|index| first_number + index),
+        };
+        keys.serialize(serializer)
+    }
+}
+
+impl Serialize for Losses {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("Losses", 8)?;
+        object.serialize_field("name", &self.name)?;
+        object.serialize_field("games", &self.games)?;
+        object.serialize_field("moves", &self.moves)?;
+        object.serialize_field("mistakes", &self.mistakes)?;
+        object.serialize_field("given_away", &self.given_away)?;
+        object.serialize_field("given_away_a_move", &self.a_move())?;
+        object.serialize_field("worst", &self.worst)?;
+        object.serialize_field("exact", &!self.is_estimate)?;
+        object.end()
+    }
+}
+
+impl Serialize for Puzzle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("Puzzle", 5)?;
+        object.serialize_field("position", &self.game.view(Side::South))?;
+        object.serialize_field("to_move", &self.game.to_move())?;
+        object.serialize_field("best", &self.answer().choice)?;
+        object.serialize_field("value", &self.answer().value)?;
+        object.serialize_field("moves", &self.moves)?;
+        object.end()
+    }
+}
+
+#[derive(Serialize)]
+struct ProgressKeys<'a> {
+    #[serde(flatten)]
+    analysis: &'a Analysis,
+    answers: u64,
+    nodes_left: Option<f64>,
+    seconds_left: Option<f64>,
+}
+
+impl Serialize for ProofProgress {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let keys = ProgressKeys {
+            analysis: &self.analysis,
+            answers: self.answers,
+            nodes_left: self.nodes_left.map(f64::round),
+            seconds_left: self.seconds_left().map(f64::round),
         };
         keys.serialize(serializer)
     }

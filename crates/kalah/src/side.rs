@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Not;
+use std::str::FromStr;
 
 /// A side of the board. `side as usize` is 0 or 1, and `!side` is the other one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +34,21 @@ impl Not for Side {
             Self::South => Self::North,
             Self::North => Self::South,
         }
+    }
+}
+
+/// The text does not name a side.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected `south` or `north`")]
+#[non_exhaustive]
+pub struct UnknownSide;
+
+impl FromStr for Side {
+    type Err = UnknownSide;
+
+    fn from_str(text: &str) -> Result<Self, UnknownSide> {
+        let named = |side: &Self| side.name().eq_ignore_ascii_case(text);
+        Self::BOTH.into_iter().find(named).ok_or(UnknownSide)
     }
 }
 

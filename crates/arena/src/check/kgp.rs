@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use plansza_kalah::{Game, Position, Rules};
+use plansza_kalah::{Game, Pit, Position, Rules};
 use tokio::time::{Instant, timeout_at};
 
+use super::rules::{EXTRA_TURN, FACING, LAP, Trial};
 use super::{Examiner, Flaw, SILENCE, exits};
 use crate::CommandError;
 use crate::computer::random_player;
@@ -23,8 +24,12 @@ const ONLY_FIRST: &str = "<6,20,19,3,0,0,0,0,0,0,1,1,1,1,2>";
 const DEEP: &str = "<8,0,0,8,8,8,8,8,8,8,8,8,8,8,8,8,8,8,8>";
 const OTHER_SIZES: [&str; 2] =
     ["<3,2,1,0,4,0,2,2,1>", "<12,9,9,0,0,0,0,0,0,0,0,0,0,0,30,1,2,3,4,5,6,7,8,9,10,11,12>"];
-const CLIENT_COMMANDS: &[&str] =
-    &["mode", "move", "yield", "pong", "ping", "set", "ok", "error", "goodbye"];
+const FACING_RULE: &str = "Each row runs toward its owner's store, so its pit 1 faces the last \
+    number of the position, and a last seed in an empty pit captures the facing seeds.";
+const EXTRA_TURN_RULE: &str = "A last seed in its own store earns another move.";
+const LAP_RULE: &str = "Sowing goes on round the board, and skips the other store.";
+/// How long a client that never yields gets to see a capture.
+const LONGEST_THOUGHT: Duration = Duration::from_secs(1);
 const MOST_LINES: u32 = 10_000;
 
 pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandError> {
@@ -63,6 +68,14 @@ pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandEr
         point!("plays on boards of any size", client.plays(&OTHER_SIZES).await);
         point!("listens while it thinks", client.listens().await);
         point!("plays a whole game", client.plays_a_game().await);
+        point!("refers to the state that it answers", client.refers());
+        point!("yields when it has decided", client.yields().await);
+        let is_thorough = examiner.options.rules;
+        point!("reads the other row in its order", client.reads_other_row(is_thorough).await);
+        if is_thorough {
+            point!("takes an extra turn", client.solves(&EXTRA_TURN, EXTRA_TURN_RULE).await);
+            point!("sows round the board", client.solves(&LAP, LAP_RULE).await);
+        }
     }
     point!("gives its name", client.has_name());
     point!("sends only well-formed lines", client.is_well_formed());
@@ -71,7 +84,7 @@ pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandEr
         client.link.close().await;
         point!("exits after goodbye", exits(&mut process, "goodbye").await);
     }
-    process.end().await;
+    examiner.dismiss(&mut process).await;
     Ok(())
 }
 
@@ -85,6 +98,11 @@ struct KgpExaminee {
     lines: u32,
     /// Whether it has given its name.
     named: bool,
+    has_yielded: bool,
+    /// Whether it has sent a move or a yield that refers to no line.
+    is_vague: bool,
+    /// How long to listen on after its first legal move.
+    patience: Duration,
     /// The first line that made no sense, and why.
     malformed: Option<String>,
 }
@@ -102,6 +120,9 @@ impl KgpExaminee {
             last_sent: String::new(),
             lines: 0,
             named: false,
+            has_yielded: false,
+            is_vague: false,
+            patience: SILENCE,
             malformed: None,
         }
     }
@@ -125,14 +146,13 @@ impl KgpExaminee {
             if self.lines > MOST_LINES {
                 return Err(gone(&"sent more than 10,000 lines, which ends a connection"));
             }
-            let fault = match text.parse::<KgpLine>() {
+            let fault = match KgpLine::of_client(&text) {
                 _ if text.trim().is_empty() => continue,
                 Ok(line) if line.name == "goodbye" => return Err(gone(&"said goodbye")),
-                Ok(line) if CLIENT_COMMANDS.contains(&line.name.as_str()) => {
+                Ok(line) => {
                     self.named |= line.name == "set" && line.argument(0) == "info:name";
                     return Ok(Some(line));
                 }
-                Ok(_) => "a client has no such command, and commands are in lower case".to_owned(),
                 Err(syntax) => syntax.to_string(),
             };
             self.malformed.get_or_insert(format!("It sent {}, but {fault}.", quoted(&text)));
@@ -151,10 +171,8 @@ impl KgpExaminee {
 
     /// What may lie behind a line that never came.
     fn likely_cause(&self) -> String {
-        match (self.link.unfinished_line(), &self.malformed) {
-            (rest, _) if !rest.is_empty() => {
-                format!("It sent {} with no line ending.", quoted(&rest))
-            }
+        match (self.link.unended_line(), &self.malformed) {
+            (Some(unended), _) => format!("It {unended}."),
             (_, Some(malformed)) => malformed.clone(),
             _ => "Is its output flushed after each line?".to_owned(),
         }
@@ -208,7 +226,13 @@ impl KgpExaminee {
 
         // Read its answers until it yields or the time is up.
         while let Some(line) = self.next(deadline).await? {
-            match (line.name.as_str(), line.reference) {
+            // Our server takes a bare line for the open request; a yield only after a move.
+            let is_bare = line.reference.is_none() && matches!(&*line.name, "move" | "yield");
+            self.is_vague |= is_bare;
+            if is_bare && line.name == "yield" && choice.is_none() {
+                continue;
+            }
+            match (line.name.as_str(), line.reference.or(Some(state))) {
                 // A late answer to an earlier request does no harm.
                 ("move" | "yield", Some(reference)) if reference < state => continue,
                 ("move", Some(reference)) if reference == state => {
@@ -217,7 +241,7 @@ impl KgpExaminee {
                             choice = Some(legal);
                             // One legal move is enough, so a client that never yields is not waited
                             // for.
-                            deadline = deadline.min(Instant::now() + SILENCE);
+                            deadline = deadline.min(Instant::now() + self.patience);
                         }
                         Err(why) => {
                             fault = Some(format!(
@@ -229,6 +253,7 @@ impl KgpExaminee {
                     }
                 }
                 ("yield", Some(reference)) if reference == state => {
+                    self.has_yielded = true;
                     let early =
                         "yielded without a move. Send a legal move first, and then improve it.";
                     fault = fault.or(choice.is_none().then(|| early.to_owned()));
@@ -296,6 +321,63 @@ impl KgpExaminee {
             }
         }
         Ok(())
+    }
+
+    fn refers(&self) -> Result<(), Flaw> {
+        let advice = "It sent a move or a yield that does not refer to that line. Other servers ignore \
+                      those, and so does ours after a time-out: answer `8 state` with `@8 move 3`.";
+        if self.is_vague { Err(Flaw::Warning(advice.to_owned())) } else { Ok(()) }
+    }
+
+    /// From here on, its last move counts and not its first.
+    async fn yields(&mut self) -> Result<(), Flaw> {
+        self.patience = self.time;
+        if !self.has_yielded {
+            self.plays(&[ONLY_LAST]).await?;
+        }
+        if self.has_yielded {
+            return Ok(());
+        }
+        self.patience = self.time.min(LONGEST_THOUGHT);
+        Err(Flaw::Warning(format!(
+            "It sent no `yield` in {:?}, even with one legal move. So every move takes the whole \
+             time, and under a clock for the game the first move uses that up.",
+            self.time
+        )))
+    }
+
+    /// The pit that it sows in a trial.
+    async fn answer_to(&mut self, trial: &Trial) -> Result<Option<usize>, Flaw> {
+        let mut game = game_at(trial.position);
+        self.moves_in(&mut game).await?;
+        Ok(game.history()[0].choice.pit().map(Pit::number))
+    }
+
+    async fn solves(&mut self, trials: &[Trial], rule: &str) -> Result<(), Flaw> {
+        for trial @ Trial { position, right, .. } in trials {
+            if let Some(pit) = self.answer_to(trial).await?.filter(|pit| pit != right) {
+                return Err(Flaw::Warning(format!(
+                    "In {position} it sowed pit {pit}, where pit {right} wins 20 seeds or more in \
+                     that turn. {rule}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// An engine need not look ahead. So unless the check `is_thorough`, only one that goes for the
+    /// mirror image of every capture is warned.
+    async fn reads_other_row(&mut self, is_thorough: bool) -> Result<(), Flaw> {
+        for trial in &FACING {
+            if self.answer_to(trial).await? != trial.mirrored {
+                return if is_thorough { self.solves(&FACING, FACING_RULE).await } else { Ok(()) };
+            }
+        }
+        Err(Flaw::Warning(format!(
+            "It seems to read the other row backwards: four times it passed over a capture, for the \
+             pit that would make it in a mirror, as in {}. {FACING_RULE}",
+            FACING[0].position
+        )))
     }
 
     fn has_name(&self) -> Result<(), Flaw> {

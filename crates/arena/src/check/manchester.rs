@@ -59,7 +59,7 @@ pub(super) async fn examine(examiner: &mut Examiner<'_>) -> Result<(), CommandEr
             let exit = exits(&mut process, "END").await;
             examiner.note("exits after END", exit, &mut process).await;
         }
-        process.end().await;
+        examiner.dismiss(&mut process).await;
         // The other games would only fail in the same way.
         if round == 0 && !passed {
             break;
@@ -117,12 +117,12 @@ impl ManchesterExaminee {
         let line = self.line_within(time).await?;
         let told = format!("Told `{}`, it", self.last_sent);
         let Some(line) = line else {
-            return Err(Flaw::Failure(match self.link.unfinished_line() {
-                rest if rest.is_empty() => format!(
+            return Err(Flaw::Failure(match self.link.unended_line() {
+                None => format!(
                     "{told} sent nothing in {time:?}. Is its output flushed after each line? If it \
                      only needs longer, give it more time."
                 ),
-                rest => format!("{told} sent {} with no line ending.", quoted(&rest)),
+                Some(unended) => format!("{told} {unended}."),
             }));
         };
         self.carriage_returns |= line.ends_with('\r');

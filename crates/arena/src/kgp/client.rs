@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::future;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use plansza_kalah::{Game, Move};
+use plansza_kalah::{Fault, Game, Move};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -88,6 +89,8 @@ pub(super) struct Client<'a> {
     clocks: [Option<Duration>; 2],
     /// Whether those are for the rest of the game, and not for one move.
     per_game: bool,
+    /// What is added to ours after each move.
+    increment: Option<Duration>,
     /// How many games have ended.
     games: u64,
 }
@@ -110,6 +113,7 @@ impl<'a> Client<'a> {
             requests: VecDeque::new(),
             clocks: [None; 2],
             per_game: false,
+            increment: None,
             games: 0,
         }
     }
@@ -160,6 +164,13 @@ impl<'a> Client<'a> {
 
     pub async fn leave(mut self) {
         self.requests.clear();
+        if self.options.resigns.load(Ordering::Relaxed) && self.commentary.is_playing() {
+            self.send(None, format_args!("set {} \"yes\"", commentary::RESIGN));
+            let seat = self.commentary.seat;
+            let record = self.commentary.record.as_mut().expect("a game is being played");
+            record.forfeit(seat, Fault::Resignation);
+            (self.on_event)(ClientEvent::Ended { record, seat });
+        }
         self.send(None, "goodbye");
         self.link.close().await;
     }
@@ -196,7 +207,11 @@ impl<'a> Client<'a> {
                     self.send(line.id, "yield");
                     return Ok(());
                 }
-                let kind = if self.per_game { TimeControl::PerGame } else { TimeControl::PerMove };
+                let kind = |time| match (self.per_game, self.increment) {
+                    (false, _) => TimeControl::PerMove(time),
+                    (true, None) => TimeControl::PerGame(time),
+                    (true, Some(increment)) => TimeControl::Increment(time, increment),
+                };
                 let clocks = self.clocks.map(|clock| clock.map(kind));
                 let id = line.id;
                 let asked = Instant::now();
@@ -225,6 +240,7 @@ impl<'a> Client<'a> {
             commentary::CLOCK => {
                 self.clocks[0] = number.map(Duration::from_millis).or(self.clocks[0]);
             }
+            commentary::INCREMENT => self.increment = number.map(Duration::from_millis),
             commentary::IGNORED => {
                 let why = clipped(&value.replace('_', " "), LONGEST_MESSAGE);
                 (self.on_event)(ClientEvent::Complaint(&why));

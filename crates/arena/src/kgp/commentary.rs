@@ -4,12 +4,18 @@
 //! client must tolerate. This module holds both ends: the options to send, and a client's record
 //! of the game as rebuilt from them.
 
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use plansza_kalah::{Ending, Fault, Game, Note, Position, Record, Rules, Seat, Side};
 
 pub(super) const MOVE: &str = "plansza:move";
 pub(super) const IGNORED: &str = "plansza:ignored";
 pub(super) const CLOCK: &str = "plansza:clock-ms";
+pub(super) const INCREMENT: &str = "plansza:increment-ms";
+/// The one option that goes the other way, from a client that gives up.
+pub(super) const RESIGN: &str = "plansza:resign";
 const OPPONENT: &str = "game:opponent";
+const OPPONENT_IN_FULL: &str = "plansza:opponent";
+const TO_MOVE: &str = "plansza:to-move";
 const CAPTURE: &str = "plansza:capture";
 const PIE: &str = "plansza:pie";
 const FIRST_MOVE_REPEATS: &str = "plansza:first-move-repeats";
@@ -29,6 +35,16 @@ fn set(key: &'static str, value: impl ToString) -> Announcement {
     Announcement { key, value: value.to_string() }
 }
 
+/// What stands for a character in the value of an option.
+pub(super) fn harmless(character: char) -> char {
+    match character {
+        ' ' => '_',
+        '"' | '\\' => '?',
+        _ if character.is_ascii_graphic() => character,
+        _ => '?',
+    }
+}
+
 /// The options that open a game, `START` last but for the moves of an imposed opening.
 pub(super) fn opening(number: u64, record: &Record, seat: Seat) -> Vec<Announcement> {
     let game = record.game();
@@ -41,8 +57,17 @@ pub(super) fn opening(number: u64, record: &Record, seat: Seat) -> Vec<Announcem
         set(PIE, yes_or_no(rules.pie)),
         set(FIRST_MOVE_REPEATS, yes_or_no(rules.first_move_repeats)),
         set(SIDE, Side::BOTH[seat as usize].name()),
-        set(START, game.start()),
     ];
+
+    // Some clients are harmed by blanks and by letters beyond ASCII, so those go encoded.
+    let opponent = record.name(!seat);
+    if opponent.chars().any(|character| harmless(character) != character) {
+        options.push(set(OPPONENT_IN_FULL, utf8_percent_encode(opponent, NON_ALPHANUMERIC)));
+    }
+    if game.first_to_move() != Side::South {
+        options.push(set(TO_MOVE, game.first_to_move().name()));
+    }
+    options.push(set(START, game.start()));
     options.extend(game.history().iter().map(|played| set(MOVE, played.choice)));
     options
 }
@@ -75,6 +100,7 @@ pub(super) struct CommentaryReader {
     name: String,
     opponent: String,
     rules: Rules,
+    to_move: Option<Side>,
     reason: String,
     pub seat: Seat,
     pub record: Option<Record>,
@@ -86,6 +112,7 @@ impl CommentaryReader {
             name: name.to_owned(),
             opponent: String::new(),
             rules: Rules::default(),
+            to_move: None,
             reason: String::new(),
             seat: Seat::First,
             record: None,
@@ -96,6 +123,10 @@ impl CommentaryReader {
     pub fn read(&mut self, key: &str, value: &str) -> Option<GameChange> {
         match key {
             OPPONENT => self.opponent = value.to_owned(),
+            OPPONENT_IN_FULL => {
+                self.opponent = percent_decode_str(value).decode_utf8().ok()?.into()
+            }
+            TO_MOVE => self.to_move = value.parse().ok(),
             CAPTURE => self.rules.capture = value.parse().ok()?,
             PIE => self.rules.pie = value == "yes",
             FIRST_MOVE_REPEATS => self.rules.first_move_repeats = value == "yes",
@@ -104,7 +135,9 @@ impl CommentaryReader {
             START => {
                 let mut names = [self.name.as_str(), &self.opponent];
                 names.rotate_left(self.seat as usize);
-                self.record = Some(Record::new(Game::new(value.parse().ok()?, self.rules), names));
+                let first = self.to_move.take().unwrap_or(Side::South);
+                let game = Game::begun_by(first, value.parse().ok()?, self.rules);
+                self.record = Some(Record::new(game, names));
                 return Some(GameChange::Started);
             }
             MOVE => {
@@ -112,7 +145,8 @@ impl CommentaryReader {
                 return Some(GameChange::Moved);
             }
             RESULT => {
-                let faults = [Fault::Time, Fault::Disconnect, Fault::IllegalMove];
+                let faults =
+                    [Fault::Time, Fault::Disconnect, Fault::IllegalMove, Fault::Resignation];
                 let fault = faults.into_iter().find(|fault| fault.name() == self.reason);
                 let loser = if value == "win" { !self.seat } else { self.seat };
                 self.record.as_mut()?.forfeit(loser, fault.unwrap_or(Fault::Protocol));

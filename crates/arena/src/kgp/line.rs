@@ -3,6 +3,10 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
+/// The commands that a client may send.
+const CLIENT_COMMANDS: &[&str] =
+    &["mode", "move", "yield", "pong", "ping", "set", "ok", "error", "goodbye"];
+
 /// A line of either side. Words and quoted strings are the same thing once read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct KgpLine {
@@ -21,9 +25,18 @@ pub(crate) enum SyntaxError {
     Prefix,
     #[error("a quoted string is not closed")]
     OpenString,
+    #[error("a client has no such command, and commands are in lower case")]
+    UnknownCommand,
 }
 
 impl KgpLine {
+    /// Reads a line that a client has sent.
+    pub fn of_client(text: &str) -> Result<Self, SyntaxError> {
+        let line: Self = text.parse()?;
+        let is_known = CLIENT_COMMANDS.contains(&line.name.as_str());
+        is_known.then_some(line).ok_or(SyntaxError::UnknownCommand)
+    }
+
     /// The argument at `index`, or an empty text.
     pub fn argument(&self, index: usize) -> &str {
         self.arguments.get(index).map_or("", String::as_str)

@@ -1,6 +1,8 @@
 //! What a client is asked to do.
 
 use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use plansza_host::Budget;
@@ -23,6 +25,9 @@ pub struct JoinOptions {
     pub time: Duration,
     /// Leave after this many games. Only our own server tells when one ends.
     pub games: Option<u64>,
+    /// Raise this before stopping the client, and it resigns its game instead of just leaving.
+    /// Only our own server knows the difference.
+    pub resigns: Arc<AtomicBool>,
     /// Stops the client, and hears of each game that ends. The threads and the memory are those of
     /// `computer`, which [`From<Budget>`] sets to the budget's.
     pub budget: Budget,
@@ -38,6 +43,7 @@ impl Default for JoinOptions {
             computer: ComputerOptions::default(),
             time: Duration::from_secs(1),
             games: None,
+            resigns: Arc::default(),
             budget: Budget::default(),
         }
     }
@@ -52,7 +58,7 @@ impl From<Budget> for JoinOptions {
 impl fmt::Debug for JoinOptions {
     /// The token is a secret, so this shows only whether there is one.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, token, level, computer, time, games, budget } = self;
+        let Self { name, token, level, computer, time, games, resigns, budget } = self;
         f.debug_struct("JoinOptions")
             .field("name", name)
             .field("token", &token.as_ref().map(|_| "hidden"))
@@ -60,6 +66,7 @@ impl fmt::Debug for JoinOptions {
             .field("computer", computer)
             .field("time", time)
             .field("games", games)
+            .field("resigns", resigns)
             .field("budget", budget)
             .finish()
     }

@@ -7,15 +7,16 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use plansza_kalah::{Fault, Game, Move, Record, Seat};
+use plansza_kalah::{Fault, Move, Record, Seat};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::commentary::{self, Announcement};
 use super::line::{KgpLine, Numbering, Quoted};
 use crate::TimeControl;
 use crate::net::PeerLink;
-use crate::quote::clipped;
+use crate::quote::{clipped, quoted};
 use crate::request::{Forfeit, IgnoredListener, MoveAnswer, MoveRequest, legal_move};
+use crate::transcript::SeatTranscript;
 
 pub(crate) const GREETING: &str = "kgp 1 0 1";
 /// The most lines that a client may send for one request, or between two.
@@ -40,6 +41,11 @@ pub(crate) struct KgpSession {
     /// The lines that the client has sent, and the ignored moves explained, for this request.
     lines: u32,
     explanations: u32,
+    /// The last thing that it sent to no effect for this request, in words to follow its name.
+    misstep: Option<String>,
+    /// Whether a request of this game was closed without a move. A late one may then still come,
+    /// so a move that refers to no request cannot be taken for the open one's.
+    owes_a_move: bool,
     /// Why the client cannot go on, once that is so.
     dropped: Option<Forfeit>,
 }
@@ -54,6 +60,8 @@ impl KgpSession {
             quotes_mode: false,
             lines: 0,
             explanations: 0,
+            misstep: None,
+            owes_a_move: false,
             dropped: None,
         }
     }
@@ -63,11 +71,22 @@ impl KgpSession {
         self.name.as_deref()
     }
 
+    pub fn transcribe(&mut self, transcript: Option<SeatTranscript>) {
+        self.link.transcribe(transcript);
+    }
+
+    /// What the client did instead of answering the last request, if it did anything.
+    pub fn last_misstep(&self) -> Option<String> {
+        self.link.unended_line().or_else(|| self.misstep.clone())
+    }
+
     /// Greets the client and waits for it to choose to play.
     pub async fn greet(&mut self, patience: Duration) -> Result<(), Forfeit> {
         self.send(None, GREETING);
         let Ok(line) = timeout(patience, self.next_named("mode")).await else {
-            return Err(self.drop_out(Fault::Protocol, format!("chose no mode in {patience:?}")));
+            let instead = self.last_misstep().map(|words| words + ", and ").unwrap_or_default();
+            let detail = format!("{instead}chose no mode in {patience:?}");
+            return Err(self.drop_out(Fault::Protocol, detail));
         };
         let line = line?;
         if line.argument(0) != "freeplay" {
@@ -88,6 +107,7 @@ impl KgpSession {
 
     pub fn begin(&mut self, number: u64, record: &Record, seat: Seat) {
         self.comment = None;
+        self.owes_a_move = false;
         for Announcement { key, value } in commentary::opening(number, record, seat) {
             self.set(None, key, &value);
         }
@@ -104,14 +124,20 @@ impl KgpSession {
         let mut pause = Duration::ZERO;
         self.lines = 0;
         self.explanations = 0;
-        while !left.is_zero() {
+        self.misstep = None;
+        loop {
             self.announce_clocks(request, left);
             let state = self.send(None, format_args!("state {}", request.game.position()));
-            let answer = self.collect(state, request.game, deadline, on_ignored).await?;
+            let answer = self.collect(state, request, on_ignored).await?;
             self.send(Some(state), "stop");
             if answer.is_some() {
                 self.lines = 0;
                 return Ok(answer);
+            }
+
+            if Instant::now() >= deadline {
+                self.owes_a_move = true;
+                return Ok(None);
             }
 
             // The client yielded with no move, so it is asked again after a pause that grows.
@@ -121,17 +147,22 @@ impl KgpSession {
             }
             pause = (2 * pause + Duration::from_millis(1)).min(LONGEST_PAUSE);
             left = deadline.duration_since(Instant::now());
+            if left.is_zero() {
+                return Ok(None);
+            }
         }
-        Ok(None)
     }
 
     fn announce_clocks(&mut self, request: &MoveRequest<'_>, left: Duration) {
-        let per_game = matches!(request.clock, TimeControl::PerGame(_));
+        let per_game = !matches!(request.clock, TimeControl::PerMove(_));
         self.set(None, "time:mode", if per_game { "absolute" } else { "relative" });
         let opponents = request.opponents_clock.time();
         self.send(None, format_args!("set time:clock {}", left.as_secs()));
         self.send(None, format_args!("set time:opclock {}", opponents.as_secs()));
         self.send(None, format_args!("set {} {}", commentary::CLOCK, left.as_millis()));
+        if let Some(more) = request.clock.increment() {
+            self.send(None, format_args!("set {} {}", commentary::INCREMENT, more.as_millis()));
+        }
     }
 
     /// Reads the answers to one `state` until its `yield` or the deadline, and keeps the last legal
@@ -139,29 +170,41 @@ impl KgpSession {
     async fn collect(
         &mut self,
         state: u64,
-        game: &Game,
-        deadline: Instant,
+        request: &MoveRequest<'_>,
         on_ignored: IgnoredListener<'_>,
     ) -> Result<Option<MoveAnswer>, Forfeit> {
         let mut answer: Option<MoveAnswer> = None;
         // A line that is already here is read before the deadline is looked at, so a client does
         // not pay for a moment in which the server was kept waiting.
-        while let Ok(line) = timeout_at(deadline, self.next()).await {
+        let deadline = |has_answer| {
+            let margin = if has_answer { Duration::ZERO } else { request.margin };
+            request.asked + request.clock.time() + margin
+        };
+        while let Ok(line) = timeout_at(deadline(answer.is_some()), self.next()).await {
             let line = line?;
-            let verdict = match (line.name.as_str(), line.reference) {
+
+            // A reference is only recommended, so it is not needed where there is no doubt. A bare
+            // `yield` before any move may be meant for the last request.
+            let is_plain = !self.owes_a_move && (line.name == "move" || answer.is_some());
+            let verdict = match (line.name.as_str(), line.reference.or(is_plain.then_some(state))) {
                 ("yield", Some(reference)) if reference == state => {
+                    self.misstep.get_or_insert_with(|| "yielded without a move".to_owned());
                     self.delay_stop().await;
                     break;
                 }
                 ("move", Some(reference)) if reference == state => {
-                    legal_move(line.argument(0), game)
+                    legal_move(line.argument(0), request.game)
                 }
-                ("move" | "yield", None) => Err("the line does not refer to a state".to_owned()),
+                ("move", None) => Err("the line does not refer to a state".to_owned()),
                 ("move", Some(reference)) if reference > state => {
                     Err(format!("there is no state {reference}"))
                 }
                 _ => continue,
             };
+            if let Err(why) = &verdict {
+                let sent = quoted(&format!("move {}", line.argument(0)));
+                self.misstep = Some(format!("sent {sent} ({why})"));
+            }
             match verdict {
                 Ok(choice) => {
                     let earlier = answer.filter(|answer| answer.choice == choice);
@@ -250,13 +293,18 @@ impl KgpSession {
             let received = self.link.receive().await;
             self.lines += 1;
             self.quotes_mode |= received.as_ref().is_ok_and(|text| text.contains("mode \""));
-            match received.map(|text| text.parse::<KgpLine>()) {
-                Err(hangup) => self.dropped = Some(hangup.into()),
+            let parsed =
+                received.as_ref().map(|text| KgpLine::of_client(text).map_err(|why| (text, why)));
+            match parsed {
+                Err(&hangup) => self.dropped = Some(hangup.into()),
                 Ok(_) if self.lines > LINES_PER_REQUEST => {
                     self.drop_out(Fault::Protocol, "sent more than 10,000 lines for one request");
                 }
                 // A line that makes no sense is passed over.
-                Ok(Err(_)) => continue,
+                Ok(Err((text, _))) if text.trim().is_empty() => continue,
+                Ok(Err((text, why))) => {
+                    self.misstep = Some(format!("sent {} ({why})", quoted(text)))
+                }
                 Ok(Ok(line)) => match line.name.as_str() {
                     "set" => self.take_option(&line),
                     "ping" => drop(self.send(line.id, "pong")),
@@ -273,6 +321,7 @@ impl KgpSession {
         match line.argument(0) {
             "info:name" => self.name = text(LONGEST_NAME),
             "info:comment" => self.comment = text(LONGEST_COMMENT),
+            commentary::RESIGN => drop(self.drop_out(Fault::Resignation, "resigned")),
             _ => {}
         }
     }
@@ -283,13 +332,7 @@ impl KgpSession {
 
     /// Sends an option whose value may be an opponent's own words, which must not harm the reader.
     fn set(&mut self, reference: Option<u64>, key: &str, value: &str) {
-        let harmless = |character: char| match character {
-            ' ' => '_',
-            '"' | '\\' => '?',
-            _ if character.is_ascii_graphic() => character,
-            _ => '?',
-        };
-        let value: String = value.chars().map(harmless).collect();
+        let value: String = value.chars().map(commentary::harmless).collect();
         self.send(reference, format_args!("set {key} \"{value}\""));
     }
 
@@ -302,6 +345,8 @@ impl KgpSession {
 
 #[cfg(test)]
 mod tests {
+    use plansza_kalah::Game;
+
     use super::*;
 
     /// The request is made a second old, so that nobody has to wait for that second.
@@ -316,7 +361,13 @@ mod tests {
         let mut client = pipes(far);
         let clock = TimeControl::default();
         let asked = Instant::now() - Duration::from_secs(1);
-        let request = MoveRequest { game: &Game::default(), asked, clock, opponents_clock: clock };
+        let request = MoveRequest {
+            margin: Duration::ZERO,
+            game: &Game::default(),
+            asked,
+            clock,
+            opponents_clock: clock,
+        };
 
         let yield_once = async {
             let mut announced = Vec::new();

@@ -32,9 +32,11 @@ impl ManchesterSession {
     /// Reads the reply to the message that gave the agent its turn. An agent cannot be stopped, or
     /// told of a move made for it, so one that is late always loses.
     pub async fn choose(&mut self, request: &MoveRequest<'_>) -> Result<Move, Forfeit> {
-        let deadline = request.asked + request.clock.time() + std::mem::take(&mut self.startup);
-        let line = timeout_at(deadline, self.link.receive()).await;
-        read_reply(&line.map_err(|_| Forfeit::out_of_time())?.map_err(gone)?, request.game)
+        let time = request.clock.time() + request.margin + std::mem::take(&mut self.startup);
+        let Ok(line) = timeout_at(request.asked + time, self.link.receive()).await else {
+            return Err(Forfeit::out_of_time(request, self.link.unended_line()));
+        };
+        read_reply(&line.map_err(gone)?, request.game)
     }
 
     /// Discards lines sent out of turn, until the agent drops out. Safe to cancel.

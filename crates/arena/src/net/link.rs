@@ -4,7 +4,7 @@
 //! reading holds up nobody. Receiving reads the stream directly, so a peer that floods is slowed by
 //! its own full buffers and costs no memory here.
 
-use std::pin::pin;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{future, io};
 
@@ -14,10 +14,15 @@ use tokio::net::TcpStream;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_util::codec::{AnyDelimiterCodec, AnyDelimiterCodecError, FramedRead, FramedWrite};
 use tokio_util::io::StreamReader;
+
+use super::websocket;
+use crate::quote::quoted;
+use crate::transcript::SeatTranscript;
 
 /// The longest line in bytes, as the Kalah Game Protocol sets it.
 const LINE_LIMIT: usize = 16 << 10;
@@ -35,13 +40,16 @@ pub(crate) enum Hangup {
     LineTooLong,
     #[error("stopped reading what it was sent")]
     NotReading,
+    #[error("sent a text message that is not UTF-8")]
+    NotText,
 }
 
 pub(crate) struct PeerLink {
     incoming: FramedRead<Box<dyn AsyncRead + Send + Unpin>, AnyDelimiterCodec>,
     outgoing: Option<mpsc::Sender<String>>,
-    writer: JoinHandle<()>,
+    writer: JoinHandle<Option<()>>,
     is_backlogged: bool,
+    transcript: Option<SeatTranscript>,
 }
 
 impl PeerLink {
@@ -56,14 +64,17 @@ impl PeerLink {
         input: impl AsyncRead + Send + Unpin + 'static,
         output: impl AsyncWrite + Send + 'static,
     ) -> Self {
-        Self::new(input, FramedWrite::new(output, AnyDelimiterCodec::new(vec![], vec![])))
+        let mut sink = Box::pin(FramedWrite::new(output, AnyDelimiterCodec::new(vec![], vec![])));
+        let (outgoing, queue) = mpsc::channel::<String>(BACKLOG);
+        Self::new(input, outgoing, async move {
+            write_out(queue, &mut sink, |line| line).await.ok()?;
+            SinkExt::<String>::close(&mut sink).await.ok()
+        })
     }
 
-    /// Answers a WebSocket handshake, whatever its path.
-    pub async fn accept_websocket(stream: TcpStream) -> io::Result<Self> {
-        stream.set_nodelay(true)?;
-        let socket = tokio_tungstenite::accept_async_with_config(stream, Some(websocket_limits()));
-        Ok(Self::websocket(socket.await.map_err(io::Error::other)?))
+    /// Answers a WebSocket handshake. Of other sites' pages, only the `allowed` origins get in.
+    pub async fn accept_websocket(stream: TcpStream, allowed: &[String]) -> io::Result<Self> {
+        websocket::accept(stream, allowed, websocket_limits()).await.map(Self::websocket)
     }
 
     pub async fn open_websocket(
@@ -80,36 +91,59 @@ impl PeerLink {
     fn websocket(
         socket: WebSocketStream<impl AsyncRead + AsyncWrite + Send + Unpin + 'static>,
     ) -> Self {
-        let (sink, stream) = socket.split();
+        let (mut sink, stream) = socket.split();
+
+        // A fault in what is read becomes the code with which the writer closes.
+        let fault = Arc::new(OnceLock::new());
+        let noted = Arc::clone(&fault);
         let bytes = stream
             .try_filter(|message| future::ready(message.is_text() || message.is_binary()))
             .map_ok(Message::into_data)
-            .map_err(|error| match error {
-                tungstenite::Error::Capacity(_) => io::ErrorKind::FileTooLarge.into(),
-                error => io::Error::other(error),
+            .map_err(move |error| {
+                let (code, kind) = match error {
+                    tungstenite::Error::Capacity(_) => {
+                        (CloseCode::Size, io::ErrorKind::FileTooLarge)
+                    }
+                    tungstenite::Error::Utf8(_) => (CloseCode::Invalid, io::ErrorKind::InvalidData),
+                    _ => (CloseCode::Protocol, io::ErrorKind::Other),
+                };
+                noted.get_or_init(|| code);
+                io::Error::from(kind)
             });
-        let as_message = |line| future::ready(Ok::<_, tungstenite::Error>(Message::text(line)));
-        Self::new(StreamReader::new(bytes), sink.with(as_message))
+        let (outgoing, queue) = mpsc::channel(BACKLOG);
+        Self::new(StreamReader::new(bytes), outgoing, async move {
+            write_out(queue, &mut sink, Message::text).await.ok()?;
+            let code = fault.get().copied().unwrap_or(CloseCode::Normal);
+            let _ = sink.send(Message::Close(Some(CloseFrame { code, reason: "".into() }))).await;
+            sink.close().await.ok()
+        })
     }
 
+    /// A failure of the `writer` shows as the end of the input, where it is dealt with.
     fn new(
         input: impl AsyncRead + Send + Unpin + 'static,
-        sink: impl Sink<String, Error: Send> + Send + 'static,
+        outgoing: mpsc::Sender<String>,
+        writer: impl Future<Output = Option<()>> + Send + 'static,
     ) -> Self {
-        let (outgoing, queue) = mpsc::channel(BACKLOG);
         let codec = AnyDelimiterCodec::new_with_max_length(vec![b'\n'], vec![], LINE_LIMIT + 1);
         Self {
             incoming: FramedRead::new(Box::new(input), codec),
             outgoing: Some(outgoing),
-            // A failure to write shows as the end of the input, where it is dealt with.
-            writer: tokio::spawn(async { drop(write_out(queue, sink).await) }),
+            writer: tokio::spawn(writer),
             is_backlogged: false,
+            transcript: None,
         }
+    }
+
+    /// Copies every line from now on to `transcript`, or to none.
+    pub fn transcribe(&mut self, transcript: Option<SeatTranscript>) {
+        self.transcript = transcript;
     }
 
     /// Queues `line`, which carries its own ending.
     pub fn send(&mut self, line: String) {
         if let Some(outgoing) = &self.outgoing {
+            self.transcript.iter().for_each(|transcript| transcript.sent(&line));
             self.is_backlogged |=
                 matches!(outgoing.try_send(line), Err(mpsc::error::TrySendError::Full(_)));
         }
@@ -117,6 +151,16 @@ impl PeerLink {
 
     /// The next line without its LF, but with a CR if one came. Cancelling this loses nothing.
     pub async fn receive(&mut self) -> Result<String, Hangup> {
+        let received = self.read_line().await;
+        match (&self.transcript, &received) {
+            (Some(transcript), Ok(line)) => transcript.received(line),
+            (Some(transcript), Err(hangup)) => transcript.remark(&hangup.to_string()),
+            (None, _) => {}
+        }
+        received
+    }
+
+    async fn read_line(&mut self) -> Result<String, Hangup> {
         // Buffered lines are always ready, and would otherwise keep other games off the thread.
         tokio::task::coop::consume_budget().await;
         if self.is_backlogged {
@@ -125,18 +169,19 @@ impl PeerLink {
         match self.incoming.next().await {
             Some(Ok(bytes)) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
             Some(Err(AnyDelimiterCodecError::MaxChunkLengthExceeded)) => Err(Hangup::LineTooLong),
-            Some(Err(AnyDelimiterCodecError::Io(error)))
-                if error.kind() == io::ErrorKind::FileTooLarge =>
-            {
-                Err(Hangup::LineTooLong)
-            }
-            Some(Err(_)) | None => Err(Hangup::Closed),
+            Some(Err(AnyDelimiterCodecError::Io(error))) => Err(match error.kind() {
+                io::ErrorKind::FileTooLarge => Hangup::LineTooLong,
+                io::ErrorKind::InvalidData => Hangup::NotText,
+                _ => Hangup::Closed,
+            }),
+            None => Err(Hangup::Closed),
         }
     }
 
-    /// What has arrived of a line that has not ended.
-    pub fn unfinished_line(&self) -> String {
-        String::from_utf8_lossy(self.incoming.read_buffer()).into_owned()
+    /// In words to follow the peer's name, what has arrived of a line that has not ended.
+    pub fn unended_line(&self) -> Option<String> {
+        let rest = String::from_utf8_lossy(self.incoming.read_buffer());
+        (!rest.is_empty()).then(|| format!("sent {} with no line ending", quoted(&rest)))
     }
 
     /// Writes what is queued and hangs up.
@@ -159,18 +204,18 @@ impl Drop for PeerLink {
     }
 }
 
-async fn write_out<S: Sink<String>>(
+async fn write_out<Item, S: Sink<Item> + Unpin>(
     mut queue: mpsc::Receiver<String>,
-    sink: S,
+    sink: &mut S,
+    item: fn(String) -> Item,
 ) -> Result<(), S::Error> {
-    let mut sink = pin!(sink);
     while let Some(line) = queue.recv().await {
-        sink.feed(line).await?;
+        sink.feed(item(line)).await?;
         if queue.is_empty() {
             sink.flush().await?;
         }
     }
-    sink.close().await
+    Ok(())
 }
 
 fn websocket_limits() -> WebSocketConfig {

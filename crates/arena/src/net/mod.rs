@@ -4,6 +4,7 @@ mod address;
 mod link;
 #[cfg(feature = "tls")]
 mod tls;
+mod websocket;
 
 pub use address::{Address, AddressError};
 pub(crate) use link::{Hangup, PeerLink};

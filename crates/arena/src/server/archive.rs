@@ -12,13 +12,20 @@ use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
 use super::ServerError;
-use crate::referee::transcript;
+use crate::referee::record_text;
 
 /// Moves that follow a save more closely than this are saved together.
 const SAVE_INTERVAL: Duration = Duration::from_millis(100);
 /// With many games each waits longer, by this much a game. A synced save costs more than the move
 /// itself, and 2,000 of them a second were enough to delay moves.
 const SAVE_INTERVAL_A_GAME: Duration = Duration::from_millis(5);
+
+/// Writes the transcript of a game beside its `record`.
+pub(super) async fn save_transcript(record: &Path, text: String) -> io::Result<()> {
+    let file = record.with_extension("txt");
+    tokio::task::spawn_blocking(move || replace_file(&file, |out| out.write_all(text.as_bytes())))
+        .await?
+}
 
 /// A game as far as it has gone.
 #[derive(Clone)]
@@ -66,7 +73,7 @@ impl Archive {
             let moves = record.game().history().len();
             let archive = Arc::clone(&self);
             let known = file.clone();
-            let save = move || archive.save(known, &transcript(&record, detail.as_deref()));
+            let save = move || archive.save(known, &record_text(&record, detail.as_deref()));
             let saved = tokio::task::spawn_blocking(save).await?;
             if let Ok(path) = &saved {
                 file = Some(path.clone());

@@ -60,9 +60,9 @@ impl ListeningSocket {
 }
 
 impl Incoming {
-    pub async fn link(self) -> io::Result<PeerLink> {
+    pub async fn link(self, origins: &[String]) -> io::Result<PeerLink> {
         match self.is_websocket {
-            true => PeerLink::accept_websocket(self.stream).await,
+            true => PeerLink::accept_websocket(self.stream, origins).await,
             false => Ok(PeerLink::tcp(self.stream)),
         }
     }

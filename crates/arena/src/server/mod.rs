@@ -51,10 +51,15 @@ pub struct ServerOptions {
     pub listen: SocketAddr,
     /// Where to listen for WebSocket, if anywhere.
     pub websocket: Option<SocketAddr>,
+    /// The sites whose pages may connect to that, such as `https://example.edu`, or `*` for all.
+    /// Programs, and pages from this machine, always may.
+    pub origins: Vec<String>,
     /// The game from which every pairing starts.
     pub game: Game,
     /// Each player's time; by default 30 s a move.
     pub time: TimeControl,
+    /// How long after that a first legal move still counts; by default not at all.
+    pub margin: Duration,
     /// What happens when it runs out.
     pub on_timeout: OnTimeout,
     /// The seed of moves made at random.
@@ -63,6 +68,8 @@ pub struct ServerOptions {
     pub games: Option<u64>,
     /// The folder that gets each game's record, move by move.
     pub records: Option<PathBuf>,
+    /// Whether each record there gets a transcript of the protocol beside it.
+    pub transcripts: bool,
     /// The most clients at once; by default 1,024.
     pub connections: usize,
     /// How long a client may take to choose its mode or answer a ping; by default 20 s.
@@ -77,6 +84,9 @@ impl Default for ServerOptions {
         Self {
             listen: ([127, 0, 0, 1], DEFAULT_PORT).into(),
             websocket: None,
+            origins: Vec::new(),
+            margin: Duration::ZERO,
+            transcripts: false,
             game: Game::default(),
             time: TimeControl::default(),
             on_timeout: OnTimeout::default(),

@@ -4,19 +4,20 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use plansza_kalah::{Record, Side};
+use plansza_kalah::{Record, Seat, Side};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, watch};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use super::archive::{Archive, RecordDraft};
+use super::archive::{Archive, RecordDraft, save_transcript};
 use super::listener::{Incoming, ListeningSocket};
 use super::{ServerEvent, ServerOptions};
 use crate::computer::seed_of_game;
 use crate::kgp::KgpSession;
 use crate::referee::{Contestant, Referee, RefereeEvent};
 use crate::request::Forfeit;
+use crate::transcript::Transcript;
 
 /// How many surplus clients are told at once that the server is full. The rest are cut off.
 const REFUSALS: usize = 64;
@@ -92,9 +93,12 @@ impl ServerState {
 
     /// Completes any WebSocket handshake.
     async fn open_session(&self, incoming: Incoming) -> Option<KgpSession> {
-        let link =
-            self.closing.run_until_cancelled(timeout(self.options.patience, incoming.link()));
-        Some(KgpSession::new(link.await?.ok()?.ok()?))
+        let name = incoming.peer.to_string();
+        let opening = timeout(self.options.patience, incoming.link(&self.options.origins));
+        let link = self.closing.run_until_cancelled(opening).await?.ok()?;
+        let refused =
+            |why: &std::io::Error| self.tell(ServerEvent::Left { name, why: why.to_string() });
+        link.inspect_err(refused).ok().map(KgpSession::new)
     }
 
     async fn refuse(self: Arc<Self>, incoming: Incoming, _refusal: OwnedSemaphorePermit) {
@@ -185,7 +189,7 @@ impl ServerState {
 
     async fn referee_game(self: Arc<Self>, game: u64, mut clients: [ConnectedClient; 2]) {
         clients.sort_by_key(|client| client.arrival);
-        let ServerOptions { time, on_timeout, seed, .. } = self.options;
+        let ServerOptions { time, margin, on_timeout, seed, .. } = self.options;
         let names = clients.each_ref().map(ConnectedClient::name);
         let mut record = Record::new(self.options.game.clone(), names);
         let (drafts, latest) = watch::channel(RecordDraft { record: record.clone(), detail: None });
@@ -207,7 +211,11 @@ impl ServerState {
             }
         };
         let seed = seed_of_game(seed, game);
-        let referee = Referee { number: game, clocks: [time; 2], on_timeout, seed };
+        let referee = Referee { number: game, clocks: [time; 2], margin, on_timeout, seed };
+        let transcript = self.options.transcripts.then(Transcript::start);
+        for (client, seat) in clients.iter_mut().zip(Seat::BOTH) {
+            client.session.transcribe(transcript.as_ref().map(|whole| whole.of(seat)));
+        }
         let contestants = clients.each_mut().map(|client| Contestant::Kgp(&mut client.session));
         let play = referee.play(&mut record, contestants, &tell);
         let detail = self.closing.run_until_cancelled(play).await.flatten();
@@ -217,10 +225,18 @@ impl ServerState {
             drafts.send_replace(RecordDraft { record: record.clone(), detail: detail.clone() });
         }
         drop(drafts);
-        let file = match saver {
+        let mut file = match saver {
             Some(saver) => Some(saver.await.expect("saving does not panic")),
             None => None,
         };
+        clients.iter_mut().for_each(|client| client.session.transcribe(None));
+        let names = Seat::BOTH.map(|seat| record.name(seat));
+        if let Some(text) = transcript.and_then(|whole| whole.text(names, detail.as_deref()))
+            && let Some(Ok(path)) = &file
+            && let Err(cause) = save_transcript(path, text).await
+        {
+            file = Some(Err(cause));
+        }
         let _ = self.events.send(ServerEvent::Ended { game, record, detail, file }).await;
         // North comes back first, so that two clients who meet again exchange sides.
         for client in clients.into_iter().rev() {

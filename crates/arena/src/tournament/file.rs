@@ -1,5 +1,6 @@
 //! The TOML file that describes a tournament.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,8 @@ use plansza_kalah::{Game, Position};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Contradiction, Engine, Entrant, Format, Tournament};
+use super::text_file::{FileError, TournamentLoadError, read_text};
+use super::{Contradiction, Engine, Entrant, Format, Openings, Tournament};
 use crate::quote::clipped;
 use crate::{EngineCommand, Sprt, TimeControl};
 
@@ -27,7 +29,10 @@ const KEYS: &[&str] = &[
     "position",
     "capture",
     "pie",
+    "rounds",
+    "openings",
     "opening-moves",
+    "margin",
     "time",
     "game-time",
     "on-timeout",
@@ -39,23 +44,21 @@ const KEYS: &[&str] = &[
 ];
 const ENTRANT_KEYS: &[&str] =
     &["name", "level", "command", "protocol", "folder", "env", "port", "time", "game-time"];
-const SPRT_KEYS: &[&str] = &["elo0", "elo1", "alpha", "beta"];
+const SPRT_KEYS: &[&str] = &["elo0", "elo1", "alpha", "beta", "model"];
 /// A round robin of this many is a million games.
 const MOST_ENTRANTS: usize = 1000;
 const LONGEST_NAME: usize = 64;
 
-/// What is wrong with a tournament file, and where.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {message}")]
-#[non_exhaustive]
-pub struct FileError {
-    /// The words at fault.
-    pub place: Place,
-    /// What is wrong with them.
-    pub message: String,
-}
-
 impl Tournament {
+    /// Reads a tournament file, in whatever encoding it was saved. Its entrants' folders start from
+    /// the folder that it lies in.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is over 1 MiB, or is refused by [`Self::from_toml`].
+    pub fn load(path: &Path) -> Result<Self, TournamentLoadError> {
+        Ok(Self::from_toml(&read_text(path)?, path.parent().unwrap_or(Path::new("")))?)
+    }
+
     /// Reads a tournament file that lies in the folder `base`.
     ///
     /// # Errors
@@ -81,6 +84,11 @@ impl Tournament {
         root.set("name", &mut tournament.name, TomlValue::name)?;
         root.set("format", &mut tournament.format, TomlValue::format)?;
         root.set("games", &mut tournament.games, TomlValue::count)?;
+        root.set("rounds", &mut tournament.rounds, |field| field.count().map(Some))?;
+        root.set("openings", &mut tournament.openings, |field| {
+            field.openings(base, &tournament.game)
+        })?;
+        root.set("margin", &mut tournament.margin, TomlValue::duration)?;
         root.set("opening-moves", &mut tournament.opening_moves, TomlValue::count)?;
         root.set("on-timeout", &mut tournament.on_timeout, TomlValue::parse)?;
         root.set("startup", &mut tournament.startup, TomlValue::duration)?;
@@ -182,7 +190,7 @@ impl<'a> TomlTable<'a> {
         let mut time = None;
         self.set("time", &mut time, |field| field.duration().map(TimeControl::PerMove).map(Some))?;
         self.set("game-time", &mut time, |field| {
-            field.duration().map(TimeControl::PerGame).map(Some)
+            TimeControl::of_game(&field.number()?).map(Some).map_err(|cause| field.error(cause))
         })?;
         Ok(time)
     }
@@ -266,8 +274,20 @@ impl<'a> TomlValue<'a> {
         }
     }
 
+    /// The same, but with a number in plain decimal digits, whichever of TOML's forms it has.
+    fn number(self) -> Result<Cow<'a, str>, FileError> {
+        match self.value.get_ref() {
+            DeValue::Integer(whole) => match i128::from_str_radix(whole.as_str(), whole.radix()) {
+                Ok(whole) => Ok(whole.to_string().into()),
+                Err(_) => Err(self.error("this number is too large")),
+            },
+            DeValue::Float(real) => Ok(real.as_str().trim_start_matches('+').into()),
+            _ => self.word().map(Cow::from),
+        }
+    }
+
     fn parse<T: FromStr<Err: Display>>(self) -> Result<T, FileError> {
-        self.word()?.trim().parse().map_err(|cause| self.error(cause))
+        self.number()?.trim().parse().map_err(|cause| self.error(cause))
     }
 
     fn name(self) -> Result<String, FileError> {
@@ -276,20 +296,29 @@ impl<'a> TomlValue<'a> {
     }
 
     fn count<T: TryFrom<u64>>(self) -> Result<T, FileError> {
-        let count = parse_count(self.word()?).map_err(|cause| self.error(cause))?;
+        let count = parse_count(&self.number()?).map_err(|cause| self.error(cause))?;
         let fitting = u64::try_from(count).ok().and_then(|count| count.try_into().ok());
         fitting.ok_or_else(|| self.error("this number is too large"))
     }
 
     fn duration(self) -> Result<Duration, FileError> {
-        parse_duration(self.word()?).map_err(|cause| self.error(cause))
+        parse_duration(&self.number()?).map_err(|cause| self.error(cause))
     }
 
     fn format(self) -> Result<Format, FileError> {
         let word = self.word()?.trim().to_lowercase().replace([' ', '_'], "-");
-        let named =
-            [Format::RoundRobin, Format::Gauntlet].into_iter().find(|one| one.name() == word);
-        named.ok_or_else(|| self.error("expected \"round-robin\" or \"gauntlet\""))
+        let named = [Format::RoundRobin, Format::Gauntlet, Format::Swiss]
+            .into_iter()
+            .find(|one| one.name() == word);
+        named.ok_or_else(|| self.error("expected \"round-robin\", \"gauntlet\" or \"swiss\""))
+    }
+
+    /// `balanced`, `random`, or the name of a file in the folder `base`.
+    fn openings(self, base: &Path, game: &Game) -> Result<Openings, FileError> {
+        let word = self.word()?.trim();
+        let listed = || Openings::load(&base.join(word), game);
+        let unreadable = |cause| self.error(format!("cannot read the openings in {word}: {cause}"));
+        Openings::named(word).map_or_else(listed, Ok).map_err(unreadable)
     }
 
     /// The values of an array. `otherwise` is the message if this is none.
@@ -332,7 +361,9 @@ impl<'a> TomlValue<'a> {
         let elo1 = number("elo1", f64::NAN)?;
         let alpha = number("alpha", Sprt::USUAL_ERROR_RATE)?;
         let beta = number("beta", Sprt::USUAL_ERROR_RATE)?;
-        Sprt::new(elo0, elo1, alpha, beta).map_err(|cause| self.error(cause))
+        let scale = section.field("model").map(Self::parse).transpose()?.unwrap_or_default();
+        let sprt = Sprt::new(elo0, elo1, alpha, beta).map_err(|cause| self.error(cause))?;
+        Ok(sprt.with_scale(scale))
     }
 }
 
@@ -362,6 +393,16 @@ mod tests {
             tournament.unwrap();
         assert_eq!((opening_moves, on_timeout, seed, concurrency), (1, OnTimeout::Random, 7, 2));
         assert_eq!(startup, Duration::from_secs(3));
+    }
+
+    #[test]
+    fn numbers_may_have_any_of_tomls_forms() {
+        let settings = "seed = 0xFF\ngames = +2\nopening-moves = 0b11\ngame-time = '5s+0.1s'\n\
+                        sprt = { elo0 = -1_0, elo1 = +1_0.5, model = 'normalized' }";
+        let tournament = read(&format!("{settings}\n{TWO}")).unwrap();
+        assert_eq!((tournament.seed, tournament.games, tournament.opening_moves), (255, 2, 3));
+        assert_eq!(tournament.sprt, "-10,10.5,normalized".parse().ok());
+        assert_eq!(tournament.time.to_string(), "5s a game and 100ms a move");
     }
 
     #[test]

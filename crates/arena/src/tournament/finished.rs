@@ -8,15 +8,14 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use plansza_kalah::Seat;
-
+use super::game_result::PointsShared;
 use super::journal::{self, LineSpan};
 use super::{GameResult, Tournament};
 
 /// What is remembered of one game.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct GameSummary {
-    pub winner: Option<Seat>,
+    pub result: PointsShared,
     fingerprint: Option<NonZeroU64>,
     line_start: u64,
     line_length: u32,
@@ -51,7 +50,7 @@ impl FinishedGames {
             self.summaries.resize(game.number, None);
         }
         self.summaries[game.number - 1] = Some(GameSummary {
-            winner: game.winner(),
+            result: game.points_shared(),
             fingerprint: game.fingerprint(),
             line_start: line.start,
             line_length: line.length,
@@ -91,6 +90,22 @@ impl FinishedGames {
             let GameSummary { line_start, line_length, .. } = (*summary)?;
             Some(reader.game(number, LineSpan { start: line_start, length: line_length }))
         })))
+    }
+
+    /// One game, if it is finished.
+    pub fn read_one(
+        &self,
+        number: usize,
+        tournament: &Tournament,
+    ) -> io::Result<Option<GameResult>> {
+        let Some(GameSummary { line_start, line_length, .. }) = self.summary(number) else {
+            return Ok(None);
+        };
+        if let Some(whole) = self.whole.get() {
+            return Ok(whole.get(&number).cloned());
+        }
+        let line = LineSpan { start: line_start, length: line_length };
+        journal::reader(&self.journal, tournament)?.game(number, line).map(Some)
     }
 
     /// Every game by its number. They stay in memory from then on.

@@ -7,11 +7,13 @@ use plansza_host::files::{self, replace_file};
 use plansza_kalah::Seat;
 
 use super::journal::{self, Journal};
+use super::settings::{self, settings};
 use super::{GameResult, Results, Tournament, TournamentError};
-use crate::referee::transcript;
+use crate::referee::record_text;
 
 const RECORDS: &str = "games";
 const LOGS: &str = "logs";
+const TRANSCRIPTS: &str = "transcripts";
 
 /// A file that is made from the results at the end of each run.
 struct ReportFile {
@@ -20,12 +22,13 @@ struct ReportFile {
 }
 
 /// The short ones come first, in case a kill follows the request to stop.
-const REPORTS: [ReportFile; 6] = [
+const REPORTS: [ReportFile; 7] = [
     ReportFile {
         name: "standings.txt",
         write: |results, out| out.write_all(results.text().as_bytes()),
     },
     ReportFile { name: "standings.csv", write: Results::write_standings_csv },
+    ReportFile { name: "marks.csv", write: Results::write_marks_csv },
     ReportFile { name: "cross-table.csv", write: Results::write_cross_table_csv },
     ReportFile { name: "games.csv", write: Results::write_games_csv },
     ReportFile { name: "results.json", write: Results::write_json },
@@ -55,12 +58,20 @@ impl TournamentFolder {
         self.0.join(LOGS).join(format!("game-{game:04}-{}.log", seat.name()))
     }
 
+    /// Like a log, a transcript that cannot be written is no reason to spoil a game.
+    pub fn save_transcript(&self, game: usize, text: &str) {
+        let folder = self.0.join(TRANSCRIPTS);
+        let file = folder.join(format!("game-{game:04}.txt"));
+        let _ = files::create_folder(&folder)
+            .and_then(|()| files::replace_unsynced(&file, &[text.as_bytes()]));
+    }
+
     fn record(&self, game: usize) -> PathBuf {
         self.0.join(RECORDS).join(format!("game-{game:04}.kalah"))
     }
 
     pub fn save_record(&self, game: &GameResult) -> Result<(), TournamentError> {
-        let text = transcript(&game.record, game.detail.as_deref());
+        let text = record_text(&game.record, game.detail.as_deref());
         storing(&self.record(game.number), |path| {
             replace_file(path, |out| out.write_all(text.as_bytes()))
         })
@@ -69,7 +80,7 @@ impl TournamentFolder {
     /// Writes the record of a game from the journal, unless it is there.
     pub fn restore_record(&self, game: &GameResult) -> Result<(), TournamentError> {
         let path = self.record(game.number);
-        let text = transcript(&game.record, game.detail.as_deref());
+        let text = record_text(&game.record, game.detail.as_deref());
         match files::read(&path) {
             Ok(saved) if saved == text.as_bytes() => Ok(()),
             // A million may be missing, which is too many to wait for the disk each time.
@@ -107,8 +118,26 @@ impl Tournament {
         let words = self.name.split(|character: char| !character.is_alphanumeric());
         let title = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
         let title: String = title.to_lowercase().chars().take(LONGEST_TITLE).collect();
-        let checksum = crc32fast::hash(journal::settings(self).to_string().as_bytes());
+        let checksum = crc32fast::hash(settings(self).to_string().as_bytes());
         format!("{title}-{checksum:08x}").trim_start_matches('-').to_owned()
+    }
+
+    /// Its folder in `parent`: the one of [`Self::folder_name`], unless an earlier version has
+    /// begun the same tournament under another name.
+    pub fn folder_in(&self, parent: &Path) -> PathBuf {
+        let [usual, older] =
+            [self, &self.as_in_version_1()].map(|one| parent.join(one.folder_name()));
+        let has_journal = |folder: &Path| journal::settings_in(folder).is_some();
+        if has_journal(&older) && !has_journal(&usual) { older } else { usual }
+    }
+
+    /// The tournament to play on with in `folder`: this one, or the same as an earlier version
+    /// began it there, with the openings and the names that it gave.
+    pub(super) fn as_begun_in(&self, folder: &Path) -> Self {
+        let Some(theirs) = journal::settings_in(folder) else { return self.clone() };
+        let older = self.as_in_version_1();
+        let fits = |one: &Self| settings::difference(&settings(one), &theirs).is_none();
+        if !fits(self) && fits(&older) { older } else { self.clone() }
     }
 
     /// Removes the games, logs and reports of whatever tournament is in `folder`, and nothing else.
@@ -123,7 +152,8 @@ impl Tournament {
         let records = files_of_games(&folder.join(RECORDS), ".kalah");
         let logs = files_of_games(&folder.join(LOGS), ".log");
         let reports = REPORTS.map(|report| folder.join(report.name));
-        for path in records.chain(logs).chain(reports) {
+        let transcripts = files_of_games(&folder.join(TRANSCRIPTS), ".txt");
+        for path in records.chain(logs).chain(transcripts).chain(reports) {
             if let Err(cause) = files::remove(&path)
                 && cause.kind() != io::ErrorKind::NotFound
             {

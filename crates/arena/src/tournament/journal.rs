@@ -12,12 +12,14 @@ use plansza_kalah::{Ending, Record};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::schedule::Schedule;
-use super::{Engine, Entrant, GameResult, Tournament, TournamentError};
+use super::schedule::Pairings;
+use super::settings::{self, settings};
+use super::{Format, GameResult, Openings, Tournament, TournamentError};
 
 pub(super) const FILE_NAME: &str = "journal.jsonl";
 const SIGNATURE: &str = "plansza-tournament";
-const VERSION: u64 = 1;
+/// The newest version.
+const VERSION: u64 = 2;
 /// Ten times the settings of a thousand entrants with the longest names.
 const LONGEST_LINE: usize = 4 << 20;
 
@@ -28,11 +30,17 @@ struct JournalEntry {
     game: usize,
     record: String,
     detail: Option<String>,
+    /// Only where they do not follow from the game's number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    entrants: Option<[usize; 2]>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    both_lost: bool,
 }
 
 pub(super) struct Journal {
     path: PathBuf,
     file: LockedFile,
+    notes_entrants: bool,
 }
 
 /// Where a line lies in the file, in bytes.
@@ -47,12 +55,13 @@ impl Journal {
     pub fn open(
         folder: &Path,
         tournament: &Tournament,
-        schedule: &Schedule<'_>,
         mut on_game: impl FnMut(GameResult, LineSpan) -> Result<(), TournamentError>,
     ) -> Result<Self, TournamentError> {
         let mut journal = Self::lock(folder)?;
+        journal.notes_entrants = tournament.format == Format::Swiss;
+        let pairings = &Pairings::fixed(tournament);
         let settings = settings(tournament);
-        let header = json!({ "format": SIGNATURE, "version": VERSION, "settings": settings });
+        let header = json!({ "format": SIGNATURE, "version": settings::version(&settings), "settings": settings });
         let input = journal.file.read_from(0).map_err(|cause| journal.unusable(cause))?;
         let mut lines = JournalLines::of(input);
         let mut has_header = false;
@@ -73,7 +82,7 @@ impl Journal {
             if !has_header {
                 journal.check_header(&text, &settings, folder)?;
                 has_header = true;
-            } else if let Some(result) = game(&text, tournament, schedule).map_err(damaged)? {
+            } else if let Some(result) = game(&text, tournament, pairings).map_err(damaged)? {
                 on_game(
                     result,
                     LineSpan { start: whole, length: (lines.position - whole) as u32 },
@@ -100,7 +109,7 @@ impl Journal {
             .and_then(|()| LockedFile::open(&path));
         let file = file.map_err(|cause| TournamentError::Storage(path.clone(), cause))?;
         let file = file.ok_or_else(|| TournamentError::Busy(folder.to_owned()))?;
-        Ok(Self { path, file })
+        Ok(Self { path, file, notes_entrants: false })
     }
 
     pub fn clear(&mut self) -> Result<(), TournamentError> {
@@ -110,7 +119,14 @@ impl Journal {
     pub fn add(&mut self, result: &GameResult) -> Result<LineSpan, TournamentError> {
         let record = result.record.to_string();
         let detail = result.detail.clone();
-        self.append(&JournalEntry { game: result.number, record, detail })
+        let entrants = self.notes_entrants.then_some(result.entrants);
+        self.append(&JournalEntry {
+            game: result.number,
+            record,
+            detail,
+            entrants,
+            both_lost: result.both_lost,
+        })
     }
 
     /// Keeps `length` bytes, and leaves the file ready for the next line.
@@ -127,13 +143,13 @@ impl Journal {
         else {
             return Err(self.damaged(1, "this is not a tournament's journal".into()));
         };
-        if version != VERSION {
-            let message = format!("the journal has version {version}; only {VERSION} is known");
+        if !(1..=VERSION).contains(&version) {
+            let message =
+                format!("the journal has version {version}; only those up to {VERSION} are known");
             return Err(self.damaged(1, message));
         }
-        let mut settings = ours.as_object().into_iter().flatten();
-        match settings.find(|&(key, value)| header["settings"][key] != *value) {
-            Some((key, _)) => Err(TournamentError::Different(folder.to_owned(), key.clone())),
+        match settings::difference(ours, &header["settings"]) {
+            Some(key) => Err(TournamentError::Different(folder.to_owned(), key)),
             None => Ok(()),
         }
     }
@@ -157,7 +173,7 @@ impl Journal {
 pub(super) struct JournalReader<'a, R> {
     file: R,
     tournament: &'a Tournament,
-    schedule: Schedule<'a>,
+    pairings: Pairings,
 }
 
 impl<R: Read + Seek> JournalReader<'_, R> {
@@ -166,7 +182,7 @@ impl<R: Read + Seek> JournalReader<'_, R> {
         let mut bytes = Vec::with_capacity(line.length as usize);
         self.file.seek(SeekFrom::Start(line.start))?;
         self.file.by_ref().take(line.length.into()).read_to_end(&mut bytes)?;
-        let found = game(&trimmed(&bytes), self.tournament, &self.schedule).ok().flatten();
+        let found = game(&trimmed(&bytes), self.tournament, &self.pairings).ok().flatten();
         let changed = || io::Error::other(format!("{FILE_NAME} no longer holds game {number}"));
         found.filter(|game| game.number == number).ok_or_else(changed)
     }
@@ -177,7 +193,11 @@ pub(super) fn reader<'a>(
     path: &Path,
     tournament: &'a Tournament,
 ) -> io::Result<JournalReader<'a, impl Read + Seek + use<>>> {
-    Ok(JournalReader { file: files::open(path)?, tournament, schedule: Schedule::new(tournament) })
+    Ok(JournalReader {
+        file: files::open(path)?,
+        tournament,
+        pairings: Pairings::fixed(tournament),
+    })
 }
 
 /// The lines of a journal, whatever an editor has made of their ends.
@@ -240,52 +260,32 @@ fn is_torn(text: &str, header: Option<&Value>) -> bool {
 fn game(
     text: &str,
     tournament: &Tournament,
-    schedule: &Schedule<'_>,
+    pairings: &Pairings,
 ) -> Result<Option<GameResult>, String> {
-    let JournalEntry { game: number, record, detail } =
+    let JournalEntry { game: number, record, detail, entrants, both_lost } =
         serde_json::from_str(text).map_err(|cause| cause.to_string())?;
     let record: Record = record.parse().map_err(|cause| format!("in the record, {cause}"))?;
     let theirs = record.game();
     let ours = &tournament.game;
+    let is_listed = matches!(tournament.openings, Openings::Listed(_));
     if number == 0 {
         return Err("games are counted from 1".into());
     } else if record.ending() == Ending::Unfinished {
         return Err("this game is unfinished".into());
-    } else if (theirs.start(), theirs.rules()) != (ours.start(), ours.rules()) {
+    } else if theirs.rules() != ours.rules() || (theirs.start() != ours.start() && !is_listed) {
         return Err("this game was played on another board, or by other rules".into());
     }
-    let result = || GameResult { number, entrants: schedule.entrants(number - 1), record, detail };
-    Ok((number <= schedule.len()).then(result))
+    let are_entrants =
+        |&[one, other]: &[usize; 2]| one != other && one.max(other) < tournament.entrants.len();
+    let entrants = pairings.entrants(number - 1).or(entrants).filter(are_entrants);
+    let entrants = entrants.ok_or("this game does not name two of the entrants")?;
+    let result = GameResult { number, entrants, record, detail, both_lost };
+    Ok((number as u64 <= tournament.total_games()).then_some(result))
 }
 
-/// All that decides who plays which game, and under what terms. The number of games, the
-/// concurrency and the SPRT are not among it, and may change between runs.
-pub(super) fn settings(tournament: &Tournament) -> Value {
-    let game = &tournament.game;
-    let rules = tournament.game.rules();
-    let entrant = |entrant: &Entrant| {
-        let engine = match &entrant.engine {
-            Engine::Level(level) => level.to_string(),
-            // A command line may hold a token, so only a checksum of it is stored.
-            Engine::Command(command) => {
-                let folder = command.folder.to_string_lossy();
-                let whole = json!([command.program, command.arguments, folder]).to_string();
-                format!("{} {:08x}", command.protocol, crc32fast::hash(whole.as_bytes()))
-            }
-        };
-        let time = entrant.time.map(|time| time.to_string());
-        json!({ "name": entrant.name, "engine": engine, "time": time })
-    };
-    json!({
-        "entrants": tournament.entrants.iter().map(entrant).collect::<Vec<_>>(),
-        "format": tournament.format.name(),
-        "position": game.position().to_string(),
-        "capture": rules.capture.to_string(),
-        "pie": rules.pie,
-        "first-move-repeats": rules.first_move_repeats,
-        "opening-moves": tournament.opening_moves,
-        "time": tournament.time.to_string(),
-        "on-timeout": tournament.on_timeout.to_string(),
-        "seed": tournament.seed,
-    })
+/// The settings in the journal of a folder, if it has one that can be read.
+pub(super) fn settings_in(folder: &Path) -> Option<Value> {
+    let mut lines = JournalLines::of(files::open(&folder.join(FILE_NAME)).ok()?);
+    let header = std::iter::from_fn(|| lines.next().ok()?).find(|line| !line.is_empty())?;
+    Some(serde_json::from_str::<Value>(&header).ok()?.get("settings")?.clone())
 }

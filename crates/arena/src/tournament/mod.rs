@@ -10,29 +10,32 @@ mod folder;
 mod game;
 mod game_result;
 mod journal;
-mod load;
+mod names;
+mod openings;
 mod page;
 mod report;
 mod results;
 mod run;
 mod schedule;
-mod table;
+mod settings;
+mod swiss;
+mod text_file;
 
 use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use plansza_kalah::{Game, Rules};
+use plansza_kalah::{Game, Rules, Side};
 
 pub use entrant::{Engine, Entrant};
-pub use file::FileError;
 pub use game_result::GameResult;
-pub use load::TournamentLoadError;
+pub use openings::{Opening, Openings};
 pub use results::{Results, Score};
 pub use run::TournamentEvent;
+pub use text_file::{FileError, TournamentLoadError};
 
-use crate::{CommandError, OnTimeout, Sprt, TimeControl, manchester_game};
+use crate::{CommandError, OnTimeout, Sprt, Submission, TimeControl, manchester_game};
 
 /// The most games in a tournament.
 const MOST_GAMES: u64 = 1_000_000;
@@ -63,13 +66,20 @@ pub struct Tournament {
     pub format: Format,
     /// The games of each pairing: an even number, since sides are exchanged. By default 20.
     pub games: u32,
+    /// The rounds of a Swiss tournament, in each of which a pairing has its games. By default two
+    /// more than it takes to leave one entrant unbeaten.
+    pub rounds: Option<u32>,
     /// The board and the rules.
     pub game: Game,
+    /// What both games of a pair start from; by default balanced openings.
+    pub openings: Openings,
     /// The random moves that start both games of a pair; by default 4. Games with a Manchester
     /// agent have none, because that protocol cannot impose a move.
     pub opening_moves: u32,
     /// Each player's time; by default one second a move.
     pub time: TimeControl,
+    /// How long after its time an engine's first legal move still counts; by default not at all.
+    pub margin: Duration,
     /// What happens when a KGP engine's time runs out.
     pub on_timeout: OnTimeout,
     /// How long a KGP engine may take to connect, and again to choose its mode. A Manchester agent
@@ -86,6 +96,17 @@ pub struct Tournament {
     /// The folder in which the built-in engine keeps its endgame tables between games; by default
     /// none.
     pub cache: Option<PathBuf>,
+    /// The submissions that cannot play. The reports name them, and say why.
+    pub skipped: Vec<Submission>,
+    /// For each entrant that it was made with.
+    given_names: Vec<GivenName>,
+}
+
+/// The name that [`Tournament::new`] gave an entrant, and the one that only a number would have.
+#[derive(Clone, Debug, PartialEq)]
+struct GivenName {
+    shown: String,
+    numbered: String,
 }
 
 /// Which entrants meet.
@@ -97,14 +118,17 @@ pub enum Format {
     RoundRobin,
     /// The first meets every other.
     Gauntlet,
+    /// In each round, each meets one who has scored about as well.
+    Swiss,
 }
 
 impl Format {
-    /// The word for it in files: `round-robin` or `gauntlet`.
+    /// The word for it in files: `round-robin`, `gauntlet` or `swiss`.
     pub fn name(self) -> &'static str {
         match self {
             Self::RoundRobin => "round-robin",
             Self::Gauntlet => "gauntlet",
+            Self::Swiss => "swiss",
         }
     }
 }
@@ -153,23 +177,27 @@ struct Contradiction {
 
 impl Tournament {
     /// A round robin on the usual board, or on [`manchester_game`] if an entrant needs it.
-    /// Entrants that share a name are numbered.
+    /// Entrants that share a name show how their commands differ, or else are numbered.
     pub fn new(mut entrants: Vec<Entrant>) -> Self {
-        for later in (0..entrants.len()).rev() {
-            let namesakes = entrants[..later].iter().filter(|one| one.name == entrants[later].name);
-            if let earlier @ 1.. = namesakes.count() {
-                entrants[later].name += &format!(" ({})", earlier + 1);
-            }
-        }
+        let mut numbered = entrants.clone();
+        names::number_namesakes(&mut numbered);
+        names::show_differences(&mut entrants);
+        names::number_namesakes(&mut entrants);
+        let given = |(shown, numbered): (&Entrant, Entrant)| GivenName {
+            shown: shown.name.clone(),
+            numbered: numbered.name,
+        };
         let manchester = entrants.iter().any(Entrant::is_manchester);
         Self {
-            name: match &entrants[..] {
-                [first, second] => format!("{} vs {}", first.name, second.name),
-                _ => "Kalah tournament".to_owned(),
-            },
+            name: Self::usual_name(&entrants),
+            given_names: entrants.iter().zip(numbered).map(given).collect(),
             entrants,
             format: Format::default(),
             games: 20,
+            rounds: None,
+            openings: Openings::default(),
+            margin: Duration::ZERO,
+            skipped: Vec::new(),
             game: if manchester { manchester_game() } else { Game::default() },
             opening_moves: 4,
             time: TimeControl::PerMove(Duration::from_secs(1)),
@@ -180,6 +208,28 @@ impl Tournament {
             sprt: None,
             base: PathBuf::new(),
             cache: None,
+        }
+    }
+
+    /// A tournament of some entrants, and of all the submissions that can be started.
+    pub fn of_class(mut entrants: Vec<Entrant>, submissions: Vec<Submission>) -> Self {
+        let mut skipped = Vec::new();
+        for submission in submissions {
+            match submission.command {
+                Ok(command) => entrants.push(Entrant {
+                    name: submission.name,
+                    ..Entrant::new(Engine::Command(command))
+                }),
+                Err(_) => skipped.push(submission),
+            }
+        }
+        Self { skipped, ..Self::new(entrants) }
+    }
+
+    fn usual_name(entrants: &[Entrant]) -> String {
+        match entrants {
+            [first, second] => format!("{} vs {}", first.name, second.name),
+            _ => "Kalah tournament".to_owned(),
         }
     }
 
@@ -199,8 +249,22 @@ impl Tournament {
         let pairings = match self.format {
             Format::RoundRobin => others * (others + 1) / 2,
             Format::Gauntlet => others,
+            Format::Swiss => self.entrants.len() as u64 / 2 * u64::from(self.swiss_rounds()),
         };
         pairings.saturating_mul(self.games.into())
+    }
+
+    fn swiss_rounds(&self) -> u32 {
+        self.rounds.unwrap_or_else(|| swiss::usual_rounds(self.entrants.len().max(2)))
+    }
+
+    fn games_a_swiss_round(&self) -> usize {
+        self.entrants.len() / 2 * self.games as usize
+    }
+
+    /// The Swiss round of a game, both counted from 0.
+    fn swiss_round(&self, game: usize) -> Option<usize> {
+        (self.format == Format::Swiss).then(|| game / self.games_a_swiss_round())
     }
 
     /// Checks the settings, and that every entrant's program exists.
@@ -248,6 +312,24 @@ impl Tournament {
         }
         if self.sprt.is_some() && entrants.len() != 2 {
             return refuse(&["sprt"], "an SPRT compares exactly two entrants");
+        }
+        if self.rounds == Some(0) || (self.rounds.is_some() && self.format != Format::Swiss) {
+            return refuse(&["rounds"], "only a Swiss tournament has rounds, and one at least");
+        }
+        if let Openings::Listed(openings) = &self.openings
+            && (openings.is_empty()
+                || openings.iter().any(|one| one.game(self.game.rules()).is_none()))
+        {
+            return refuse(
+                &["openings"],
+                "the listed openings cannot all be played by these rules",
+            );
+        }
+        if self.game.first_to_move() != Side::South {
+            return refuse(
+                &["position"],
+                "in a tournament South moves first; turn the board round",
+            );
         }
         if self.game.is_over() {
             return refuse(

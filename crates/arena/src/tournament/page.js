@@ -10,22 +10,47 @@ let move = 0;
 let timer = null;
 
 function outcome({ names, stores, winner, detail }) {
-  if (detail) return `${names[winner]} wins: ${detail}.`;
+  if (detail) return `${winner === null ? "Neither" : names[winner]} wins: ${detail}.`;
   if (winner === null) return `A draw, ${stores[0]} to ${stores[1]}.`;
   return `${names[winner]} wins, ${stores[winner]} to ${stores[1 - winner]}.`;
 }
 
-function listGames() {
-  const entrant = byId("entrant").value;
-  const shown = games.filter(({ names }) => !entrant || names.includes(entrant));
-  byId("list").replaceChildren();
-  for (const { number, names, winner, detail } of shown) {
-    const result = winner === null ? "½–½" : ["1–0", "0–1"][winner];
-    const label = `${number}. ${names[0]} ${result} ${names[1]}${detail ? " (forfeit)" : ""}`;
-    byId("list").add(new Option(label, number));
-  }
-  select((shown.includes(game) ? game : shown[0]).number);
+// The stores and the margin, or who forfeited.
+function result({ stores: [first, second], winner, detail }) {
+  if (detail) return `${winner === null ? "0–0" : ["1–0", "0–1"][winner]} by forfeit`;
+  return `${first}–${second} (${first === second ? "draw" : `${first > second ? "+" : "−"}${Math.abs(first - second)}`})`;
 }
+
+function listGames() {
+  const wanted = [byId("entrant").value, byId("opponent").value].filter(Boolean);
+  const shown = games.filter(({ names }) => wanted.every((name) => names.includes(name)));
+  byId("list").replaceChildren();
+  for (const one of shown) {
+    const label = `${one.number}. ${result(one)}  ${one.names[0]} – ${one.names[1]}`;
+    byId("list").add(new Option(label, one.number));
+  }
+  if (shown.length > 0) select((shown.includes(game) ? game : shown[0]).number);
+}
+
+// A cell of the cross table says whose it is when pointed at, and lists its games when clicked.
+function meetingAt(cell) {
+  if (!cell.dataset?.games) return null;
+  return [cell.parentElement.cells[1].title, byId("cross").rows[0].cells[cell.cellIndex].title];
+}
+
+byId("cross").onmouseover = ({ target }) => {
+  const names = meetingAt(target);
+  const points = target.textContent.split("/")[0];
+  if (names) target.title = `${names[0]} against ${names[1]}: ${points} of ${target.dataset.games}`;
+};
+
+byId("cross").onclick = ({ target }) => {
+  const names = meetingAt(target);
+  if (!names || games.length === 0) return;
+  [byId("entrant").value, byId("opponent").value] = names;
+  listGames();
+  byId("games").scrollIntoView();
+};
 
 function select(number, atMove = 0) {
   game = games.find((game) => game.number === number) ?? games[0];
@@ -99,8 +124,10 @@ if (games.length > 0) {
   byId("games").hidden = false;
   for (const name of [...new Set(games.flatMap(({ names }) => names))].sort()) {
     byId("entrant").add(new Option(name, name));
+    byId("opponent").add(new Option(name, name));
   }
   byId("entrant").onchange = listGames;
+  byId("opponent").onchange = listGames;
   byId("list").onchange = () => select(Number(byId("list").value));
   byId("move").oninput = () => step(Number(byId("move").value));
   byId("start").onclick = () => step(0);

@@ -10,10 +10,10 @@ use serde::Serialize;
 
 use super::report::write_array;
 use super::results::JOURNAL_STAYS;
-use super::table::as_text;
 use super::{GameResult, Results};
+use crate::table::as_text;
 
-/// A page can scroll sideways, so its cross table has room for Elo figures up to this size.
+/// Up to this many entrants, a cell of the cross table has room for the number of games.
 const DETAILED_CROSS_TABLE: usize = 12;
 /// A replay takes about 4 KB, and a browser has to hold them all.
 const MOST_REPLAYS: usize = 10_000;
@@ -44,7 +44,7 @@ impl Results {
             "title" => escaped_for_html(&self.tournament().name),
             "terms" => escaped_for_html(&self.terms()),
             "standings" => self.standings().html(),
-            "cross-table" => self.cross_table(DETAILED_CROSS_TABLE).html(),
+            "cross-table" => self.coloured_cross_table(),
             "remarks" => self
                 .remarks()
                 .iter()
@@ -59,6 +59,52 @@ impl Results {
             "script" => include_str!("page.js").to_owned(),
             _ => unreachable!("the template has no slot {slot}"),
         }
+    }
+
+    /// The points of each row's entrant against each column's, coloured by their share. Both are in
+    /// the order of the standings.
+    fn coloured_cross_table(&self) -> String {
+        let order: Vec<usize> = self.ranking().into_iter().map(|(_, entrant)| entrant).collect();
+        let name = |entrant: usize| {
+            escaped_for_html(&self.tournament().entrants[entrant].name).replace('"', "&quot;")
+        };
+        let mut html =
+            "<table id=\"cross\"><thead><tr><th></th><th class=\"text\">Points against</th>"
+                .to_owned();
+        for (place, &entrant) in (1..).zip(&order) {
+            html += &format!("<th title=\"{}\">{place}</th>", name(entrant));
+        }
+        html += "</tr></thead><tbody>";
+        for (place, &entrant) in (1..).zip(&order) {
+            html += &format!(
+                "<tr><th>{place}</th><th class=\"text\" title=\"{0}\">{0}</th>",
+                name(entrant)
+            );
+            for &opponent in &order {
+                let score = self.score_against(entrant, opponent);
+                let Some(share) = score.share() else {
+                    html +=
+                        if entrant == opponent { "<td class=\"self\"></td>" } else { "<td></td>" };
+                    continue;
+                };
+                let points = score.points().to_string().replace(".5", "½");
+                let points =
+                    points.strip_prefix('0').filter(|rest| !rest.is_empty()).unwrap_or(&points);
+                let games = score.games();
+                let of_games = if order.len() <= DETAILED_CROSS_TABLE {
+                    format!("/{games}")
+                } else {
+                    String::new()
+                };
+                html += &format!(
+                    "<td class=\"{}\" style=\"--lead:{:.0}%\" data-games=\"{games}\">{points}{of_games}</td>",
+                    if share >= 0.5 { "ahead" } else { "behind" },
+                    (share - 0.5).abs() * 200.0,
+                );
+            }
+            html += "</tr>\n";
+        }
+        html + "</tbody></table>"
     }
 
     /// Writes a JSON array with a [`GameReplay`] for each game.

@@ -8,14 +8,16 @@ use plansza_kalah::{Capture, Position, Seat};
 use serde_json::{Value, json};
 
 use super::results::JOURNAL_STAYS;
-use super::table::{ReportCell, ReportTable, as_text, write_csv};
-use super::{Format, GameResult, Results, Score};
-use crate::Hypothesis;
+use super::{Format, GameResult, Openings, Results, Score};
+use crate::table::{ReportCell, ReportTable, as_text, write_csv};
+use crate::{EloScale, Hypothesis, Submission};
 
 /// The version of the JSON report.
 const VERSION: u32 = 1;
 /// With more entrants, the cells of the cross table hold only points, to stay readable.
 const DETAILED_CROSS_TABLE: usize = 4;
+/// With more entrants it would not fit a terminal, and is left to the page and the CSV file.
+const WIDEST_CROSS_TABLE: usize = 16;
 const SCORE_COLUMNS: [&str; 12] = [
     "games",
     "wins",
@@ -31,6 +33,8 @@ const SCORE_COLUMNS: [&str; 12] = [
     "seconds_a_move",
 ];
 
+const RATING_COLUMNS: [&str; 3] = ["rating", "rating_low", "rating_high"];
+
 /// One entrant's results against one opponent.
 struct Meeting {
     entrant: usize,
@@ -43,8 +47,8 @@ impl Results {
     pub fn text(&self) -> String {
         let title = printable(&self.tournament().name);
         let mut parts = vec![format!("{title}\n{}\n", self.terms()), self.standings().text()];
-        if self.tournament().entrants.len() > 2 {
-            parts.push(self.cross_table(DETAILED_CROSS_TABLE).text());
+        if (3..=WIDEST_CROSS_TABLE).contains(&self.tournament().entrants.len()) {
+            parts.push(self.cross_table().text());
         }
         parts.push(self.remarks().iter().map(|remark| format!("{remark}\n")).collect());
         parts.join("\n")
@@ -72,11 +76,53 @@ impl Results {
 
     pub(super) fn write_standings_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let row = |(rank, entrant)| {
-            [vec![ReportCell::figure(rank), self.name(entrant)], figures(&self.score(entrant))]
-                .concat()
+            let rating = self.rating_values(entrant).map(ReportCell::optional).into();
+            [
+                vec![ReportCell::figure(rank), self.name(entrant)],
+                figures(&self.score(entrant)),
+                rating,
+            ]
+            .concat()
         };
-        let header = [&["rank", "name"][..], &SCORE_COLUMNS].concat();
+        let header = [&["rank", "name"][..], &SCORE_COLUMNS, &RATING_COLUMNS].concat();
         write_csv(&header, self.ranking().into_iter().map(row).map(Ok), out)
+    }
+
+    /// Writes a row for each entrant and each submission that was skipped, in the order of their
+    /// names, as a teacher's list has them.
+    pub(super) fn write_marks_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        let tournament = self.tournament();
+        let mut rows = Vec::new();
+        for (rank, entrant) in self.ranking() {
+            let score = self.score(entrant);
+            let figures = [
+                Some(rank as f64),
+                self.rating(entrant).map(|rating| rating.estimate.round() + 0.0),
+                score.share().map(|share| (share * 1000.0).round() / 10.0),
+                Some(score.games().into()),
+                Some(score.forfeits.into()),
+            ];
+            rows.push((&tournament.entrants[entrant].name, figures, ""));
+        }
+        for Submission { name, command } in &tournament.skipped {
+            rows.push((name, [None; 5], command.as_ref().err().map_or("", String::as_str)));
+        }
+        rows.sort_by_key(|(name, ..)| name.to_lowercase());
+        let cells = rows.into_iter().map(|(name, figures, why)| {
+            let figures = figures.map(ReportCell::optional).into();
+            Ok([vec![ReportCell::text(name)], figures, vec![ReportCell::text(why)]].concat())
+        });
+        write_csv(
+            &["name", "rank", "rating", "percent", "games", "forfeits", "skipped"],
+            cells,
+            out,
+        )
+    }
+
+    /// An entrant's figures in the order of [`RATING_COLUMNS`].
+    fn rating_values(&self, entrant: usize) -> [Option<f64>; RATING_COLUMNS.len()] {
+        let figures = self.rating(entrant).map(|elo| [elo.estimate, elo.low, elo.high].map(Some));
+        figures.unwrap_or_default().map(rounded)
     }
 
     pub(super) fn write_cross_table_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -111,18 +157,25 @@ impl Results {
             keys.into_iter().chain(figures).chain([("pairs", json!(score.pairs))]).collect()
         };
         let standing = |(rank, entrant): (usize, usize)| {
-            with_score([("rank", rank.into()), ("name", name(entrant))], self.score(entrant))
+            let mut row =
+                with_score([("rank", rank.into()), ("name", name(entrant))], self.score(entrant));
+            for (key, figure) in RATING_COLUMNS.into_iter().zip(self.rating_values(entrant)) {
+                row[key] = number(figure);
+            }
+            row
         };
         let meeting = |Meeting { entrant, opponent, score }| {
             with_score([("name", name(entrant)), ("opponent", name(opponent))], score)
         };
         let game = |game| Value::from_iter(GAME_COLUMNS.into_iter().zip(game_values(&game)));
+        let skipped =
+            |one: &Submission| json!({ "name": one.name, "why": one.command.as_ref().err() });
         let sprt = tournament.sprt.map(|sprt| {
             let (elo0, elo1) = sprt.hypotheses();
             let (lower, upper) = sprt.bounds();
             json!({
                 "elo0": elo0, "elo1": elo1, "lower": lower, "upper": upper,
-                "llr": self.llr(), "accepted": self.verdict(),
+                "llr": self.llr(), "accepted": self.verdict(), "model": sprt.scale(),
             })
         });
 
@@ -134,6 +187,7 @@ impl Results {
             "played": self.played(),
             "scheduled": tournament.total_games(),
             "repeats": self.repeats(),
+            "skipped": tournament.skipped.iter().map(skipped).collect::<Value>(),
             "standings": self.ranking().into_iter().map(standing).collect::<Value>(),
         });
         let start = start.to_string();
@@ -174,7 +228,16 @@ impl Results {
         terms.extend((rules.capture != Capture::Standard).then(|| "empty captures".to_owned()));
         terms.extend(rules.pie.then(|| "pie rule".to_owned()));
         terms.extend((tournament.format == Format::Gauntlet).then(|| "gauntlet".to_owned()));
+        if tournament.format == Format::Swiss {
+            terms.push(format!("{} Swiss rounds", tournament.swiss_rounds()));
+        }
+        if tournament.openings != Openings::Balanced && tournament.opening_moves > 0 {
+            terms.push(format!("{} openings", tournament.openings.name()));
+        }
         terms.push(tournament.time.to_string());
+        terms.extend(
+            (!tournament.margin.is_zero()).then(|| format!("{:?} to spare", tournament.margin)),
+        );
         for entrant in &tournament.entrants {
             terms.extend(
                 entrant.time.map(|time| format!("{time} for {}", printable(&entrant.name))),
@@ -184,13 +247,19 @@ impl Results {
         terms.join(", ")
     }
 
+    /// Of two entrants it gives the difference, and of more their joint ratings.
     pub(super) fn standings(&self) -> ReportTable {
+        let is_duel = self.tournament().entrants.len() == 2;
         let row = |(rank, entrant)| {
             let score = self.score(entrant);
             vec![
                 ReportCell::figure(rank),
                 self.name(entrant),
-                ReportCell::optional(score.pairs.elo()),
+                ReportCell::optional(if is_duel {
+                    score.pairs.elo()
+                } else {
+                    self.rating(entrant)
+                }),
                 ReportCell::optional(score.share().map(|share| format!("{:.1}%", 100.0 * share))),
                 ReportCell::figure(score.games()),
                 ReportCell::figure(score.wins),
@@ -200,17 +269,27 @@ impl Results {
                 ReportCell::optional(score.seconds_a_move().map(|seconds| format!("{seconds:.3}"))),
             ]
         };
-        let header =
-            ["#", "Entrant", "Elo", "Score", "Games", "Won", "Drawn", "Lost", "Forfeits", "s/move"];
+        let header = [
+            "#",
+            "Entrant",
+            if is_duel { "Elo" } else { "Rating" },
+            "Score",
+            "Games",
+            "Won",
+            "Drawn",
+            "Lost",
+            "Forfeits",
+            "s/move",
+        ];
         ReportTable::new(&header, self.ranking().into_iter().map(row))
     }
 
     /// Rows and columns are in the order of the standings.
-    pub(super) fn cross_table(&self, most_for_detail: usize) -> ReportTable {
+    fn cross_table(&self) -> ReportTable {
         let order: Vec<usize> = self.ranking().into_iter().map(|(_, entrant)| entrant).collect();
         let cell = |score: Score| match score.pairs.elo() {
             _ if score.games() == 0 => ReportCell::figure("·"),
-            Some(elo) if order.len() <= most_for_detail => {
+            Some(elo) if order.len() <= DETAILED_CROSS_TABLE => {
                 ReportCell::figure(format!("{}/{}, {elo}", score.points(), score.games()))
             }
             _ => ReportCell::figure(score.points()),
@@ -229,16 +308,28 @@ impl Results {
     pub(super) fn remarks(&self) -> Vec<String> {
         let tournament = self.tournament();
         let name = |entrant: usize| printable(&tournament.entrants[entrant].name);
-        let mut remarks = vec![
-            "Elo is against the opponents met, with a 95% interval from game pairs.".to_owned(),
-        ];
+        let mut remarks = vec![match tournament.entrants.len() {
+            2 => {
+                "Elo is against the opponents met, with a 95% interval from game pairs.".to_owned()
+            }
+            _ => "Ratings are in Elo, fitted together round a mean of 0, with 95% intervals."
+                .to_owned(),
+        }];
+        for Submission { name, command } in &tournament.skipped {
+            remarks.extend(command.as_ref().err().map(|why| format!("Skipped {name}: {why}.")));
+        }
         if let Some((sprt, llr)) = tournament.sprt.zip(self.llr()) {
             let (elo0, elo1) = sprt.hypotheses();
             let (lower, upper) = sprt.bounds();
+            let unit = if sprt.scale() == EloScale::Normalized { "normalised Elo" } else { "Elo" };
             let verdict = match self.verdict() {
-                Some(Hypothesis::H1) => format!("H1 accepted: {elo1:+} Elo rather than {elo0:+}"),
-                Some(Hypothesis::H0) => format!("H0 accepted: {elo0:+} Elo rather than {elo1:+}"),
-                None => format!("undecided between {elo0:+} and {elo1:+} Elo"),
+                Some(Hypothesis::H1) => {
+                    format!("H1 accepted: {elo1:+} {unit} rather than {elo0:+}")
+                }
+                Some(Hypothesis::H0) => {
+                    format!("H0 accepted: {elo0:+} {unit} rather than {elo1:+}")
+                }
+                None => format!("undecided between {elo0:+} and {elo1:+} {unit}"),
             };
             let ratio = format!("LLR {llr:.2}, bounds {lower:.2} and {upper:.2}");
             remarks.push(format!("SPRT for {}: {verdict} ({ratio}).", name(0)));
@@ -273,7 +364,7 @@ fn game_values(result: &GameResult) -> [Value; GAME_COLUMNS.len()] {
     let record = &result.record;
     let game = result.record.game();
     let [first, second] = Seat::BOTH.map(|seat| game.store(game.side_of(seat)));
-    let winner = result.winner().map_or("draw", Seat::name);
+    let winner = result.winner().map_or(if result.both_lost { "none" } else { "draw" }, Seat::name);
     [
         result.number.into(),
         record.name(Seat::First).into(),
@@ -318,7 +409,11 @@ fn score_values(score: &Score) -> [Option<f64>; SCORE_COLUMNS.len()] {
         count(score.random_moves),
         score.seconds_a_move(),
     ]
-    .map(|value| value.filter(|value| value.is_finite()).map(|value| (value * 1e4).round() / 1e4))
+    .map(rounded)
+}
+
+fn rounded(value: Option<f64>) -> Option<f64> {
+    value.filter(|value| value.is_finite()).map(|value| (value * 1e4).round() / 1e4 + 0.0)
 }
 
 fn figures(score: &Score) -> Vec<ReportCell> {

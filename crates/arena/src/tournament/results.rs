@@ -2,20 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::sync::OnceLock;
 
 use plansza_kalah::{Ending, Seat};
 
 use super::finished::{FinishedGames, GameSummary};
 use super::journal::LineSpan;
-use super::{GameResult, Tournament};
-use crate::{Hypothesis, Pairs};
+use super::swiss::RoundScores;
+use super::{Format, GameResult, Tournament};
+use crate::rating::{SharedPoints, joint_ratings};
+use crate::{Elo, Hypothesis, Pairs};
 
 /// What the methods of [`Results`] that cannot fail rely on.
 pub(super) const JOURNAL_STAYS: &str = "the folder keeps its journal while the results are in use";
-
-fn half_points(winner: Option<Seat>, seat: Seat) -> usize {
-    winner.map_or(1, |winner| if winner == seat { 2 } else { 0 })
-}
 
 /// An entrant's results against one opponent, or against all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,7 +60,7 @@ impl Score {
     /// Counts a game played from `seat`. `partner` is the other game of its pair, if that is
     /// finished.
     fn add(&mut self, game: &GameResult, seat: Seat, partner: Option<GameSummary>) {
-        let earned = half_points(game.winner(), seat);
+        let earned = game.points_shared().half_points(seat);
         match earned {
             0 => self.losses += 1,
             1 => self.draws += 1,
@@ -70,7 +69,7 @@ impl Score {
         let forfeited = matches!(game.record.ending(), Ending::Forfeit(..));
         self.forfeits += u32::from(forfeited && earned == 0);
         if let Some(partner) = partner {
-            self.pairs.0[earned + half_points(partner.winner, !seat)] += 1;
+            self.pairs.0[earned + partner.result.half_points(!seat)] += 1;
         }
         let moves = game.record.game().history().iter().zip(game.record.notes());
         for (_, note) in moves.filter(|(played, _)| played.seat == seat) {
@@ -98,6 +97,9 @@ pub struct Results {
     /// Short games finish first, and taking them first would bias the SPRT.
     tested: Pairs,
     verdict: Option<Hypothesis>,
+    swiss_rounds: Vec<RoundScores>,
+    /// Fitted when they are first asked for.
+    ratings: OnceLock<Vec<Option<Elo>>>,
 }
 
 impl Results {
@@ -111,6 +113,8 @@ impl Results {
             meetings: BTreeMap::new(),
             tested: Pairs::default(),
             verdict: None,
+            swiss_rounds: Vec::new(),
+            ratings: OnceLock::new(),
         }
     }
 
@@ -124,17 +128,41 @@ impl Results {
             self.meetings.entry(meeting).or_default().add(game, seat, partner);
         }
         self.games.add(game, line);
+        self.ratings.take();
+        if let Some(round) = self.tournament.swiss_round(game.number - 1) {
+            self.add_to_swiss_round(game, round);
+        }
 
         // The test takes each further pair that is now whole, until it is decided.
         while let (Some(sprt), None) = (self.tournament.sprt, self.verdict) {
             let next = 2 * self.tested.count() as usize + 1;
             let pair = self.games.summary(next).zip(self.games.summary(next + 1));
             let Some((home, away)) = pair else { break };
-            let outcome =
-                half_points(home.winner, Seat::First) + half_points(away.winner, Seat::Second);
+            let outcome = home.result.compared(Seat::First) + away.result.compared(Seat::Second);
             self.tested.0[outcome] += 1;
             self.verdict = sprt.verdict(self.tested);
         }
+    }
+
+    fn add_to_swiss_round(&mut self, game: &GameResult, round: usize) {
+        if self.swiss_rounds.len() <= round {
+            self.swiss_rounds.resize(round + 1, RoundScores::new());
+        }
+        let mut seats = Seat::BOTH;
+        seats.sort_by_key(|&seat| game.entrants[seat as usize]);
+        let pairing = seats.map(|seat| game.entrants[seat as usize]);
+        let shared = self.swiss_rounds[round].entry(pairing).or_default();
+        for (points, seat) in shared.iter_mut().zip(seats) {
+            *points += game.points_shared().half_points(seat) as u32;
+        }
+    }
+
+    pub(super) fn swiss_rounds(&self) -> &[RoundScores] {
+        &self.swiss_rounds
+    }
+
+    pub(super) fn read_game(&self, number: usize) -> io::Result<Option<GameResult>> {
+        self.games.read_one(number, &self.tournament)
     }
 
     /// The tournament that these are the results of.
@@ -185,9 +213,35 @@ impl Results {
         self.meetings.get(&[entrant, opponent]).copied().unwrap_or_default()
     }
 
-    /// Each entrant after its rank, by share of points. Equal shares have equal rank.
+    /// An entrant's rating from one fit of all the games, in which the mean rating is zero. Unlike
+    /// the Elo of its [`Score`], it allows for how strong its opponents were. There is none without
+    /// a game that somebody came to.
+    pub fn rating(&self, entrant: usize) -> Option<Elo> {
+        let fit = || {
+            let shared = |(&[one, other], score): (&[usize; 2], &Score)| SharedPoints {
+                players: [one, other],
+                points: [score.points(), self.score_against(other, one).points()],
+            };
+            let meetings = self.meetings.iter().filter(|([one, other], _)| one < other).map(shared);
+            let meetings: Vec<_> = meetings.filter(|one| one.points != [0.0; 2]).collect();
+            joint_ratings(self.totals.len(), &meetings)
+        };
+        *self.ratings.get_or_init(fit).get(entrant)?
+    }
+
+    /// Whether games were played, and no engine came to any of them.
+    pub fn is_void(&self) -> bool {
+        self.played() > 0 && self.totals.iter().all(|score| score.points() == 0.0)
+    }
+
+    /// Each entrant after its rank: by share of points, or in a Swiss tournament by its rating.
+    /// Equals have equal rank.
     pub fn ranking(&self) -> Vec<(usize, usize)> {
-        let shares: Vec<Option<f64>> = self.totals.iter().map(Score::share).collect();
+        let merit = |entrant| match self.tournament.format {
+            Format::Swiss => self.rating(entrant).map(|rating| (rating.estimate * 100.0).round()),
+            _ => self.score(entrant).share(),
+        };
+        let shares: Vec<Option<f64>> = (0..self.totals.len()).map(merit).collect();
         let rank = |share| 1 + shares.iter().filter(|&other| other > share).count();
         let mut ranking: Vec<_> = shares.iter().map(rank).zip(0..).collect();
         ranking.sort_unstable();
@@ -227,8 +281,10 @@ pub(super) mod tests {
             let entrants = if number % 2 == 1 { [0, 1] } else { [1, 0] };
             let mut record = Record::new(Game::default(), entrants.map(|entrant| names[entrant]));
             record.forfeit(Seat::BOTH[usize::from(entrants[0] == winner)], Fault::Time);
-            results
-                .add(&GameResult { number, entrants, record, detail: None }, LineSpan::default());
+            results.add(
+                &GameResult { number, entrants, record, detail: None, both_lost: false },
+                LineSpan::default(),
+            );
         }
         results
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use plansza_host::{Budget, files, format_size, grouped, printable};
 use tokio::task::JoinSet;
@@ -41,6 +41,19 @@ pub enum TournamentEvent<'a> {
     Failed(&'a Results),
 }
 
+/// The flags that end a run early.
+#[derive(Clone, Copy)]
+struct Stops<'a> {
+    now: &'a AtomicBool,
+    after_games: &'a AtomicBool,
+}
+
+impl Stops<'_> {
+    fn allow_more(self) -> bool {
+        !self.now.load(Ordering::Relaxed) && !self.after_games.load(Ordering::Relaxed)
+    }
+}
+
 impl Tournament {
     /// Plays the games that `folder` does not hold yet, and writes the reports into it.
     ///
@@ -56,7 +69,14 @@ impl Tournament {
         stop: &AtomicBool,
         on_event: impl FnMut(TournamentEvent<'_>),
     ) -> Result<Results, TournamentError> {
-        self.play(folder, FinishedGames::in_memory(), stop, &Budget::default(), on_event)
+        let stops = Stops { now: stop, after_games: &AtomicBool::new(false) };
+        self.as_begun_in(folder).play(
+            folder,
+            FinishedGames::in_memory(),
+            stops,
+            &Budget::default(),
+            on_event,
+        )
     }
 
     /// As [`Self::run`], within a budget that can stop it and hears of each game.
@@ -76,15 +96,31 @@ impl Tournament {
         budget: &Budget,
         on_event: impl FnMut(TournamentEvent<'_>),
     ) -> Result<Results, TournamentError> {
+        self.run_until(folder, budget.stop_flag(), budget, on_event)
+    }
+
+    /// As [`Self::run_within`]. Once `last_games` is raised no game starts, and those in progress
+    /// are played to their end.
+    ///
+    /// # Errors
+    /// As for [`Self::run_within`].
+    pub fn run_until(
+        &self,
+        folder: &Path,
+        last_games: &AtomicBool,
+        budget: &Budget,
+        on_event: impl FnMut(TournamentEvent<'_>),
+    ) -> Result<Results, TournamentError> {
         let games = FinishedGames::new(folder.join(journal::FILE_NAME));
-        self.play(folder, games, budget.stop_flag(), budget, on_event)
+        let stops = Stops { now: budget.stop_flag(), after_games: last_games };
+        self.as_begun_in(folder).play(folder, games, stops, budget, on_event)
     }
 
     fn play(
         &self,
         path: &Path,
         games: FinishedGames,
-        stop: &AtomicBool,
+        stops: Stops<'_>,
         budget: &Budget,
         mut on_event: impl FnMut(TournamentEvent<'_>),
     ) -> Result<Results, TournamentError> {
@@ -92,11 +128,12 @@ impl Tournament {
         let for_players = budget.clone().with_memory(self.memory_for_players(budget)?);
 
         // Take up whatever the journal holds.
-        let schedule = Schedule::new(self);
         let folder = TournamentFolder(path.to_owned());
         let mut results = Results::new(self.clone(), games);
-        let mut journal = Journal::open(path, self, &schedule, |game, line| {
-            budget.check().or(Err(TournamentError::Stopped))?;
+        let mut journal = Journal::open(path, self, |game, line| {
+            if budget.is_stopped() || stops.after_games.load(Ordering::Relaxed) {
+                return Err(TournamentError::Stopped);
+            }
             if !results.has_game(game.number) {
                 folder.restore_record(&game)?;
                 results.add(&game, line);
@@ -113,19 +150,20 @@ impl Tournament {
         let runtime = runtime::within(budget).build();
         let runtime = runtime.map_err(|cause| TournamentError::Storage(path.into(), cause))?;
         let runner = Arc::new(GameRunner::new(self.clone(), folder.clone(), &for_players));
-        let mut scheduled = schedule.games();
+        let mut schedule = Schedule::new(self);
+        let unreadable = |cause| TournamentError::Storage(path.join(journal::FILE_NAME), cause);
         let mut running = JoinSet::new();
         let played = runtime.block_on(async {
             while !results.is_complete() {
-                let unplayed = scheduled.by_ref().filter(|game| !results.has_game(game.number));
-                for game in unplayed.take(self.concurrency - running.len()) {
-                    let entrants = schedule.entrants(game.number - 1);
-                    let record = schedule.record(&game);
-                    running.spawn(Arc::clone(&runner).play(game.number, entrants, record));
+                while running.len() < self.concurrency
+                    && stops.allow_more()
+                    && let Some(game) = schedule.next(&results).map_err(unreadable)?
+                {
+                    running.spawn(Arc::clone(&runner).play(game));
                 }
                 let finished = tokio::select! {
                     biased;
-                    () = stop::requested(stop, budget) => None,
+                    () = stop::requested(stops.now, budget) => None,
                     finished = running.join_next() => finished,
                 };
                 let Some(finished) = finished else { break };

@@ -7,130 +7,191 @@
 //! ```
 //!
 //! Rounds come one after another, so asking for more games only extends the list, and a tournament
-//! that is cut short has treated its entrants alike.
+//! that is cut short has treated its entrants alike. In a Swiss tournament the pairings change after
+//! every few such rounds, and are known only when all games before them are finished.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io;
 
-use plansza_kalah::{Game, Move, Note, Record};
+use plansza_kalah::{Game, Note, Record, Seat};
 
-use super::{Format, Tournament};
-use crate::computer::random_player;
+use super::openings::OpeningChoice;
+use super::{Format, Results, Tournament, swiss};
 
-/// How often an opening is drawn again for being a repeat, or for settling the game.
-const DRAWS: usize = 50;
-
+/// A game that is about to start.
 pub(super) struct ScheduledGame {
     /// Counted from 1.
     pub number: usize,
-    opening: Vec<Move>,
+    pub entrants: [usize; 2],
+    /// Up to the end of its opening.
+    pub record: Record,
 }
 
+/// The pairings of each round, unless they are Swiss.
+pub(super) struct Pairings(Vec<[usize; 2]>);
+
+impl Pairings {
+    pub fn fixed(tournament: &Tournament) -> Self {
+        let entrants = tournament.entrants.len();
+        let hosts = match tournament.format {
+            Format::RoundRobin => entrants,
+            Format::Gauntlet => 1,
+            Format::Swiss => 0,
+        };
+        let guests_of = |host| (host + 1..entrants).map(move |guest| [host, guest]);
+        Self((0..hosts).flat_map(guests_of).collect())
+    }
+
+    /// The entrants of a game that is counted from 0, the one who starts first.
+    pub fn entrants(&self, game: usize) -> Option<[usize; 2]> {
+        let mut entrants = self.0[(game / 2).checked_rem(self.0.len())?];
+        entrants.rotate_left(game % 2);
+        Some(entrants)
+    }
+}
+
+/// Goes through the games that are still to be played.
 pub(super) struct Schedule<'a> {
     tournament: &'a Tournament,
-    pairings: Vec<[usize; 2]>,
+    /// The next game, counted from 0.
+    next: usize,
+    pairings: Pairings,
+    /// The Swiss round that those are for.
+    paired_round: Option<usize>,
+    /// For the rounds from `unopened` on.
+    choices: Box<dyn Iterator<Item = OpeningChoice> + 'a>,
+    unopened: usize,
+    /// That of the round before.
+    opening: Game,
 }
 
 impl<'a> Schedule<'a> {
     pub fn new(tournament: &'a Tournament) -> Self {
-        let entrants = tournament.entrants.len();
-        let hosts = if tournament.format == Format::Gauntlet { 1 } else { entrants };
-        let guests_of = |host| (host + 1..entrants).map(move |guest| [host, guest]);
-        let pairings = (0..hosts).flat_map(guests_of).collect();
-        Self { tournament, pairings }
+        let Tournament { game, openings, opening_moves, seed, .. } = tournament;
+        Self {
+            tournament,
+            next: 0,
+            pairings: Pairings::fixed(tournament),
+            paired_round: None,
+            choices: openings.choices(game, *opening_moves, *seed),
+            unopened: 0,
+            opening: game.clone(),
+        }
     }
 
-    pub fn len(&self) -> usize {
-        self.pairings.len() * self.tournament.games as usize
+    /// The next game that `results` lack. There is none after the last, or while its Swiss round
+    /// waits for the one before.
+    pub fn next(&mut self, results: &Results) -> io::Result<Option<ScheduledGame>> {
+        while results.has_game(self.next + 1) {
+            self.next += 1;
+        }
+        let game = self.next;
+        if game as u64 >= self.tournament.total_games() || !self.pair(game, results) {
+            return Ok(None);
+        }
+        self.next += 1;
+        let entrants = self.pairings.entrants(game).expect("the round is paired");
+        self.open(game, results)?;
+        Ok(Some(ScheduledGame { number: game + 1, entrants, record: self.record(entrants) }))
     }
 
-    /// The entrants of a game, the one who starts first.
-    pub fn entrants(&self, game: usize) -> [usize; 2] {
-        let mut entrants = self.pairings[game / 2 % self.pairings.len()];
-        entrants.rotate_left(game % 2);
-        entrants
-    }
-
-    /// Every game in order. Each opening is drawn only when its round is reached.
-    pub fn games(&self) -> impl Iterator<Item = ScheduledGame> {
-        let games_a_round = 2 * self.pairings.len();
-        openings(self.tournament).enumerate().flat_map(move |(round, opening)| {
-            let first = round * games_a_round;
-            (first..first + games_a_round)
-                .map(move |game| ScheduledGame { number: game + 1, opening: opening.clone() })
-        })
-    }
-
-    /// The record of a game up to the end of its opening.
-    pub fn record(&self, scheduled: &ScheduledGame) -> Record {
-        let game = scheduled.number - 1;
-        let entrants = self.entrants(game).map(|entrant| &self.tournament.entrants[entrant]);
-        let names = entrants.map(|entrant| entrant.name.as_str());
-        let mut record = Record::new(self.tournament.game.clone(), names);
-        if !entrants.iter().any(|entrant| entrant.is_manchester()) {
-            for &choice in &scheduled.opening {
-                let note = Note::default().with_comment("opening");
-                record.play(choice, note).expect("the opening was played from this start");
+    /// Makes sure of the pairings for a game, if they can be known yet.
+    fn pair(&mut self, game: usize, results: &Results) -> bool {
+        let Some(round) = self.tournament.swiss_round(game) else { return true };
+        if self.paired_round != Some(round) {
+            if !(1..=round * self.tournament.games_a_swiss_round())
+                .all(|number| results.has_game(number))
+            {
+                return false;
             }
+            let Tournament { entrants, seed, .. } = self.tournament;
+            let earlier = &results.swiss_rounds()[..round];
+            self.pairings = Pairings(swiss::pairings(entrants.len(), earlier, *seed));
+            self.paired_round = Some(round);
+        }
+        true
+    }
+
+    /// Moves on to the opening of a game's round.
+    fn open(&mut self, game: usize, results: &Results) -> io::Result<()> {
+        let games_a_round = 2 * self.pairings.0.len();
+        let round = game / games_a_round;
+        let Some(skipped) = round.checked_sub(self.unopened) else { return Ok(()) };
+        let choice = self.choices.nth(skipped).expect("the openings never end");
+        self.unopened = round + 1;
+
+        // A round that has begun keeps its opening, even if the engine now judges otherwise.
+        for number in (1..=games_a_round).map(|place| round * games_a_round + place) {
+            if let Some(begun) =
+                results.read_game(number)?.filter(|game| self.has_opening(game.entrants))
+            {
+                let imposed = begun.record.notes().iter().take_while(|note| note.time.is_none());
+                self.opening = begun.record.game().truncated(imposed.count());
+                return Ok(());
+            }
+        }
+        self.opening = choice.made();
+        Ok(())
+    }
+
+    /// The Manchester protocol cannot impose a move.
+    fn has_opening(&self, entrants: [usize; 2]) -> bool {
+        !entrants.iter().any(|&entrant| self.tournament.entrants[entrant].is_manchester())
+    }
+
+    fn record(&self, entrants: [usize; 2]) -> Record {
+        let names =
+            Seat::BOTH.map(|seat| self.tournament.entrants[entrants[seat as usize]].name.as_str());
+        let usual = &self.tournament.game;
+        if !self.has_opening(entrants) {
+            return Record::new(usual.clone(), names);
+        }
+        let given = if usual.leads_to(&self.opening) { usual.history().len() } else { 0 };
+        let mut record = Record::new(self.opening.truncated(given), names);
+        for played in &self.opening.history()[given..] {
+            let note = Note::default().with_comment(Note::OPENING);
+            record.play(played.choice, note).expect("the opening was played from this start");
         }
         record
     }
 }
 
-/// Openings that all lead to different positions, for as long as such are easily found.
-fn openings(tournament: &Tournament) -> impl Iterator<Item = Vec<Move>> {
-    let mut random_move = random_player(tournament.seed);
-    // An opening ends early rather than decide the game.
-    let mut draw = move || {
-        let mut game = tournament.game.clone();
-        for _ in 0..tournament.opening_moves {
-            let choice = random_move(&game).expect("the game is not over");
-            if game.play(choice).is_ok() && is_settled(&game) {
-                game.undo();
-                break;
-            }
-        }
-        game
-    };
-    // When no new position turns up, the old ones may be used again.
-    let mut seen = HashSet::new();
-    let mut next = move || {
-        let novel = (0..DRAWS).map(|_| draw()).find(|game| seen.insert(fingerprint(game)));
-        let game = novel.unwrap_or_else(|| {
-            seen.clear();
-            draw()
-        });
-        game.history()[tournament.game.history().len()..]
-            .iter()
-            .map(|played| played.choice)
-            .collect()
-    };
-    (0..tournament.games / 2).map(move |_| next())
-}
-
-/// It stands for a game's position in a tenth of the memory.
-fn fingerprint(game: &Game) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(game.position())
-}
-
-/// Whether the winner is known, however the rest is played.
-fn is_settled(game: &Game) -> bool {
-    game.is_over() || game.position().lead().unsigned_abs() > game.position().in_play().into()
-}
-
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
+    use plansza_kalah::{Engine, Limits, Position, Rules, Scope};
+
     use super::*;
-    use crate::Entrant;
+    use crate::tournament::finished::FinishedGames;
+    use crate::{Entrant, Openings};
 
     fn tournament(engines: &[&str]) -> Tournament {
         Tournament::new(engines.iter().map(|text| Entrant::new(text.parse().unwrap())).collect())
     }
 
+    fn games(tournament: &Tournament) -> Vec<ScheduledGame> {
+        let results = Results::new(tournament.clone(), FinishedGames::in_memory());
+        let mut schedule = Schedule::new(tournament);
+        std::iter::from_fn(|| schedule.next(&results).unwrap()).collect()
+    }
+
     /// Each game at the end of its opening.
     fn starts(tournament: &Tournament) -> Vec<Game> {
-        let schedule = Schedule::new(tournament);
-        schedule.games().map(|game| schedule.record(&game).game().clone()).collect()
+        games(tournament).iter().map(|game| game.record.game().clone()).collect()
+    }
+
+    #[test]
+    fn balanced_openings_are_far_evener_than_random_ones() {
+        let game = Game::new(Position::start(6, 3).unwrap(), Rules::default());
+        let mut engine = Engine::default();
+        let mut lopsidedness = |openings| -> i32 {
+            let tournament =
+                Tournament { openings, game: game.clone(), ..tournament(&["easy", "hard"]) };
+            let value = |game| engine.analyze(game, Scope::Play, &Limits::default()).value.lower;
+            starts(&tournament).iter().step_by(2).map(value).map(i32::abs).sum()
+        };
+        let [balanced, random] = [Openings::Balanced, Openings::Random].map(&mut lopsidedness);
+        assert!(3 * balanced < random, "{balanced} and {random}");
     }
 
     #[test]
@@ -138,9 +199,7 @@ mod tests {
         let mut tournament = tournament(&["easy", "hard", "random"]);
         tournament.games = 2;
         let games = |tournament: &Tournament| {
-            let schedule = Schedule::new(tournament);
-            assert_eq!(schedule.len() as u64, tournament.total_games());
-            (0..schedule.len()).map(|game| schedule.entrants(game)).collect::<Vec<_>>()
+            games(tournament).iter().map(|game| game.entrants).collect::<Vec<_>>()
         };
         assert_eq!(games(&tournament), [[0, 1], [1, 0], [0, 2], [2, 0], [1, 2], [2, 1]]);
         tournament.format = Format::Gauntlet;
@@ -157,7 +216,7 @@ mod tests {
     #[test]
     fn openings_follow_the_seed_and_not_the_length() {
         let short = tournament(&["easy", "hard"]);
-        let long = Tournament { games: 100, ..short.clone() };
+        let long = Tournament { games: 30, ..short.clone() };
         assert_eq!(starts(&short), starts(&long)[..20]);
         assert_ne!(starts(&short), starts(&Tournament { seed: 1, ..short.clone() }));
     }

@@ -29,7 +29,10 @@ const CHUNK: usize = 1 << 18;
 /// How the name of a file that is still being written starts, in this version or an earlier one.
 const UNFINISHED: [&str; 2] = [files::UNFINISHED, ".kalah-unfinished-"];
 
-/// A folder that keeps endgame tables between runs. Deleting it loses nothing but time.
+/// How the name of a book of proofs ends.
+const BOOK: &str = ".proven";
+
+/// A folder that keeps endgame tables and costly proofs between runs. Deleting it loses nothing but time.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cache {
     folder: PathBuf,
@@ -151,7 +154,7 @@ impl Cache {
         Ok(tables.into_values().collect())
     }
 
-    /// Deletes every table, and nothing else in the folder. Gives the bytes freed.
+    /// Deletes every table and proof, and nothing else in the folder. Gives the bytes freed.
     ///
     /// # Errors
     /// If a file cannot be deleted.
@@ -199,6 +202,11 @@ impl Cache {
             limits.report(Some(share), format_args!("positions with up to {} seeds", id.seeds));
         }
         Ok(())
+    }
+
+    /// The file for the proofs of one width and capture rule.
+    pub(crate) fn book_file(&self, pits: usize, capture: Capture) -> PathBuf {
+        self.folder.join(format!("kalah-{pits}-{capture}{BOOK}"))
     }
 
     /// Reads a layer, if its file is there and sound.
@@ -297,22 +305,25 @@ impl<R: Read> LayerReader<R> {
 
 struct CacheFile {
     info: FileInfo,
-    /// None for a file that is still being written.
+    /// None for a book, and for a file that is still being written.
     layer: Option<LayerId>,
+    is_unfinished: bool,
 }
 
 impl CacheFile {
     fn recognise(info: FileInfo) -> Option<Self> {
         let name = info.path.file_name()?.to_str()?;
         let layer = layer_named(name);
-        let is_ours = layer.is_some() || UNFINISHED.iter().any(|start| name.starts_with(start));
-        (is_ours && info.is_file).then_some(Self { info, layer })
+        let is_unfinished = UNFINISHED.iter().any(|start| name.starts_with(start));
+        let is_book = name.starts_with("kalah-") && name.ends_with(BOOK);
+        let is_ours = layer.is_some() || is_book || is_unfinished;
+        (is_ours && info.is_file).then_some(Self { info, layer, is_unfinished })
     }
 
     /// Whether its writer was killed.
     fn is_abandoned(&self) -> bool {
         const LONGEST_WRITE: Duration = Duration::from_secs(600);
-        self.layer.is_none() && self.info.age.is_some_and(|age| age > LONGEST_WRITE)
+        self.is_unfinished && self.info.age.is_some_and(|age| age > LONGEST_WRITE)
     }
 }
 

@@ -1,7 +1,10 @@
 //! The record of a game: who played what, how long it took, and how it ended.
 
 mod file;
+mod line;
+mod moves;
 mod read;
+mod variation;
 mod write;
 
 use std::time::Duration;
@@ -9,14 +12,16 @@ use std::time::Duration;
 use plansza_host::printable;
 
 pub use file::LoadError;
-pub use read::RecordError;
+pub use line::RecordError;
+pub use variation::Variation;
+use variation::Variations;
 
 use crate::{Game, IllegalMove, Move, Played, Seat, Side};
 
 /// The first word of a record.
 const SIGNATURE: &str = "kalah-record";
 /// The newest version of the format.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A game with its players, times and ending.
 ///
@@ -37,6 +42,9 @@ pub struct Record {
     /// One for each move of `game`.
     notes: Vec<Note>,
     forfeit: Option<LostByFault>,
+    /// The comments on the game as a whole.
+    preface: Vec<String>,
+    variations: Variations,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,9 +63,14 @@ pub struct Note {
     pub random: bool,
     /// A remark. A record keeps it as one printable line.
     pub comment: Option<String>,
+    /// Further comments, each kept as one printable line.
+    pub paragraphs: Vec<String>,
 }
 
 impl Note {
+    /// The remark on each move of an opening that was imposed on the players.
+    pub const OPENING: &str = "opening";
+
     /// The note of a move that took `time`.
     pub fn timed(time: Duration) -> Self {
         Self { time: Some(time), ..Self::default() }
@@ -67,6 +80,24 @@ impl Note {
     #[must_use]
     pub fn with_comment(self, comment: impl Into<String>) -> Self {
         Self { comment: Some(comment.into()), ..self }
+    }
+
+    /// Whether the move was made for its player: at random, or as part of an imposed opening.
+    pub fn is_imposed(&self) -> bool {
+        self.random || (self.time.is_none() && self.comment.as_deref() == Some(Self::OPENING))
+    }
+
+    /// The note as a record keeps it.
+    fn tidied(self) -> Self {
+        let whole_millis =
+            |time: Duration| Duration::new(time.as_secs(), time.subsec_millis() * 1_000_000);
+        let tidy = |text: &String| Some(one_line(text)).filter(|line| !line.is_empty());
+        Self {
+            time: self.time.map(whole_millis),
+            random: self.random,
+            comment: self.comment.as_ref().and_then(tidy),
+            paragraphs: self.paragraphs.iter().filter_map(tidy).collect(),
+        }
     }
 }
 
@@ -148,7 +179,14 @@ impl Record {
     /// The record of `game` so far, between the first player and the second.
     pub fn new(game: Game, names: [&str; 2]) -> Self {
         let notes = vec![Note::default(); game.history().len()];
-        Self { game, names: names.map(one_line), notes, forfeit: None }
+        Self {
+            game,
+            names: names.map(one_line),
+            notes,
+            forfeit: None,
+            preface: Vec::new(),
+            variations: Variations::new(),
+        }
     }
 
     /// The game itself.
@@ -171,6 +209,29 @@ impl Record {
         &self.notes
     }
 
+    /// The comments that stand after the game's first so many moves, besides a move's own
+    /// [`Note::comment`]. Those after no move are about the whole game.
+    pub fn comments(&self, moves: usize) -> &[String] {
+        match moves.checked_sub(1) {
+            None => &self.preface,
+            Some(index) => self.notes.get(index).map_or(&[], |note| &note.paragraphs),
+        }
+    }
+
+    /// Adds each line of `text` to the [`Self::comments`] after so many moves. One that
+    /// repeats the last of them is left out.
+    pub fn add_comment(&mut self, moves: usize, text: &str) {
+        let comments = match moves.min(self.notes.len()).checked_sub(1) {
+            None => &mut self.preface,
+            Some(index) => &mut self.notes[index].paragraphs,
+        };
+        for line in text.lines().map(one_line) {
+            if !line.is_empty() && comments.last() != Some(&line) {
+                comments.push(line);
+            }
+        }
+    }
+
     /// Plays a move and notes it.
     ///
     /// # Errors
@@ -180,21 +241,18 @@ impl Record {
             return Err(IllegalMove::GameOver);
         }
         let played = self.game.play(choice)?;
-        let whole_millis =
-            |time: Duration| Duration::new(time.as_secs(), time.subsec_millis() * 1_000_000);
-        self.notes.push(Note {
-            time: note.time.map(whole_millis),
-            comment: note.comment.as_deref().map(one_line).filter(|comment| !comment.is_empty()),
-            ..note
-        });
+        self.notes.push(note.tidied());
+        self.follow_variation(choice);
         Ok(played)
     }
 
-    /// Takes back the last move, and with it any forfeit.
+    /// Takes back the last move, and with it any forfeit. If variations follow the move, it
+    /// becomes one itself.
     pub fn undo(&mut self) -> Option<Played> {
         self.forfeit = None;
-        self.notes.pop();
-        self.game.undo()
+        let last = self.game.history().last().copied();
+        self.take_back(false);
+        last
     }
 
     /// Keeps only the first so many moves, and takes back any forfeit.

@@ -1,7 +1,8 @@
 //! The play that follows a move, and the choice between equally good moves.
 
-use super::root::{RootSearch, Successor};
+use super::root::RootSearch;
 use crate::allowance::Aborted;
+use crate::analysis::Successor;
 use crate::board::{AnySower, Row, SearchBoard, Sower, with_sower};
 use crate::evaluation::SEED;
 use crate::{Game, Move, Pit, Position};

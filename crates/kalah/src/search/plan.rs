@@ -7,11 +7,12 @@
 
 use super::estimate::{INFINITE, PLY, SearchWindow};
 use super::estimates::Estimate;
-use super::root::{RootSearch, Successor};
+use super::root::RootSearch;
 use crate::allowance::Aborted;
+use crate::analysis::Successor;
 use crate::board::arrangements;
 use crate::evaluation::SEED;
-use crate::{Analysis, Game, MoveValue, Scope, Value};
+use crate::{Analysis, Game, MoveValue, Position, Scope, Value};
 
 /// The most moves to look ahead.
 const DEEPEST: u32 = (Estimate::DEEPEST / PLY) as u32 - 1;
@@ -27,6 +28,16 @@ const MOST_FIRST_NODES: u64 = 4_000_000;
 const BOARDS_A_PROOF_NODE: u64 = 4_000_000;
 /// About how many nodes a thread searches in a second.
 const NODES_A_SECOND: f64 = 3e6;
+
+/// The boards that could arise from a position.
+fn boards_from(position: &Position) -> u64 {
+    arrangements(position.in_play().into(), 2 * position.pits() + 1)
+}
+
+/// The nodes for the estimate that orders the moves of a proof and guesses its value.
+pub fn first_estimate_nodes(position: &Position) -> u64 {
+    (boards_from(position) / BOARDS_A_FIRST_NODE).clamp(FEWEST_FIRST_NODES, MOST_FIRST_NODES)
+}
 
 impl RootSearch<'_> {
     /// Searches until the answer is proven or a limit is reached.
@@ -51,18 +62,22 @@ impl RootSearch<'_> {
             self.complete_lines(game);
             self.report();
         }
+        self.note_questions();
         self.tables.end_search(self.effort);
         self.analysis
     }
 
     fn prove_or_deepen(&mut self, game: &Game, scope: Scope) -> Result<(), Aborted> {
-        let boards = arrangements(game.position().in_play().into(), 2 * self.tables.pits + 1);
+        let boards = boards_from(&game.position());
+        if self.tables.has_recalled {
+            self.recall(game);
+        }
+        let is_proven = self.analysis.value.exact().is_some();
         let seconds = self.allowance.time_left().map_or(f64::INFINITY, |left| left.as_secs_f64());
         let nodes = self.allowance.nodes.min((seconds * NODES_A_SECOND) as u64);
-        if boards / BOARDS_A_PROOF_NODE <= nodes {
+        if is_proven || boards / BOARDS_A_PROOF_NODE <= nodes {
             // A proof is in reach. A short estimate orders the moves for it.
-            let first_nodes =
-                (boards / BOARDS_A_FIRST_NODE).clamp(FEWEST_FIRST_NODES, MOST_FIRST_NODES);
+            let first_nodes = first_estimate_nodes(&game.position());
             let allowance = self.allowance.share(FIRST_ESTIMATE, 0).until(first_nodes);
             let _ = self.within(allowance, |search| search.deepen(game, scope, DEEPEST));
             let allowance = self.allowance.share(PROOF, self.effort.nodes());
@@ -173,11 +188,15 @@ impl RootSearch<'_> {
                 break;
             }
         }
+        self.favour_surest();
+        Ok(())
+    }
+
+    pub(super) fn favour_surest(&mut self) {
         let moves = &mut self.analysis.moves;
         let lower = self.analysis.value.lower;
         let surest = moves.iter().position(|option| option.value.lower == lower).unwrap_or(0);
         moves[..=surest].rotate_right(1);
-        Ok(())
     }
 
     /// Settles whether one move reaches `target`.

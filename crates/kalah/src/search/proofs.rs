@@ -39,6 +39,14 @@ impl ProofKey {
         Self(exact.wrapping_mul(0x27_8dde_6e5f_d29f) & ((1 << KEY_BITS) - 1))
     }
 
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits & ((1 << KEY_BITS) - 1))
+    }
+
     #[inline(always)]
     fn is_in(self, word: u64) -> bool {
         (word ^ (self.0 << DATA_BITS)) >> DATA_BITS == 0
@@ -55,6 +63,19 @@ pub struct Proof {
 }
 
 impl Proof {
+    /// From numbers that come from a file.
+    pub fn checked(lower: u32, upper: u32, pit: usize) -> Option<Self> {
+        let fits = lower <= upper && upper <= MAX_RANKED && pit <= PIT_MASK;
+        fits.then_some(Self { lower, upper, pit })
+    }
+
+    /// The tighter of each bound.
+    #[inline(always)]
+    pub fn with(self, other: Self) -> Self {
+        let surer = if other.lower > self.lower { other } else { self };
+        Self { upper: self.upper.min(other.upper), ..surer }
+    }
+
     #[inline(always)]
     fn unpack(word: u64) -> Self {
         let word = word as u32;
@@ -131,6 +152,13 @@ impl ProofTable {
         Proof::unpack(found)
     }
 
+    /// At least how many nodes a board's proof took.
+    pub fn nodes(&self, key: ProofKey) -> u64 {
+        let mut words = self.bucket(key).iter().map(|entry| entry.load(Relaxed));
+        let work = words.find(|&word| key.is_in(word)).map_or(0, |word| word & MOST_WORK);
+        work.checked_sub(1).map_or(0, |work| 1 << (3 * work).div_ceil(2))
+    }
+
     /// Adds a proof that took `nodes` nodes, in place of the cheapest one if the bucket is full.
     #[inline]
     pub fn add(&self, key: ProofKey, mut proof: Proof, nodes: u64) {
@@ -141,13 +169,7 @@ impl ProofTable {
         for (index, entry) in bucket.iter().enumerate() {
             let word = entry.load(Relaxed);
             if key.is_in(word) {
-                // The board is known: keep the tighter of each bound.
-                let known = Proof::unpack(word);
-                if known.lower > proof.lower {
-                    proof.lower = known.lower;
-                    proof.pit = known.pit;
-                }
-                proof.upper = proof.upper.min(known.upper);
+                proof = proof.with(Proof::unpack(word));
                 slot = index;
                 work = work.max(word & MOST_WORK);
                 break;

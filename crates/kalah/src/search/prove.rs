@@ -8,6 +8,7 @@
 
 use plansza_host::prefetch;
 
+use super::book::{BookEntry, COSTLY};
 use super::estimate::{PLY, SearchWindow};
 use super::proofs::{Proof, ProofKey};
 use super::worker::{Candidate, OpenQuestion, SearchThread};
@@ -111,9 +112,35 @@ impl<R: Row> SearchThread<'_, R> {
             } else {
                 Proof { lower: 0, upper: seeds, pit }
             };
-            proofs.add(key, proof, self.nodes - nodes_before);
+            let nodes = self.nodes - nodes_before;
+            proofs.add(key, proof, nodes);
+            if nodes >= COSTLY
+                && let Some(book) = &self.tables.book
+            {
+                book.note(BookEntry { key, proof, nodes });
+            }
         }
         Ok(seeds)
+    }
+
+    /// The moves that the tables do not settle, in the order in which a proof tries them. There
+    /// are none if the tables hold one that meets the need.
+    pub(super) fn open_moves(
+        &mut self,
+        board: &SearchBoard<R>,
+        need: u32,
+    ) -> Result<Vec<Candidate<R>>, Aborted> {
+        if board.seeds < self.tables.endgames.reach()
+            || self.look_up_moves(board, need).seeds >= need
+        {
+            return Ok(Vec::new());
+        }
+        let key = self.tables.endgames.ranking.key(board).map(ProofKey::new);
+        let known = key.map(|key| self.tables.proofs.find(key)).filter(|known| known.lower > 0);
+        self.weigh_moves(board, need, 0, known.map(|known| known.pit))?;
+        let mut moves = std::mem::take(&mut self.candidates);
+        moves.sort_by_key(|candidate| -candidate.priority);
+        Ok(moves)
     }
 
     /// Searches the moves of a node until one meets the need.
@@ -268,7 +295,7 @@ impl<R: Row> Step<R> {
 
     /// The need of whoever moves next: to meet what is left of `need`, or to prevent that.
     #[inline(always)]
-    fn need_after(&self, need: u32) -> u32 {
+    pub(super) fn need_after(&self, need: u32) -> u32 {
         let left = need - self.gain;
         if self.turn == Turn::Again { left } else { self.board.seeds + 1 - left }
     }

@@ -9,6 +9,7 @@ use super::estimate::{INFINITE, PLY, SearchWindow};
 use super::tables::{Effort, SearchTables};
 use super::worker::{SearchThread, SharedSearch};
 use crate::allowance::{Aborted, Allowance};
+use crate::analysis::Successor;
 use crate::board::{AnySower, Row, SearchBoard, Sower, Wide, with_sower};
 use crate::evaluation::SEED;
 use crate::{Analysis, EngineOptions, Game, Limits, Move, Position, Scope, Value};
@@ -19,7 +20,7 @@ const ALONE: u64 = 2048;
 const PAUSES: u64 = 6;
 
 #[derive(Clone, Copy)]
-enum Question {
+enum Query {
     /// Does the mover collect this many seeds?
     Prove(u32),
     /// What is the mover's margin at this depth?
@@ -36,40 +37,22 @@ pub struct SearchRequest<'a> {
     pub allowance: Allowance<'a>,
 }
 
-/// The search of one game. `plan` and `lines` have the rest of its methods.
+/// The search of one game. Its sibling modules have the rest of its methods.
 pub struct RootSearch<'a> {
     pub(super) tables: &'a mut SearchTables,
     options: EngineOptions,
     pub(super) limits: &'a Limits,
-    sower: AnySower,
-    started: Instant,
+    pub(super) sower: AnySower,
+    pub(super) started: Instant,
     pub(super) allowance: Allowance<'a>,
     pub(super) effort: Effort,
     /// The count of nodes at which the tables are next grown.
-    next_pause: u64,
+    pub(super) next_pause: u64,
+    /// The positions of which a proof was asked, if there is a book to note them in.
+    pub(super) asked: Vec<Position>,
     /// What is known so far, the favourite move first.
     pub(super) analysis: Analysis,
     progress: &'a mut dyn FnMut(&Analysis),
-}
-
-/// The game after a move.
-pub(super) struct Successor {
-    pub game: Game,
-    /// 1 if the same player moves again, and -1 if the other does.
-    pub sign: i32,
-}
-
-impl Successor {
-    pub fn of(game: &Game, choice: Move) -> Self {
-        let next = game.after(choice);
-        let sign = if next.seat_to_move() == game.seat_to_move() { 1 } else { -1 };
-        // Most of the history no longer matters, and it is slow to copy.
-        Self { game: next.shortened(), sign }
-    }
-
-    pub fn moves_again(&self) -> bool {
-        self.sign == 1
-    }
 }
 
 impl<'a> RootSearch<'a> {
@@ -90,6 +73,7 @@ impl<'a> RootSearch<'a> {
             allowance,
             effort: Effort::default(),
             next_pause: 0,
+            asked: Vec::new(),
             analysis: Analysis::of(Value::at_a_glance(game), scope),
             progress,
         }
@@ -128,8 +112,7 @@ impl<'a> RootSearch<'a> {
             Ok(upper)
         } else if game.is_plain() {
             // Each seed that the mover collects adds two to the least possible difference.
-            let need = (target - lower + 1) / 2;
-            Ok(lower + 2 * self.ask(&position, Question::Prove(need as u32))?)
+            Ok(lower + 2 * self.collected(&position, Value::need(&position, target))? as i32)
         } else {
             let mut best = lower;
             for choice in self.most_promising_first(game) {
@@ -140,6 +123,15 @@ impl<'a> RootSearch<'a> {
             }
             Ok(best)
         }
+    }
+
+    /// A proven bound on the seeds that the mover collects: a lower one if it is at least `need`.
+    pub(super) fn collected(&mut self, position: &Position, need: u32) -> Result<u32, Aborted> {
+        let seeds = self.ask(position, Query::Prove(need))?;
+        if self.tables.book.is_some() {
+            self.asked.push(*position);
+        }
+        Ok(seeds as u32)
     }
 
     /// As [`Self::prove`], for the value of one move.
@@ -165,8 +157,7 @@ impl<'a> RootSearch<'a> {
         if game.is_over() {
             Ok(lead)
         } else if game.is_plain() {
-            Ok(lead
-                + self.ask(&position, Question::Estimate { window: window.after(lead), depth })?)
+            Ok(lead + self.ask(&position, Query::Estimate { window: window.after(lead), depth })?)
         } else if depth <= 0 {
             Ok(self.glance(game))
         } else {
@@ -216,7 +207,7 @@ impl<'a> RootSearch<'a> {
     }
 
     /// Answers a question. A pause loses little, as the tables keep all large subtrees.
-    fn ask(&mut self, position: &Position, question: Question) -> Result<i32, Aborted> {
+    fn ask(&mut self, position: &Position, question: Query) -> Result<i32, Aborted> {
         let mut threads = 1;
         loop {
             self.allowance.check(self.effort.nodes())?;
@@ -244,8 +235,8 @@ impl<'a> RootSearch<'a> {
             });
             let spent = shared.nodes() - before;
             match question {
-                Question::Prove(_) => self.effort.proving += spent,
-                Question::Estimate { .. } => self.effort.estimating += spent,
+                Query::Prove(_) => self.effort.proving += spent,
+                Query::Estimate { .. } => self.effort.estimating += spent,
             }
             if let Some(answer) = answers.into_iter().flatten().next() {
                 return Ok(answer);
@@ -261,13 +252,13 @@ fn answer<R: Row>(
     sower: &Sower<R>,
     shared: &SharedSearch<'_>,
     position: &Position,
-    question: Question,
+    question: Query,
 ) -> Result<i32, Aborted> {
     let mut thread = SearchThread::new(tables, sower, shared);
     let board = SearchBoard::new(position);
     let answer = match question {
-        Question::Prove(need) => thread.prove(&board, need).map(|seeds| seeds as i32),
-        Question::Estimate { window, depth } => thread.estimate(&board, window, depth),
+        Query::Prove(need) => thread.prove(&board, need).map(|seeds| seeds as i32),
+        Query::Estimate { window, depth } => thread.estimate(&board, window, depth),
     };
     shared.finish();
     answer

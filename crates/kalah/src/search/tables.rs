@@ -6,18 +6,31 @@
 
 use std::time::Duration;
 
+use super::book::{Book, BookEntry};
 use super::estimates::EstimateTable;
-use super::proofs::ProofTable;
+use super::proofs::{Proof, ProofKey, ProofTable};
 use crate::allowance::Allowance;
-use crate::board::{Row, SearchBoard, arrangements};
+use crate::analysis::Bounds;
+use crate::board::{MAX_RANKED, Row, SearchBoard, Wide, arrangements};
 use crate::endgame::Endgames;
 use crate::evaluation::Network;
-use crate::{Cache, Capture, EngineOptions, Evaluation};
+use crate::{Cache, Capture, EngineOptions, Evaluation, Position};
 
 /// The entries of endgame table that a node of proof pays for, up to the [`expected_entries`].
 const ENTRIES_A_NODE: u64 = 4000;
 /// The same beyond them, when a position proves harder than its size suggests.
 const MORE_ENTRIES_A_NODE: u64 = 16;
+/// The same for the nodes of earlier searches, in an engine that is told to expect many. A node
+/// takes as long as about a hundred entries.
+const BATCH_ENTRIES_A_NODE: u64 = 100;
+/// The estimates that order the moves of a long proof have a table of this many.
+const PREPARED_ESTIMATES: u64 = 1 << 20;
+/// The table of proofs has so many places for each entry of a book, so that few are lost.
+const PLACES_A_RECALLED_PROOF: u64 = 4;
+/// With less memory than this, a book is not read.
+const LEAST_MEMORY_TO_RECALL: u64 = 16 << 20;
+/// What a plan has proven counts as this costly.
+const NODES_A_PLANNED_PROOF: u64 = 1 << 20;
 /// A table this small is built without waiting to be paid for.
 const FREE_ENTRIES: u64 = 1 << 16;
 /// Working out the moves of one row costs about as much as this many entries.
@@ -68,6 +81,12 @@ pub struct SearchTables {
     /// The nodes of proof in earlier searches, whose results are still of use.
     proven_before: u64,
     network: Option<Network>,
+    /// Where costly proofs are noted, if there is a cache.
+    pub(super) book: Option<Book>,
+    /// Whether the book of earlier runs has been read.
+    pub(super) has_recalled: bool,
+    /// Whether the tables are grown for a whole proof, and not for each question of it.
+    pub(super) is_prepared: bool,
 }
 
 impl SearchTables {
@@ -79,8 +98,82 @@ impl SearchTables {
             proofs: ProofTable::new(),
             estimates: EstimateTable::new(),
             proven_before: 0,
+            book: None,
+            has_recalled: false,
+            is_prepared: false,
             network: (evaluation == Evaluation::Learned).then(|| Network::shipped(pits, capture)),
         }
+    }
+
+    /// Notes costly proofs for the cache from now on, and reads those of earlier runs if asked to.
+    pub fn open_book(&mut self, options: &EngineOptions) {
+        let Some(folder) = &options.cache else { return };
+        let book = self.book.get_or_insert_with(|| {
+            Book::new(Cache::new(folder).book_file(self.pits, self.capture))
+        });
+        if self.has_recalled || !options.recall || options.memory < LEAST_MEMORY_TO_RECALL {
+            return;
+        }
+        let saved = book.saved();
+        let places = saved.len() as u64 * PLACES_A_RECALLED_PROOF;
+        while self.proofs.capacity() < places && self.proofs.double().is_some() {}
+        for BookEntry { key, proof, nodes } in saved {
+            self.proofs.add(key, proof, nodes);
+        }
+        self.has_recalled = true;
+    }
+
+    pub(super) fn key(&self, position: &Position) -> Option<ProofKey> {
+        self.endgames.ranking.key(&SearchBoard::<Wide>::new(position)).map(ProofKey::new)
+    }
+
+    /// What the table of proofs holds of a position.
+    pub(super) fn proven(&self, position: &Position) -> Bounds {
+        let any = Bounds::of(position);
+        let Some(proof) = self.key(position).map(|key| self.proofs.find(key)) else { return any };
+        Bounds { lower: proof.lower, upper: proof.upper.min(any.upper) }
+    }
+
+    /// What either table holds of a position, and at least how many nodes that took.
+    pub(super) fn known(&self, position: &Position) -> (Bounds, u64) {
+        let board = SearchBoard::<Wide>::new(position);
+        if board.seeds < self.endgames.reach() {
+            let seeds = (*self.endgames.entry(&board)).into();
+            return (Bounds { lower: seeds, upper: seeds }, 0);
+        }
+        (self.proven(position), self.key(position).map_or(0, |key| self.proofs.nodes(key)))
+    }
+
+    /// Takes in what was proven elsewhere.
+    pub fn learn(&self, position: &Position, Bounds { lower, upper }: Bounds) {
+        let Some(key) = self.key(position) else { return };
+        let proof =
+            self.proofs.find(key).with(Proof { lower, upper: upper.min(MAX_RANKED), pit: 0 });
+        self.proofs.add(key, proof, NODES_A_PLANNED_PROOF);
+        if let Some(book) = &self.book {
+            book.note(BookEntry { key, proof, nodes: NODES_A_PLANNED_PROOF });
+        }
+    }
+
+    /// Grows the tables at once to what a proof of a position with so many seeds would come to, or
+    /// to what its `nodes` so far pay for.
+    pub fn prepare(
+        &mut self,
+        in_play: u32,
+        nodes: u64,
+        options: &EngineOptions,
+        allowance: &Allowance<'_>,
+    ) {
+        let for_expected = expected_entries(self.pits, in_play).div_ceil(ENTRIES_A_NODE);
+        let proving = nodes.max(for_expected);
+        self.proven_before = 0;
+        self.grow(
+            Effort { proving, estimating: proving.min(PREPARED_ESTIMATES) },
+            in_play,
+            options,
+            allowance,
+        );
+        self.is_prepared = true;
     }
 
     /// Judges by another network from now on.
@@ -131,13 +224,20 @@ impl SearchTables {
                 break;
             }
         }
-        if !options.tables || effort.proving == 0 {
+        if !options.tables || (effort.proving == 0 && !options.batch) {
             return;
         }
 
         // The endgame table gets the layers that the nodes of proof have paid for.
-        let expected = expected_entries(self.pits, in_play).min(effort.proving * ENTRIES_A_NODE);
-        let paid_for = FREE_ENTRIES + expected.max(effort.proving * MORE_ENTRIES_A_NODE);
+        let expected =
+            expected_entries(self.pits, in_play).min(effort.proving.saturating_mul(ENTRIES_A_NODE));
+        let by_earlier = if options.batch {
+            self.proven_before * super::sample::tune("BE", BATCH_ENTRIES_A_NODE as f64) as u64
+        } else {
+            0
+        };
+        let by_nodes = effort.proving.saturating_mul(MORE_ENTRIES_A_NODE).max(by_earlier);
+        let paid_for = expected.max(by_nodes).saturating_add(FREE_ENTRIES);
         // Room is kept for the proofs to double once more, as far as their share goes.
         let doubled_proofs = (2 * self.proofs.capacity() * WORD).min(options.memory / PROOF_PARTS);
         let room = cap.saturating_sub(self.hash_bytes().max(doubled_proofs));

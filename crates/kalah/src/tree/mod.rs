@@ -62,8 +62,8 @@ impl Branch {
 
     /// The value for whoever has South after the move, which can be compared from level to level.
     pub fn value_for_south(&self) -> Value {
-        // A swap gives South to the player who made it.
-        let is_south = self.played.side == Side::South || self.played.sowing.is_none();
+        // A swap gives the other side to the player who made it.
+        let is_south = (self.played.side == Side::South) == self.played.sowing.is_some();
         if is_south { self.value } else { -self.value }
     }
 }

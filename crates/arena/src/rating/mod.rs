@@ -4,10 +4,15 @@
 //! opening that wins for South gives each engine one win and says nothing about either. The unit is
 //! therefore the pair, which has five outcomes, and error bars come from the spread between pairs.
 
+mod joint;
+mod likelihood;
+
 use std::fmt;
 use std::str::FromStr;
 
 use serde::Serialize;
+
+pub(crate) use joint::{SharedPoints, joint_ratings};
 
 /// The normal quantile that leaves 2.5% on each side.
 const Z_95: f64 = 1.959_963_984_540_054;
@@ -43,25 +48,22 @@ impl Pairs {
 
     /// The Elo difference to the opposition, or `None` without a pair.
     pub fn elo(self) -> Option<Elo> {
+        if self.count() == 0 {
+            return None;
+        }
         let count = f64::from(self.count());
         let average = |of: &dyn Fn(f64) -> f64| {
             let terms = self.0.iter().zip(SHARES);
             terms.map(|(&pairs, share)| f64::from(pairs) * of(share)).sum::<f64>() / count
         };
         let mean = average(&|share| share);
-        let (low, high) = match self.0.iter().filter(|&&pairs| pairs > 0).count() {
-            0 => return None,
-            // Equal pairs show no spread, which is not certainty. Other outcomes may have any
-            // chance that leaves 2.5% for never seeing them, and may be the worst or the best.
-            1 => {
-                let unseen = 1.0 - 0.025_f64.powf(1.0 / count);
-                (mean - unseen * mean, mean + unseen * (1.0 - mean))
-            }
-            _ => {
-                let margin = Z_95 * (average(&|share| (share - mean).powi(2)) / count).sqrt();
-                (mean - margin, mean + margin)
-            }
-        };
+        let margin = Z_95 * (average(&|share| (share - mean).powi(2)) / count).sqrt();
+
+        // Few pairs show little spread, which is not certainty. An outcome may have any chance that
+        // leaves 2.5% for never seeing it, and may be the worst or the best.
+        let unseen = 1.0 - 0.025_f64.powf(1.0 / count);
+        let low = mean - margin.max(unseen * mean);
+        let high = mean + margin.max(unseen * (1.0 - mean));
         Some(Elo { estimate: elo_of(mean), low: elo_of(low), high: elo_of(high) })
     }
 }
@@ -92,13 +94,40 @@ fn score_of(elo: f64) -> f64 {
 
 /// A sequential test of "stronger by `elo1`" against "stronger by only `elo0`".
 ///
-/// Its text form is `elo0,elo1,alpha,beta`, of which the last two may be left out.
+/// Its text form is `elo0,elo1,alpha,beta`, of which the last two may be left out. The word
+/// `normalized` may follow as one more item.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {
     elo0: f64,
     elo1: f64,
     alpha: f64,
     beta: f64,
+    scale: EloScale,
+}
+
+/// What the Elo figures of an [`Sprt`] measure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EloScale {
+    /// The share of the points, as in the standings.
+    #[default]
+    Logistic,
+    /// That share's lead in standard deviations, as in fastchess and Fishtest. A test then takes
+    /// as many games whatever the openings and the share of draws.
+    Normalized,
+}
+
+impl FromStr for EloScale {
+    type Err = SprtError;
+
+    fn from_str(text: &str) -> Result<Self, SprtError> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "logistic" => Ok(Self::Logistic),
+            "normalized" | "normalised" => Ok(Self::Normalized),
+            _ => Err(SprtError::Scale),
+        }
+    }
 }
 
 /// Numbers that make no [`Sprt`].
@@ -112,8 +141,11 @@ pub enum SprtError {
     #[error("alpha and beta must be above 0 and below 0.5, such as 0.05")]
     ErrorRates,
     /// The text is not a list of two or four numbers.
-    #[error("expected two or four numbers, such as 0,10 or 0,10,0.05,0.05")]
+    #[error("expected two or four numbers, such as 0,10 or 0,10,0.05,0.05 or 0,5,normalized")]
     Form,
+    /// The text does not name an [`EloScale`].
+    #[error("expected `logistic` or `normalized`")]
+    Scale,
 }
 
 /// The hypothesis that an [`Sprt`] has accepted.
@@ -140,7 +172,18 @@ impl Sprt {
         if ![alpha, beta].iter().all(|&rate| 0.0 < rate && rate < 0.5) {
             return Err(SprtError::ErrorRates);
         }
-        Ok(Self { elo0, elo1, alpha, beta })
+        Ok(Self { elo0, elo1, alpha, beta, scale: EloScale::default() })
+    }
+
+    /// This test, with its Elo figures on another scale.
+    #[must_use]
+    pub fn with_scale(self, scale: EloScale) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// What its Elo figures measure.
+    pub fn scale(self) -> EloScale {
+        self.scale
     }
 
     /// The Elo differences of H0 and H1.
@@ -158,7 +201,11 @@ impl Sprt {
         if pairs.count() == 0 {
             return 0.0;
         }
-        log_likelihood(pairs, score_of(self.elo1)) - log_likelihood(pairs, score_of(self.elo0))
+        let log_likelihood = |elo| match self.scale {
+            EloScale::Logistic => likelihood::with_mean(pairs, score_of(elo)),
+            EloScale::Normalized => likelihood::with_normalised_elo(pairs, elo),
+        };
+        log_likelihood(self.elo1) - log_likelihood(self.elo0)
     }
 
     /// The hypothesis that `pairs` establish, if they are enough.
@@ -176,6 +223,11 @@ impl FromStr for Sprt {
     type Err = SprtError;
 
     fn from_str(text: &str) -> Result<Self, SprtError> {
+        if let Some((numbers, last)) = text.rsplit_once(',')
+            && let Ok(scale) = last.parse()
+        {
+            return numbers.parse().map(|sprt: Self| sprt.with_scale(scale));
+        }
         let numbers: Option<Vec<f64>> =
             text.split(',').map(|word| word.trim().parse().ok()).collect();
         match numbers.as_deref() {
@@ -190,32 +242,9 @@ impl FromStr for Sprt {
 
 impl fmt::Display for Sprt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{},{},{}", self.elo0, self.elo1, self.alpha, self.beta)
+        write!(f, "{},{},{},{}", self.elo0, self.elo1, self.alpha, self.beta)?;
+        if self.scale == EloScale::Normalized { write!(f, ",normalized") } else { Ok(()) }
     }
-}
-
-/// The log-likelihood of `pairs`, up to a constant, under the likeliest distribution whose mean is
-/// `score`. That one scales each observed frequency by `1 / (1 + tilt * (share - score))`, where
-/// `tilt` is the Lagrange multiplier of the mean, found here by bisection.
-fn log_likelihood(pairs: Pairs, score: f64) -> f64 {
-    let seen = || {
-        let outcomes = pairs.0.into_iter().zip(SHARES).filter(|&(count, _)| count > 0);
-        outcomes.map(|(count, share)| (f64::from(count), share - score))
-    };
-    // Beyond these a chance turns negative. The search ends at one of them when the mean can
-    // only be met by giving weight to an extreme outcome that was never seen.
-    let mut low = -1.0 / (1.0 - score);
-    let mut high = 1.0 / score;
-    for _ in 0..f64::MANTISSA_DIGITS {
-        let tilt = f64::midpoint(low, high);
-        let excess: f64 = seen().map(|(count, gap)| count * gap / (1.0 + tilt * gap)).sum();
-        if excess > 0.0 {
-            low = tilt;
-        } else {
-            high = tilt;
-        }
-    }
-    -seen().map(|(count, gap)| count * (low * gap).ln_1p()).sum::<f64>()
 }
 
 #[cfg(test)]
@@ -224,7 +253,7 @@ mod tests {
 
     #[test]
     fn figures_match_examples_worked_another_way() {
-        let examples = include_str!("../tests/fixtures/ratings.txt");
+        let examples = include_str!("../../tests/fixtures/ratings.txt");
         let rows: Vec<&str> = examples.lines().filter(|line| !line.starts_with('#')).collect();
         assert!(rows.len() >= 6);
         for row in rows {
@@ -232,7 +261,12 @@ mod tests {
             let pairs = Pairs(std::array::from_fn(|outcome| numbers[outcome] as u32));
             let elo = pairs.elo().unwrap();
             let llr = Sprt::new(numbers[5], numbers[6], 0.05, 0.05).unwrap().llr(pairs);
-            for (ours, theirs) in [elo.estimate, elo.low, elo.high, llr].iter().zip(&numbers[7..]) {
+            let normalized = Sprt::new(numbers[5], numbers[6], 0.05, 0.05).unwrap();
+            let normalized = normalized.with_scale(EloScale::Normalized).llr(pairs);
+            assert_eq!(numbers.len(), 12);
+            for (ours, theirs) in
+                [elo.estimate, elo.low, elo.high, llr, normalized].iter().zip(&numbers[7..])
+            {
                 assert!(ours == theirs || (ours - theirs).abs() < 2e-3, "{ours} in {row}");
             }
         }
@@ -248,10 +282,33 @@ mod tests {
     }
 
     #[test]
+    fn a_better_result_never_lowers_a_bound() {
+        let small =
+            (0..6_u32.pow(5)).map(|code| [0, 1, 2, 3, 4].map(|at| code / 6_u32.pow(at) % 6));
+        for counts in small {
+            for outcome in (0..4).filter(|&outcome| counts[outcome] > 0) {
+                let mut better = counts;
+                better[outcome] -= 1;
+                better[outcome + 1] += 1;
+                let [before, after] = [counts, better].map(|counts| Pairs(counts).elo().unwrap());
+                assert!(
+                    after.low >= before.low && after.high >= before.high,
+                    "{counts:?} {outcome}"
+                );
+            }
+        }
+        let shown = |counts| Pairs(counts).elo().unwrap().to_string();
+        assert_eq!([[0, 0, 1, 0, 2], [0, 0, 0, 0, 3]].map(shown), ["+280 (> -197)", "+∞ (> -154)"]);
+    }
+
+    #[test]
     fn a_test_reads_back_from_its_text() {
         let sprt: Sprt = "-5, 10.5".parse().unwrap();
         assert_eq!(sprt.to_string(), "-5,10.5,0.05,0.05");
         assert_eq!(sprt.to_string().parse(), Ok(sprt));
+        let normalized: Sprt = "0,5,Normalised".parse().unwrap();
+        assert_eq!(normalized.to_string().parse(), Ok(normalized));
+        assert_eq!(normalized.scale(), EloScale::Normalized);
         assert_eq!("0,10,0.1".parse::<Sprt>(), Err(SprtError::Form));
     }
 

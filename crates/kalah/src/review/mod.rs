@@ -1,8 +1,16 @@
 //! Going over a game to see where the seeds were lost.
 
+mod account;
+mod losses;
+mod reason;
+
 use std::cmp::Ordering;
 
-use crate::{Engine, Game, Limits, Move, Played, Scope, Seat, Value};
+pub use losses::{LossTable, Losses};
+pub use reason::Reason;
+pub(crate) use reason::{explanation, reasons};
+
+use crate::{Engine, Game, Limits, Move, Note, Played, Record, Scope, Seat, Value};
 
 /// One move of a game, judged.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +24,10 @@ pub struct Verdict {
     pub after: Value,
     /// The engine's own choice.
     pub best: Move,
+    /// The play that the engine expects, with its own choice first.
+    pub line: Vec<Move>,
+    /// Why that is better, if it is. There may be no reason that is simple to name.
+    pub reasons: Vec<Reason>,
 }
 
 impl Verdict {
@@ -65,6 +77,25 @@ impl Review {
         self.verdicts.get(index.checked_sub(self.unreviewed)?)
     }
 
+    /// The verdicts on the moves that the players of `record` chose themselves, each after its
+    /// index in the game's history.
+    fn chosen_moves<'a>(
+        &'a self,
+        record: &'a Record,
+    ) -> impl Iterator<Item = (usize, &'a Verdict)> {
+        let is_imposed = |index| record.notes().get(index).is_some_and(Note::is_imposed);
+        (self.unreviewed..).zip(&self.verdicts).filter(move |&(index, _)| !is_imposed(index))
+    }
+
+    /// The mistakes of the players of `record`, the costliest first, each after its index in the
+    /// game's history.
+    pub fn worst_first<'a>(&'a self, record: &'a Record) -> Vec<(usize, &'a Verdict)> {
+        let mut mistakes: Vec<_> =
+            self.chosen_moves(record).filter(|(_, verdict)| verdict.better().is_some()).collect();
+        mistakes.sort_by(|(_, one), (_, other)| other.given_away().total_cmp(&one.given_away()));
+        mistakes
+    }
+
     /// Whether every verdict on one player's moves is proven.
     pub fn is_exact(&self, seat: Seat) -> bool {
         self.verdicts.iter().filter(|verdict| verdict.played.seat == seat).all(Verdict::is_exact)
@@ -102,8 +133,8 @@ impl Engine {
         let each = limits.without_progress();
         let mut review = Review::pending(game);
         let mut game = game.clone();
-        // The value of the position after the move that is judged, and whose value it is.
-        let mut later_value = self.analyze(&game, Scope::BestMove, &each).value;
+        // The analysis of the position after the move that is judged, and whose value it is.
+        let mut later = self.analyze(&game, Scope::BestMove, &each);
         let mut later_seat = game.seat_to_move();
         while let Some(played) = game.undo() {
             let share = review.verdicts.len() as f64 / moves as f64;
@@ -113,11 +144,21 @@ impl Engine {
             );
             let analysis = self.analyze(&game, Scope::BestMove, &each);
             let Some(best) = analysis.best().filter(|_| !limits.is_stopped()) else { break };
-            let after = if later_seat == played.seat { later_value } else { -later_value };
-            let verdict = Verdict { played, before: analysis.value, after, best: best.choice };
+            let mut verdict = Verdict {
+                played,
+                before: analysis.value,
+                after: if later_seat == played.seat { later.value } else { -later.value },
+                best: best.choice,
+                line: best.line.clone(),
+                reasons: Vec::new(),
+            };
+            if verdict.better().is_some() {
+                let sequel = later.best().map_or(&[][..], |best| &best.line);
+                verdict.reasons = reasons(&game, &best.line, &[&[played.choice], sequel].concat());
+            }
             progress(&verdict);
             review.add_earlier(verdict);
-            later_value = analysis.value;
+            later = analysis;
             later_seat = played.seat;
         }
         review

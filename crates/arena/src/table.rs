@@ -6,7 +6,7 @@ use plansza_host::{escaped_for_html, printable};
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone)]
-pub(super) enum ReportCell {
+pub(crate) enum ReportCell {
     /// Anyone's words, which must stay words wherever they are put.
     Text(String),
     /// A figure of our own.
@@ -33,7 +33,7 @@ impl ReportCell {
     }
 }
 
-pub(super) struct ReportTable {
+pub(crate) struct ReportTable {
     pub header: Vec<String>,
     pub rows: Vec<Vec<ReportCell>>,
 }
@@ -88,7 +88,7 @@ impl ReportTable {
 }
 
 /// Writes a table a row at a time.
-pub(super) fn write_csv(
+pub(crate) fn write_csv(
     header: &[&str],
     rows: impl Iterator<Item = io::Result<Vec<ReportCell>>>,
     out: &mut dyn Write,
@@ -106,7 +106,7 @@ pub(super) fn write_csv(
 }
 
 /// The text that `write` produces.
-pub(super) fn as_text(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<String> {
+pub(crate) fn as_text(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<String> {
     let mut bytes = Vec::new();
     write(&mut bytes)?;
     Ok(String::from_utf8(bytes).expect("every report is text"))
