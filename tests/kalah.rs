@@ -112,7 +112,7 @@ fn a_review_names_the_mistake() {
     );
     assert_says(
         &sandbox.run("review game.kalah --time 1h", "", 0),
-        &["(Zoë) gave away", "decided at move"],
+        &["(Zoë) gave away", "last turned at move 1"],
     );
 }
 
@@ -125,7 +125,9 @@ fn a_tree_comes_in_three_forms() {
         &sandbox.run(&format!("{tree} --dot"), "", 0),
         &["digraph", "6:7 (-1)", "start -> start_3"],
     );
-    assert_eq!(sandbox.json(tree)["tree"]["children"][0]["difference"], -1);
+    let json = sandbox.run(&format!("{tree} --json"), "", 0);
+    let json: serde_json::Value = json.lines().next().unwrap().parse().unwrap();
+    assert_eq!(json["tree"]["children"][0]["difference"], -1);
 }
 
 #[test]
@@ -193,4 +195,9 @@ fn the_commands_of_the_manual_run() {
     let record = page.split("```text").nth(1).and_then(|rest| rest.split("```").next());
     sandbox.write("manual.kalah", record.unwrap());
     assert_says(&sandbox.run("review manual.kalah", "", 0), &["ran out of time"]);
+
+    let page = include_str!("../docs/studying.md");
+    let commands = page.lines().filter_map(|line| line.strip_prefix("plansza kalah "));
+    let printed: String = commands.map(run).collect();
+    assert_says(&printed, &["gave away", "Position 1 of 1", "for North", "answers in proof"]);
 }

@@ -100,7 +100,9 @@ fn a_missing_key_or_a_changed_type_does_not_fit() {
 fn every_released_json_key_is_there_with_its_type() {
     let sandbox = Sandbox::new();
     for (command, released) in samples(JSON) {
-        let output = sandbox.command(&format!("{command} --json")).output().unwrap();
+        // Which figures are infinite, and so null, depends on the games that are played.
+        let same_games = if command.contains("tournament") { " --openings random" } else { "" };
+        let output = sandbox.command(&format!("{command}{same_games} --json")).output().unwrap();
         assert!(output.status.success(), "{command}: {output:?}");
         assert_fits(&command, &released, &output.stdout);
     }

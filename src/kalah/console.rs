@@ -20,7 +20,7 @@ seeds that face it. When a row is empty the game ends, and the fuller store wins
   comment TEXT    note something about the last move in the record";
 
 /// The lines of a program's output that are shown when it forfeits.
-const OUTPUT_SHOWN: usize = 20;
+const OUTPUT_SHOWN: usize = 100;
 
 /// Where one seat's moves come from.
 pub enum Mover {

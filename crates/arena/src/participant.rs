@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
+use crate::EngineCommand;
 use crate::Protocol;
 use crate::computer::BackgroundComputer;
 use crate::engine::{Launch, ending};
@@ -89,8 +90,11 @@ impl Participant {
     }
 }
 
-/// What to add to the account of a crash, from what the engine printed.
-pub(crate) fn last_words(output: &str) -> String {
-    let last = output.lines().rfind(|line| !line.trim().is_empty());
+/// What to add to the account of a crash, from what the engine printed. That account is published,
+/// so it never has the value of a variable that the engine's `command` was given.
+pub(crate) fn last_words(output: &str, command: Option<&EngineCommand>) -> String {
+    let values = || command.iter().flat_map(|command| &command.environment).map(|(_, value)| value);
+    let is_public = |line: &&str| !values().any(|value| line.contains(value));
+    let last = output.lines().rfind(|line| !line.trim().is_empty()).filter(is_public);
     last.map(|line| format!(", and last printed {}", quoted(line))).unwrap_or_default()
 }

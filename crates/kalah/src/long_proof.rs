@@ -20,10 +20,10 @@ const QUESTION_PARTS: u64 = 64;
 const FEWEST_QUESTION_NODES: u64 = 500_000;
 /// It gets this long at most, which is then all that a kill costs.
 const LONGEST_QUESTION: Duration = Duration::from_secs(30);
-/// Sampling takes one part in so many of the work.
-const SAMPLING_PARTS: u64 = 50;
-/// An estimate is the mean of so many samples, or of fewer if they are dear.
-const MOST_SAMPLES: u32 = 64;
+/// The work left is sampled again after so many times the nodes that sampling takes, or after the
+/// smaller number if the last estimate is used up.
+const WORK_A_SAMPLING: u64 = 25;
+const WORK_A_SAMPLING_WHEN_OVERDUE: u64 = 6;
 
 /// How far a long proof has come. With the `serde` feature it serialises as the line of
 /// `plansza kalah solve --checkpoint FOLDER --json`.
@@ -104,19 +104,13 @@ impl Engine {
         let mut spent = 0;
         let mut samples = 0;
         let mut sum = 0.0;
-        while samples == 0 || (spent < nodes && samples < MOST_SAMPLES) {
+        // Sampling ends early rather than cost more than the proof.
+        while samples == 0 || (spent < nodes && (spent as f64) < sum / f64::from(samples)) {
             let mut silent = |_: &Analysis| {};
             let search = self.search(plan.game(), Scope::BestMove, limits, &mut silent);
             let Ok(sample) = search.sample(&questions, &mut random, &mut spent) else { break };
             sum += sample;
             samples += 1;
-        }
-        if std::env::var("SHOW").is_ok() {
-            eprintln!(
-                "at {} est {:.3e} samples {samples} spent {spent}",
-                plan.analysis().nodes,
-                sum / samples as f64
-            );
         }
         (samples > 0).then(|| sum / f64::from(samples))
     }
@@ -191,12 +185,11 @@ struct Forecast {
 }
 
 impl Forecast {
-    /// Whether enough has been done to pay for sampling with `cost` nodes, or the last estimate is
-    /// used up and half of that has.
+    /// Whether enough has been done since to pay for sampling with `cost` nodes.
     fn is_due(&self, nodes: u64, cost: u64) -> bool {
         let is_used_up = self.total.is_some_and(|total| total <= nodes as f64);
-        let parts = if is_used_up { SAMPLING_PARTS / 4 } else { SAMPLING_PARTS };
-        self.made_at.is_none_or(|then| nodes - then >= parts * cost / 2)
+        let work = if is_used_up { WORK_A_SAMPLING_WHEN_OVERDUE } else { WORK_A_SAMPLING };
+        self.made_at.is_none_or(|then| nodes - then >= work * cost)
     }
 
     fn progress(&self, plan: &ProofPlan) -> ProofProgress {

@@ -191,6 +191,7 @@ impl PuzzleMaker {
         let position = game.position();
         arrangements(position.in_play().into(), 2 * position.pits() + 1) <= MOST_BOARDS
             && game.is_plain()
+            && position.stores().iter().all(|&store| 2 * store <= position.total())
             && game.legal_moves().count() >= FEWEST_MOVES
             && !self.made.contains(&position)
     }

@@ -11,6 +11,7 @@ use plansza_kalah::{
 fn solve(folder: &Path) -> Option<u32> {
     let mut options = EngineOptions::default();
     options.cache = Some(folder.to_owned());
+    options.recall = false;
     let game = Game::new(Position::start(4, 4).unwrap(), Rules::default());
     let analysis = Engine::new(options).analyze(&game, Scope::BestMove, &Limits::default());
     assert_eq!(analysis.value.exact(), Some(2));
@@ -98,6 +99,7 @@ fn a_table_that_is_truncated_while_in_use_still_gives_the_right_value() {
     solve(folder.path());
     let mut options = EngineOptions::default();
     options.cache = Some(folder.path().to_owned());
+    options.recall = false;
     let mut engine = Engine::new(options);
     let value_of = |engine: &mut Engine, seeds| {
         let game = Game::new(Position::start(4, seeds).unwrap(), Rules::default());

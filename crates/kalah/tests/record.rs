@@ -54,7 +54,7 @@ fn case_spacing_and_comment_lines_do_not_matter() {
 fn each_mistake_is_reported_at_its_place() {
     for (right, wrong, place, message) in [
         (RECORD, "", (1, 1), "not a game record"),
-        ("record 1", "record 2", (1, 14), "version 2"),
+        ("record 1", "record 3", (1, 14), "version 3"),
         ("2,2>", "2>", (2, 7), "has 9 numbers, not 8"),
         ("start <3,0,0,2,2,2,2,2,2>", "", (8, 1), "expected a `start` line"),
         ("standard", "always", (3, 9), "`standard` or `empty`"),

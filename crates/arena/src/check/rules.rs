@@ -1,5 +1,5 @@
-//! Positions that show whether an engine knows the rules. In each, one move captures most of the
-//! seeds at once, and every other loses.
+//! Positions that show whether an engine knows the rules. In each, one turn captures a heap, and
+//! counting seeds up to six moves ahead puts it at least 8 above any other.
 
 /// A position, and the pit that any engine which looks ahead must sow.
 pub(super) struct Trial {
@@ -16,19 +16,19 @@ const fn facing(position: &'static str, right: usize, mirrored: usize) -> Trial 
 /// The right pit is by turns the lower and the higher, and the fuller and the emptier, of the two
 /// that capture. So no simple habit takes the mirrored one each time.
 pub(super) const FACING: [Trial; 4] = [
-    facing("<6,8,8,1,0,2,3,0,1,1,1,1,1,20,1>", 1, 3),
-    facing("<6,8,8,1,0,2,3,0,1,1,20,1,1,1,1>", 3, 1),
-    facing("<6,8,8,3,1,0,0,2,1,1,1,20,1,1,1>", 1, 2),
-    facing("<6,8,8,3,1,0,0,2,1,1,1,1,20,1,1>", 2, 1),
+    facing("<6,8,9,1,0,2,2,0,2,0,2,1,1,20,0>", 1, 3),
+    facing("<6,7,8,1,0,2,2,0,2,1,20,2,1,1,1>", 3, 1),
+    facing("<6,8,8,3,1,0,0,1,2,0,2,20,2,0,1>", 1, 2),
+    facing("<6,7,7,3,1,0,0,3,3,0,1,0,20,1,2>", 2, 1),
 ];
 
 /// The capture takes an extra turn first, to empty the pit that it ends in.
 pub(super) const EXTRA_TURN: [Trial; 1] =
-    [Trial { position: "<6,8,8,1,1,1,1,1,1,20,1,1,1,1,2>", right: 6, mirrored: None }];
+    [Trial { position: "<6,6,7,1,1,2,1,2,2,0,20,1,2,1,2>", right: 5, mirrored: None }];
 
 /// The sowing goes round the board, and comes out right only if it skips the other store.
 pub(super) const LAP: [Trial; 1] =
-    [Trial { position: "<6,6,6,0,1,1,1,9,2,1,1,0,0,0,20>", right: 5, mirrored: None }];
+    [Trial { position: "<6,2,2,3,0,1,2,3,9,2,1,1,1,20,1>", right: 6, mirrored: None }];
 
 #[cfg(test)]
 mod tests {

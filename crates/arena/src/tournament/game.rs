@@ -65,7 +65,8 @@ impl GameRunner {
         }
         let outputs: [String; 2] = tokio::join!(first.shut_down(), second.shut_down()).into();
         if let Some((loser, detail)) = vanished.zip(detail.as_mut()) {
-            *detail += &last_words(&outputs[loser as usize]);
+            let command = self.tournament.entrants[entrants[loser as usize]].command();
+            *detail += &last_words(&outputs[loser as usize], command);
         }
         if let Some(text) =
             transcript.text(Seat::BOTH.map(|seat| record.name(seat)), detail.as_deref())

@@ -12,7 +12,7 @@ use plansza_kalah::{Ending, Record};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::schedule::Pairings;
+use super::pairings::Pairings;
 use super::settings::{self, settings};
 use super::{Format, GameResult, Openings, Tournament, TournamentError};
 

@@ -13,6 +13,7 @@ mod journal;
 mod names;
 mod openings;
 mod page;
+mod pairings;
 mod report;
 mod results;
 mod run;

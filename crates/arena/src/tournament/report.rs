@@ -451,9 +451,9 @@ mod tests {
     fn columns_line_up_under_wide_letters() {
         let text = duel(["将棋", "b"], None, &[(1, 0), (2, 0), (3, 0), (4, 1)]).standings().text();
         let expected = "\
-#  Entrant           Elo  Score  Games  Won  Drawn  Lost  Forfeits  s/move
-1  将棋     +191 (> -68)  75.0%      4    3      0     1         1
-2  b        -191 (< +68)  25.0%      4    1      0     3         3
+#  Entrant            Elo  Score  Games  Won  Drawn  Lost  Forfeits  s/move
+1  将棋     +191 (> -348)  75.0%      4    3      0     1         1
+2  b        -191 (< +348)  25.0%      4    1      0     3         3
 ";
         assert_eq!(text, expected);
     }

@@ -15,7 +15,8 @@ use std::io;
 use plansza_kalah::{Game, Note, Record, Seat};
 
 use super::openings::OpeningChoice;
-use super::{Format, Results, Tournament, swiss};
+use super::pairings::Pairings;
+use super::{Results, Tournament, swiss};
 
 /// A game that is about to start.
 pub(super) struct ScheduledGame {
@@ -24,29 +25,6 @@ pub(super) struct ScheduledGame {
     pub entrants: [usize; 2],
     /// Up to the end of its opening.
     pub record: Record,
-}
-
-/// The pairings of each round, unless they are Swiss.
-pub(super) struct Pairings(Vec<[usize; 2]>);
-
-impl Pairings {
-    pub fn fixed(tournament: &Tournament) -> Self {
-        let entrants = tournament.entrants.len();
-        let hosts = match tournament.format {
-            Format::RoundRobin => entrants,
-            Format::Gauntlet => 1,
-            Format::Swiss => 0,
-        };
-        let guests_of = |host| (host + 1..entrants).map(move |guest| [host, guest]);
-        Self((0..hosts).flat_map(guests_of).collect())
-    }
-
-    /// The entrants of a game that is counted from 0, the one who starts first.
-    pub fn entrants(&self, game: usize) -> Option<[usize; 2]> {
-        let mut entrants = self.0[(game / 2).checked_rem(self.0.len())?];
-        entrants.rotate_left(game % 2);
-        Some(entrants)
-    }
 }
 
 /// Goes through the games that are still to be played.
@@ -162,6 +140,7 @@ mod tests {
     use plansza_kalah::{Engine, Limits, Position, Rules, Scope};
 
     use super::*;
+    use crate::Format;
     use crate::tournament::finished::FinishedGames;
     use crate::{Entrant, Openings};
 

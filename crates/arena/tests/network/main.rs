@@ -2,6 +2,7 @@
 
 mod budget;
 mod client;
+mod courtesy;
 mod limits;
 mod peer;
 mod referee;

@@ -55,7 +55,7 @@ fn illegal_moves_are_explained_and_the_last_legal_one_counts() {
         south.send(&format!("7@{state} move {pit}"));
         assert!(south.option("plansza:ignored").contains(why), "{pit}");
     }
-    south.send("move 3\r\n@4000 move 3\r\n\"\r\nnonsense");
+    south.send("@4000 move 3\r\n\"\r\nnonsense");
     south.send(&format!("@{state} yield"));
     south.until(&format!("@{state} stop"));
     assert_eq!(north.option("plansza:move"), "2");

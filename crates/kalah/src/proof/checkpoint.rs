@@ -22,7 +22,7 @@ const VERSION: u32 = 1;
 const CUT_OFF: &str = " (cut off)";
 /// Answers that follow a save more closely than this wait for the next.
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
-/// A core writes about a megabyte a day.
+/// An answer takes about 130 bytes, so an engine on long questions writes under a megabyte a day.
 const LARGEST: u64 = 4 << 30;
 
 /// A [`ProofPlan`] whose answers are kept in a folder. Only one process at a time can have it.

@@ -33,12 +33,12 @@ impl Review {
         for seat in Seat::BOTH {
             let losses = Losses::of(record, self, seat);
             sentences.push(format!(
-                "{} gave away {} in {} moves, or {:.2} a move; {} of them were mistakes.",
+                "{} gave away {} in {}, or {:.2} a move, with {}.",
                 record.title(seat),
                 amount_of_seeds(losses.given_away, !losses.is_estimate),
-                losses.moves,
+                counted(losses.moves, "move"),
                 losses.a_move(),
-                losses.mistakes,
+                counted(losses.mistakes, "mistake"),
             ));
         }
         sentences.extend(self.turning_point(record));
@@ -100,5 +100,13 @@ impl Review {
             let _ = annotated.add_variation(index, line);
         }
         annotated
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    match count {
+        0 => format!("no {noun}"),
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
     }
 }

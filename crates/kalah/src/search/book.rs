@@ -19,7 +19,7 @@ use super::proofs::{Proof, ProofKey};
 /// To be raised whenever the entries or the keys change.
 const VERSION: u32 = 1;
 const ENTRY_BYTES: usize = 12;
-/// A book of this many reads in about a millisecond. Solving Kalah(6,5) fills a third of it.
+/// A book of this many reads in about a millisecond. Solving Kalah(6,5) fills a quarter of it.
 const MOST_ENTRIES: usize = 1 << 16;
 
 /// A proof of fewer nodes takes a few milliseconds, and is as well made again.

@@ -23,9 +23,10 @@ use crate::proof::Expected;
 const TRIAL_NODES: u64 = 256;
 /// Positions look alike if their margins over the need lie within so much.
 const MARGIN_STEP: i32 = 4 * SEED;
-/// The share of a level's positions that a real proof has not met by another order of moves, net
-/// of those that it adds by trying a wrong move first.
-const NEW_POSITIONS: f64 = 1.0;
+/// A real proof is larger than the tree that is sampled: it tries wrong moves and wrong targets
+/// first. This is the geometric mean over seven starts of 42 to 60 seeds on five to seven pits, of
+/// which none was Kalah(6,5). They ran from 1.6 to 8.
+const NODES_A_SAMPLED_NODE: f64 = 3.2;
 
 #[derive(Clone, Copy)]
 struct Sample<R> {
@@ -90,7 +91,7 @@ impl<R: Row> Sampler<'_, R> {
             }
             level = strata.into_values().collect();
         }
-        Ok(nodes)
+        Ok(nodes * NODES_A_SAMPLED_NODE)
     }
 
     /// The nodes of a sample's proof, if it is short.
@@ -120,7 +121,7 @@ impl<R: Row> Sampler<'_, R> {
                 board: step.board,
                 need: step.need_after(sample.need),
                 succeeds: sample.succeeds == (step.turn == Turn::Again),
-                weight: sample.weight * tune("NP", NEW_POSITIONS),
+                weight: sample.weight,
             };
             let needed = (2 * next.need as i32 - 1 - next.board.seeds as i32) * SEED;
             let spare = self.tables.evaluate(&next.board) - needed;
@@ -140,7 +141,4 @@ impl<R: Row> Sampler<'_, R> {
         }
         Ok(thread.nodes + 1)
     }
-}
-pub fn tune(name: &str, usual: f64) -> f64 {
-    std::env::var(name).ok().and_then(|x| x.parse().ok()).unwrap_or(usual)
 }

@@ -231,11 +231,7 @@ impl SearchTables {
         // The endgame table gets the layers that the nodes of proof have paid for.
         let expected =
             expected_entries(self.pits, in_play).min(effort.proving.saturating_mul(ENTRIES_A_NODE));
-        let by_earlier = if options.batch {
-            self.proven_before * super::sample::tune("BE", BATCH_ENTRIES_A_NODE as f64) as u64
-        } else {
-            0
-        };
+        let by_earlier = if options.batch { self.proven_before * BATCH_ENTRIES_A_NODE } else { 0 };
         let by_nodes = effort.proving.saturating_mul(MORE_ENTRIES_A_NODE).max(by_earlier);
         let paid_for = expected.max(by_nodes).saturating_add(FREE_ENTRIES);
         // Room is kept for the proofs to double once more, as far as their share goes.

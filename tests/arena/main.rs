@@ -1,5 +1,7 @@
 //! The server, its clients, tournaments and the check, as real processes.
 
+mod class;
+#[path = "../sandbox/mod.rs"]
 mod sandbox;
 
 use std::io::{BufRead, BufReader, Write};
@@ -8,7 +10,7 @@ use std::process::{Child, Command, Output, Stdio};
 
 use std::{env, fs, thread};
 
-use plansza_kalah::{Ending, Position, Record};
+use plansza_kalah::{Ending, Engine, Game, Limits, Move, Position, Record, Rules, Scope};
 use serde_json::Value;
 
 const PLANSZA: &str = env!("CARGO_BIN_EXE_plansza");
@@ -116,6 +118,9 @@ fn faulty_client() {
                     "crashes" => panic!("out of seeds"),
                     "from-zero" => format!("@{id} move {}\n@{id} yield\n", pit.index()),
                     "no-reference" => format!("move {pit}\n"),
+                    "no-yield" => format!("@{id} move {pit}\n"),
+                    "junk" => format!("my move is {pit}\n"),
+                    "mirrored" => format!("@{id} move {}\n@{id} yield\n", misread_choice(board)),
                     "no-move" => format!("@{id} yield\n"),
                     "no-ending" => format!("@{id} move {pit}"),
                     "no-repeats" if last.replace(pit) == Some(pit) => String::new(),
@@ -126,6 +131,16 @@ fn faulty_client() {
         };
         server.write_all(reply.as_bytes()).unwrap();
     }
+}
+
+/// The best pit two moves ahead, for an engine that reads the other row backwards.
+fn misread_choice(board: &str) -> Move {
+    let position: Position = board.parse().unwrap();
+    let [own, other] = position.rows();
+    let reversed: Vec<u16> = other.iter().rev().copied().collect();
+    let misread = Position::new(position.stores(), [own, &reversed]).unwrap();
+    let game = Game::new(misread, Rules::default());
+    Engine::default().analyze(&game, Scope::BestMove, &Limits::depth(2)).moves[0].choice
 }
 
 #[test]
@@ -158,7 +173,7 @@ fn a_server_and_two_clients_play_as_three_processes() {
 
 /// The words after `plansza kalah` of each command in the manual that starts with `command`.
 fn printed_in_manual(command: &str) -> Vec<&'static str> {
-    let lines = include_str!("../docs/tournaments.md").lines();
+    let lines = include_str!("../../docs/tournaments.md").lines();
     let commands = lines.filter_map(|line| line.strip_prefix("plansza kalah ")?.split(" #").next());
     commands.map(str::trim).filter(|line| line.starts_with(command)).collect()
 }
@@ -198,7 +213,7 @@ fn the_manuals_checks_and_tournaments_run() {
     };
     sandbox.write(
         "examples/kalah/class.toml",
-        &with_stand_ins(include_str!("../examples/kalah/class.toml")),
+        &with_stand_ins(include_str!("../../examples/kalah/class.toml")),
     );
     for line in printed_in_manual("check") {
         let (flags, engine) = line.split_at(line.find("python3").or(line.find("java")).unwrap());
@@ -216,8 +231,8 @@ fn the_manuals_checks_and_tournaments_run() {
 
 #[test]
 fn the_manual_prints_the_example_client() {
-    let client = include_str!("../examples/kalah/client.py");
-    assert!(include_str!("../docs/tournaments.md").contains(client));
+    let client = include_str!("../../examples/kalah/client.py");
+    assert!(include_str!("../../docs/tournaments.md").contains(client));
 }
 
 #[test]
@@ -306,8 +321,8 @@ fn a_journal_of_version_1_is_resumed_and_a_newer_one_refused() {
     assert_eq!(sandbox.json("tournament -o out", &[&file])["played"], 4);
     let resumed = sandbox.read("out/journal.jsonl");
     assert!(resumed.starts_with(&journal) && resumed.lines().count() == 5);
-    sandbox.write("out/journal.jsonl", &journal.replace("\"version\":1", "\"version\":2"));
-    assert!(sandbox.refusal("tournament -o out", &[&file]).contains("version 2"));
+    sandbox.write("out/journal.jsonl", &journal.replace("\"version\":1", "\"version\":3"));
+    assert!(sandbox.refusal("tournament -o out", &[&file]).contains("version 3"));
 }
 
 #[test]
@@ -357,7 +372,10 @@ fn assert_diagnoses(cases: &[(String, &str, i32)]) {
 fn the_check_names_each_fault_of_a_kgp_client() {
     assert_diagnoses(&[
         (faulty("from-zero"), "pits count from 1", 1),
-        (faulty("no-reference"), "does not refer to that line", 1),
+        (faulty("no-reference"), "refer", 0),
+        (faulty("no-yield"), "yield", 0),
+        (faulty("mirrored"), "backwards", 0),
+        (faulty("crashes"), "out of seeds", 1),
         (faulty("no-move"), "yielded without a move", 1),
         (faulty("no-ending"), "with no line ending", 1),
         (faulty("no-repeats"), "the same pit as last time", 1),
