@@ -213,12 +213,18 @@ impl Viewer {
         self.camera = Some(camera);
     }
 
-    /// At a whole zoom, since a character cannot show part of a cell.
+    /// At a whole zoom, and with cells starting where characters do. A gap of one cell would
+    /// otherwise be split between two characters, and hardly show.
     fn fitted(&self, status: &Status) -> Camera {
         let extent = status.frame.extent.as_ref();
         let mut camera =
             extent.map_or_else(Camera::default, |area| Camera::fitting(area, self.size));
         camera.zoom_at(Point::default(), camera.zoom().floor().min(1.0));
+        if let Some(area) = extent.filter(|_| camera.zoom() > 0.0) {
+            let top =
+                camera.place(&Point::new(area.x.clone(), area.y.clone())).y + self.size.y / 2.0;
+            camera.pan(Point::new(0.0, -top.rem_euclid(2.0)));
+        }
         camera
     }
 
@@ -281,11 +287,11 @@ mod tests {
         let session =
             Session::new(Pattern::classic("blinker").unwrap().into(), RunOptions::default());
         let mut viewer = Viewer::new(session, Speed::new(3), Some(file.clone()), false);
-        assert_eq!(type_keys(&mut viewer, "")[..2], ["▄▄▄▄▄▄", "▀▀▀▀▀▀"]);
+        assert_eq!(type_keys(&mut viewer, "")[0], "██████");
 
         let screen = type_keys(&mut viewer, "..,]");
-        assert_eq!(screen[..4], ["▄▄", "██", "██", "▀▀"]);
-        assert_eq!(screen[4], "paused   generation 1  population 3  speed 16 /s  2:1");
+        assert_eq!(screen[..3], ["██", "██", "██"]);
+        assert_eq!(screen[3], "paused   generation 1  population 3  speed 16 /s  2:1");
         assert!(type_keys(&mut viewer, "--").iter().any(|row| row.ends_with("1:2")));
 
         assert!(type_keys(&mut viewer, "s\n").last().unwrap().starts_with("saved"));
@@ -293,6 +299,14 @@ mod tests {
         assert!(std::fs::read_to_string(&file).unwrap().contains("Gen=1"));
         type_keys(&mut viewer, "yq");
         assert!(std::fs::read_to_string(&file).unwrap().contains("Gen=2") && viewer.has_quit());
+    }
+
+    #[test]
+    fn the_gap_of_a_diode_is_a_blank() {
+        let circuit: plansza_circuits::Circuit = "Diode: 0, 0".parse().unwrap();
+        let session = Session::new(circuit.into(), RunOptions::default());
+        let screen = type_keys(&mut Viewer::new(session, Speed::new(3), None, false), "");
+        assert_eq!(screen[..3], ["████", "██████████████  ████████████", "████"]);
     }
 
     #[test]

@@ -70,7 +70,7 @@ impl Circuit {
     }
 }
 
-fn add_parts_in(model: &Model, definition: usize, found: &mut HashSet<usize>) {
+pub fn add_parts_in(model: &Model, definition: usize, found: &mut HashSet<usize>) {
     for item in &model.definitions[definition].items {
         if let Element::Defined(inner, _) = item.element
             && found.insert(inner)

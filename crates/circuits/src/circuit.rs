@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use hashbrown::HashSet;
-use plansza_automata::{Axis, Cell, Neighbourhood, Pattern, Point, Rule, Topology};
+use plansza_automata::{Axis, BigUint, Cell, Neighbourhood, Pattern, Point, Rule, Topology};
 use plansza_host::{Budget, suggest};
 
 use crate::document::Document;
@@ -255,6 +255,11 @@ impl Circuit {
         self.model().period()
     }
 
+    /// The generation that the file shows.
+    pub fn generation(&self) -> &BigUint {
+        &self.model().header.generation
+    }
+
     /// The cells, ready to run. The comments at the top of the file come along.
     pub fn pattern(&self) -> Pattern {
         let header = &self.model().header;
@@ -309,7 +314,7 @@ impl Circuit {
     }
 
     /// The items of each part that the file itself defines, and those outside all.
-    fn own_bodies(&self) -> impl Iterator<Item = &[Item]> {
+    pub(crate) fn own_bodies(&self) -> impl Iterator<Item = &[Item]> {
         let own = self.model().definitions.iter().filter(|definition| definition.origin.is_none());
         own.map(|definition| &definition.items[..]).chain([&self.model().items[..]])
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use hashbrown::HashSet;
 use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
 use plansza_automata::{BigUint, Cell, Edges, Neighbourhood, Pattern, Point, Topology};
 use plansza_host::Budget;
@@ -109,6 +110,41 @@ impl Circuit {
         }
         resting.document.model.header.generation = BigUint::ZERO;
         Some(resting)
+    }
+
+    /// The file for generation 0, with no electrons but those that its parts come with.
+    ///
+    /// # Errors
+    /// If it is past its memory cap.
+    pub fn cleared(&self) -> Result<Self, ParseError> {
+        let model = self.model();
+        let is_cell = |item: &&Item| matches!(item.element, Element::Cell(..));
+        let drawn = self.placer().items(model.items.iter().filter(|item| !is_cell(item)), 0).cells;
+        let header = CircuitHeader { generation: BigUint::ZERO, ..model.header.clone() };
+        let mut rewrite = Rewrite {
+            replaces_header: true,
+            prepended: print::header(&header, model.version_needed()),
+            ..Rewrite::default()
+        };
+        rewrite
+            .replaced
+            .extend(model.header_lines.iter().map(|&line| (line, self.comment_alone(line))));
+
+        // A single cell stays as a conductor, unless a wire, a part or another has that place.
+        let mut kept = HashSet::new();
+        for item in &model.items {
+            let Element::Cell(place, state @ (HEAD | TAIL | CONDUCTOR)) = item.element else {
+                continue;
+            };
+            if drawn.contains_key(&place) || !kept.insert(place) {
+                rewrite.replaced.insert(item.line, self.comment_alone(item.line));
+            } else if state != CONDUCTOR {
+                let conductor = print::cell(Cell::at(place, CONDUCTOR));
+                let text = conductor + self.document.after_statement(item.line);
+                rewrite.replaced.insert(item.line, Some(text));
+            }
+        }
+        self.rewritten(&rewrite)
     }
 
     /// For a test that has failed, if the file was saved in mid-run.

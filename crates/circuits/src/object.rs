@@ -1,5 +1,7 @@
 //! The things in a circuit that can be picked up.
 
+use std::sync::Arc;
+
 use plansza_automata::wireworld::CONDUCTOR;
 use plansza_automata::{Cell, Point};
 
@@ -40,6 +42,16 @@ pub struct Object {
     pub(crate) ports: Vec<Terminal>,
     /// How a part faces. Its anchor is found from its cells.
     pub(crate) placement: Placement,
+    pub(crate) is_routed: bool,
+    /// What defines a part of the user's, so that it can go into another circuit.
+    pub(crate) blocks: Arc<[PartBlock]>,
+}
+
+/// The text of one definition.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct PartBlock {
+    pub name: String,
+    pub lines: Vec<String>,
 }
 
 impl Object {
@@ -53,6 +65,8 @@ impl Object {
             outputs: Vec::new(),
             ports: Vec::new(),
             placement: Placement::default(),
+            is_routed: false,
+            blocks: Arc::default(),
         }
     }
 
@@ -105,6 +119,11 @@ impl Object {
     /// Whether it is a part, built in or defined by the file.
     pub fn is_part(&self) -> bool {
         matches!(self.kind, ObjectKind::Part(_) | ObjectKind::Defined)
+    }
+
+    /// Whether it is a wire between names, whose way is found anew whenever something moves.
+    pub fn is_routed(&self) -> bool {
+        self.is_routed
     }
 
     /// Whether it is an input or a probe.

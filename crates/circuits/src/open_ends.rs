@@ -10,7 +10,7 @@ use crate::layout::{Placer, label};
 use crate::{Concern, Part, TerminalKind};
 
 /// A wire that ends no further than this from an open port was meant for it.
-const NEAR: i64 = 6;
+pub const NEAR: i64 = 6;
 
 struct OpenPort {
     place: Point,

@@ -70,7 +70,7 @@ fn busiest_cell(pattern: &Pattern) -> Bounds {
 /// over the middle of the pattern and over its busiest part.
 fn slowest_frame(file: &Path, drawing: &Drawing) -> (Duration, String) {
     let context = Context::default();
-    let mut app = App::new(&context, Options { file: Some(file.to_owned()), state: None });
+    let mut app = App::new(&context, Options { file: Some(file.to_owned()), ..Options::default() });
     let screen = Rect::from_min_size(pos2(0.0, 0.0), vec2(SCREEN[0], SCREEN[1]));
     let frame = |app: &mut App| {
         let input = RawInput {

@@ -1,19 +1,39 @@
 //! Something that the user can ask for, by a button or by its keys.
 
 use eframe::egui::{
-    Button, Event, Key, KeyboardShortcut, Modifiers, Response, RichText, Role, Ui, Vec2, WidgetInfo,
+    Button, Context, Event, Id, Key, KeyboardShortcut, Modifiers, Order, Popup, Response, RichText,
+    Role, Ui, Vec2, WidgetInfo,
 };
 use lucide_icons::Icon;
 
 use crate::theme::{CONTROL, Colours, strong};
 use crate::widgets::icon;
 
-/// An action's name, icon and keys. Its button, its tooltip and the help all come from here.
+/// An action's name, icon and keys. Its button, its tooltip, the help and the list of commands all
+/// come from here.
 #[derive(Clone, Copy)]
 pub struct Action {
     pub icon: Icon,
     pub name: &'static str,
     pub keys: Option<KeyboardShortcut>,
+}
+
+/// What passes between the list of commands and the screen.
+#[derive(Clone, Default)]
+struct Offers {
+    /// The actions that this frame has been ready to carry out.
+    offered: Vec<Action>,
+    /// The name of one that the list has asked for.
+    requested: Option<&'static str>,
+}
+
+fn with_offers<R>(context: &Context, access: impl FnOnce(&mut Offers) -> R) -> R {
+    context.data_mut(|data| access(data.get_temp_mut_or_default(Id::unique("offered actions"))))
+}
+
+/// The actions that were on offer since the last call. A request that nobody has taken lapses.
+pub fn take_offers(context: &Context) -> Vec<Action> {
+    with_offers(context, std::mem::take).offered
 }
 
 impl Action {
@@ -39,9 +59,26 @@ impl Action {
         })
     }
 
-    /// Whether its keys were pressed, with no text field or dialog to claim them.
+    /// Has it carried out in the next frame, as if its keys had been pressed.
+    pub fn request(&self, context: &Context) {
+        with_offers(context, |offers| offers.requested = Some(self.name));
+        context.request_repaint();
+    }
+
+    /// Offers it for this frame. True if the list of commands has asked for it, or its keys were
+    /// pressed with no other control or dialog to claim them.
     pub fn pressed(&self, ui: &Ui) -> bool {
-        let Some(keys) = self.keys.filter(|_| has_keyboard(ui)) else { return false };
+        let offer = |offers: &mut Offers| {
+            offers.offered.push(*self);
+            offers.requested.take_if(|name| *name == self.name).is_some()
+        };
+        let is_in_a_dialog = ui.layer_id().order == Order::Foreground;
+        if !is_in_a_dialog && with_offers(ui.ctx(), offer) {
+            return true;
+        }
+        let Some(keys) = self.keys.filter(|keys| has_key(ui, keys.logical_key)) else {
+            return false;
+        };
         // Which signs need Shift depends on the keyboard.
         let is_sign = matches!(keys.logical_key, Key::Plus | Key::Minus | Key::Questionmark);
         let is_ours = |event: &Event| match *event {
@@ -89,7 +126,29 @@ impl Action {
 
     /// Shows the icon alone, for a menu to hang from.
     pub fn opener(&self, ui: &mut Ui) -> Response {
-        self.named(ui.add(self.bare())).on_hover_text(self.name)
+        let response = self.named(ui.add(self.bare())).on_hover_text(self.name);
+        if self.pressed(ui) {
+            Popup::open_id(ui.ctx(), Popup::default_response_id(&response));
+            response.request_focus();
+        }
+        response
+    }
+
+    /// Shows the icon alone, with a menu of `entries`. Gives that which was chosen there or by its keys.
+    pub fn menu<T: Clone>(&self, ui: &mut Ui, entries: &[(Self, T)]) -> Option<T> {
+        let mut chosen = None;
+        Popup::menu(&self.opener(ui)).show(|ui| {
+            for (action, value) in entries {
+                let keys = action.keys_text(ui).unwrap_or_default();
+                let entry =
+                    ui.add(Button::new((icon(action.icon), action.name)).shortcut_text(keys));
+                if action.named(entry).clicked() {
+                    chosen = Some(value.clone());
+                }
+            }
+        });
+        let pressed = entries.iter().filter(|(action, _)| action.pressed(ui));
+        pressed.map(|(_, value)| value.clone()).last().or(chosen)
     }
 
     fn bare(&self) -> Button<'static> {
@@ -120,4 +179,13 @@ impl Action {
 /// Whether keys are meant for `ui`, and not for a text field or a dialog above it.
 pub fn has_keyboard(ui: &Ui) -> bool {
     !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
+}
+
+/// The same for one key. Some belong to whichever control has been reached with Tab.
+pub fn has_key(ui: &Ui, key: Key) -> bool {
+    use Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Enter, Space};
+
+    let works_controls =
+        matches!(key, Space | Enter | ArrowLeft | ArrowRight | ArrowUp | ArrowDown);
+    has_keyboard(ui) && !(works_controls && ui.memory(|memory| memory.focused().is_some()))
 }

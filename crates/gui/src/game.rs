@@ -1,9 +1,12 @@
 //! The three games.
 
 use plansza_automata::{Neighbourhood, Rule};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum GameKind {
+    #[default]
     Life,
     Wireworld,
     Kalah,

@@ -8,6 +8,7 @@
 //! This crate serves the `plansza` program alone. Its interface may change in any release.
 
 mod action;
+mod derived;
 mod game;
 mod job;
 mod kalah;
@@ -23,6 +24,7 @@ mod workbench;
 use std::path::PathBuf;
 
 use eframe::egui::ViewportBuilder;
+use plansza_host::files;
 
 pub use shell::{App, Options};
 
@@ -48,7 +50,7 @@ pub fn run(file: Option<PathBuf>) -> Result<(), WindowError> {
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([960.0, 560.0]);
     let native = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
-    let options = Options { file, state: plansza_host::files::state_folder() };
+    let options = Options { file, state: files::state_folder(), cache: files::cache_folder() };
     let app: eframe::AppCreator<'_> =
         Box::new(|creation| Ok(Box::new(App::new(&creation.egui_ctx, options))));
     eframe::run_native("plansza", native, app).map_err(|error| match error {

@@ -13,7 +13,7 @@ use plansza_live::Failure;
 
 use crate::action::Action;
 use crate::theme::Colours;
-use crate::widgets::icon;
+use crate::widgets::{icon, wrapped};
 
 const DISMISS: Action = Action::new(Icon::X, "Dismiss");
 /// How long good news shows, in seconds. Anything else stays until it is dismissed.
@@ -117,6 +117,14 @@ impl Notice {
     }
 }
 
+/// What is wrong with a text, in a panel or a dialog beside it.
+pub fn show_failure(ui: &mut Ui, failure: &Failure) {
+    for failure in [failure].into_iter().chain(&failure.others) {
+        wrapped(ui, &failure.to_string(), Colours::of(ui).error);
+        failure.place.as_ref().inspect(|place| show_excerpt(ui, place));
+    }
+}
+
 fn show_excerpt(ui: &mut Ui, Place { line, excerpt, marked, .. }: &Place) {
     let colours = Colours::of(ui);
     let format = |colour| TextFormat::simple(TextStyle::Monospace.resolve(ui.style()), colour);
@@ -166,12 +174,14 @@ impl Notices {
         self.0.retain(|shown| shown.notice.topic.as_deref() != Some(file));
     }
 
-    pub fn show(&mut self, ui: &Ui) {
+    /// They start so many points below the top bar.
+    pub fn show(&mut self, ui: &Ui, below: f32) {
         if self.0.is_empty() {
             return;
         }
         let now = ui.input(|input| input.time);
-        let corner = Area::new(Id::unique("notices")).anchor(Align2::LEFT_TOP, [67.0, 61.0]);
+        let corner =
+            Area::new(Id::unique("notices")).anchor(Align2::LEFT_TOP, [67.0, 61.0 + below]);
         corner.order(Order::Foreground).default_width(560.0).show(ui.ctx(), |ui| {
             self.0.retain_mut(|ShownNotice { notice, since }| {
                 let seconds_left = *since.get_or_insert(now) + NEWS_SECONDS - now;

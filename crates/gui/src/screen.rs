@@ -1,8 +1,9 @@
-//! What the window asks of a game's screen.
+//! What the window asks of a game's screen, and of its documents.
 
 use std::path::PathBuf;
 
-use eframe::egui::{Context, Ui};
+use eframe::egui::Ui;
+use lucide_icons::Icon;
 use plansza_host::Budget;
 use plansza_kalah::Record;
 use plansza_live::Drawing;
@@ -15,6 +16,12 @@ use crate::notice::Notices;
 pub struct FileKind {
     pub name: &'static str,
     pub extension: &'static str,
+}
+
+impl FileKind {
+    pub fn export_action(&self) -> Action {
+        Action::new(Icon::ImageDown, self.name)
+    }
 }
 
 /// A warning if the file could not keep everything, or else why there is no file.
@@ -32,21 +39,40 @@ pub enum Contents {
 /// Waits for a document's contents, in a background job.
 pub type PromisedContents = Box<dyn FnOnce() -> Contents + Send>;
 
-/// One game, filling the window below the top bar.
-///
-/// Each screen also has a `load` and a `take_replacement` for its own type of document. A screen
-/// never replaces its document by itself, because the shell has to ask about unsaved work first.
-pub trait Screen {
-    /// Takes in what other threads have done. It is called every frame, in sight or not.
-    fn update(&mut self, context: &Context, notices: &mut Notices);
+/// What the pointer does, or a key that has no action; and its effect.
+pub type Gesture = (&'static str, &'static str);
 
+/// One game with a document, filling the window below the top bar.
+///
+/// A screen never replaces its document by itself, because the shell has to see to unsaved work.
+pub trait Screen {
     fn show(&mut self, ui: &mut Ui, notices: &mut Notices);
+
+    /// Asks what a new document should be like.
+    fn start_new(&mut self);
+
+    /// Asks how a picture of one of the document's [kinds](Document::export_kinds) should look, and
+    /// then for its file.
+    fn start_export(&mut self, _kind: &'static FileKind) {}
+
+    /// All its actions, for the help and the list of commands.
+    fn actions(&self) -> Vec<Action>;
+
+    fn gestures(&self) -> Vec<Gesture>;
+}
+
+/// What a tab holds.
+pub trait Document {
+    /// Takes in what other threads have done. It is called every frame, in sight or not.
+    fn update(&mut self, notices: &mut Notices);
 
     /// What to call the document until it has a file.
     fn name(&self) -> String;
 
-    /// Asks what a new document should be like.
-    fn start_new(&mut self);
+    /// Whether something has been typed that is not in the document yet.
+    fn has_draft(&self) -> bool {
+        false
+    }
 
     /// A number that changes with every change that is worth saving.
     fn revision(&self) -> u64;
@@ -74,10 +100,4 @@ pub trait Screen {
 
     /// How to write the document as it is now, in the kind that `path` ends in.
     fn writer(&mut self, path: PathBuf) -> Writer;
-
-    /// The actions to list in the help.
-    fn actions(&self) -> Vec<Action>;
-
-    /// What the pointer does, and the keys that have no action, each with its effect.
-    fn gestures(&self) -> &'static [(&'static str, &'static str)];
 }

@@ -2,12 +2,16 @@
 
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{
-    Align, Align2, Area, Button, Context, Frame, Id, Key, Label, Layout, Margin, Modal, Panel,
-    Pos2, Response, RichText, TextEdit, Ui, vec2,
+    Align, Align2, Area, Button, Color32, Context, Frame, Id, Key, Label, Layout, Margin, Modal,
+    Panel, Pos2, Response, RichText, TextBuffer, TextEdit, TextStyle, Ui, UiBuilder, vec2,
 };
 use lucide_icons::Icon;
+use plansza_host::printable;
 
 use crate::theme::{CONTROL, Colours, GAP, SIDEBAR, icons, strong};
+
+/// The points round the text of a [`code_field`].
+pub const CODE_MARGIN: i8 = 6;
 
 pub fn icon(icon: Icon) -> RichText {
     RichText::new(icon.unicode()).font(icons(15.0))
@@ -24,7 +28,45 @@ pub fn bar(ui: &mut Ui, panel: Panel, contents: impl FnOnce(&mut Ui)) {
 /// The panel to the right of a board.
 pub fn sidebar(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(Colours::of(ui).panel).inner_margin(12);
-    Panel::right(name).resizable(false).exact_size(SIDEBAR).frame(frame).show(ui, contents);
+    Panel::right(name)
+        .resizable(false)
+        .exact_size(SIDEBAR)
+        .frame(frame)
+        .show(ui, |ui| confined(ui, contents));
+}
+
+/// Fills `ui` with `contents`, which cannot change its size however large they are.
+pub fn confined(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let room = ui.max_rect();
+    let mut inner = ui.new_child(UiBuilder::new().max_rect(room));
+    inner.shrink_clip_rect(room.expand(GAP / 2.0));
+    contents(&mut inner);
+    ui.advance_cursor_after_rect(room);
+}
+
+/// Text that may be anything, on as many lines as it needs.
+pub fn wrapped(ui: &mut Ui, text: &str, colour: Color32) -> Response {
+    ui.add(Label::new(RichText::new(printable(text)).size(12.5).color(colour)).wrap())
+}
+
+/// A line of a list to click on, with a `remark` at its end. A long `text` is cut short.
+pub fn list_entry(ui: &mut Ui, text: &str, remark: &str) -> Response {
+    let text = printable(text);
+    let button = Button::new(&text).frame_when_inactive(false).shortcut_text(remark).truncate();
+    let entry = ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button);
+    entry.accessible_name(format!("{text}: {remark}"))
+}
+
+/// Lines of code to type, named for screen readers. They are not wrapped, and Tab leaves them.
+pub fn code_field(ui: &mut Ui, name: &str, text: &mut dyn TextBuffer, rows: usize) -> Response {
+    let mut unwrapped = |ui: &Ui, text: &dyn TextBuffer, _: f32| {
+        let font = TextStyle::Monospace.resolve(ui.style());
+        ui.painter().layout_no_wrap(text.as_str().to_owned(), font, Colours::of(ui).text)
+    };
+    let edit =
+        TextEdit::multiline(text).id_salt(name).font(TextStyle::Monospace).desired_rows(rows);
+    let edit = edit.margin(CODE_MARGIN).desired_width(ui.available_width());
+    ui.add(edit.layouter(&mut unwrapped)).accessible_name(name)
 }
 
 /// A row of controls that floats over a board, with its `pivot` at `place`.
@@ -63,7 +105,7 @@ pub fn figure(ui: &mut Ui, name: &str, value: &str, width: f32) -> Response {
     ui.allocate_ui_with_layout(vec2(width, CONTROL), Layout::top_down(Align::Min), contents).inner
 }
 
-/// A row of equal buttons of which one is lit. True if the choice changed.
+/// A row of buttons of which one is lit. True if the choice changed.
 pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
     let before = *chosen;
     let frame = Frame::new().fill(Colours::of(ui).raised).corner_radius(8).inner_margin(2);
@@ -72,10 +114,23 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &
         spacing.item_spacing.x = 2.0;
         spacing.interact_size.y = CONTROL - 4.0;
         spacing.button_padding = vec2(4.0, 3.0);
-        ui.columns(options.len(), |columns| {
-            for (ui, &(option, name)) in columns.iter_mut().zip(options) {
-                let button = Button::selectable(option == before, name);
-                if ui.add_sized([ui.available_width(), CONTROL - 4.0], button).clicked() {
+
+        // They are equal if each name then fits, and otherwise as wide as their names.
+        let font = TextStyle::Button.resolve(ui.style());
+        let width_of = |name: &str| {
+            ui.painter().layout_no_wrap(name.to_owned(), font.clone(), Color32::WHITE).size().x
+                + 10.0
+        };
+        let mut widths: Vec<f32> = options.iter().map(|(_, name)| width_of(name)).collect();
+        let room = ui.available_width() - 2.0 * (options.len() - 1) as f32;
+        if widths.iter().all(|width| width * options.len() as f32 <= room) {
+            widths.fill(1.0);
+        }
+        let scale = room / widths.iter().sum::<f32>();
+        ui.horizontal(|ui| {
+            for (&(option, name), width) in options.iter().zip(widths) {
+                let button = Button::selectable(option == before, name).truncate();
+                if ui.add_sized([(width * scale).floor(), CONTROL - 4.0], button).clicked() {
                     *chosen = option;
                 }
             }
@@ -120,4 +175,17 @@ pub fn dialog(context: &Context, title: &str, width: f32, contents: impl FnOnce(
 pub fn dialog_buttons(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ui.add_space(GAP);
     ui.horizontal(|ui| from_the_right(ui, contents));
+}
+
+/// Controls after their name, which takes the same room in every row.
+pub fn form_row<R>(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui) -> R) {
+    const NAME_WIDTH: f32 = 62.0;
+    ui.horizontal(|ui| {
+        let room = vec2(NAME_WIDTH, ui.spacing().interact_size.y);
+        ui.allocate_ui_with_layout(room, Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_size(room);
+            ui.weak(name);
+        });
+        controls(ui);
+    });
 }

@@ -200,6 +200,14 @@ impl Match {
         taken_back
     }
 
+    /// Like [`Self::take_back_to`], but the later moves stay in the record as a variation.
+    pub fn branch(&mut self, moves: usize) {
+        let mut branched = self.record.clone();
+        branched.branch(moves);
+        self.take_back_to(moves);
+        self.record = branched;
+    }
+
     /// Whether something was taken back, and nothing has been played since.
     pub fn can_redo(&self) -> bool {
         !self.undone.is_empty()

@@ -102,7 +102,9 @@ fn records_with_variations_and_comments_read_back_as_they_were() {
                 1 => record.add_variation(at, line).unwrap(),
                 _ => {
                     record.branch(at);
-                    line.into_iter().for_each(|(choice, note)| drop(record.play(choice, note)));
+                    for (choice, note) in line {
+                        record.play(choice, note).unwrap();
+                    }
                 }
             }
             assert_eq!(record.to_string().parse::<Record>().as_ref(), Ok(&record), "{record}");

@@ -10,8 +10,9 @@ use plansza_automata::{Bounds, Budget, Cells, Pattern, Point, Rule, Soup};
 use plansza_circuits::{Circuit, Object};
 
 use crate::geometry::BigPoint;
+use crate::marks::without_marks;
 use crate::schematic::{cells_of, places_of};
-use crate::{Failure, Piece, Schematic, Stroke};
+use crate::{Failure, PasteMode, Piece, Schematic, Stroke};
 
 /// Cells, and for a circuit the objects that they make.
 #[derive(Clone, Debug)]
@@ -105,12 +106,32 @@ impl Drawing {
     }
 
     /// With a piece put down where it lies.
-    pub(crate) fn with_piece(&self, piece: &Piece) -> Result<Self, Failure> {
-        if piece.objects.is_empty() {
-            self.with_cells(self.pattern.cells().under(piece.pattern().cells()))
-        } else {
-            self.with_objects(piece.objects.clone())
+    pub(crate) fn with_piece(&self, piece: &Piece, mode: PasteMode) -> Result<Self, Failure> {
+        if !piece.objects.is_empty() {
+            return self.with_objects(piece.objects.clone());
         }
+        let there = self.pattern.cells();
+        let new = piece.pattern().cells();
+        self.with_cells(match mode {
+            PasteMode::Or => there.under(new),
+            PasteMode::Copy => there.without(&there.within(&piece.area)).under(new),
+            PasteMode::Xor => {
+                let [old, added] =
+                    [there, new].map(|cells| without_marks(self.pattern.rule(), cells));
+                there.under(new).without(&overlap(&old, &added))
+            }
+        })
+    }
+
+    /// With a `change` to the cells in `area`, or else to all of them.
+    pub(crate) fn changed_in(
+        &self,
+        area: Option<&Bounds>,
+        change: fn(&Cells) -> Cells,
+    ) -> Result<Self, Failure> {
+        let all = self.pattern.cells();
+        let chosen = area.map_or_else(|| all.clone(), |area| all.within(area));
+        self.with_cells(all.without(&chosen).under(&change(&chosen)))
     }
 
     /// With more objects. A drawing of single cells becomes a circuit by this.

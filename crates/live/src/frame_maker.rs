@@ -259,8 +259,8 @@ impl FrameMaker {
             u32::try_from(&pattern.generation % period).expect("it is below the period");
         let injections = &self.options.injections;
         let mut tick = |simulator: &mut Simulator, generation: &mut BigUint| {
-            if phase == 0 {
-                signals.feed_held_inputs(simulator);
+            if phase == 0 && signals.any_held() {
+                signals.feed_held_inputs(&(&*generation / period), simulator);
             }
             simulator.tick();
             phase = (phase + 1) % period;

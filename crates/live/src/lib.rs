@@ -22,6 +22,7 @@
 //! ```
 #![expect(missing_docs, clippy::missing_errors_doc, reason = "no interface is promised")]
 
+mod animation;
 mod camera;
 mod drawing;
 mod failure;
@@ -30,7 +31,10 @@ mod frame;
 mod frame_maker;
 mod geometry;
 mod loss;
+mod marks;
 mod paste;
+mod paste_mode;
+mod phasing;
 mod piece;
 mod reading;
 mod runner;
@@ -42,20 +46,24 @@ mod speed;
 mod stroke;
 mod undo;
 
+pub use animation::AnimationPlan;
 pub use camera::{Camera, Projection};
 pub use drawing::Drawing;
 pub use failure::Failure;
 pub use file::OpenedDrawing;
 pub use frame::Frame;
 pub use geometry::BigPoint;
+pub use marks::other_of_history;
 pub use paste::Mismatch;
+pub use paste_mode::PasteMode;
+pub use phasing::Phasing;
 pub use piece::Piece;
 pub use plansza_host::{grouped, short};
 pub use reading::{Ambiguity, Legend, LegendKey, Reading};
 pub use runner::{Command, Motion, Runner, Status};
 pub use schematic::{Schematic, area_of};
 pub use selection::{Pick, Selection};
-pub use session::{Edit, Session};
-pub use signals::{Signal, Signals};
+pub use session::{Edit, Redesign, Session};
+pub use signals::{BusValue, InputBits, Signal, Signals};
 pub use speed::Speed;
 pub use stroke::Stroke;

@@ -1,5 +1,7 @@
 //! What of a piece would not arrive, if it were put into a drawing.
 
+use std::collections::HashSet;
+
 use num_bigint::BigUint;
 use plansza_automata::{Pattern, Point, Rule, Topology};
 use plansza_circuits::{Object, ObjectKind, Placement, is_circuit_rule};
@@ -17,7 +19,7 @@ pub enum Mismatch {
     Rule { lost: BigUint },
     /// It has a board with edges, which is not the drawing's.
     Board,
-    /// It has a part of this name, which the drawing defines otherwise or not at all.
+    /// It has a part of this name, which the drawing defines otherwise.
     Part(String),
 }
 
@@ -26,13 +28,17 @@ impl Mismatch {
     pub fn between(rule: &Rule, piece: &Piece, target: &Drawing) -> Option<Self> {
         let own = target.pattern.rule();
         let cells = piece.pattern().cells();
+        let mut names = HashSet::new();
         if is_circuit_rule(rule) != is_circuit_rule(own) {
             Some(Self::Game)
         } else if rule.on(own.topology()) != *own {
             Some(Self::Rule {
                 lost: cells.population() - in_states_of(own, piece.pattern()).population(),
             })
-        } else if let Some(part) = piece.objects.iter().find(|object| target.lacks(object)) {
+        } else if let Some(part) = (piece.objects.iter())
+            .filter(|object| names.insert(object.name()))
+            .find(|object| target.lacks(object))
+        {
             Some(Self::Part(part.name().to_owned()))
         } else {
             (![Topology::PLANE, own.topology()].contains(&rule.topology())).then_some(Self::Board)
@@ -48,12 +54,15 @@ fn shape(object: &Object) -> Vec<Point> {
 }
 
 impl Drawing {
-    /// Whether `object` is a user's part that is not defined here with that shape.
+    /// Whether `object` is a user's part whose name means another shape here.
     fn lacks(&self, object: &Object) -> bool {
         if object.kind() != ObjectKind::Defined {
             return false;
         }
-        let circuit = self.schematic.as_ref().map(|schematic| &schematic.circuit);
+        let circuit = self.schematic.as_ref().map(|schematic| schematic.circuit.clone());
+        let circuit = circuit.or_else(|| self.circuit().ok());
+        let circuit =
+            circuit.and_then(|own| own.with_definitions_of(std::slice::from_ref(object)).ok());
         let own =
             circuit.and_then(|circuit| circuit.defined_part(object.name(), &Placement::default()));
         let turns = std::iter::successors(own, |part| Some(part.clone().turned())).take(4);

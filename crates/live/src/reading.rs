@@ -1,7 +1,7 @@
 //! The choices that decide how an input is read.
 
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use plansza_automata::{
     Budget, Problem, ReadError, Rule, RuleFolders, Symbol, Symbols, UnsettledSymbols,
@@ -17,6 +17,8 @@ pub struct Reading {
     /// The file to open in a zip archive.
     pub entry: Option<String>,
     pub rule_folders: RuleFolders,
+    /// The input's own file, beside which a circuit finds those that it includes.
+    pub file: Option<PathBuf>,
 }
 
 /// Why an input needs a choice before it can be read.
@@ -33,15 +35,25 @@ pub enum Ambiguity {
 
 impl From<Rule> for Reading {
     fn from(rule: Rule) -> Self {
-        Self { rule, symbols: None, entry: None, rule_folders: RuleFolders::default().and_usual() }
+        Self {
+            rule,
+            symbols: None,
+            entry: None,
+            rule_folders: RuleFolders::default().and_usual(),
+            file: None,
+        }
     }
 }
 
 impl Reading {
-    /// The same for the file at `path`, beside which its rule may lie.
+    /// The same for the file at `path`, beside which its rule or its parts may lie.
     #[must_use]
     pub fn of_file(&self, path: &Path) -> Self {
-        Self { rule_folders: self.rule_folders.clone().and_beside(path), ..self.clone() }
+        Self {
+            rule_folders: self.rule_folders.clone().and_beside(path),
+            file: Some(path.to_owned()),
+            ..self.clone()
+        }
     }
 
     pub(crate) fn options(&self, budget: &Budget) -> LoadOptions {
@@ -49,6 +61,7 @@ impl Reading {
         options.assumed_rule = Some(self.rule);
         options.symbols = self.symbols.clone();
         options.entry = self.entry.clone();
+        options.circuit.includes.file = self.file.clone();
         options.rule_folders = self.rule_folders.clone();
         options
     }

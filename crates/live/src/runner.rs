@@ -39,8 +39,13 @@ pub enum Command {
     Edit(Edit),
     Select(Pick),
     SelectAll,
+    ShrinkSelection,
     Deselect,
     Hold(String, bool),
+    /// An input or a bus, and what has been typed for it.
+    Feed(String, String),
+    /// Plays from the beginning, with these values for some inputs and buses.
+    Replay(Vec<(String, Vec<u64>)>),
     /// Asks for the frame, once the commands before this one are done.
     SendFrame(Sender<Arc<Frame>>),
 }
@@ -62,6 +67,7 @@ pub struct Status {
     /// The counts of the run so far. It has at least one sample.
     pub history: Arc<History>,
     pub can_go_back: bool,
+    pub can_reset: bool,
     pub can_undo: bool,
     pub can_redo: bool,
     /// How many commands have been done.
@@ -77,6 +83,7 @@ impl Status {
             selection: session.selection().cloned(),
             history: Arc::clone(session.history()),
             can_go_back: session.first_generation() < session.frame().generation(),
+            can_reset: session.can_reset(),
             can_undo: session.can_undo(),
             can_redo: session.can_redo(),
             done,
@@ -309,9 +316,16 @@ impl SessionLoop {
             Command::Reset => session.reset()?,
             Command::Undo => session.undo(),
             Command::Redo => session.redo(),
-            Command::Edit(edit) => session.edit(edit)?,
+            Command::Edit(edit) if self.motion == Motion::Paused => session.edit(edit)?,
+            Command::Edit(edit) => session.edit_in_passing(edit)?,
             Command::Select(pick) => session.select(&pick)?,
             Command::SelectAll => session.select_all()?,
+            Command::ShrinkSelection => session.shrink_selection()?,
+            Command::Feed(input, text) => session.feed(&input, &text)?,
+            Command::Replay(drive) => {
+                session.replay(&drive)?;
+                self.start_motion(Motion::Playing);
+            }
             Command::Deselect => session.deselect(),
             Command::Hold(input, held) => session.hold(&input, held),
             Command::SendFrame(sender) => drop(sender.send(Arc::clone(session.frame()))),

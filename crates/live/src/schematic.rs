@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use plansza_automata::wireworld::EMPTY;
 use plansza_automata::{Bounds, Cell, Cells, Point};
-use plansza_circuits::{Circuit, Object, ObjectKind, Warning};
+use plansza_circuits::{Circuit, Object, ObjectKind, SignalBus, Warning};
 
 use crate::Failure;
 use crate::geometry::{BigPoint, saturated};
@@ -15,8 +15,9 @@ pub struct Schematic {
     /// Wires, parts, inputs and probes.
     pub objects: Vec<Object>,
     single_cells: Vec<Object>,
-    /// Of timing and of accidental contact.
+    /// Of timing, of accidental contact, and of open ends.
     pub warnings: Vec<Warning>,
+    pub buses: Vec<SignalBus>,
 }
 
 /// Some of the objects of a circuit.
@@ -40,6 +41,13 @@ pub(crate) fn places_of(object: &Object) -> impl Iterator<Item = Point> {
 
 fn covered_by<'a>(objects: impl IntoIterator<Item = &'a Object>) -> HashSet<Point> {
     objects.into_iter().flat_map(places_of).collect()
+}
+
+/// Whether two objects are of one kind, and cover the same places.
+pub(crate) fn is_same_shape(one: &Object, other: &Object) -> bool {
+    one.kind() == other.kind()
+        && one.cells().len() == other.cells().len()
+        && covered_by([one]) == covered_by([other])
 }
 
 /// Wires and parts, which single cells and terminals lie on.
@@ -79,8 +87,9 @@ impl Schematic {
     pub fn new(circuit: Circuit) -> Self {
         let is_single = |object: &Object| object.kind() == ObjectKind::Cell;
         let (single_cells, objects) = circuit.objects().into_iter().partition(is_single);
-        let warnings = [circuit.timing_warnings(), circuit.warnings()].concat();
-        Self { circuit, objects, single_cells, warnings }
+        let warnings =
+            [circuit.timing_warnings(), circuit.warnings(), circuit.wiring_warnings()].concat();
+        Self { buses: circuit.buses(), circuit, objects, single_cells, warnings }
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Object> {
@@ -106,6 +115,27 @@ impl Schematic {
         // Among equals, the one on the last line lies on top.
         let hits = self.objects.iter().rev().filter_map(|object| Some((hit(object)?, object)));
         hits.min_by(|(one, _), (other, _)| one.cmp(other)).map(|(_, object)| object)
+    }
+
+    /// The parts, in the order of their lines.
+    pub fn parts(&self) -> impl Iterator<Item = &Object> {
+        self.objects.iter().filter(|object| object.is_part())
+    }
+
+    /// The place among those of a part that has been picked up.
+    pub fn number_of(&self, part: &Object) -> Option<usize> {
+        self.parts().position(|own| is_same_shape(own, part))
+    }
+
+    /// The nearest port, input or probe that is no further from `place` than `reach`.
+    pub fn port_near(&self, place: &BigPoint, reach: u64) -> Option<BigPoint> {
+        let place = saturated(place);
+        let terminals =
+            self.objects.iter().filter(|object| object.is_terminal()).flat_map(places_of);
+        let ports = self.objects.iter().flat_map(Object::ports).map(|port| port.place);
+        let gap = |port: &Point| port.x.abs_diff(place.x).max(port.y.abs_diff(place.y));
+        let nearest = terminals.chain(ports).min_by_key(gap).filter(|port| gap(port) <= reach)?;
+        Some(nearest.map(Into::into))
     }
 
     pub fn warnings_about(&self, object: &Object) -> impl Iterator<Item = &Warning> {
@@ -142,7 +172,9 @@ impl Schematic {
         &self,
         inside: impl Fn(Point) -> bool + Copy,
     ) -> Result<ChosenObjects, Failure> {
-        let crossing = self.wires_partly(inside);
+        // A routed wire is not cut, since it follows its parts.
+        let mut crossing = self.wires_partly(inside);
+        crossing.retain(|wire| !wire.is_routed());
         let cut: Vec<Object> = crossing.iter().flat_map(|wire| stretches(wire, inside)).collect();
         let circuit = self.edited(&crossing, &cut)?;
         let (mut objects, others): (Vec<_>, Vec<_>) =
@@ -195,7 +227,9 @@ impl Schematic {
         let terminals = self.objects.iter().filter(|object| object.is_terminal());
         let mut taken = terminals.map(|terminal| terminal.name().to_lowercase()).collect();
         let added = objects.into_iter().map(|object| freely_named(object.detached(), &mut taken));
-        self.edited(&removed, &added.collect::<Vec<_>>())
+        let added: Vec<Object> = added.collect();
+        let circuit = self.circuit.with_definitions_of(&added);
+        circuit.and_then(|circuit| circuit.edited(&removed, &added)).map_err(Failure::without_place)
     }
 
     fn edited(&self, removed: &[Object], added: &[Object]) -> Result<Circuit, Failure> {

@@ -11,7 +11,7 @@ use plansza_circuits::{Circuit, Object};
 use crate::drawing::overlap;
 use crate::geometry::{BigPoint, corner, saturated, size};
 use crate::schematic::{ChosenObjects, cells_of};
-use crate::{Drawing, Failure, Piece};
+use crate::{Drawing, Failure, PasteMode, Piece, Schematic};
 
 /// What to select.
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub enum Pick {
     Area(Bounds),
     /// The part, wire or terminal there.
     Object(BigPoint),
+    /// The part that lies where this one does.
+    Part(Box<Object>),
 }
 
 #[derive(Clone, Debug)]
@@ -26,11 +28,13 @@ pub struct Selection {
     pub area: Bounds,
     /// What is in it, unless that has been running since it was picked up.
     pub piece: Option<Arc<Piece>>,
+    /// How far it has been moved since.
+    pub moved: BigPoint,
 }
 
 impl From<Piece> for Selection {
     fn from(piece: Piece) -> Self {
-        Self { area: piece.area.clone(), piece: Some(Arc::new(piece)) }
+        Self { area: piece.area.clone(), piece: Some(Arc::new(piece)), moved: BigPoint::default() }
     }
 }
 
@@ -57,15 +61,23 @@ impl Pick {
         match self {
             _ if drawing.schematic.is_some() => self.lift_objects(drawing),
             Self::Area(area) => lift_cells(drawing, area).map(Some),
-            Self::Object(_) => Ok(None),
+            Self::Object(_) | Self::Part(_) => Ok(None),
+        }
+    }
+
+    fn object_in<'a>(&self, schematic: &'a Schematic) -> Option<&'a Object> {
+        match self {
+            Self::Object(place) => schematic.object_at(place),
+            Self::Part(part) => schematic.parts().nth(schematic.number_of(part)?),
+            Self::Area(_) => None,
         }
     }
 
     fn lift_objects(&self, drawing: &Drawing) -> Result<Option<Lifted>, Failure> {
         let schematic = drawing.current_schematic()?;
         let ChosenObjects { circuit, objects } = match self {
-            Self::Object(place) => {
-                let Some(object) = schematic.object_at(place) else { return Ok(None) };
+            Self::Object(_) | Self::Part(_) => {
+                let Some(object) = self.object_in(&schematic) else { return Ok(None) };
                 let objects = schematic.with_attachments(object);
                 ChosenObjects { circuit: schematic.circuit, objects }
             }
@@ -82,7 +94,7 @@ impl Pick {
         let cells = overlap(drawing.pattern.cells(), &cells_of(&objects));
         let area = match self {
             Self::Area(area) => Some(area.clone()),
-            Self::Object(_) => cells.bounds(),
+            Self::Object(_) | Self::Part(_) => cells.bounds(),
         };
         Ok(area.map(|area| Lifted {
             piece: Piece::new(drawing.pattern.rule(), cells, area, objects.clone()),
@@ -105,7 +117,7 @@ impl Background {
     pub(crate) fn under(&self, piece: Option<&Piece>) -> Result<Drawing, Failure> {
         match (self, piece) {
             (Self::Cells(rest), None) => Ok(Drawing::clone(rest)),
-            (Self::Cells(rest), Some(piece)) => rest.with_piece(piece),
+            (Self::Cells(rest), Some(piece)) => rest.with_piece(piece, PasteMode::Or),
             (Self::Circuit { circuit, lifted }, _) => {
                 let added = piece.map_or(&[][..], |piece| &piece.objects);
                 Ok(circuit.edited(lifted, added).map_err(Failure::without_place)?.into())

@@ -1,17 +1,58 @@
 //! What the inputs and probes of a circuit have seen lately.
 
-use plansza_automata::wireworld::HEAD;
-use plansza_automata::{Cell, Cells, Point};
-use plansza_circuits::{Object, ObjectKind, Simulator};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use crate::Drawing;
+use plansza_automata::wireworld::HEAD;
+use plansza_automata::{BigUint, Cell, Cells, Point};
+use plansza_circuits::{Object, ObjectKind, SignalBus, Simulator, TerminalKind};
+
+use crate::{Drawing, Failure};
+
+/// The most periods for which the electrons of the inputs are listed beforehand.
+const MOST_LISTED_PERIODS: u64 = 100_000;
+
+/// What an input is fed: a bit in each period, from generation 0 on.
+#[derive(Debug, PartialEq, Eq)]
+pub struct InputBits {
+    /// At least one.
+    pub bits: Vec<bool>,
+    pub repeats: bool,
+}
+
+impl Default for InputBits {
+    fn default() -> Self {
+        Self { bits: vec![true], repeats: true }
+    }
+}
+
+impl InputBits {
+    /// The bit of a period, which is counted from 0.
+    pub fn bit(&self, row: &BigUint) -> bool {
+        let place = if self.repeats {
+            usize::try_from(row % self.bits.len()).ok()
+        } else {
+            row.try_into().ok()
+        };
+        place.and_then(|place| self.bits.get(place)) == Some(&true)
+    }
+}
+
+/// The number on a bus in one period.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BusValue {
+    /// How many generations ago its slowest bit was due.
+    pub age: u32,
+    pub number: u64,
+}
 
 #[derive(Clone, Debug)]
 pub struct Signal {
     pub name: String,
     pub is_input: bool,
-    /// Whether it is an input that gets an electron every period.
+    /// Whether it is an input that gets its `feed`.
     pub held: bool,
+    pub feed: Arc<InputBits>,
     /// Bit `n` says whether it had a head `n` generations ago.
     pub heads: u128,
     pub place: Point,
@@ -40,6 +81,7 @@ impl Signals {
                 name: terminal.name().to_owned(),
                 is_input,
                 held: is_input && old.is_some_and(|old| old.held),
+                feed: old.map(|old| Arc::clone(&old.feed)).unwrap_or_default(),
                 heads: old.map_or(0, |old| old.heads >> 1),
                 place: terminal.cells()[0].place(),
             }
@@ -70,7 +112,7 @@ impl Signals {
         self.known = 0;
     }
 
-    pub(crate) fn any_held(&self) -> bool {
+    pub fn any_held(&self) -> bool {
         self.list.iter().any(|signal| signal.held)
     }
 
@@ -86,11 +128,76 @@ impl Signals {
             .for_each(|(input, _)| simulator.fire(input));
     }
 
-    /// Puts a head on each input that is held, and notes it for the present generation.
-    pub(crate) fn feed_held_inputs(&mut self, simulator: &mut Simulator) {
-        for (input, signal) in self.list.iter_mut().enumerate().filter(|(_, signal)| signal.held) {
-            simulator.fire(input);
-            signal.heads |= 1;
+    /// Puts a head on each input that is fed one in a period, and notes it for the present
+    /// generation.
+    pub(crate) fn feed_held_inputs(&mut self, row: &BigUint, simulator: &mut Simulator) {
+        for (input, signal) in self.list.iter_mut().enumerate() {
+            if signal.held && signal.feed.bit(row) {
+                simulator.fire(input);
+                signal.heads |= 1;
+            }
         }
+    }
+
+    /// The same heads for so many `generations` from a `first`, as an engine takes them.
+    pub(crate) fn injections(
+        &self,
+        first: &BigUint,
+        generations: u64,
+        period: u32,
+    ) -> Result<BTreeMap<BigUint, Vec<Cell>>, Failure> {
+        let periods = if self.any_held() { generations / u64::from(period) + 1 } else { 0 };
+        if periods > MOST_LISTED_PERIODS {
+            return Err(Failure::new(
+                "inputs are fed for 100,000 periods at most; choose a shorter run",
+            ));
+        }
+        let first_row = (first + period - 1u32) / period;
+        let heads = |row: BigUint| {
+            let fed = self.list.iter().filter(|signal| signal.held && signal.feed.bit(&row));
+            (&row * period, fed.map(|signal| Cell::at(signal.place, HEAD)).collect())
+        };
+        Ok((0..periods).map(|later| heads(&first_row + later)).collect())
+    }
+
+    pub(crate) fn inputs_named(&mut self, name: &str) -> impl Iterator<Item = &mut Signal> {
+        let name = name.to_lowercase();
+        self.list
+            .iter_mut()
+            .filter(move |signal| signal.is_input && signal.name.to_lowercase() == name)
+    }
+
+    /// The signals of a bus, highest bit first.
+    pub fn members<'a>(&'a self, bus: &'a SignalBus) -> impl Iterator<Item = &'a Signal> {
+        bus.bits.iter().filter_map(|bit| self.list.iter().find(|signal| signal.name == bit.name))
+    }
+
+    /// The numbers that a bus has had lately, the latest first, when it is now this `generation`.
+    pub fn values(&self, bus: &SignalBus, generation: &BigUint, period: u32) -> Vec<BusValue> {
+        /// A probe's pulse counts for its row if it is up to so much later than it could be.
+        const LATEST: u32 = 24;
+
+        let slowest = bus.bits.iter().map(|bit| bit.delay).max().unwrap_or(0);
+        if *generation < slowest.into() {
+            return Vec::new();
+        }
+        let since_first = generation - slowest;
+        let youngest = u32::try_from(&since_first % period).expect("it is below the period");
+        let patience = if bus.kind == TerminalKind::Input { 1 } else { period.min(LATEST) };
+        let members: Vec<&Signal> = self.members(bus).collect();
+
+        // A faster bit of the same row was due earlier, by as much as it is faster.
+        let value = |age: u32| {
+            let mut number = 0;
+            for (bit, signal) in bus.bits.iter().zip(&members) {
+                let due = u32::try_from(u64::from(age) + slowest - bit.delay).ok();
+                let due = due.filter(|&due| due < self.known)?;
+                let has_pulse = (0..patience).any(|late| signal.heads >> (due - late) & 1 == 1);
+                number = number << 1 | u64::from(has_pulse);
+            }
+            Some(BusValue { age, number })
+        };
+        let ages = (youngest..self.known).step_by(period as usize);
+        ages.filter(|&age| age >= patience && since_first >= age.into()).filter_map(value).collect()
     }
 }

@@ -7,6 +7,7 @@ use plansza_automata::{BigUint, Budget};
 use crate::Frame;
 
 const MOST_CHECKPOINTS: usize = 512;
+const MOST_STARTS: usize = 32;
 const MOST_UNDO_STATES: usize = 1000;
 
 /// The bytes that the checkpoints may take, and again those that the states to undo may.
@@ -47,10 +48,39 @@ impl Checkpoints {
 #[derive(Clone, Debug)]
 pub(crate) struct UndoState {
     pub now: Arc<Frame>,
-    /// The last edit, which `now` was run from.
-    pub start: Arc<Frame>,
+    /// Each generation at which the run has been edited, in rising order, after its first. `now` was
+    /// run from the last of them.
+    pub starts: Vec<RunStart>,
     /// The last state at the first generation.
     pub origin: Arc<Frame>,
+}
+
+/// A frame that no run leads to.
+#[derive(Clone, Debug)]
+pub(crate) struct RunStart {
+    pub frame: Arc<Frame>,
+    /// Whether it comes of an edit while the run went on, which may well have been a stray click.
+    pub is_in_passing: bool,
+}
+
+impl UndoState {
+    pub fn new(now: Arc<Frame>) -> Self {
+        let starts = vec![RunStart { frame: Arc::clone(&now), is_in_passing: false }];
+        Self { starts, origin: Arc::clone(&now), now }
+    }
+
+    pub fn start(&self) -> &Arc<Frame> {
+        &self.starts.last().expect("every run has its start").frame
+    }
+
+    /// Adds a start, in place of any that were as late.
+    pub fn add_start(&mut self, frame: Arc<Frame>) {
+        self.starts.retain(|start| start.frame.generation() < frame.generation());
+        if self.starts.len() == MOST_STARTS {
+            self.starts.remove(1);
+        }
+        self.starts.push(RunStart { frame, is_in_passing: false });
+    }
 }
 
 /// In both lists, the state that is nearest to the present comes last.

@@ -68,7 +68,7 @@ fn every_edit_is_undone_and_redone() {
         Edit::Mirror,
         Edit::Flip,
         Edit::Move(spot(7, -50)),
-        Edit::Place(Arc::new(block), spot(-9, -9)),
+        Edit::Place(Arc::new(block), spot(-9, -9), PasteMode::Or),
         Edit::Fill { area: Bounds::new(0, 0, 30u32, 30u32), density: 0.4, seed: 9 },
         Edit::Delete,
         Edit::Rule("HighLife".parse().unwrap()),
@@ -108,9 +108,17 @@ fn life_is_reset_to_its_last_edit() {
     session.edit(Edit::Paint(stroke(&[(50, 0), (52, 0)]), 1)).unwrap();
     let edited = cells(&session);
     go_to(&mut session, 21);
-    assert!(session.go_to(&7u32.into(), false).unwrap_err().message.contains("generation 8"));
     session.reset().unwrap();
-    assert_eq!((cells(&session), session.frame().generation()), (edited, &8u32.into()));
+    assert_eq!((cells(&session), session.frame().generation()), (edited.clone(), &8u32.into()));
+
+    // The run before the edit is still there, and so is the edit.
+    go_to(&mut session, 7);
+    assert_eq!(cells(&session), plainly(Pattern::classic("glider").unwrap(), 7));
+    session.undo();
+    session.undo();
+    assert_eq!(cells(&session), edited);
+    session.reset().unwrap();
+    assert_eq!(cells(&session), *Pattern::classic("glider").unwrap().cells());
 }
 
 #[test]
@@ -154,7 +162,7 @@ fn an_area_cuts_wires_and_its_copy_gets_names_of_its_own() {
     let piece = session.selection().unwrap().piece.clone().unwrap();
     session.edit(Edit::Delete).unwrap();
     for row in [3, 6] {
-        session.edit(Edit::Place(Arc::clone(&piece), spot(0, row))).unwrap();
+        session.edit(Edit::Place(Arc::clone(&piece), spot(0, row), PasteMode::Or)).unwrap();
     }
     let copies = "Probe: 9, 3, end\nWire: 5, 3,  9, 3\nProbe: 9, 6, end1\nWire: 5, 6,  9, 6\n";
     assert_eq!(text(&session), format!("Wire: 0, 0,  4, 0\n{copies}"));
@@ -281,4 +289,20 @@ fn a_panic_on_the_runners_thread_is_reported_and_leaves_the_frame() {
     wakes.recv().unwrap();
     assert!(runner.failures().any(|failure| failure.message.ends_with("a bug")));
     assert_eq!(runner.settled_status().frame.population, 5u32.into());
+}
+
+#[test]
+fn whatever_repeats_is_rewound_to_what_it_came_from() {
+    let budget = Budget::default();
+    let cells_of = |name: &str| Pattern::classic(name).unwrap().cells().clone();
+    let fleet = cells_of("glider").under(&cells_of("pulsar").translated(-40, 9));
+    for cells in [cells_of("glider"), cells_of("pentadecathlon"), fleet] {
+        let start = Pattern::classic("block").unwrap().with_cells(cells);
+        let mut piece = Piece::of(&start.clone().into(), &Rule::life()).unwrap();
+        let placed = piece.pattern().cells().clone();
+        for back in 1..=7 {
+            piece = piece.phased(Phasing::Rewind, &budget).unwrap();
+            assert_eq!(plainly(piece.pattern().clone(), back), placed);
+        }
+    }
 }

@@ -31,7 +31,7 @@ pub struct Document {
 }
 
 /// A change to some lines of a document.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Rewrite {
     /// Whether the lines that are put in front say all of the header anew.
     pub replaces_header: bool,

@@ -51,6 +51,11 @@ pub fn wire(corners: &[Point]) -> String {
     format!("Wire: {}", corners.join(",  "))
 }
 
+/// A wire between two names.
+pub fn link([from, to]: &[String; 2]) -> String {
+    format!("Wire: {from}, {to}")
+}
+
 pub fn terminal_keyword(kind: TerminalKind) -> &'static str {
     match kind {
         TerminalKind::Input => "Input",

@@ -46,9 +46,9 @@ pub struct LiveAnalysis {
 }
 
 impl LiveAnalysis {
-    pub fn new() -> Self {
+    pub fn new(engine: Engine) -> Self {
         Self {
-            engine: SharedSearcher::new(searches::engine()),
+            engine: SharedSearcher::new(engine),
             root: Game::default(),
             open: vec![MovePath::new()],
             branches: HashMap::new(),

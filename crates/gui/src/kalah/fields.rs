@@ -28,19 +28,31 @@ pub fn sized<R>(ui: &mut Ui, control: impl FnOnce(&mut Ui) -> R) {
 }
 
 /// A menu of every kind of player, which shows `name` while it is shut. True if one was picked.
+/// With `has_program`, it offers a program too.
 pub fn choose_player(
     ui: &mut Ui,
     whose: &str,
     name: &str,
     width: f32,
     player: &mut Player,
+    mut has_program: Option<&mut bool>,
 ) -> bool {
     let players =
         [Player::Human].into_iter().chain(Level::ALL.iter().copied().map(Player::Computer));
     let menu = ComboBox::from_id_salt(whose).selected_text(name).width(width).truncate();
     let shown = menu.show_ui(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        players.filter(|&one| ui.selectable_value(player, one, title(one)).clicked()).count() > 0
+        let is_program = has_program.as_deref() == Some(&true);
+        let is_picked = |&one: &Player| {
+            ui.selectable_label(!is_program && one == *player, title(one)).clicked()
+        };
+        let picked = players.filter(is_picked).last();
+        *player = picked.unwrap_or(*player);
+        if let Some(has_program) = &mut has_program {
+            **has_program = ui.selectable_label(is_program, "A program").clicked()
+                || (is_program && picked.is_none());
+        }
+        picked.is_some()
     });
     shown.response.accessible_name(format!("{whose} player"));
     shown.inner.unwrap_or(false)

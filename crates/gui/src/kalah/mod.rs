@@ -7,36 +7,42 @@
 
 mod analysis;
 mod board;
+mod editor;
 mod fields;
 #[cfg_attr(not(feature = "network"), path = "network/absent.rs")]
 mod network;
 mod panels;
+mod preferences;
 mod review;
 mod searches;
 mod setup;
+mod training;
+mod variations;
 mod view;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use eframe::egui::{Context, Ui};
-use plansza_kalah::{Game, Level, Match, Move, Player, Record, Side};
+use plansza_kalah::{Engine, Match, Move, Player, Record, Seat, Side};
 
 use analysis::LiveAnalysis;
-use board::{BoardAnimation, BoardWidget, Pace};
-use network::{NetworkGame, NetworkPlan};
-use panels::ListScroll;
+use board::{BoardAnimation, BoardWidget};
+use network::{NetworkGame, NetworkPlan, Program};
+use panels::MoveList;
+pub use preferences::KalahPreferences;
 use review::LiveReview;
-use searches::{ComputerPlayers, HintSearch, TimedMove};
+use searches::{ComputerPlayers, Forfeit, HintSearch, TimedMove};
 use setup::{GameKind, NewGameDialog};
+use training::Training;
 use view::MatchView;
 
 use crate::action::Action;
-use crate::notice::Notices;
-use crate::screen::{Contents, FileKind, PromisedContents, Screen, Writer};
+use crate::job::{self, Job};
+use crate::notice::{Notice, Notices};
+use crate::question::LineDialog;
+use crate::screen::{Contents, Document, FileKind, Gesture, PromisedContents, Screen, Writer};
 
-/// A newcomer's first opponent: it punishes blunders, and can be beaten.
-const FIRST_OPPONENT: Level = Level::Easy;
 /// How many of a referee's moves may wait to be played out.
 const BACKLOG: usize = 6;
 
@@ -45,29 +51,36 @@ pub struct KalahDocument {
     pub record: Record,
     /// The network game that takes the record's place when it begins.
     plan: Option<NetworkPlan>,
-    thinking_time: Option<Duration>,
+    /// By seat.
+    programs: [Option<Program>; 2],
+    /// Those that it was set up with.
+    preferences: Option<KalahPreferences>,
 }
 
 impl From<Record> for KalahDocument {
     fn from(record: Record) -> Self {
-        Self { record, plan: None, thinking_time: None }
+        Self { record, plan: None, programs: [None, None], preferences: None }
     }
 }
 
-/// What the user has chosen to see, and how long the engine thinks.
-struct KalahPreferences {
-    thinking_time: Duration,
-    pace: Pace,
-    shows_analysis: bool,
-    shows_review: bool,
-    is_flipped: bool,
+/// A program's thinking about the match at one revision.
+struct ProgramMove {
+    revision: u64,
+    job: Option<Job<Result<TimedMove, Forfeit>>>,
 }
 
 pub struct KalahScreen {
     view: MatchView,
     board: BoardWidget,
     context: Context,
+    /// The folder of endgame tables and proofs.
+    cache: Option<PathBuf>,
     computers: ComputerPlayers,
+    /// By seat. One plays only while the match says that it has the seat.
+    programs: [Option<Program>; 2],
+    program_move: Option<ProgramMove>,
+    training: Option<Training>,
+    commenting: Option<LineDialog>,
     hints: HintSearch,
     analysis: LiveAnalysis,
     review: Option<LiveReview>,
@@ -76,39 +89,50 @@ pub struct KalahScreen {
     /// A game that the user has set up, and the shell has yet to load.
     replacement: Option<KalahDocument>,
     preferences: KalahPreferences,
-    list_scroll: ListScroll,
+    is_flipped: bool,
+    move_list: MoveList,
     /// The time of the last frame, if the screen was in it.
     last_shown: Option<f64>,
     is_in_sight: bool,
 }
 
 impl KalahScreen {
-    /// A game of a human against the computer.
-    pub fn new(context: &Context) -> Self {
-        let players = [Player::Human, Player::Computer(FIRST_OPPONENT)];
-        let view = MatchView::new(Match::between(Game::default(), players));
+    /// A game like the last that was set up. Two computers do not start unasked.
+    pub fn new(context: &Context, preferences: KalahPreferences, cache: Option<PathBuf>) -> Self {
+        let mut view = MatchView::new(Match::between(preferences.game(), preferences.players));
+        if !view.has_human() {
+            view.toggle_pause();
+        }
         Self {
             board: BoardWidget::new(view.game()),
             view,
-            computers: ComputerPlayers::default(),
-            hints: HintSearch::new(),
-            analysis: LiveAnalysis::new(),
+            computers: ComputerPlayers::new(cache.clone()),
+            programs: [None, None],
+            program_move: None,
+            training: None,
+            commenting: None,
+            hints: HintSearch::new(searches::engine(cache.clone())),
+            analysis: LiveAnalysis::new(searches::engine(cache.clone())),
             context: context.clone(),
             review: None,
             network: None,
-            setup: NewGameDialog::default(),
+            setup: NewGameDialog::new(cache.clone()),
+            cache,
             replacement: None,
-            preferences: KalahPreferences {
-                thinking_time: Duration::from_secs(1),
-                pace: Pace::Normal,
-                shows_analysis: false,
-                shows_review: true,
-                is_flipped: false,
-            },
-            list_scroll: ListScroll::default(),
+            preferences,
+            is_flipped: false,
+            move_list: MoveList::default(),
             last_shown: None,
             is_in_sight: false,
         }
+    }
+
+    pub fn preferences(&self) -> &KalahPreferences {
+        &self.preferences
+    }
+
+    fn engine(&self) -> Engine {
+        searches::engine(self.cache.clone())
     }
 
     /// The document that the user has asked for in place of this one, if any.
@@ -116,13 +140,18 @@ impl KalahScreen {
         self.replacement.take()
     }
 
-    pub fn load(&mut self, KalahDocument { record, plan, thinking_time }: KalahDocument) {
+    pub fn load(&mut self, KalahDocument { record, plan, programs, preferences }: KalahDocument) {
         self.network = plan.map(|plan| NetworkGame::open(&self.context, plan));
-        self.preferences.thinking_time = thinking_time.unwrap_or(self.preferences.thinking_time);
+        self.preferences = preferences.unwrap_or_else(|| self.preferences.clone());
         self.board.animation = BoardAnimation::new(record.game());
-        self.computers = ComputerPlayers::default();
-        self.preferences.is_flipped = false;
+        self.computers = ComputerPlayers::new(self.cache.clone());
+        self.is_flipped = false;
+        self.training = None;
         self.view.load(record.clone());
+        for (seat, program) in Seat::BOTH.into_iter().zip(&programs) {
+            program.as_ref().inspect(|program| self.view.seat_program(seat, program.name()));
+        }
+        self.programs = programs;
         if self.network.is_some() {
             self.view.follow(record);
         }
@@ -150,7 +179,7 @@ impl KalahScreen {
     fn near_side(&self) -> Side {
         let ours = self.network.as_ref().map_or(self.view.lone_human(), NetworkGame::seat);
         let side = ours.map_or(Side::South, |seat| self.view.game().side_of(seat));
-        if self.preferences.is_flipped { !side } else { side }
+        if self.is_flipped { !side } else { side }
     }
 
     fn play(&mut self, choice: Move) {
@@ -177,16 +206,43 @@ impl KalahScreen {
     }
 
     /// The computer thinks while the last move is played out, and moves when that is done.
-    fn let_computer_move(&mut self, context: &Context) {
+    fn let_computer_move(&mut self, context: &Context, notices: &mut Notices) {
+        let seat = self.view.game().seat_to_move();
+        let is_a_programs = self.view.is_program(seat) && self.view.awaited().is_some();
+        self.program_move.take_if(|asked| !is_a_programs || asked.revision != self.view.revision());
         let Some(Player::Computer(level)) = self.view.awaited() else {
             return self.computers.stop();
         };
+        if is_a_programs {
+            return self.let_program_move(context, seat, notices);
+        }
         let time = self.preferences.thinking_time;
         self.computers.think(context, self.view.game(), level, time);
         if self.board.animation.is_still_at(self.view.shown())
             && let Some(TimedMove { choice, time }) = self.computers.take_move()
         {
             self.view.play(choice, Some(time));
+        }
+    }
+
+    fn let_program_move(&mut self, context: &Context, seat: Seat, notices: &mut Notices) {
+        let Some(program) = &self.programs[seat as usize] else { return };
+        let asked = self.program_move.get_or_insert_with(|| ProgramMove {
+            revision: self.view.revision(),
+            job: Some(program.ask(context, self.view.record())),
+        });
+        if !self.board.animation.is_still_at(self.view.shown()) {
+            return;
+        }
+        match job::finish(&mut asked.job) {
+            Some(Ok(TimedMove { choice, time })) => self.view.play(choice, Some(time)),
+            Some(Err(Forfeit { name, fault, account })) => {
+                Notice::warnings(&name, &account)
+                    .into_iter()
+                    .for_each(|notice| notices.add(notice));
+                self.view.forfeit(seat, fault);
+            }
+            None => {}
         }
     }
 
@@ -206,18 +262,63 @@ impl KalahScreen {
         self.review.take_if(|review| !is_wanted || review.game() != game);
         if is_wanted && self.review.is_none() && self.board.animation.is_still_at(self.view.shown())
         {
-            self.review = Some(LiveReview::start(context, game));
+            self.review = Some(LiveReview::start(context, game, self.engine()));
         }
         self.review.iter_mut().for_each(LiveReview::update);
     }
 
     fn open_dialog(&mut self, kind: GameKind) {
-        self.setup.open(kind, &self.view, self.preferences.thinking_time);
+        self.setup.open(kind, &self.view, &self.preferences);
     }
 }
 
 impl Screen for KalahScreen {
-    fn update(&mut self, _: &Context, notices: &mut Notices) {
+    fn show(&mut self, ui: &mut Ui, notices: &mut Notices) {
+        if let Some(document) = self.setup.show(ui.ctx()) {
+            self.replacement = Some(document);
+        }
+        if self.training.is_some() {
+            self.training
+                .take_if(|training| !panels::show_training(ui, training, self.preferences.pace));
+            return;
+        }
+        self.is_in_sight = true;
+        self.pass_time(ui);
+        self.let_computer_move(ui.ctx(), notices);
+        self.update_searches(ui.ctx());
+        self.show_panels(ui);
+        let advice = "It is kept in the record, after the move in view.";
+        if let Some(text) = LineDialog::ask(&mut self.commenting, ui.ctx(), "Add a comment", advice)
+        {
+            self.view.add_comment(&text);
+        }
+        if !self.board.animation.is_still_at(self.view.shown()) {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn start_new(&mut self) {
+        self.open_dialog(GameKind::Local);
+    }
+
+    fn actions(&self) -> Vec<Action> {
+        panels::actions()
+    }
+
+    fn gestures(&self) -> Vec<Gesture> {
+        vec![
+            ("Click", "Sow a pit"),
+            ("Point", "See where a pit's seeds would fall"),
+            ("1 to 9, 0", "Sow pit 1 to 10"),
+            ("Left, Right, Enter", "Choose a pit, and sow it"),
+            ("+, −", "Change a hole of a position that is being set up"),
+            ("Tab, Shift+Tab", "Go from control to control; Esc leaves them"),
+        ]
+    }
+}
+
+impl Document for KalahScreen {
+    fn update(&mut self, notices: &mut Notices) {
         self.network.take_if(|network| !network.update(&mut self.view, notices));
         if !std::mem::take(&mut self.is_in_sight) {
             // Out of sight, a local game stands still.
@@ -231,26 +332,8 @@ impl Screen for KalahScreen {
         }
     }
 
-    fn show(&mut self, ui: &mut Ui, _: &mut Notices) {
-        self.is_in_sight = true;
-        self.pass_time(ui);
-        self.let_computer_move(ui.ctx());
-        self.update_searches(ui.ctx());
-        self.show_panels(ui);
-        if let Some(document) = self.setup.show(ui.ctx()) {
-            self.replacement = Some(document);
-        }
-        if !self.board.animation.is_still_at(self.view.shown()) {
-            ui.ctx().request_repaint();
-        }
-    }
-
     fn name(&self) -> String {
         "game".to_owned()
-    }
-
-    fn start_new(&mut self) {
-        self.open_dialog(GameKind::Local);
     }
 
     fn revision(&self) -> u64 {
@@ -258,11 +341,11 @@ impl Screen for KalahScreen {
     }
 
     fn can_undo(&self) -> bool {
-        self.network.is_none() && self.view.can_undo()
+        self.network.is_none() && self.training.is_none() && self.view.can_undo()
     }
 
     fn can_redo(&self) -> bool {
-        self.network.is_none() && self.view.can_redo()
+        self.network.is_none() && self.training.is_none() && self.view.can_redo()
     }
 
     fn undo(&mut self) {
@@ -285,18 +368,5 @@ impl Screen for KalahScreen {
     fn writer(&mut self, path: PathBuf) -> Writer {
         let record = self.view.record().clone();
         Box::new(move |_| record.save(&path).map(|()| None).map_err(|error| error.to_string()))
-    }
-
-    fn actions(&self) -> Vec<Action> {
-        panels::ACTIONS.to_vec()
-    }
-
-    fn gestures(&self) -> &'static [(&'static str, &'static str)] {
-        &[
-            ("Click", "Sow a pit"),
-            ("Point", "See where a pit's seeds would fall"),
-            ("1 to 9, 0", "Sow pit 1 to 10"),
-            ("Left, Right, Enter", "Choose a pit, and sow it"),
-        ]
     }
 }

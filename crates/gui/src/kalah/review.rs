@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use eframe::egui::Context;
-use plansza_kalah::{Game, Review, Verdict};
+use plansza_kalah::{Engine, Game, Review, Verdict};
 
 use super::searches;
 use crate::job::Job;
@@ -19,14 +19,13 @@ pub struct LiveReview {
 }
 
 impl LiveReview {
-    pub fn start(context: &Context, game: &Game) -> Self {
+    pub fn start(context: &Context, game: &Game, mut engine: Engine) -> Self {
         let time = A_POSITION.min(A_GAME / (game.history().len() as u32 + 1));
         let reviewed = game.clone();
         let job =
             Job::start_reporting(context, "The review", searches::budget(), move |reporter| {
                 let limits = searches::limits(reporter.budget(), time);
-                searches::engine()
-                    .review(&reviewed, &limits, |verdict| reporter.send(verdict.clone()));
+                engine.review(&reviewed, &limits, |verdict| reporter.send(verdict.clone()));
             });
         Self { game: game.clone(), review: Review::pending(game), job }
     }

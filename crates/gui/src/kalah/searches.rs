@@ -1,13 +1,15 @@
 //! Searches as background jobs: what each may use, the computer players, and hints.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use eframe::egui::Context;
 use plansza_host::{Budget, Instant};
 use plansza_kalah::{
-    Computer, ComputerOptions, Engine, EngineOptions, Game, Level, Limits, Move, MoveValue, Scope,
+    Computer, ComputerOptions, Engine, EngineOptions, Fault, Game, Level, Limits, Move, MoveValue,
+    Scope,
 };
 
 use crate::job::{Job, JobStatus};
@@ -24,12 +26,16 @@ pub fn budget() -> Budget {
     whole.with_memory(memory).with_threads(threads)
 }
 
-pub fn engine() -> Engine {
-    Engine::new(EngineOptions::from(&budget()))
+pub fn engine(cache: Option<PathBuf>) -> Engine {
+    let mut options = EngineOptions::from(&budget());
+    options.cache = cache;
+    Engine::new(options)
 }
 
-pub fn computer_options() -> ComputerOptions {
-    ComputerOptions::from(&budget()).with_fresh_seed()
+pub fn computer_options(cache: Option<PathBuf>) -> ComputerOptions {
+    let mut options = ComputerOptions::from(&budget()).with_fresh_seed();
+    options.cache = cache;
+    options
 }
 
 /// Limits that end a search after `time`, or with its job. No panel shows the job's progress, so
@@ -63,6 +69,15 @@ pub struct TimedMove {
     pub time: Duration,
 }
 
+/// How a program has lost the game.
+#[cfg_attr(not(feature = "network"), allow(dead_code, reason = "no program can be seated"))]
+pub struct Forfeit {
+    pub name: String,
+    pub fault: Fault,
+    /// What it did, and then the last lines that it printed.
+    pub account: Vec<String>,
+}
+
 struct MoveSearch {
     game: Game,
     level: Level,
@@ -70,20 +85,25 @@ struct MoveSearch {
 }
 
 /// A computer for each level that has played in this game, of which one at a time thinks.
-#[derive(Default)]
 pub struct ComputerPlayers {
+    cache: Option<PathBuf>,
     computers: HashMap<Level, SharedSearcher<Computer>>,
     search: Option<MoveSearch>,
 }
 
 impl ComputerPlayers {
+    pub fn new(cache: Option<PathBuf>) -> Self {
+        Self { cache, computers: HashMap::new(), search: None }
+    }
+
     /// Has `level` think about `game`, unless it does already.
     pub fn think(&mut self, context: &Context, game: &Game, level: Level, time: Duration) {
         if self.search.as_ref().is_some_and(|search| search.game == *game && search.level == level)
         {
             return;
         }
-        let new_computer = || SharedSearcher::new(Computer::new(level, computer_options()));
+        let new_computer =
+            || SharedSearcher::new(Computer::new(level, computer_options(self.cache.clone())));
         let computer = self.computers.entry(level).or_insert_with(new_computer).share();
         let asked = game.clone();
         let job = Job::start(context, "The computer's move", budget(), move |budget| {
@@ -115,8 +135,8 @@ pub struct HintSearch {
 }
 
 impl HintSearch {
-    pub fn new() -> Self {
-        Self { engine: SharedSearcher::new(engine()), game: Game::default(), job: None, hint: None }
+    pub fn new(engine: Engine) -> Self {
+        Self { engine: SharedSearcher::new(engine), game: Game::default(), job: None, hint: None }
     }
 
     pub fn ask(&mut self, context: &Context, game: &Game, time: Duration) {

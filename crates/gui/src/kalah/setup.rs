@@ -1,23 +1,26 @@
 //! The dialog that starts a game: at this machine, as a host, or on somebody's server.
 
-use std::time::Duration;
+use std::path::PathBuf;
 
-use eframe::egui::{Context, Grid, Key, Slider, Ui};
+use eframe::egui::{Context, Grid, Key, ScrollArea, Slider, Ui};
 use lucide_icons::Icon;
-use plansza_kalah::{Capture, Game, Match, Player, Position, Record, Rules, Seat};
+use plansza_kalah::{Capture, Game, Match, Position, Record, Seat};
 
-use super::KalahDocument;
+use super::editor::PositionEditor;
 use super::fields::{CONTROL_WIDTH, NAME_WIDTH, choose_player, row, sized, thinking_slider};
-use super::network::{NetworkForm, NetworkRole};
+use super::network::{NetworkForm, NetworkRole, Program};
 use super::view::title;
+use super::{KalahDocument, KalahPreferences};
 use crate::action::Action;
 use crate::theme::{Colours, GAP};
-use crate::widgets::{choice, dialog, dialog_buttons};
+use crate::widgets::{choice, dialog, dialog_buttons, field, wrapped};
 
 const START: Action = Action::new(Icon::Play, "Start");
 const CANCEL: Action = Action::new(Icon::X, "Cancel");
+
 /// The room beside a slider for its number.
 const SLIDER_NUMBER: f32 = 76.0;
+const SIDES: [&str; 2] = ["South", "North"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum GameKind {
@@ -29,43 +32,52 @@ pub enum GameKind {
 pub struct NewGameDialog {
     /// None while it is shut.
     kind: Option<GameKind>,
-    players: [Player; 2],
-    pits: usize,
-    seeds: u16,
-    rules: Rules,
-    thinking_time: Duration,
+    chosen: KalahPreferences,
+    /// By seat, whether its command plays in place of its player.
+    has_program: [bool; 2],
+    /// It takes the place of a start with equal pits.
+    editor: Option<PositionEditor>,
     network: NetworkForm,
     /// Why the last click on Start did nothing.
     error: Option<String>,
 }
 
-impl Default for NewGameDialog {
-    fn default() -> Self {
+impl NewGameDialog {
+    pub fn new(cache: Option<PathBuf>) -> Self {
         Self {
             kind: None,
-            players: [Player::Human; 2],
-            pits: 1,
-            seeds: 1,
-            rules: Rules::default(),
-            thinking_time: Duration::ZERO,
-            network: NetworkForm::new(),
+            chosen: KalahPreferences::default(),
+            has_program: [false; 2],
+            editor: None,
+            network: NetworkForm::new(cache),
             error: None,
         }
     }
-}
 
-impl NewGameDialog {
     /// Opens with the board, the rules and the players of the `current` match.
-    pub fn open(&mut self, kind: GameKind, current: &Match, thinking_time: Duration) {
+    pub fn open(&mut self, kind: GameKind, current: &Match, preferences: &KalahPreferences) {
         let start = current.game().start();
         let rules = current.game().rules();
-        self.pits = start.pits();
-        self.seeds = start.rows()[0][0].clamp(1, Position::MAX_SEEDS);
-        self.rules = Rules::default().with_capture(rules.capture).with_pie(rules.pie);
-        self.players = Seat::BOTH.map(|seat| current.player(seat));
+        self.chosen =
+            KalahPreferences { capture: rules.capture, pie: rules.pie, ..preferences.clone() };
+        let seeds = start.rows()[0][0];
+        if Position::start(start.pits(), seeds) == Ok(start) {
+            self.chosen.pits = start.pits();
+            self.chosen.seeds = seeds;
+        }
+        self.has_program = Seat::BOTH.map(|seat| current.is_program(seat));
+        for seat in Seat::BOTH.into_iter().filter(|&seat| !current.is_program(seat)) {
+            self.chosen.players[seat as usize] = current.player(seat);
+        }
         self.kind = Some(kind);
-        self.thinking_time = thinking_time;
+        self.editor = None;
         self.error = None;
+    }
+
+    /// Once it is open, lets the position of `game` be changed at will.
+    pub fn edit(&mut self, game: &Game) {
+        let fresh = self.chosen.game();
+        self.editor = Some(PositionEditor::new(if game.is_over() { &fresh } else { game }));
     }
 
     /// Gives the new game in the frame in which it is started.
@@ -82,9 +94,11 @@ impl NewGameDialog {
                 self.error = None;
             }
             ui.add_space(GAP / 2.0);
-            Grid::new("setup").min_col_width(NAME_WIDTH).show(ui, |ui| self.show_fields(ui, kind));
+            let height = context.content_rect().height() - 230.0;
+            let fields = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+            fields.show(ui, |ui| self.show_fields(ui, kind));
             if let Some(error) = &self.error {
-                ui.colored_label(Colours::of(ui).error, error);
+                wrapped(ui, error, Colours::of(ui).error);
             } else if let GameKind::Network(role) = kind {
                 ui.weak(role.explanation());
             }
@@ -104,48 +118,96 @@ impl NewGameDialog {
     }
 
     fn show_fields(&mut self, ui: &mut Ui, kind: GameKind) {
-        ui.spacing_mut().slider_width = CONTROL_WIDTH - SLIDER_NUMBER;
-        if let GameKind::Network(role) = kind {
-            self.network.show(ui, role, &mut self.thinking_time);
-            if role.sets_the_board() {
+        let sets_the_board = match kind {
+            GameKind::Local => true,
+            GameKind::Network(role) => role.sets_the_board(),
+        };
+        if let Some(editor) = self.editor.as_mut().filter(|_| sets_the_board) {
+            editor.show_holes(ui);
+        }
+        Grid::new("setup").min_col_width(NAME_WIDTH).show(ui, |ui| {
+            ui.spacing_mut().slider_width = CONTROL_WIDTH - SLIDER_NUMBER;
+            if let Some(editor) = self.editor.as_mut().filter(|_| sets_the_board) {
+                editor.show_fields(ui);
+            }
+            match kind {
+                GameKind::Local => self.show_players(ui),
+                GameKind::Network(role) => {
+                    self.network.show(ui, role, &mut self.chosen.thinking_time)
+                }
+            }
+            if sets_the_board {
                 self.show_game_fields(ui);
             }
-            return;
+        });
+    }
+
+    fn show_players(&mut self, ui: &mut Ui) {
+        for (seat, side) in SIDES.into_iter().enumerate() {
+            let player = &mut self.chosen.players[seat];
+            let has_program = &mut self.has_program[seat];
+            let name = if *has_program { "A program".to_owned() } else { title(*player) };
+            let offer = Program::CAN_RUN.then_some(&mut *has_program);
+            row(ui, side, |ui| choose_player(ui, side, &name, CONTROL_WIDTH, player, offer));
+            if *has_program {
+                row(ui, "Its command", |ui| {
+                    let typed = field(
+                        ui,
+                        &format!("Command of {side}"),
+                        &mut self.chosen.programs[seat],
+                        CONTROL_WIDTH,
+                    );
+                    typed
+                        .on_hover_text("Such as python3 mine.py, or manchester:java -jar Agent.jar")
+                });
+            }
         }
-        for (player, side) in self.players.iter_mut().zip(["South", "North"]) {
-            row(ui, side, |ui| choose_player(ui, side, &title(*player), CONTROL_WIDTH, player));
-        }
-        row(ui, "Thinking time", |ui| thinking_slider(ui, &mut self.thinking_time));
-        self.show_game_fields(ui);
+        row(ui, "Thinking time", |ui| thinking_slider(ui, &mut self.chosen.thinking_time));
     }
 
     fn show_game_fields(&mut self, ui: &mut Ui) {
-        let pits = Slider::new(&mut self.pits, 1..=Position::MAX_PITS);
-        row(ui, "Pits a side", |ui| ui.add(pits).accessible_name("Pits"));
-        let seeds = Slider::new(&mut self.seeds, 1..=Position::MAX_SEEDS);
-        row(ui, "Seeds a pit", |ui| ui.add(seeds).accessible_name("Seeds"));
+        let chosen = &mut self.chosen;
+        if self.editor.is_none() {
+            let pits = Slider::new(&mut chosen.pits, 1..=Position::MAX_PITS);
+            row(ui, "Pits a side", |ui| ui.add(pits).accessible_name("Pits"));
+            let seeds = Slider::new(&mut chosen.seeds, 1..=Position::MAX_SEEDS);
+            row(ui, "Seeds a pit", |ui| ui.add(seeds).accessible_name("Seeds"));
+            row(ui, "", |ui| {
+                if ui.button("Set up any position").clicked() {
+                    self.editor = Some(PositionEditor::new(&chosen.game()));
+                }
+            });
+        }
         let captures = [(Capture::Standard, "Facing seeds"), (Capture::Empty, "Also facing none")];
-        row(ui, "Capture", |ui| sized(ui, |ui| choice(ui, &mut self.rules.capture, &captures)));
-        let pie = "North may swap after the first turn";
-        row(ui, "Pie rule", |ui| ui.checkbox(&mut self.rules.pie, pie));
+        row(ui, "Capture", |ui| sized(ui, |ui| choice(ui, &mut chosen.capture, &captures)));
+        row(ui, "Pie rule", |ui| {
+            ui.checkbox(&mut chosen.pie, "The first turn may be answered by a swap")
+        });
     }
 
     /// The game that the fields describe, or what is wrong with them.
     fn document(&self, kind: GameKind) -> Result<KalahDocument, String> {
-        let start = Position::start(self.pits, self.seeds).map_err(|error| error.to_string())?;
-        let game = Game::new(start, self.rules);
-        let thinking_time = Some(self.thinking_time);
-        Ok(match kind {
+        let chosen = &self.chosen;
+        let mut game = self
+            .editor
+            .as_ref()
+            .map_or_else(|| Ok(chosen.game()), |editor| editor.game(chosen.rules()))?;
+        let mut programs = [None, None];
+        let (record, plan) = match kind {
             GameKind::Local => {
-                let record = Match::between(game, self.players).record().clone();
-                KalahDocument { record, plan: None, thinking_time }
+                for seat in Seat::BOTH.into_iter().filter(|&seat| self.has_program[seat as usize]) {
+                    let command = &chosen.programs[seat as usize];
+                    programs[seat as usize] =
+                        Some(Program::new(command, &mut game, seat, chosen.thinking_time)?);
+                }
+                (Match::between(game, chosen.players).record().clone(), None)
             }
             // The referee names the players, once it has them.
-            GameKind::Network(role) => KalahDocument {
-                plan: self.network.plan(role, &game, self.thinking_time).map(Some)?,
-                record: Record::new(game, ["", ""]),
-                thinking_time,
-            },
-        })
+            GameKind::Network(role) => {
+                let plan = self.network.plan(role, &game, chosen.thinking_time)?;
+                (Record::new(game, ["", ""]), Some(plan))
+            }
+        };
+        Ok(KalahDocument { record, plan, programs, preferences: Some(chosen.clone()) })
     }
 }

@@ -3,13 +3,17 @@
 use std::ops::Deref;
 use std::time::Duration;
 
-use plansza_kalah::{Game, Match, Move, Player, Record, Seat};
+use plansza_kalah::{Fault, Game, Match, Move, Player, Record, Review, Seat};
+
+use super::variations::shared_moves;
 
 /// It reads as its [`Match`]. Every change goes through here, so that the revision follows.
 pub struct MatchView {
     game: Match,
     /// The earlier position that is looked at, if one is.
     earlier: Option<Game>,
+    /// The whole of the variation that it lies on, if it was reached by one.
+    variation: Option<Game>,
     revision: u64,
 }
 
@@ -25,7 +29,7 @@ impl MatchView {
     /// Two computers do not resume a game unasked.
     pub fn new(mut game: Match) -> Self {
         game.set_paused(!game.game().history().is_empty());
-        Self { game, earlier: None, revision: 0 }
+        Self { game, earlier: None, variation: None, revision: 0 }
     }
 
     /// Starts afresh from a record.
@@ -49,9 +53,31 @@ impl MatchView {
         self.earlier.is_some()
     }
 
-    /// Shows the position after so many moves, or the latest if there are no more.
+    /// The line that stepping forward and back goes along.
+    pub fn line(&self) -> &Game {
+        self.variation.as_ref().unwrap_or(self.game())
+    }
+
+    /// Whether the position in view is not one of the game's own.
+    pub fn is_in_variation(&self) -> bool {
+        !self.shown().leads_to(self.game())
+    }
+
+    /// Shows the position after so many moves of the game, or the latest if there are no more.
     pub fn look_at(&mut self, moves: usize) {
-        self.earlier = (moves < self.game().history().len()).then(|| self.game().truncated(moves));
+        self.variation = None;
+        self.step_to(moves);
+    }
+
+    /// The same along a `variation`.
+    pub fn look_along(&mut self, variation: Game, moves: usize) {
+        self.variation = Some(variation);
+        self.step_to(moves);
+    }
+
+    /// The same along the [line](Self::line) that is being followed.
+    pub fn step_to(&mut self, moves: usize) {
+        self.earlier = Some(self.line().truncated(moves)).filter(|shown| shown != self.game());
     }
 
     /// A number that changes with every change that is worth saving.
@@ -83,6 +109,7 @@ impl MatchView {
     /// Plays a move that took `time`, or else what the clock shows. An illegal one is ignored.
     pub fn play(&mut self, choice: Move, time: Option<Duration>) {
         if self.game.play(choice, time).is_ok() {
+            self.variation.take_if(|_| self.earlier.is_none());
             self.revision += 1;
         }
     }
@@ -106,14 +133,40 @@ impl MatchView {
         }
     }
 
-    /// Takes back every move after the position in view. A redo brings them back.
+    /// Makes the position in view the game's. The moves that this takes back stay as a variation.
     pub fn play_from_view(&mut self) {
-        self.game.take_back_to(self.shown().history().len());
+        let shown = self.shown().clone();
+        let shared = shared_moves(&shown, self.game());
+        self.game.branch(shared);
+        for played in &shown.history()[shared..] {
+            self.game.play(played.choice, None).expect("it has been played from here");
+        }
         self.show_change();
     }
 
+    pub fn seat_program(&mut self, seat: Seat, name: &str) {
+        self.game.seat_program(seat, name);
+    }
+
+    pub fn forfeit(&mut self, loser: Seat, fault: Fault) {
+        self.game.forfeit(loser, fault);
+        self.show_change();
+    }
+
+    /// Adds a comment to the position in view, which is one of the game's own.
+    pub fn add_comment(&mut self, text: &str) {
+        self.game.add_comment(self.shown().history().len(), text);
+        self.revision += 1;
+    }
+
+    /// Adds the better lines of the game's review as variations, with its reasons.
+    pub fn annotate(&mut self, review: &Review) {
+        self.game = Match::new(review.annotate(self.record()));
+        self.revision += 1;
+    }
+
     fn show_change(&mut self) {
-        self.earlier = None;
+        self.look_at(usize::MAX);
         self.revision += 1;
     }
 

@@ -7,6 +7,7 @@ use plansza_host::Budget;
 
 use super::App;
 use super::document::{GameDocument, usual_reading};
+use super::tab_id::TabId;
 use crate::game::GameKind;
 use crate::job::{self, Job};
 use crate::notice::Notice;
@@ -17,7 +18,8 @@ const BACKUP_DELAY: f64 = 1.5;
 /// The state of a document's copy.
 #[derive(Default)]
 pub struct Backup {
-    exists: bool,
+    /// That of its file, without the extension, while there may be one.
+    name: Option<String>,
     /// The revision in it, or on its way there.
     revision: Option<u64>,
     /// When to write the next one, on the window's clock.
@@ -33,16 +35,18 @@ impl Backup {
 
 impl App {
     /// Loads the copies that a crash has left.
-    pub(super) fn recover(&mut self) {
+    pub(super) fn recover(&mut self, context: &Context) {
         let Some(recovery) = self.recovery.take() else { return };
         for copy in recovery.copies() {
             let reading = usual_reading(&copy, GameKind::Life);
             let text = match GameDocument::open(&copy, &reading, &Budget::default()) {
                 Ok(opened) => {
-                    self.load(opened.document, None);
-                    let tab = &mut self.tabs[self.game as usize];
+                    let replaced = self.tabs.replaced_by(opened.document.game(), None);
+                    let id = self.load(context, opened.document, replaced, None);
+                    self.bring_into_sight(id);
+                    let tab = &mut self.tabs[id];
                     tab.saved = None;
-                    tab.backup.exists = true;
+                    tab.backup.name = copy.file_stem().map(|stem| stem.to_string_lossy().into());
                     let game = self.game.name();
                     format!("Unsaved {game} work has been recovered. Save it to keep it.")
                 }
@@ -56,17 +60,18 @@ impl App {
         self.recovery = Some(recovery);
     }
 
-    /// Keeps a game's copy in step with its document. It is called every frame.
-    pub(super) fn back_up(&mut self, context: &Context, game: GameKind) {
-        let is_unsaved = self.is_unsaved(game);
-        let revision = self.screen(game).revision();
-        let extension = self.screen(game).safest_kind().extension;
+    /// Keeps a tab's copy in step with its document. It is called every frame.
+    pub(super) fn back_up(&mut self, context: &Context, tab: TabId) {
+        let is_unsaved = self.tabs[tab].is_unsaved();
+        let revision = self.tabs[tab].document_mut().revision();
+        let extension = self.tabs[tab].document_mut().safest_kind().extension;
+        let name = self.backup_name(tab);
         let Some(recovery) = &self.recovery else { return };
-        let backup = &mut self.tabs[game as usize].backup;
+        let backup = &mut self.tabs[tab].backup;
 
         // A copy that has been written takes the place of any in another format.
         match job::finish(&mut backup.writing) {
-            Some(Ok(path)) => recovery.discard(game, Some(&path)),
+            Some(Ok(path)) => recovery.discard(&name, Some(&path)),
             Some(Err(cause)) => self.notices.add(Notice::warning(format!(
                 "Unsaved work would not survive a crash, since no copy can be kept: {cause}"
             ))),
@@ -78,8 +83,8 @@ impl App {
 
         // Work that has been saved needs no copy.
         if !is_unsaved {
-            if std::mem::take(backup).exists {
-                recovery.discard(game, None);
+            if std::mem::take(backup).name.is_some() {
+                recovery.discard(&name, None);
             }
             return;
         }
@@ -93,23 +98,41 @@ impl App {
         if wait > 0.0 {
             return context.request_repaint_after_secs(wait as f32);
         }
-        let path = recovery.path(game, extension);
-        let write = self.screen(game).writer(path.clone());
+        let path = recovery.path(&name, extension);
+        let write = self.tabs[tab].document_mut().writer(path.clone());
         let write = |budget: &Budget| write(budget).map(|_| path);
         let writing = Some(Job::start(context, "Copying unsaved work", Budget::default(), write));
-        self.tabs[game as usize].backup =
-            Backup { exists: true, revision: Some(revision), due: None, writing };
+        self.tabs[tab].backup =
+            Backup { name: Some(name), revision: Some(revision), due: None, writing };
     }
 
-    /// Removes the copies of work that has been saved or given up.
+    /// The name that a tab's copy has, or else the first that no other's has: `life`, `life-2`.
+    fn backup_name(&self, tab: TabId) -> String {
+        self.tabs[tab].backup.name.clone().unwrap_or_else(|| {
+            let game = self.tabs[tab].game.name().to_lowercase();
+            let numbered = (2..).map(|number| format!("{game}-{number}"));
+            let is_free =
+                |name: &String| self.tabs.iter().all(|tab| tab.backup.name.as_ref() != Some(name));
+            [game.clone()].into_iter().chain(numbered).find(is_free).expect("numbers never end")
+        })
+    }
+
+    /// Removes the copy of work that has been saved or given up.
+    pub(super) fn drop_backup(&mut self, tab: TabId) {
+        let Backup { name, writing, .. } = std::mem::take(&mut self.tabs[tab].backup);
+        writing.inspect(|writing| drop(writing.wait()));
+        if let Some((recovery, name)) = self.recovery.as_ref().zip(name) {
+            recovery.discard(&name, None);
+        }
+    }
+
+    /// At the end, leaves only the copies of work that nobody has been asked about.
     pub(super) fn drop_backups(&mut self) {
-        for game in GameKind::ALL {
-            if let Some(writing) = self.tabs[game as usize].backup.writing.take() {
+        for tab in self.tabs.ids() {
+            if self.closing || !self.tabs[tab].is_unsaved() {
+                self.drop_backup(tab);
+            } else if let Some(writing) = self.tabs[tab].backup.writing.take() {
                 writing.wait();
-            }
-            let is_wanted = !self.closing && self.is_unsaved(game);
-            if let Some(recovery) = self.recovery.as_ref().filter(|_| !is_wanted) {
-                recovery.discard(game, None);
             }
         }
     }

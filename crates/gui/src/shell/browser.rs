@@ -18,6 +18,7 @@ const UP: Action = Action::new(Icon::ArrowUp, "Parent folder");
 const HOME: Action = Action::new(Icon::House, "Home folder");
 const OPEN: Action = Action::new(Icon::FolderOpen, "Open");
 const SAVE: Action = Action::new(Icon::Save, "Save");
+const USE_FOLDER: Action = Action::new(Icon::FolderPlus, "Use this folder");
 const REPLACE: Action = Action::new(Icon::Save, "Replace");
 
 /// A file or a folder in the list.
@@ -97,7 +98,11 @@ impl Browser {
         let is_saving = self.request.saving.is_some();
         let exists = files::info(&path).is_some();
         self.wants_focus = true;
-        if is_folder(&typed) {
+        if self.request.wants_folder && is_folder(&typed) {
+            return FileChoice::Chosen(typed);
+        } else if self.request.wants_folder {
+            self.problem = Some(format!("There is no folder {}.", typed.display()));
+        } else if is_folder(&typed) {
             self.name.clear();
             self.enter(&typed);
         } else if !is_saving && !exists {
@@ -130,9 +135,11 @@ impl Browser {
                 let action = match (&self.replacing, &self.request.saving) {
                     (Some(_), _) => REPLACE,
                     (None, Some(_)) => SAVE,
+                    (None, None) if self.request.wants_folder => USE_FOLDER,
                     (None, None) => OPEN,
                 };
-                submitted |= action.primary(ui, !self.name.trim().is_empty());
+                submitted |=
+                    action.primary(ui, self.request.wants_folder || !self.name.trim().is_empty());
                 cancelled = ui.button("Cancel").clicked();
             });
         });
@@ -175,8 +182,9 @@ impl Browser {
                     let size = (!info.is_folder).then(|| format_size(info.bytes));
                     let button = Button::selectable(*name == self.name, (sign, name))
                         .shortcut_text(size.unwrap_or_default());
-                    let fits =
-                        info.is_folder || kinds.is_none_or(|kinds| has_kind(&info.path, kinds));
+                    let fits = info.is_folder
+                        || (!self.request.wants_folder
+                            && kinds.is_none_or(|kinds| has_kind(&info.path, kinds)));
                     let row = ui.add_enabled(fits, button.truncate()).accessible_name(name);
                     if row.clicked() {
                         clicked = Some(file.clone());

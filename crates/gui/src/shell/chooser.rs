@@ -32,6 +32,7 @@ impl Chooser {
         let mut dialog =
             AsyncFileDialog::new().set_title(request.title).set_directory(&request.folder);
         let dialog = match &request.saving {
+            None if request.wants_folder => wait_for(context, dialog.pick_folder()),
             None => wait_for(context, dialog.pick_file()),
             Some(SaveRequest { name, kinds }) => {
                 dialog = dialog.set_file_name(format!("{name}.{}", kinds[0].extension));

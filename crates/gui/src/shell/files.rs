@@ -14,7 +14,7 @@ use super::document::{GameDocument, OpenedDocument, usual_reading};
 use super::operation::{FileOperation, FilePurpose, Intent, ReadFile, file_name};
 use super::origin::Origin;
 use super::request::{FileChoice, FileRequest, SaveRequest};
-use crate::game::GameKind;
+use super::tab_id::TabId;
 use crate::job::Job;
 use crate::job::JobStatus;
 use crate::notice::Notice;
@@ -23,54 +23,58 @@ use crate::workbench::ReadingDialog;
 
 impl App {
     pub(super) fn choose_file(&mut self, context: &Context, purpose: FilePurpose) {
-        let request = match purpose {
-            FilePurpose::Open => {
-                FileRequest { title: "Open", folder: self.usual_folder(self.game), saving: None }
+        let saving = |kinds, tab| Some(SaveRequest { name: self.usual_name(tab), kinds });
+        let (title, saving) = match purpose {
+            FilePurpose::Open | FilePurpose::Preview => ("Open", None),
+            FilePurpose::Library => ("Add a folder to the library", None),
+            FilePurpose::Save(tab) => {
+                ("Save as", saving(self.tabs[tab].document().file_kinds(), tab))
             }
-            FilePurpose::Save(game) => {
-                let kinds = self.screen(game).file_kinds();
-                let saving = Some(SaveRequest { name: self.usual_name(game), kinds });
-                FileRequest { title: "Save as", folder: self.usual_folder(game), saving }
-            }
-            FilePurpose::Export(game, kind) => {
-                let kinds = std::slice::from_ref(kind);
-                let saving = Some(SaveRequest { name: self.usual_name(game), kinds });
-                FileRequest { title: "Export", folder: self.usual_folder(game), saving }
-            }
+            FilePurpose::Export(tab, kind) => ("Export", saving(std::slice::from_ref(kind), tab)),
         };
+        let wants_folder = matches!(purpose, FilePurpose::Library);
+        let request =
+            FileRequest { title, folder: self.usual_folder(self.shown()), saving, wants_folder };
         let chooser = Box::new(Chooser::new(context, request, self.settings.own_chooser));
         self.operation = Some(FileOperation::Choosing { purpose, chooser });
     }
 
-    /// The folder of the game's document, or else of a recent file, or else the current one.
-    fn usual_folder(&self, game: GameKind) -> PathBuf {
+    /// The folder of a tab's document, or else of a recent file, or else the current one.
+    fn usual_folder(&self, tab: TabId) -> PathBuf {
         let recent_files = self.settings.recent.iter().map(PathBuf::as_path);
-        let known_files = self.tabs[game as usize].path().into_iter().chain(recent_files);
+        let known_files = self.tabs[tab].path().into_iter().chain(recent_files);
         let mut folders = known_files.filter_map(|path| files::info(path.parent()?));
         let folder = folders.find(|found| found.is_folder).map(|found| found.path);
         folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
     }
 
-    /// A name for a file of the game's document, without an extension.
-    fn usual_name(&mut self, game: GameKind) -> String {
-        let stem = self.tabs[game as usize].path().and_then(Path::file_stem);
+    /// A name for a file of a tab's document, without an extension.
+    fn usual_name(&self, tab: TabId) -> String {
+        let stem = self.tabs[tab].path().and_then(Path::file_stem);
         let stem = stem.map(|stem| stem.to_string_lossy().into_owned());
-        stem.unwrap_or_else(|| self.screen(game).name()).replace(['/', '\\', ':'], "-")
+        stem.unwrap_or_else(|| self.tabs[tab].document().name()).replace(['/', '\\', ':'], "-")
     }
 
     /// Starts reading or writing `path`.
     pub(super) fn use_file(&mut self, context: &Context, purpose: FilePurpose, path: PathBuf) {
         match purpose {
-            FilePurpose::Open => {
+            FilePurpose::Open | FilePurpose::Preview => {
                 let reading = usual_reading(&path, self.game);
-                self.start_reading(context, path, reading);
+                self.start_reading(context, path, reading, matches!(purpose, FilePurpose::Preview));
             }
-            FilePurpose::Save(game) => self.start_saving(context, game, path, None),
-            FilePurpose::Export(game, _) => self.start_exporting(context, game, path),
+            FilePurpose::Library => self.settings.boards.add_library_folder(&path),
+            FilePurpose::Save(tab) => self.start_saving(context, tab, path, None),
+            FilePurpose::Export(tab, _) => self.start_exporting(context, tab, path),
         }
     }
 
-    fn start_reading(&mut self, context: &Context, path: PathBuf, reading: Reading) {
+    fn start_reading(
+        &mut self,
+        context: &Context,
+        path: PathBuf,
+        reading: Reading,
+        is_preview: bool,
+    ) {
         let open = {
             let path = path.clone();
             let reading = reading.clone();
@@ -85,7 +89,7 @@ impl App {
             }
         };
         let job = Job::start(context, "Opening", Budget::default(), open);
-        self.operation = Some(FileOperation::Reading { path, reading, job });
+        self.operation = Some(FileOperation::Reading { path, reading, is_preview, job });
     }
 
     fn start_interpreting(
@@ -123,7 +127,7 @@ impl App {
             }
             // Reading changes nothing, so a cancelled one need not be waited for.
             FileOperation::Reading { job, .. } if job.is_cancelled() => context.request_repaint(),
-            FileOperation::Reading { path, reading, job } => match job.poll() {
+            FileOperation::Reading { path, reading, is_preview, job } => match job.poll() {
                 JobStatus::Running => self.operation = Some(operation),
                 // A pipe cannot be read again, so there is no use in asking about one.
                 JobStatus::Ready(Err(Failure { ambiguity: Some(ambiguity), .. }))
@@ -131,13 +135,15 @@ impl App {
                 {
                     self.start_interpreting(context, path.clone(), reading.clone(), *ambiguity);
                 }
-                JobStatus::Ready(outcome) => self.finish_reading(path, outcome),
+                JobStatus::Ready(outcome) => self.finish_reading(path, outcome, *is_preview),
                 JobStatus::Ended => context.request_repaint(),
             },
             FileOperation::Interpreting { path, dialog } => match dialog.show(context) {
                 Answer::Waiting => self.operation = Some(operation),
                 Answer::Cancelled => {}
-                Answer::Chosen(reading) => self.start_reading(context, path.clone(), reading),
+                Answer::Chosen(reading) => {
+                    self.start_reading(context, path.clone(), reading, false)
+                }
             },
             FileOperation::Writing { path, saves, job } => {
                 match job.poll() {
@@ -154,22 +160,28 @@ impl App {
                 }
                 context.request_repaint();
             }
-            FileOperation::Confirming { game, path, objections } => {
-                if !self.ask_about_loss(context, *game, path, objections) {
+            FileOperation::Confirming { tab, path, objections } => {
+                if !self.ask_about_loss(context, *tab, path, objections) {
                     self.operation = Some(operation);
                 }
             }
         }
     }
 
-    fn finish_reading(&mut self, path: &Path, outcome: Result<ReadFile, Failure>) {
+    fn finish_reading(
+        &mut self,
+        path: &Path,
+        outcome: Result<ReadFile, Failure>,
+        is_preview: bool,
+    ) {
         match outcome {
             Ok(ReadFile { opened: OpenedDocument { document, warnings, .. }, origin }) => {
                 self.notices.warn_of(path, &warnings);
-                if origin.is_some() {
+                if origin.is_some() && !is_preview {
                     self.settings.remember(path);
                 }
-                self.intent = Some(Intent::Load { document, origin });
+                let origin = origin.map(Box::new);
+                self.intent = Some(Intent::Load { document, origin, is_preview });
             }
             Err(failure) => {
                 let notice = Notice::failure(&format!("Cannot open {}", file_name(path)), failure);

@@ -3,6 +3,7 @@
 mod backup;
 mod browser;
 mod chooser;
+mod commands;
 mod document;
 mod files;
 mod help;
@@ -13,79 +14,53 @@ mod overwrite;
 mod recovery;
 mod request;
 mod saving;
+mod screens;
 mod settings;
+mod tab_id;
+mod tab_strip;
+mod tabs;
 mod top_bar;
 mod typeahead;
 mod unsaved;
 mod watch;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use eframe::egui::{Context, RawInput, Ui, ViewportCommand};
-use plansza_host::printable;
 use plansza_live::Camera;
 
-use self::backup::Backup;
-use self::document::GameDocument;
+use self::commands::CommandList;
 pub use self::logo::icon;
 use self::operation::{FileOperation, FilePurpose, Intent};
 use self::recovery::Recovery;
 use self::settings::{Settings, SettingsFile};
+use self::tab_strip::STRIP_HEIGHT;
+use self::tabs::{TabContent, Tabs};
 use self::typeahead::Typeahead;
-use self::watch::WatchedFile;
 use crate::game::GameKind;
-use crate::job;
 use crate::kalah::KalahScreen;
 use crate::notice::{Notice, Notices};
-use crate::screen::Screen;
-use crate::workbench::Workbench;
+use crate::workbench::{CellDocument, Opening, Workbench};
+use crate::{action, job};
 
 /// How to start the window.
 #[derive(Debug, Default)]
 pub struct Options {
     /// A file to open, or the name of a built-in pattern or circuit.
     pub file: Option<PathBuf>,
-    /// The folder for settings and unsaved work. Without one, nothing is remembered.
+    /// The folder for settings, stamps and unsaved work. Without one, nothing is remembered.
     pub state: Option<PathBuf>,
-}
-
-/// What the shell knows of a screen's document.
-#[derive(Default)]
-struct Tab {
-    file: Option<WatchedFile>,
-    /// The revision that needs no saving. Recovered work has none.
-    saved: Option<u64>,
-    backup: Backup,
-}
-
-impl Tab {
-    fn path(&self) -> Option<&Path> {
-        self.file.as_ref().map(|file| &*file.origin.path)
-    }
-}
-
-struct Screens {
-    life: Workbench,
-    wireworld: Workbench,
-    kalah: KalahScreen,
-}
-
-impl Screens {
-    fn of(&mut self, game: GameKind) -> &mut dyn Screen {
-        match game {
-            GameKind::Life => &mut self.life,
-            GameKind::Wireworld => &mut self.wireworld,
-            GameKind::Kalah => &mut self.kalah,
-        }
-    }
+    /// The folder for Kalah's endgame tables and proofs.
+    pub cache: Option<PathBuf>,
 }
 
 /// All that is in the window.
 pub struct App {
     /// The game in sight.
     game: GameKind,
-    screens: Screens,
-    tabs: [Tab; GameKind::ALL.len()],
+    tabs: Tabs,
+    life: Workbench,
+    wireworld: Workbench,
     notices: Notices,
     settings: Settings,
     settings_file: Option<SettingsFile>,
@@ -95,131 +70,110 @@ pub struct App {
     intent: Option<Intent>,
     closing: bool,
     helping: bool,
+    commands: Option<CommandList>,
     title: String,
     typeahead: Typeahead,
 }
 
 impl App {
     /// Sets up the theme, and starts on any file and any work that a crash has left.
-    pub fn new(context: &Context, Options { file, state }: Options) -> Self {
+    pub fn new(context: &Context, Options { file, state, cache }: Options) -> Self {
         crate::theme::install(context);
         let mut notices = Notices::default();
         // Settings that cannot be read are not written over.
         let settings_file = state.as_deref().and_then(|folder| {
             SettingsFile::read(folder).map_err(|cause| notices.add(Notice::warning(cause))).ok()
         });
+        let settings = settings_file.as_ref().map(|file| file.stored().clone()).unwrap_or_default();
+        let first_of =
+            |game| TabContent::Cells(CellDocument::new(context, Opening::first(game)).into());
+        let kalah = KalahScreen::new(context, settings.kalah.clone(), cache);
         let mut app = Self {
-            game: GameKind::Life,
-            screens: Screens {
-                life: Workbench::life(context),
-                wireworld: Workbench::wireworld(context),
-                kalah: KalahScreen::new(context),
-            },
-            tabs: Default::default(),
+            game: settings.game,
+            tabs: Tabs::new([
+                first_of(GameKind::Life),
+                first_of(GameKind::Wireworld),
+                TabContent::Kalah(kalah.into()),
+            ]),
+            life: Workbench::life(state.as_ref().map(|state| state.join("stamps"))),
+            wireworld: Workbench::wireworld(),
             notices,
-            settings: settings_file.as_ref().map(|file| file.stored().clone()).unwrap_or_default(),
+            settings,
             settings_file,
             recovery: state.as_deref().and_then(Recovery::claim),
             operation: None,
             intent: None,
             closing: false,
             helping: false,
+            commands: None,
             title: String::new(),
             typeahead: Typeahead::default(),
         };
-        for game in GameKind::ALL {
-            app.tabs[game as usize].saved = Some(app.screen(game).revision());
-        }
         context.set_theme(app.settings.theme);
-        app.recover();
+        app.recover(context);
         if let Some(path) = file {
             app.use_file(context, FilePurpose::Open, path);
         }
         app
     }
 
-    fn screen(&mut self, game: GameKind) -> &mut dyn Screen {
-        self.screens.of(game)
-    }
-
-    fn is_edited(&mut self, game: GameKind) -> bool {
-        Some(self.screen(game).revision()) != self.tabs[game as usize].saved
-    }
-
-    /// Whether no file holds the document: it has been edited, or its file has changed or gone.
-    fn is_unsaved(&mut self, game: GameKind) -> bool {
-        let file = &self.tabs[game as usize].file;
-        file.as_ref().is_some_and(WatchedFile::has_diverged) || self.is_edited(game)
-    }
-
-    fn document_name(&mut self, game: GameKind) -> String {
-        let file = self.tabs[game as usize].path().and_then(Path::file_name);
-        let file = file.map(|name| name.to_string_lossy().into_owned());
-        printable(&file.unwrap_or_else(|| self.screen(game).name()))
-    }
-
-    /// The document that any screen has been asked to show in place of its own.
-    fn take_replacement(&mut self) -> Option<GameDocument> {
-        let Screens { life, wireworld, kalah } = &mut self.screens;
-        let cells = life.take_replacement().or_else(|| wireworld.take_replacement());
-        cells.map(GameDocument::from).or_else(|| kalah.take_replacement().map(GameDocument::from))
-    }
-
-    /// Puts a document on its game's screen, and brings that into sight.
-    fn load(&mut self, document: GameDocument, file: Option<WatchedFile>) {
-        self.game = document.game();
-        match document {
-            GameDocument::Cells(opening) if self.game == GameKind::Life => {
-                self.screens.life.load(*opening)
-            }
-            GameDocument::Cells(opening) => self.screens.wireworld.load(*opening),
-            GameDocument::Kalah(opening) => self.screens.kalah.load(*opening),
-        }
-        let tab = &mut self.tabs[self.game as usize];
-        tab.file = file;
-        tab.saved = Some(self.screens.of(self.game).revision());
-        tab.backup.outdate();
-    }
-
     /// Draws one frame, and acts on what the user did.
     pub fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
 
-        // Every screen takes in what other threads have done, but only one is drawn.
-        for game in GameKind::ALL {
-            self.screens.of(game).update(&context, &mut self.notices);
+        // Every document takes in what other threads have done, but only one is drawn.
+        for tab in self.tabs.ids() {
+            self.tabs[tab].document_mut().update(&mut self.notices);
         }
         self.show_top_bar(ui);
-        let screen = self.screens.of(self.game);
-        ui.push_id(self.game.name(), |ui| screen.show(ui, &mut self.notices));
+        self.show_tabs(ui);
+        self.show_screen(ui);
 
         // Dialogs and notices lie over it.
-        if self.helping {
-            self.helping = help::show(&context, screen);
-        }
+        self.show_lists_of_actions(&context);
         self.continue_operation(&context);
         self.settle_unsaved_work(&context);
-        for game in GameKind::ALL {
-            self.follow_file(&context, game);
-            self.back_up(&context, game);
+        for tab in self.tabs.ids() {
+            self.follow_file(&context, tab);
+            self.back_up(&context, tab);
         }
         for failure in job::take_failures(&context) {
             self.notices.add(failure);
         }
-        self.notices.show(ui);
+        self.notices.show(ui, if self.has_tab_strip() { STRIP_HEIGHT } else { 0.0 });
 
-        self.store_settings();
+        // A slider that is being dragged is stored when it is let go.
+        if !context.input(|input| input.pointer.any_down()) {
+            self.store_settings();
+        }
         self.update_title(&context);
     }
 
-    /// Puts the camera of both boards in a given place, for the benchmark.
+    fn show_lists_of_actions(&mut self, context: &Context) {
+        let offered = action::take_offers(context);
+        let all = self.actions();
+        for action in offered.iter().filter(|action| action.keys.is_some()) {
+            let is_listed =
+                all.iter().any(|one| (one.name, one.keys) == (action.name, action.keys));
+            debug_assert!(is_listed, "the help lacks the keys of {}", action.name);
+        }
+        self.commands.take_if(|commands| !commands.show(context, &all, &offered));
+        if self.helping {
+            self.helping = help::show(context, all, &self.gestures());
+        }
+    }
+
+    /// Puts the camera of the board in sight in a given place, for the benchmark.
     pub fn look_through(&mut self, camera: Camera) {
-        self.screens.life.canvas.look_through(camera.clone());
-        self.screens.wireworld.canvas.look_through(camera);
+        let shown = self.shown();
+        if let TabContent::Cells(document) = &mut self.tabs[shown].content {
+            document.look_through(camera);
+        }
     }
 
     /// Writes the settings if they have changed. After one failure it stops trying.
     fn store_settings(&mut self) {
+        self.settings.game = self.game;
         if let Some(file) = &mut self.settings_file
             && let Err(cause) = file.store(&self.settings)
         {
@@ -229,8 +183,9 @@ impl App {
     }
 
     fn update_title(&mut self, context: &Context) {
-        let mark = if self.is_unsaved(self.game) { "*" } else { "" };
-        let title = format!("{}{mark} - plansza", self.document_name(self.game));
+        let tab = &self.tabs[self.shown()];
+        let mark = if tab.is_unsaved() { "*" } else { "" };
+        let title = format!("{}{mark} - plansza", tab.name());
         if title != self.title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;

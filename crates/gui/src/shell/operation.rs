@@ -9,7 +9,7 @@ use super::chooser::Chooser;
 use super::document::{GameDocument, OpenedDocument};
 use super::origin::Origin;
 use super::overwrite::Objections;
-use crate::game::GameKind;
+use super::tab_id::TabId;
 use crate::job::Job;
 use crate::screen::FileKind;
 use crate::workbench::ReadingDialog;
@@ -23,14 +23,18 @@ pub fn file_name(path: &Path) -> std::path::Display<'_> {
 #[derive(Clone, Copy)]
 pub enum FilePurpose {
     Open,
-    Save(GameKind),
-    Export(GameKind, &'static FileKind),
+    /// To look at, in a tab that the next may take.
+    Preview,
+    /// A folder for the library of patterns.
+    Library,
+    Save(TabId),
+    Export(TabId, &'static FileKind),
 }
 
 /// The state of a document that a file is to hold.
 #[derive(Clone, Copy)]
 pub struct SavedRevision {
-    pub game: GameKind,
+    pub tab: TabId,
     pub revision: u64,
 }
 
@@ -62,6 +66,7 @@ pub enum FileOperation {
     Reading {
         path: PathBuf,
         reading: Reading,
+        is_preview: bool,
         job: Job<Result<ReadFile, Failure>>,
     },
     /// A reading that waits for the user's choices.
@@ -77,7 +82,7 @@ pub enum FileOperation {
     },
     /// A save that waits for the user's word.
     Confirming {
-        game: GameKind,
+        tab: TabId,
         path: PathBuf,
         objections: Objections,
     },
@@ -95,10 +100,12 @@ pub enum Intent {
     Load {
         document: GameDocument,
         /// The file that it came from, if any.
-        origin: Option<Origin>,
+        origin: Option<Box<Origin>>,
+        is_preview: bool,
     },
+    CloseTab(TabId),
     Close {
-        /// The games whose work the user has given up.
-        discarded: Vec<GameKind>,
+        /// The tabs whose work the user has given up.
+        discarded: Vec<TabId>,
     },
 }

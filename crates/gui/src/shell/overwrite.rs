@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use plansza_host::Budget;
 use plansza_host::files::{self, Fingerprint};
-use plansza_kalah::{Ending, Record};
+use plansza_kalah::{Ending, Played, Record, Variation};
 
 use super::document::OpenedDocument;
 use super::origin::Origin;
@@ -83,21 +83,69 @@ fn shortfall(held: OpenedDocument, contents: &Contents, origin: &Origin) -> Vec<
 
 /// What a `new` record lacks of the game in an `old` one.
 fn lost_play(old: &Record, new: &Record) -> Option<String> {
-    let moves = old.game().history();
-    let pairs = moves.iter().zip(new.game().history());
-    let shared = pairs.take_while(|(old, new)| old == new).count();
-    let notes = || old.notes().iter().zip(new.notes());
-    if shared < moves.len() {
-        let all = moves.len();
-        Some(format!("It holds a game of {all} moves. The last {} would be lost.", all - shared))
-    } else if old.ending() != Ending::Unfinished && old.ending() != new.ending() {
-        Some(format!(
-            "It says how the game ended ({}), which would be lost.",
-            old.ending().reason()
-        ))
-    } else if notes().any(|(old, new)| old.comment.is_some() && old.comment != new.comment) {
+    let moves = old.game().history().len();
+    let lacks = Shortfall::between(old, new);
+    if lacks.moves > 0 {
+        Some(format!("It holds a game of {moves} moves. The last {} would be lost.", lacks.moves))
+    } else if lacks.has_variations {
+        Some("It has variations, which would be lost.".to_owned())
+    } else if matches!(old.ending(), Ending::Forfeit(..)) && old.ending() != new.ending() {
+        let reason = old.ending().reason();
+        Some(format!("It says how the game ended ({reason}), which would be lost."))
+    } else if lacks.has_comments {
         Some("It has comments on moves that were taken back, which would be lost.".to_owned())
     } else {
         None
+    }
+}
+
+/// What one record has, and another has neither in its game nor in a variation.
+#[derive(Default)]
+struct Shortfall {
+    /// Of the game itself.
+    moves: usize,
+    has_variations: bool,
+    has_comments: bool,
+}
+
+impl Shortfall {
+    fn between(old: &Record, new: &Record) -> Self {
+        let mut lacks = Self::default();
+        if old.game().truncated(0) != new.game().truncated(0) {
+            return Self { moves: old.game().history().len(), ..lacks };
+        }
+
+        // With every move taken back, a record is one tree, whose first branches are its game.
+        let [old_tree, new_tree] = [old, new].map(|record| {
+            let mut tree = record.clone();
+            tree.branch(0);
+            tree
+        });
+        lacks.has_comments = old.comments(0).iter().any(|text| !new.comments(0).contains(text));
+        lacks.compare(old_tree.variations(0), new_tree.variations(0));
+        let mut kept = new_tree.variations(0);
+        let is_kept = |played: &&Played| {
+            let step = kept.iter().find(|step| step.choice == played.choice);
+            step.inspect(|step| kept = &step.next).is_some()
+        };
+        let moves = old.game().history();
+        let same =
+            moves.iter().zip(new.game().history()).take_while(|(old, new)| old == new).count();
+        lacks.moves = moves.len() - moves.iter().take_while(is_kept).count().max(same);
+        lacks
+    }
+
+    fn compare(&mut self, old: &[Variation], new: &[Variation]) {
+        for step in old {
+            let Some(kept) = new.iter().find(|other| other.choice == step.choice) else {
+                self.has_variations = true;
+                continue;
+            };
+            self.has_comments |=
+                step.note.comment.is_some() && step.note.comment != kept.note.comment;
+            self.has_comments |=
+                step.note.paragraphs.iter().any(|text| !kept.note.paragraphs.contains(text));
+            self.compare(&step.next, &kept.next);
+        }
     }
 }

@@ -7,8 +7,6 @@ use std::path::{Path, PathBuf};
 
 use plansza_host::files::{self, FolderLock};
 
-use crate::game::GameKind;
-
 const MOST_WINDOWS: u32 = 16;
 
 pub struct Recovery {
@@ -31,16 +29,14 @@ impl Recovery {
         copies_in(&self.folder)
     }
 
-    pub fn path(&self, game: GameKind, extension: &str) -> PathBuf {
-        self.folder.join(file_stem(game)).with_extension(extension)
+    pub fn path(&self, name: &str, extension: &str) -> PathBuf {
+        self.folder.join(name).with_extension(extension)
     }
 
-    /// Removes a game's copies, except `kept`.
-    pub fn discard(&self, game: GameKind, kept: Option<&Path>) {
+    /// Removes the copies of one name, except `kept`.
+    pub fn discard(&self, name: &str, kept: Option<&Path>) {
         for copy in self.copies() {
-            if copy.file_stem().is_some_and(|stem| *stem == *file_stem(game))
-                && Some(&*copy) != kept
-            {
+            if copy.file_stem().is_some_and(|stem| stem == name) && Some(&*copy) != kept {
                 // A copy that stays is offered once more, which loses nothing.
                 let _ = files::remove(&copy);
             }
@@ -54,10 +50,6 @@ impl Recovery {
         let free = places.find(|place| files::info(place).is_none());
         free.filter(|place| files::rename(copy, place).is_ok()).unwrap_or_else(|| copy.to_owned())
     }
-}
-
-fn file_stem(game: GameKind) -> String {
-    game.name().to_lowercase()
 }
 
 fn copies_in(folder: &Path) -> Vec<PathBuf> {

@@ -12,6 +12,7 @@ pub struct FileRequest {
     pub folder: PathBuf,
     /// `None` if the file is to be read.
     pub saving: Option<SaveRequest>,
+    pub wants_folder: bool,
 }
 
 #[derive(Clone)]

@@ -12,8 +12,8 @@ use super::operation::{FileOperation, FilePurpose, SavedRevision, WriteResult, f
 use super::origin::Origin;
 use super::overwrite::{Objections, SaveCheck};
 use super::request::has_kind;
+use super::tab_id::TabId;
 use super::watch::WatchedFile;
-use crate::game::GameKind;
 use crate::job::Job;
 use crate::notice::Notice;
 use crate::question::{Answer, ask};
@@ -26,11 +26,11 @@ enum LossChoice {
 
 impl App {
     /// Saves to the document's file, or asks for one if it has none that we can write.
-    pub(super) fn save(&mut self, context: &Context, game: GameKind) {
-        let kinds = self.screen(game).file_kinds();
-        match self.tabs[game as usize].path().filter(|path| has_kind(path, kinds)) {
-            Some(path) => self.use_file(context, FilePurpose::Save(game), path.to_owned()),
-            None => self.choose_file(context, FilePurpose::Save(game)),
+    pub(super) fn save(&mut self, context: &Context, tab: TabId) {
+        let kinds = self.tabs[tab].document_mut().file_kinds();
+        match self.tabs[tab].path().filter(|path| has_kind(path, kinds)) {
+            Some(path) => self.use_file(context, FilePurpose::Save(tab), path.to_owned()),
+            None => self.choose_file(context, FilePurpose::Save(tab)),
         }
     }
 
@@ -38,15 +38,16 @@ impl App {
     pub(super) fn start_saving(
         &mut self,
         context: &Context,
-        game: GameKind,
+        tab: TabId,
         path: PathBuf,
         accepted: Option<Objections>,
     ) {
-        let origin = self.tabs[game as usize].file.as_ref().map(|file| file.origin.clone());
-        let screen = self.screen(game);
-        let saves = Some(SavedRevision { game, revision: screen.revision() });
-        let write = screen.writer(path.clone());
-        let check = SaveCheck { path: path.clone(), contents: screen.contents(), origin, accepted };
+        let origin = self.tabs[tab].file.as_ref().map(|file| file.origin.clone());
+        let document = self.tabs[tab].document_mut();
+        let saves = Some(SavedRevision { tab, revision: document.revision() });
+        let write = document.writer(path.clone());
+        let check =
+            SaveCheck { path: path.clone(), contents: document.contents(), origin, accepted };
         let save = move |budget: &Budget| {
             let path = check.path.clone();
             if let Some(objections) = check.objections(budget).map_err(|cause| cause.to_string())? {
@@ -61,8 +62,8 @@ impl App {
         self.operation = Some(FileOperation::Writing { path, saves, job });
     }
 
-    pub(super) fn start_exporting(&mut self, context: &Context, game: GameKind, path: PathBuf) {
-        let write = self.screen(game).writer(path.clone());
+    pub(super) fn start_exporting(&mut self, context: &Context, tab: TabId, path: PathBuf) {
+        let write = self.tabs[tab].document_mut().writer(path.clone());
         let export =
             |budget: &Budget| Ok(WriteResult::Written { loss: write(budget)?, version: None });
         let job = Job::start(context, "Saving", Budget::default(), export);
@@ -73,7 +74,7 @@ impl App {
     pub(super) fn ask_about_loss(
         &mut self,
         context: &Context,
-        game: GameKind,
+        tab: TabId,
         path: &Path,
         objections: &Objections,
     ) -> bool {
@@ -83,11 +84,9 @@ impl App {
         match ask(context, "Save with a loss?", &paragraphs, &choices) {
             Answer::Waiting => return false,
             Answer::Cancelled => self.intent = None,
-            Answer::Chosen(LossChoice::SaveAs) => {
-                self.choose_file(context, FilePurpose::Save(game))
-            }
+            Answer::Chosen(LossChoice::SaveAs) => self.choose_file(context, FilePurpose::Save(tab)),
             Answer::Chosen(LossChoice::SaveAnyway) => {
-                self.start_saving(context, game, path.to_owned(), Some(objections.clone()));
+                self.start_saving(context, tab, path.to_owned(), Some(objections.clone()));
             }
         }
         true
@@ -105,7 +104,7 @@ impl App {
             Ok(WriteResult::Withheld(objections)) => {
                 let path = path.to_owned();
                 self.operation = saves.map(|saves| FileOperation::Confirming {
-                    game: saves.game,
+                    tab: saves.tab,
                     path,
                     objections,
                 });
@@ -119,11 +118,11 @@ impl App {
                 let origin = saves.zip(version).map(|(saves, version)| Origin {
                     path: path.to_owned(),
                     version,
-                    reading: usual_reading(path, saves.game),
+                    reading: usual_reading(path, self.tabs[saves.tab].game),
                 });
                 match saves {
                     Some(saves) if loss.is_none() => self.note_saved(context, saves, origin),
-                    Some(saves) => self.note_saved_in_part(context, saves.game, origin),
+                    Some(saves) => self.note_saved_in_part(context, saves.tab, origin),
                     None => self.intent = None,
                 }
             }
@@ -135,8 +134,9 @@ impl App {
     }
 
     fn note_saved(&mut self, context: &Context, saves: SavedRevision, origin: Option<Origin>) {
-        let tab = &mut self.tabs[saves.game as usize];
+        let tab = &mut self.tabs[saves.tab];
         tab.saved = Some(saves.revision);
+        tab.is_preview = false;
         if let Some(origin) = origin {
             self.settings.remember(&origin.path);
             tab.file = Some(WatchedFile::new(context, origin));
@@ -145,9 +145,9 @@ impl App {
 
     /// A file that lost something does not count as the saved document. If it is the document's
     /// own, though, it has not been changed by another program.
-    fn note_saved_in_part(&mut self, context: &Context, game: GameKind, origin: Option<Origin>) {
+    fn note_saved_in_part(&mut self, context: &Context, tab: TabId, origin: Option<Origin>) {
         self.intent = None;
-        let tab = &mut self.tabs[game as usize];
+        let tab = &mut self.tabs[tab];
         let own = tab.path().and_then(files::real_path);
         if let Some(origin) = origin.filter(|origin| files::real_path(&origin.path) == own) {
             tab.file = Some(WatchedFile::new(context, origin));

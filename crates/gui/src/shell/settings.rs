@@ -6,6 +6,10 @@ use eframe::egui::ThemePreference;
 use plansza_host::files;
 use serde::{Deserialize, Serialize};
 
+use crate::game::GameKind;
+use crate::kalah::KalahPreferences;
+use crate::workbench::BoardPreferences;
+
 const VERSION: u32 = 1;
 const FILE: &str = "settings.json";
 const MOST_RECENT: usize = 10;
@@ -38,11 +42,23 @@ pub struct Settings {
     pub own_chooser: bool,
     /// The latest first.
     pub recent: Vec<PathBuf>,
+    /// The one that was last in sight.
+    pub game: GameKind,
+    pub boards: BoardPreferences,
+    pub kalah: KalahPreferences,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { version: VERSION, theme: Theme::System, own_chooser: false, recent: Vec::new() }
+        Self {
+            version: VERSION,
+            theme: Theme::System,
+            own_chooser: false,
+            recent: Vec::new(),
+            game: GameKind::default(),
+            boards: BoardPreferences::default(),
+            kalah: KalahPreferences::default(),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use eframe::egui::{Button, Key, Label, Modifiers, Panel, Popup, RichText, Ui, ve
 use lucide_icons::Icon;
 use plansza_host::printable;
 
+use super::commands::CommandList;
 use super::operation::{FileOperation, FilePurpose};
 use super::settings::Theme;
 use super::{App, logo};
@@ -34,8 +35,12 @@ const REDO_TOO: Action = REDO.keys(CTRL, Key::Y);
 const SETTINGS: Action = Action::new(Icon::SunMoon, "Appearance");
 const HELP: Action = Action::new(Icon::Keyboard, "Keys and gestures").key(Key::F1);
 
-pub const ACTIONS: [Action; 10] =
-    [GAMES[0], GAMES[1], GAMES[2], NEW, OPEN, SAVE, SAVE_AS, UNDO, REDO, HELP];
+const COMMANDS: Action = Action::new(Icon::Search, "Find a command").keys(CTRL, Key::K);
+
+pub const ACTIONS: [Action; 14] = [
+    GAMES[0], GAMES[1], GAMES[2], NEW, OPEN, RECENT, SAVE, SAVE_AS, UNDO, REDO, REDO_TOO, SETTINGS,
+    COMMANDS, HELP,
+];
 
 impl App {
     pub(super) fn show_top_bar(&mut self, ui: &mut Ui) {
@@ -54,17 +59,21 @@ impl App {
             ui.separator();
             self.show_file_buttons(ui);
             ui.separator();
-            let screen = self.screen(self.game);
-            if UNDO.icon_button(ui, screen.can_undo()) {
-                screen.undo();
+            let shown = self.shown();
+            let document = self.tabs[shown].document_mut();
+            if UNDO.icon_button(ui, document.can_undo()) {
+                document.undo();
             }
-            if REDO.icon_button(ui, screen.can_redo())
-                || (screen.can_redo() && REDO_TOO.pressed(ui))
+            if REDO.icon_button(ui, document.can_redo())
+                || (document.can_redo() && REDO_TOO.pressed(ui))
             {
-                screen.redo();
+                document.redo();
             }
             from_the_right(ui, |ui| {
                 self.helping |= HELP.icon_button(ui, true);
+                if COMMANDS.icon_button(ui, true) {
+                    self.commands = Some(CommandList::default());
+                }
                 self.show_settings(ui);
                 ui.add_space(GAP);
                 self.show_document_name(ui);
@@ -74,10 +83,10 @@ impl App {
 
     fn show_file_buttons(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
-        let game = self.game;
+        let tab = self.shown();
         let is_idle = self.operation.is_none();
         if NEW.icon_button(ui, true) {
-            self.screen(game).start_new();
+            self.with_screen(|screen| screen.start_new());
         }
         if OPEN.icon_button(ui, is_idle) {
             self.choose_file(&context, FilePurpose::Open);
@@ -96,20 +105,17 @@ impl App {
             }
         });
         if SAVE.icon_button(ui, is_idle) {
-            self.save(&context, game);
+            self.save(&context, tab);
         }
         if SAVE_AS.icon_button(ui, is_idle) {
-            self.choose_file(&context, FilePurpose::Save(game));
+            self.choose_file(&context, FilePurpose::Save(tab));
         }
-        let pictures = self.screen(game).export_kinds();
-        if !pictures.is_empty() {
-            Popup::menu(&EXPORT.opener(ui)).show(|ui| {
-                for kind in pictures {
-                    if ui.add_enabled(is_idle, Button::new(kind.name)).clicked() {
-                        self.choose_file(&context, FilePurpose::Export(game, kind));
-                    }
-                }
-            });
+        let pictures = self.tabs[tab].document().export_kinds().iter();
+        let pictures: Vec<_> = pictures.map(|kind| (kind.export_action(), kind)).collect();
+        if !pictures.is_empty()
+            && let Some(kind) = EXPORT.menu(ui, &pictures).filter(|_| is_idle)
+        {
+            self.with_screen(|screen| screen.start_export(kind));
         }
     }
 
@@ -126,8 +132,8 @@ impl App {
     }
 
     fn show_document_name(&mut self, ui: &mut Ui) {
-        let name = self.document_name(self.game);
-        let is_unsaved = self.is_unsaved(self.game);
+        let name = self.tabs[self.shown()].name();
+        let is_unsaved = self.tabs[self.shown()].is_unsaved();
         match &self.operation {
             Some(FileOperation::Reading { job, .. }) => show_progress(ui, "Opening…", job),
             Some(FileOperation::Writing { job, .. }) => show_progress(ui, "Saving…", job),

@@ -15,7 +15,7 @@ use super::App;
 use super::document::OpenedDocument;
 use super::operation::FilePurpose;
 use super::origin::Origin;
-use crate::game::GameKind;
+use super::tab_id::TabId;
 use crate::job::{self, Job};
 use crate::notice::Notice;
 use crate::question::{Answer, ask};
@@ -116,29 +116,30 @@ impl WatchedFile {
 }
 
 impl App {
-    /// Keeps a game's document in step with its file. It is called every frame.
-    pub(super) fn follow_file(&mut self, context: &Context, game: GameKind) {
+    /// Keeps a tab's document in step with its file. It is called every frame.
+    pub(super) fn follow_file(&mut self, context: &Context, tab: TabId) {
         // Our own saving changes the file too, and only one question is asked at a time.
         if self.operation.is_some() || self.intent.is_some() {
             return;
         }
-        let Some(file) = &mut self.tabs[game as usize].file else { return };
+        let Some(file) = &mut self.tabs[tab].file else { return };
         if let Some(change) = file.poll(context) {
-            self.note_change(game, change);
+            self.note_change(tab, change);
         }
 
-        let is_edited = self.is_edited(game);
-        let Some(file) = &mut self.tabs[game as usize].file else { return };
+        let is_edited = self.tabs[tab].is_edited();
+        let Some(file) = &mut self.tabs[tab].file else { return };
         if let Some(opened) = file.conflict.take_if(|_| !is_edited) {
-            self.reload(context, opened);
-        } else if file.conflict.is_some() && self.game == game {
-            self.ask_about_conflict(context, game);
+            self.reload(context, tab, opened);
+        } else if file.conflict.is_some() && self.shown() == tab {
+            self.ask_about_conflict(context, tab);
         }
     }
 
-    fn note_change(&mut self, game: GameKind, change: Change) {
-        let name = self.document_name(game);
-        let Some(file) = &mut self.tabs[game as usize].file else { return };
+    fn note_change(&mut self, tab: TabId, change: Change) {
+        let name = self.tabs[tab].name();
+        let game = self.tabs[tab].game;
+        let Some(file) = &mut self.tabs[tab].file else { return };
         file.conflict = None;
         file.seen = match change {
             Change::Gone => None,
@@ -166,8 +167,8 @@ impl App {
         self.notices.add(notice.about(topic));
     }
 
-    fn ask_about_conflict(&mut self, context: &Context, game: GameKind) {
-        let name = self.document_name(game);
+    fn ask_about_conflict(&mut self, context: &Context, tab: TabId) {
+        let name = self.tabs[tab].name();
         let text =
             format!("Another program has changed “{name}”, which has unsaved changes here too.");
         let choices = [
@@ -180,25 +181,22 @@ impl App {
             Answer::Cancelled => ConflictChoice::KeepMine,
             Answer::Chosen(choice) => choice,
         };
-        let opened = self.tabs[game as usize].file.as_mut().and_then(|file| file.conflict.take());
+        let opened = self.tabs[tab].file.as_mut().and_then(|file| file.conflict.take());
         match (choice, opened) {
-            (ConflictChoice::SaveAs, _) => self.choose_file(context, FilePurpose::Save(game)),
-            (ConflictChoice::Reload, Some(opened)) => self.reload(context, opened),
+            (ConflictChoice::SaveAs, _) => self.choose_file(context, FilePurpose::Save(tab)),
+            (ConflictChoice::Reload, Some(opened)) => self.reload(context, tab, opened),
             _ => {}
         }
     }
 
-    /// Puts the file's new content in the document's place. The game in sight and its view stay.
-    fn reload(&mut self, context: &Context, opened: OpenedDocument) {
-        let in_sight = self.game;
-        let game = opened.document.game();
-        let name = self.document_name(game);
-        let Some(mut file) = self.tabs[game as usize].file.take() else { return };
+    /// Puts the file's new content in the document's place. Its view stays.
+    fn reload(&mut self, context: &Context, tab: TabId, opened: OpenedDocument) {
+        let name = self.tabs[tab].name();
+        let Some(mut file) = self.tabs[tab].file.take() else { return };
         file.origin.version = file.seen.unwrap_or(file.origin.version);
         self.notices.warn_of(&file.origin.path, &opened.warnings);
         self.notices.add(Notice::news(format!("Reloaded {name}")));
-        self.load(opened.document.in_same_view(), Some(file));
-        self.game = in_sight;
+        self.load(context, opened.document.in_same_view(), Some(tab), Some(file));
         context.request_repaint();
     }
 }

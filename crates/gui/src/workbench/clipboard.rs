@@ -10,6 +10,7 @@ use plansza_live::{Ambiguity, Drawing, Edit, Failure, Piece, Reading};
 use super::paste::{PasteQuestion, Pasted};
 use super::{Hand, Link, Opening, ReadingDialog};
 use crate::action::{Action, has_keyboard};
+use crate::game::GameKind;
 use crate::job::{self, Job};
 use crate::notice::{Notice, Notices};
 use crate::question::Answer;
@@ -23,6 +24,9 @@ pub const ACTIONS: [Action; 3] = [COPY, CUT, PASTE];
 /// More cells than this go as macrocell, which Golly pastes too.
 const MOST_IN_RLE: u32 = 20_000_000;
 
+/// The seconds in which the system hands its text over, if it has any.
+const HANDOVER: f64 = 1.0;
+
 /// A piece, and its text.
 struct Copied {
     piece: Arc<Piece>,
@@ -33,12 +37,19 @@ struct Copied {
 struct UnreadText {
     text: Arc<str>,
     reading: Reading,
+    /// Whether it is to become a document, and not to be taken in hand.
+    is_to_open: bool,
 }
 
 /// Clipboard text that has been read.
 struct ReadText {
-    pasted: Pasted,
+    content: ReadContent,
     warnings: Vec<String>,
+}
+
+enum ReadContent {
+    Document(Box<Opening>),
+    Piece(Box<Pasted>),
 }
 
 #[derive(Default)]
@@ -53,6 +64,8 @@ pub struct Clipboard {
     /// What has been read, and has yet to be taken in hand.
     arrived: Option<Pasted>,
     question: Option<PasteQuestion>,
+    /// Until when the system's text is awaited to be opened, on the window's clock.
+    opening_until: Option<f64>,
 }
 
 /// The events of the system's own clipboard keys, unless they are meant for a text field.
@@ -77,19 +90,37 @@ impl Clipboard {
         }
     }
 
+    /// Asks for the system's text, to open it as a document.
+    pub fn start_opening(&mut self, context: &Context) {
+        self.opening_until = Some(context.input(|input| input.time) + HANDOVER);
+        context.send_viewport_cmd(ViewportCommand::RequestPaste);
+    }
+
     pub fn show_paste(&mut self, ui: &mut Ui, link: &Link) {
         if PASTE.icon_button(ui, true) {
             ui.ctx().send_viewport_cmd(ViewportCommand::RequestPaste);
         }
         for event in events(ui) {
             let Event::Paste(text) = event else { continue };
+            if self.opening_until.take().is_some() {
+                let reading = GameKind::of_rule(link.rule()).usual_rule().into();
+                self.start_reading(
+                    ui.ctx(),
+                    UnreadText { text: text.into(), reading, is_to_open: true },
+                );
+                continue;
+            }
+
             // The system may have changed the line ends of what we copied.
             let own = self.copied.as_ref().filter(|copied| copied.text.lines().eq(text.lines()));
             match own {
                 Some(copied) => self.arrived = Some(Pasted::of_piece(&copied.piece)),
                 None => {
                     let reading = link.rule().on(Topology::PLANE).into();
-                    self.start_reading(ui.ctx(), UnreadText { text: text.into(), reading });
+                    self.start_reading(
+                        ui.ctx(),
+                        UnreadText { text: text.into(), reading, is_to_open: false },
+                    );
                 }
             }
         }
@@ -98,16 +129,21 @@ impl Clipboard {
     fn start_reading(&mut self, context: &Context, unread: UnreadText) {
         let text = Arc::clone(&unread.text);
         let reading = unread.reading.clone();
+        let is_to_open = unread.is_to_open;
         let read = move |budget: &Budget| {
             let opened = Drawing::read(text.as_bytes(), &reading, budget)?;
-            Ok(ReadText { pasted: Pasted::of_drawing(opened.drawing)?, warnings: opened.warnings })
+            let content = match is_to_open {
+                true => ReadContent::Document(Opening::new(opened.drawing, "clipboard").into()),
+                false => ReadContent::Piece(Pasted::of_drawing(opened.drawing)?.into()),
+            };
+            Ok(ReadText { content, warnings: opened.warnings })
         };
         self.pasting = Some(Job::start(context, "Pasting", Budget::default(), read));
         self.unread = Some(unread);
     }
 
     fn start_asking(&mut self, context: &Context, ambiguity: Ambiguity) {
-        let Some(UnreadText { text, reading }) = &self.unread else { return };
+        let Some(UnreadText { text, reading, .. }) = &self.unread else { return };
         let text = Arc::clone(text);
         let input = Arc::new(move |reading: &Reading, budget: &Budget| {
             Drawing::read(text.as_bytes(), reading, budget)
@@ -130,7 +166,18 @@ impl Clipboard {
         }
     }
 
-    pub fn update(&mut self, context: &Context, notices: &mut Notices) {
+    pub fn update(
+        &mut self,
+        context: &Context,
+        opening: &mut Option<Opening>,
+        notices: &mut Notices,
+    ) {
+        let now = context.input(|input| input.time);
+        if self.opening_until.take_if(|until| *until < now).is_some() {
+            notices.add(Notice::news("The clipboard has no text"));
+        } else if self.opening_until.is_some() {
+            context.request_repaint_after_secs(HANDOVER as f32);
+        }
         match job::finish(&mut self.copying) {
             Some(Ok(copied)) => {
                 context.copy_text(copied.text.clone());
@@ -141,12 +188,15 @@ impl Clipboard {
             None => {}
         }
         match job::finish(&mut self.pasting) {
-            Some(Ok(ReadText { pasted, warnings })) => {
+            Some(Ok(ReadText { content, warnings })) => {
                 if let Some(notice) = Notice::warnings("In what was pasted", &warnings) {
                     notices.add(notice);
                 }
                 self.unread = None;
-                self.arrived = Some(pasted);
+                match content {
+                    ReadContent::Document(document) => *opening = Some(*document),
+                    ReadContent::Piece(pasted) => self.arrived = Some(*pasted),
+                }
             }
             Some(Err(Failure { ambiguity: Some(ambiguity), .. })) => {
                 self.start_asking(context, *ambiguity)

@@ -1,14 +1,17 @@
 //! The tool or the piece that the pointer works with.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use eframe::egui::{Context, Key};
 use lucide_icons::Icon;
-use plansza_automata::{BigUint, Rule, Topology};
-use plansza_live::{BigPoint, Edit, Piece, grouped};
+use plansza_automata::{BigUint, Budget, Rule, Topology};
+use plansza_live::{BigPoint, Edit, Failure, PasteMode, Piece, grouped};
 
 use super::Link;
 use crate::action::Action;
+use crate::job::{self, Job};
+use crate::notice::{Notice, Notices};
 use crate::question::{Answer, ask};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -61,6 +64,9 @@ struct Overhang {
     lost: BigUint,
 }
 
+/// Something to do to the piece in hand, which may take long.
+type PieceChange = Box<dyn FnOnce(&Piece, &Budget) -> Result<Piece, Failure> + Send>;
+
 #[derive(Default)]
 pub struct Hand {
     pub tool: Tool,
@@ -68,7 +74,11 @@ pub struct Hand {
     pub held: Option<Held>,
     /// The state to draw in, if the user has chosen one.
     pub state: Option<u8>,
+    pub mode: PasteMode,
     overhang: Option<Overhang>,
+    /// The change that is being made to the held piece, and those that wait for it.
+    changing: Option<Job<Result<Piece, Failure>>>,
+    changes: VecDeque<PieceChange>,
 }
 
 impl Hand {
@@ -78,7 +88,37 @@ impl Hand {
     }
 
     pub fn take(&mut self, piece: Piece, name: &str, lasting: bool) {
+        self.empty();
         self.held = Some(Held { piece: Arc::new(piece), name: name.to_owned(), lasting });
+    }
+
+    /// Has a change made to the held piece, after any before it. False if none is held.
+    pub fn change(
+        &mut self,
+        change: impl FnOnce(&Piece, &Budget) -> Result<Piece, Failure> + Send + 'static,
+    ) -> bool {
+        if self.held.is_some() {
+            self.changes.push_back(Box::new(change));
+        }
+        self.held.is_some()
+    }
+
+    /// Takes in a change that has been made, and starts on the next.
+    pub fn update(&mut self, context: &Context, notices: &mut Notices) {
+        let Some(held) = &mut self.held else { return self.empty() };
+        match job::finish(&mut self.changing) {
+            Some(Ok(piece)) => held.piece = Arc::new(piece),
+            Some(Err(failure)) => notices.add(Notice::error(failure)),
+            None => {}
+        }
+        if self.changing.is_none()
+            && let Some(change) = self.changes.pop_front()
+        {
+            let piece = Arc::clone(&held.piece);
+            let work = move |budget: &Budget| change(&piece, budget);
+            self.changing =
+                Some(Job::start(context, "Changing the piece", Budget::default(), work));
+        }
     }
 
     /// Puts the held piece down, moved by `offset`; or asks first, if cells would be lost.
@@ -95,7 +135,8 @@ impl Hand {
 
     fn place(&mut self, offset: BigPoint, link: &Link) {
         if let Some(Held { piece, .. }) = &self.held {
-            link.edit(Edit::Place(Arc::clone(piece), offset));
+            let mode = if link.is_circuit() { PasteMode::Or } else { self.mode };
+            link.edit(Edit::Place(Arc::clone(piece), offset, mode));
         }
         self.held.take_if(|held| !held.lasting);
     }
@@ -116,7 +157,7 @@ impl Hand {
     /// Takes up a tool, in place of any piece.
     pub fn choose(&mut self, tool: Tool) {
         self.tool = tool;
-        self.held = None;
+        self.empty();
     }
 
     pub fn holds(&self, name: &str) -> bool {
@@ -125,5 +166,7 @@ impl Hand {
 
     pub fn empty(&mut self) {
         self.held = None;
+        self.changing = None;
+        self.changes.clear();
     }
 }

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use eframe::egui::Context;
 use plansza_automata::Rule;
 use plansza_circuits::is_circuit_rule;
-use plansza_live::{Command, Edit, Failure, Frame, Piece, Runner, Session, Speed, Status};
+use plansza_live::{
+    Command, Edit, Failure, Frame, Piece, Redesign, Runner, Schematic, Session, Speed, Status,
+};
 
 pub struct Link {
     context: Context,
@@ -32,10 +34,6 @@ impl Link {
         Self { context: context.clone(), status: runner.status(), runner, watched, speed }
     }
 
-    pub fn replace(&mut self, session: Session) {
-        *self = Self::new(&self.context, session);
-    }
-
     /// Fetches the latest status and failures. It is out of sight until [`Self::watch`] is called.
     pub fn refresh(&mut self) -> impl Iterator<Item = Failure> {
         self.watched.store(false, Ordering::SeqCst);
@@ -59,6 +57,10 @@ impl Link {
 
     pub fn edit(&self, edit: Edit) -> u64 {
         self.send(Command::Edit(edit))
+    }
+
+    pub fn redesign(&self, change: Redesign) -> u64 {
+        self.edit(Edit::Redesign(change))
     }
 
     pub fn has_done(&self, command: u64) -> bool {
@@ -90,6 +92,10 @@ impl Link {
     /// Whether the drawing is a circuit, with the tools and the files of one.
     pub fn is_circuit(&self) -> bool {
         is_circuit_rule(self.rule())
+    }
+
+    pub fn schematic(&self) -> Option<&Arc<Schematic>> {
+        self.frame().schematic.as_ref()
     }
 
     /// What is selected, while it holds still.

@@ -1,258 +1,243 @@
 //! The screen that Life and Wireworld share.
 //!
+//! A [`Workbench`] is the tools and the panels of one game, and shows any of its [`CellDocument`]s.
 //! The drawing lives on the simulation's thread. Everything here shows its latest status and
-//! sends it [`Command`]s, through a [`Link`].
+//! sends it commands, through a [`Link`].
 
+mod animation;
 mod canvas;
 mod card;
 mod clipboard;
+mod document;
 mod hand;
 mod life;
 mod link;
 mod new_board;
+mod opening;
 mod paste;
 mod picker;
+mod piece_bar;
 mod reading;
 mod tools;
 mod transport;
 mod wireworld;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use eframe::egui::{Context, Ui};
-use plansza_automata::{Pattern, Rule, RunOptions};
-use plansza_circuits::Example;
-use plansza_live::{Command, Drawing, Session};
+use eframe::egui::Ui;
+use serde::{Deserialize, Serialize};
 
+use self::animation::AnimationDialog;
 use self::canvas::BoardView;
 use self::clipboard::Clipboard;
+pub use self::document::CellDocument;
+use self::document::{GIF, PICTURES};
 use self::hand::Hand;
 use self::life::LifePanel;
 use self::link::Link;
 use self::new_board::NewBoard;
+pub use self::opening::Opening;
 pub use self::reading::ReadingDialog;
 use self::transport::Transport;
 use self::wireworld::CircuitPanel;
 use crate::action::Action;
-use crate::notice::{Notice, Notices};
-use crate::screen::{Contents, FileKind, PromisedContents, Screen, Writer};
+use crate::notice::Notices;
+use crate::screen::{FileKind, Gesture, Screen};
 
-const RLE: FileKind = FileKind { name: "RLE", extension: "rle" };
-const MACROCELL: FileKind = FileKind { name: "Macrocell", extension: "mc" };
-const CIRCUIT: FileKind = FileKind { name: "Circuit", extension: "wire" };
-const CIRCUIT_KINDS: &[FileKind] =
-    &[CIRCUIT, RLE, MACROCELL, FileKind { name: "Circuit", extension: "txt" }];
-const LIFE_KINDS: &[FileKind] = &[
-    RLE,
-    MACROCELL,
-    FileKind { name: "Plaintext", extension: "cells" },
-    FileKind { name: "Life 1.06", extension: "lif" },
-    FileKind { name: "Framed text", extension: "txt" },
-];
-const PICTURES: &[FileKind] = &[
-    FileKind { name: "PNG of this generation", extension: "png" },
-    FileKind { name: "GIF of the run from here", extension: "gif" },
-];
-
-/// A drawing that is ready to be put on the workbench.
-pub struct Opening {
-    session: Session,
-    name: String,
-    /// Whether to start it at once.
-    playing: bool,
-    /// Whether the camera stays where it is.
-    pub keeps_view: bool,
+/// What the window remembers about Life and Wireworld.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct BoardPreferences {
+    /// Whether a circuit is white, red, yellow and black, whatever the theme.
+    classic_colours: bool,
+    library_folders: Vec<PathBuf>,
 }
 
-impl Opening {
-    pub fn new(drawing: Drawing, name: &str) -> Self {
-        let session = Session::new(drawing, RunOptions::default());
-        Self { session, name: name.to_owned(), playing: false, keeps_view: false }
+impl Default for BoardPreferences {
+    fn default() -> Self {
+        Self { classic_colours: true, library_folders: Vec::new() }
     }
+}
 
-    pub fn example(example: Example) -> Self {
-        Self::demonstration(example.circuit().into(), example.name)
+impl BoardPreferences {
+    pub fn add_library_folder(&mut self, folder: &Path) {
+        // JSON cannot hold a name that is not Unicode.
+        let folder = plansza_host::files::real_path(folder).filter(|path| path.to_str().is_some());
+        let folder = folder.filter(|folder| !self.library_folders.contains(folder));
+        self.library_folders.extend(folder);
     }
+}
 
-    /// Something built in. A circuit with no electrons of its own has its first input fed, so that
-    /// there is something to see.
-    pub fn demonstration(drawing: Drawing, name: &str) -> Self {
-        let mut opening = Self::new(drawing, name);
-        let frame = opening.session.frame().clone();
-        if let Some(input) = frame.signals.list.first().filter(|_| frame.population.bits() == 0) {
-            opening.session.hold(&input.name, true);
-        }
-        opening
-    }
+/// Work with a file that the user has asked for, and that is the shell's to do.
+pub enum FileTask {
+    Preview(PathBuf),
+    AddFolder,
+    Export(&'static FileKind),
+}
 
-    fn playing(self) -> Self {
-        Self { playing: true, ..self }
-    }
+/// What waits for the shell.
+#[derive(Default)]
+struct Requests {
+    opening: Option<Opening>,
+    file_task: Option<FileTask>,
+}
 
-    pub fn drawing(&self) -> Drawing {
-        self.session.frame().drawing()
-    }
-
-    pub fn rule(&self) -> &Rule {
-        self.session.frame().pattern().rule()
-    }
+/// What the panels round a board work with in one frame.
+struct PanelContext<'a> {
+    link: &'a Link,
+    canvas: &'a mut BoardView,
+    hand: &'a mut Hand,
+    requests: &'a mut Requests,
+    preferences: &'a mut BoardPreferences,
+    notices: &'a mut Notices,
 }
 
 enum Sidebar {
     Life(Box<LifePanel>),
-    Wireworld(CircuitPanel),
+    Wireworld(Box<CircuitPanel>),
 }
 
 pub struct Workbench {
-    link: Link,
-    name: String,
-    pub canvas: BoardView,
     hand: Hand,
     clipboard: Clipboard,
     transport: Transport,
     sidebar: Sidebar,
     new_board: NewBoard,
-    /// A drawing that the user has asked for, and the shell has yet to load.
-    replacement: Option<Opening>,
+    animation: Option<AnimationDialog>,
+    requests: Requests,
 }
 
 impl Workbench {
-    pub fn life(context: &Context) -> Self {
-        const FIRST: &str = "gosper-glider-gun";
-        let gun = Pattern::classic(FIRST).expect("it is built in");
-        Self::new(context, Opening::new(gun.into(), FIRST), Sidebar::Life(Box::default()))
+    /// The user's stamps are kept in a folder, if there is one.
+    pub fn life(stamps: Option<PathBuf>) -> Self {
+        Self::new(Sidebar::Life(Box::new(LifePanel::new(stamps))))
     }
 
-    pub fn wireworld(context: &Context) -> Self {
-        let opening = Opening::example(Example::named("full-adder").expect("it is built in"));
-        Self::new(context, opening, Sidebar::Wireworld(CircuitPanel::default()))
+    pub fn wireworld() -> Self {
+        Self::new(Sidebar::Wireworld(Box::default()))
     }
 
-    fn new(context: &Context, opening: Opening, sidebar: Sidebar) -> Self {
+    fn new(sidebar: Sidebar) -> Self {
         Self {
-            link: Link::new(context, opening.session),
-            name: opening.name,
-            canvas: BoardView::default(),
             hand: Hand::default(),
             clipboard: Clipboard::default(),
             transport: Transport::default(),
             sidebar,
             new_board: NewBoard::default(),
-            replacement: None,
+            animation: None,
+            requests: Requests::default(),
         }
     }
 
-    /// The document that the user has asked for in place of this one, if any.
-    pub fn take_replacement(&mut self) -> Option<Opening> {
-        self.replacement.take()
+    /// A document that the user has asked for, if any.
+    pub fn take_opening(&mut self) -> Option<Opening> {
+        self.requests.opening.take()
     }
 
-    pub fn load(&mut self, Opening { session, name, playing, keeps_view }: Opening) {
-        self.link.replace(session);
-        if playing {
-            self.link.send(Command::Play);
-        }
-        self.name = name;
-        if !keeps_view {
-            self.canvas.start_over(playing && !self.link.is_circuit());
-        }
-        self.hand.empty();
-        if let Sidebar::Life(panel) = &mut self.sidebar {
-            panel.start_over();
-        }
+    pub fn take_file_task(&mut self) -> Option<FileTask> {
+        self.requests.file_task.take()
     }
 }
 
-impl Screen for Workbench {
-    fn update(&mut self, context: &Context, notices: &mut Notices) {
-        self.link.refresh().for_each(|failure| notices.add(Notice::error(failure)));
-        self.clipboard.update(context, notices);
-    }
+/// A workbench with the document in sight.
+pub struct WorkbenchScreen<'a> {
+    pub workbench: &'a mut Workbench,
+    pub document: &'a mut CellDocument,
+    pub preferences: &'a mut BoardPreferences,
+}
 
+impl Screen for WorkbenchScreen<'_> {
     fn show(&mut self, ui: &mut Ui, notices: &mut Notices) {
-        let Self { link, canvas, hand, clipboard, .. } = self;
-        link.watch();
-        self.transport.show(ui, link, notices);
-        tools::show_rail(ui, link, hand, clipboard);
-        match &mut self.sidebar {
-            Sidebar::Life(panel) => panel.show(ui, link, hand, canvas, &mut self.replacement),
-            Sidebar::Wireworld(panel) => panel.show(ui, link, hand, canvas, &mut self.replacement),
+        let Workbench { hand, clipboard, transport, sidebar, new_board, animation, requests } =
+            self.workbench;
+        let CellDocument { link, canvas, drafts, is_fresh, animation: plan, .. } = self.document;
+        if std::mem::take(is_fresh) {
+            hand.empty();
         }
-        let board = canvas.show(ui, link, hand, notices);
-        picker::show(ui, board, link.rule(), canvas.scheme(ui, link.rule()), hand);
-        tools::show_piece_bar(ui, board, link, hand, clipboard);
-        clipboard.deliver(ui.ctx(), link, hand, &mut self.replacement);
-        hand.ask_about_overhang(ui.ctx(), link);
-        self.new_board.show(ui.ctx(), link.rule(), &mut self.replacement, notices);
-    }
+        link.watch();
+        clipboard.update(ui.ctx(), &mut requests.opening, notices);
+        canvas.is_classic = self.preferences.classic_colours;
 
-    fn name(&self) -> String {
-        self.name.clone()
+        // The panels take their room from the edges, and the board gets what is left.
+        transport.show(ui, link, notices);
+        let preferences = &mut *self.preferences;
+        let context = &mut PanelContext { link, canvas, hand, requests, preferences, notices };
+        let task = tools::show_rail(ui, context, clipboard);
+        match sidebar {
+            Sidebar::Life(panel) => panel.show(ui, context),
+            Sidebar::Wireworld(panel) => panel.show(ui, context, drafts),
+        }
+        let board = context.canvas.show(ui, context.link, context.hand, context.notices);
+
+        // Over the board.
+        picker::show(
+            ui,
+            board,
+            context.link.rule(),
+            context.canvas.scheme(ui, link.rule()),
+            context.hand,
+        );
+        let task = piece_bar::show(ui, board, context, clipboard).or(task);
+        match sidebar {
+            Sidebar::Life(panel) => panel.show_dialogs(ui.ctx(), task, context),
+            Sidebar::Wireworld(panel) => panel.show_dialogs(ui, board, task, context),
+        }
+        hand.update(ui.ctx(), notices);
+        clipboard.deliver(ui.ctx(), link, hand, &mut requests.opening);
+        hand.ask_about_overhang(ui.ctx(), link);
+        new_board.show(ui.ctx(), link.rule(), &mut requests.opening, notices);
+        if let Some(chosen) = AnimationDialog::ask(animation, ui.ctx()) {
+            *plan = Some(chosen);
+            requests.file_task = Some(FileTask::Export(GIF));
+        }
+        self.preferences.classic_colours = canvas.is_classic;
     }
 
     fn start_new(&mut self) {
-        self.new_board.open();
+        self.workbench.new_board.open();
     }
 
-    fn revision(&self) -> u64 {
-        self.link.frame().revision
-    }
-
-    fn can_undo(&self) -> bool {
-        self.link.status.can_undo
-    }
-
-    fn can_redo(&self) -> bool {
-        self.link.status.can_redo
-    }
-
-    fn undo(&mut self) {
-        self.link.send(Command::Undo);
-    }
-
-    fn redo(&mut self) {
-        self.link.send(Command::Redo);
-    }
-
-    fn file_kinds(&self) -> &'static [FileKind] {
-        if self.link.is_circuit() { CIRCUIT_KINDS } else { LIFE_KINDS }
-    }
-
-    fn safest_kind(&self) -> FileKind {
-        if self.link.frame().schematic.is_some() { CIRCUIT } else { MACROCELL }
-    }
-
-    fn export_kinds(&self) -> &'static [FileKind] {
-        PICTURES
-    }
-
-    fn contents(&mut self) -> PromisedContents {
-        let frame = self.link.promise_frame();
-        Box::new(|| Contents::Cells(Box::new(frame().drawing())))
-    }
-
-    fn writer(&mut self, path: PathBuf) -> Writer {
-        let frame = self.link.promise_frame();
-        let stride = self.link.speed().stride();
-        Box::new(move |budget| {
-            frame().drawing().save(&path, stride, budget).map_err(|failure| failure.message)
-        })
+    fn start_export(&mut self, kind: &'static FileKind) {
+        if kind == GIF {
+            self.workbench.animation = Some(AnimationDialog::new(&self.document.link));
+        } else {
+            self.workbench.requests.file_task = Some(FileTask::Export(kind));
+        }
     }
 
     fn actions(&self) -> Vec<Action> {
-        let tools = tools::actions(&self.link);
-        [&transport::ACTIONS[..], &canvas::ACTIONS, &tools, &picker::actions(self.link.rule())]
-            .concat()
+        let link = &self.document.link;
+        let of_panel = if link.is_circuit() { &wireworld::ACTIONS[..] } else { &life::ACTIONS };
+        let exports: Vec<Action> = PICTURES.iter().map(FileKind::export_action).collect();
+        [
+            &transport::ACTIONS[..],
+            &canvas::actions(link),
+            &tools::actions(link),
+            &piece_bar::actions(link),
+            &picker::actions(link.rule()),
+            of_panel,
+            &exports,
+        ]
+        .concat()
     }
 
-    fn gestures(&self) -> &'static [(&'static str, &'static str)] {
-        &[
+    fn gestures(&self) -> Vec<Gesture> {
+        let of_game = match self.document.link.is_circuit() {
+            true => ("Draw from port to port", "Join them with a routed wire"),
+            false => ("Shift+click in the library", "Take the pattern as a stamp"),
+        };
+        vec![
             ("Wheel or pinch", "Zoom at the pointer"),
             ("Right or middle drag", "Pan with any tool"),
-            ("Arrow keys", "Pan, or move the selection"),
+            ("Arrow keys", "Pan, or move the selection or the key cursor"),
+            ("Shift+arrow keys", "The same, eight times as far"),
             ("Drag the selection", "Move it"),
-            ("Esc or right click", "Put away what is in hand"),
+            ("Right click", "Put away what is in hand"),
+            ("Enter", "Click at the key cursor, or end its drag"),
+            ("Shift+Enter", "Start a drag at the key cursor"),
+            ("Tab, Shift+Tab", "Go from control to control; Esc leaves them"),
             ("Drop a file", "Open it"),
+            of_game,
         ]
     }
 }

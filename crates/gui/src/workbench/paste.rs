@@ -142,9 +142,7 @@ impl PasteQuestion {
             }
             Mismatch::Part(name) => {
                 choices.push((PasteChoice::Adapt, "Paste its cells"));
-                format!(
-                    "It has a part “{name}”, which this circuit lacks or defines in another shape."
-                )
+                format!("It has a part “{name}”, which this circuit defines in another shape.")
             }
         };
 

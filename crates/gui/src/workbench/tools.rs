@@ -1,34 +1,66 @@
-//! What the pointer does: the rail of tools, and the bar over a selection or a piece in hand.
+//! The rail of tools, with a menu of what is needed less often.
 
-use std::sync::Arc;
-
-use eframe::egui::{Align2, Frame, Key, Modifiers, Panel, Rect, Ui, vec2};
+use eframe::egui::{Frame, Key, Modifiers, Panel, Ui};
 use lucide_icons::Icon;
-use plansza_live::{Command, Edit, Piece, short};
+use plansza_live::{Command, Edit, Redesign, other_of_history};
 
-use super::hand::{Hand, Tool};
-use super::{Clipboard, Link, clipboard};
+use super::hand::Tool;
+use super::{Clipboard, Link, PanelContext, clipboard};
 use crate::action::Action;
 use crate::theme::{Colours, GAP};
-use crate::widgets::floating;
 
 const SELECT_ALL: Action =
     Action::new(Icon::SquareDashed, "Select all").keys(Modifiers::COMMAND, Key::A);
-const TURN: Action = Action::new(Icon::RotateCwSquare, "Rotate").key(Key::R);
-const MIRROR: Action = Action::new(Icon::FlipVertical2, "Flip left to right").key(Key::X);
-const FLIP: Action = Action::new(Icon::FlipHorizontal2, "Flip top to bottom").key(Key::Y);
-const DELETE: Action = Action::new(Icon::Trash2, "Delete").key(Key::Delete);
-const DELETE_TOO: Action = DELETE.key(Key::Backspace);
-const LET_GO: Action = Action::new(Icon::X, "Let go").key(Key::Escape);
+const MORE: Action = Action::new(Icon::Ellipsis, "More tools");
+const OPEN_CLIPBOARD: Action = Action::new(Icon::ClipboardType, "Open the clipboard")
+    .keys(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::O);
+const KEY_CURSOR: Action = Action::new(Icon::Crosshair, "Point with the keys").key(Key::K);
+const HISTORY: Action =
+    Action::new(Icon::Footprints, "Switch History on or off").keys(Modifiers::SHIFT, Key::H);
+const MARK: Action =
+    Action::new(Icon::Highlighter, "Mark or unmark live cells").keys(Modifiers::SHIFT, Key::M);
+const ENVELOPE: Action =
+    Action::new(Icon::BrushCleaning, "Clear the envelope").keys(Modifiers::SHIFT, Key::E);
+const ELECTRONS: Action =
+    Action::new(Icon::ZapOff, "Clear the electrons").keys(Modifiers::SHIFT, Key::E);
+const TEXT: Action =
+    Action::new(Icon::FileCode, "Show or hide the text").keys(Modifiers::COMMAND, Key::T);
+const BUILD: Action =
+    Action::new(Icon::Sigma, "Build from equations or a table").keys(Modifiers::COMMAND, Key::B);
 
-pub fn actions(link: &Link) -> Vec<Action> {
-    let tools = Tool::all(link.is_circuit()).map(Tool::action);
-    tools.chain([SELECT_ALL, TURN, MIRROR, FLIP, DELETE]).chain(clipboard::ACTIONS).collect()
+/// What a menu leaves to the panel of its game.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PanelTask {
+    KeepStamp,
+    MakePart,
+    ToggleText,
+    Build,
 }
 
-pub fn show_rail(ui: &mut Ui, link: &Link, hand: &mut Hand, clipboard: &mut Clipboard) {
+#[derive(Clone)]
+enum MenuChoice {
+    Edit(Edit),
+    OpenClipboard,
+    KeyCursor,
+    Panel(PanelTask),
+}
+
+pub fn actions(link: &Link) -> Vec<Action> {
+    let of_game =
+        if link.is_circuit() { [ELECTRONS, TEXT, BUILD] } else { [HISTORY, MARK, ENVELOPE] };
+    let tools = Tool::all(link.is_circuit()).map(Tool::action);
+    let others = [SELECT_ALL, OPEN_CLIPBOARD, KEY_CURSOR];
+    tools.chain(others).chain(clipboard::ACTIONS).chain(of_game).collect()
+}
+
+pub fn show_rail(
+    ui: &mut Ui,
+    context: &mut PanelContext<'_>,
+    clipboard: &mut Clipboard,
+) -> Option<PanelTask> {
+    let PanelContext { link, hand, canvas, .. } = context;
     let frame = Frame::new().fill(Colours::of(ui).panel).inner_margin(GAP);
-    Panel::left("tools").resizable(false).exact_size(55.0).frame(frame).show(ui, |ui| {
+    let rail = Panel::left("tools").resizable(false).exact_size(55.0).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = GAP / 2.0;
         ui.spacing_mut().button_padding.y = GAP;
         for tool in Tool::all(link.is_circuit()) {
@@ -42,66 +74,33 @@ pub fn show_rail(ui: &mut Ui, link: &Link, hand: &mut Hand, clipboard: &mut Clip
             link.send(Command::SelectAll);
         }
         clipboard.show_paste(ui, link);
+        MORE.menu(ui, &menu(link))
     });
+    match rail.inner? {
+        MenuChoice::Edit(edit) => drop(link.edit(edit)),
+        MenuChoice::OpenClipboard => clipboard.start_opening(ui.ctx()),
+        MenuChoice::KeyCursor => canvas.toggle_key_cursor(ui.ctx()),
+        MenuChoice::Panel(task) => return Some(task),
+    }
+    None
 }
 
-/// Floats over the top of the `board` while there is something to turn.
-pub fn show_piece_bar(
-    ui: &Ui,
-    board: Rect,
-    link: &Link,
-    hand: &mut Hand,
-    clipboard: &mut Clipboard,
-) {
-    if hand.held.is_none() && link.status.selection.is_none() {
-        return;
+fn menu(link: &Link) -> Vec<(Action, MenuChoice)> {
+    let mut entries = Vec::new();
+    if link.is_circuit() {
+        entries.extend([
+            (TEXT, MenuChoice::Panel(PanelTask::ToggleText)),
+            (BUILD, MenuChoice::Panel(PanelTask::Build)),
+            (ELECTRONS, MenuChoice::Edit(Edit::Redesign(Redesign::ClearElectrons))),
+        ]);
     }
-    floating(ui, "piece", board.center_top() + vec2(0.0, 12.0), Align2::CENTER_TOP, |ui| {
-        ui.add_space(GAP);
-        ui.weak(caption(link, hand));
-        ui.add_space(GAP);
-        show_transform(ui, link, hand, TURN, Edit::Turn, Piece::turned);
-        show_transform(ui, link, hand, MIRROR, Edit::Mirror, Piece::mirrored);
-        show_transform(ui, link, hand, FLIP, Edit::Flip, Piece::flipped);
-        if hand.held.is_none() {
-            ui.separator();
-            clipboard.show_copy(ui, link);
-            if DELETE.icon_button(ui, true) || DELETE_TOO.pressed(ui) {
-                link.edit(Edit::Delete);
-            }
-        }
-        ui.separator();
-        if LET_GO.icon_button(ui, true) && hand.held.take().is_none() {
-            link.send(Command::Deselect);
-        }
-    });
-}
-
-/// A button that makes `change` to the piece in hand, or else `edit` to the selection.
-fn show_transform(
-    ui: &mut Ui,
-    link: &Link,
-    hand: &mut Hand,
-    action: Action,
-    edit: Edit,
-    change: fn(&Piece) -> Piece,
-) {
-    if !action.icon_button(ui, true) {
-        return;
+    let other_rule = other_of_history(link.rule());
+    entries.extend(other_rule.map(|rule| (HISTORY, MenuChoice::Edit(Edit::Rule(rule)))));
+    if link.rule().has_marks() {
+        entries.push((MARK, MenuChoice::Edit(Edit::Mark)));
+        entries.push((ENVELOPE, MenuChoice::Edit(Edit::ClearEnvelope)));
     }
-    if let Some(held) = &mut hand.held {
-        held.piece = Arc::new(change(&held.piece));
-    } else {
-        link.edit(edit);
-    }
-}
-
-fn caption(link: &Link, hand: &Hand) -> String {
-    match (&hand.held, &link.status.selection) {
-        (Some(held), _) => format!("Click to place: {}", held.name),
-        (None, Some(selection)) => {
-            format!("{} × {}", short(&selection.area.width, 9), short(&selection.area.height, 9))
-        }
-        (None, None) => String::new(),
-    }
+    entries
+        .extend([(OPEN_CLIPBOARD, MenuChoice::OpenClipboard), (KEY_CURSOR, MenuChoice::KeyCursor)]);
+    entries
 }

@@ -22,7 +22,7 @@ const FASTER: Action = Action::new(Icon::Rabbit, "Faster").key(Key::CloseBracket
 const RUN: Action = Action::new(Icon::FastForward, "Run so many generations").key(Key::N);
 const GO_TO: Action = Action::new(Icon::ArrowRightToLine, "Go to that generation").key(Key::G);
 
-pub const ACTIONS: [Action; 8] = [PLAY, STEP, BACK, RESET, SLOWER, FASTER, RUN, GO_TO];
+pub const ACTIONS: [Action; 9] = [PLAY, PAUSE, STEP, BACK, RESET, SLOWER, FASTER, RUN, GO_TO];
 
 pub struct Transport {
     count: String,
@@ -66,10 +66,9 @@ impl Transport {
 
 fn show_buttons(ui: &mut Ui, link: &Link) {
     let running = link.status.is_running();
-    let begun = link.status.can_go_back;
     let commands = [
-        RESET.icon_button(ui, begun).then_some(Command::Reset),
-        BACK.icon_button(ui, begun).then_some(Command::Back),
+        RESET.icon_button(ui, link.status.can_reset).then_some(Command::Reset),
+        BACK.icon_button(ui, link.status.can_go_back).then_some(Command::Back),
         match running {
             true => PAUSE.primary(ui, true).then_some(Command::Pause),
             false => PLAY.primary(ui, true).then_some(Command::Play),

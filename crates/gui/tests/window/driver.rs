@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
+use eframe::egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use plansza_gui::{App, Options};
@@ -33,7 +33,11 @@ impl Window {
             let settings = r#"{"version": 1, "own-chooser": true}"#;
             std::fs::write(state.join("settings.json"), settings).unwrap();
         }
-        let options = Options { file: file.map(PathBuf::from), state: Some(state) };
+        let options = Options {
+            file: file.map(PathBuf::from),
+            state: Some(state),
+            cache: Some(folder.join("cache")),
+        };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0);
         // Fonts have to be installed before the first frame.
         let (sender, made) = mpsc::channel();
@@ -67,10 +71,10 @@ impl Window {
         self.folder.join(name)
     }
 
-    /// The name or text of everything in the window.
+    /// The name and the text of everything in the window.
     pub fn labels(&self) -> Vec<String> {
         let nodes = self.harness.root().children_recursive().map(|node| node.accesskit_node());
-        nodes.filter_map(|node| node.label().or(node.value())).collect()
+        nodes.flat_map(|node| [node.label(), node.value()]).flatten().collect()
     }
 
     pub fn shows(&self, text: &str) -> bool {
@@ -131,12 +135,78 @@ impl Window {
         self.harness.run_steps(2);
     }
 
+    pub fn key(&mut self, key: Key) {
+        self.press(Modifiers::NONE, key);
+    }
+
+    /// Types into whatever has the keyboard, and presses Enter.
+    pub fn enter(&mut self, text: &str) {
+        self.harness.run_steps(2);
+        self.harness.event(Event::Text(text.to_owned()));
+        self.harness.run_steps(2);
+        self.key(Key::Enter);
+    }
+
+    /// Runs a command from the list of them all.
+    pub fn command(&mut self, words: &str) {
+        self.press(Modifiers::COMMAND, Key::K);
+        self.enter(words);
+    }
+
+    pub fn paste(&mut self, text: &str) {
+        self.harness.event(Event::Paste(text.to_owned()));
+    }
+
+    /// Waits for the next text that goes to the clipboard.
+    #[track_caller]
+    pub fn copied(&mut self) -> String {
+        let mut copied = None;
+        self.wait_until("copied text", |window| {
+            for command in &window.harness.output().platform_output.commands {
+                if let OutputCommand::CopyText(text) = command {
+                    copied = Some(text.clone());
+                }
+            }
+            copied.is_some()
+        });
+        copied.unwrap()
+    }
+
+    /// Waits until nothing has `text` in its name.
+    #[track_caller]
+    pub fn expect_gone(&mut self, text: &str) {
+        self.wait_until(&format!("the end of {text}"), |window| !window.shows(text));
+    }
+
+    /// Clicks the first thing whose name contains `text`, once there is one.
+    #[track_caller]
+    pub fn click_part(&mut self, text: &str) {
+        self.expect_part(text);
+        let label = self.labels().into_iter().find(|label| label.contains(text)).unwrap();
+        self.click(&label);
+    }
+
     /// Types over what is in a field.
     #[track_caller]
     pub fn fill(&mut self, field: &str, text: &str) {
-        self.click(field);
+        self.wait_until(field, |window| window.button(field).is_some());
+        self.harness.run_steps(2);
+        self.button(field).unwrap().focus();
+        self.harness.run_steps(2);
         self.press(Modifiers::COMMAND, Key::A);
         self.harness.event(Event::Text(text.to_owned()));
+        self.harness.run_steps(2);
+    }
+
+    /// Sets a slider, or a number that can be dragged.
+    #[track_caller]
+    pub fn set_number(&mut self, name: &str, value: f64) {
+        self.expect(name);
+        self.harness.run_steps(2);
+        let is_a_number = |node: &egui_kittest::Node<'_>| {
+            matches!(node.accesskit_node().role(), Role::Slider | Role::SpinButton)
+        };
+        self.harness.get_all_by_label(name).find(is_a_number).unwrap().set_value_accesskit(value);
         self.harness.run_steps(2);
     }
 

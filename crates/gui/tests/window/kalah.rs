@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use eframe::egui::{Key, Modifiers, Role, ViewportId};
+use eframe::egui::{Key, Modifiers, ViewportId};
 use egui_kittest::kittest::{NodeT, Queryable};
 use plansza_kalah::{Ending, Record};
 use tempfile::TempDir;
@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use crate::driver::Window;
 
 /// The Kalah screen as a newcomer finds it. The folder lasts as long as the window.
-fn kalah_screen() -> (Window, TempDir) {
+pub fn kalah_screen() -> (Window, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Window::open(folder.path(), None);
     window.click("Kalah");
@@ -16,7 +16,7 @@ fn kalah_screen() -> (Window, TempDir) {
 }
 
 /// The screen with an unfinished record open, of which `lines` are the middle.
-fn screen_with(lines: &str) -> (Window, TempDir) {
+pub fn screen_with(lines: &str) -> (Window, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("given.kalah");
     std::fs::write(&file, format!("kalah-record 1\n{lines}\nend unfinished\n")).unwrap();
@@ -26,7 +26,7 @@ fn screen_with(lines: &str) -> (Window, TempDir) {
 }
 
 /// The names of the pits that can be clicked.
-fn live_pits(window: &Window) -> Vec<String> {
+pub fn live_pits(window: &Window) -> Vec<String> {
     let pits =
         window.harness.query_all_by_label_contains(" holds ").map(|pit| pit.accesskit_node());
     let live = pits.filter(|pit| !pit.is_disabled());
@@ -41,12 +41,12 @@ fn sow_any(window: &mut Window) {
     }
 }
 
-fn has_ended(window: &Window) -> bool {
+pub fn has_ended(window: &Window) -> bool {
     window.shows("Play again")
 }
 
 /// Plays for the humans of every window until each shows the end.
-fn play_out(windows: &mut [&mut Window]) {
+pub fn play_out(windows: &mut [&mut Window]) {
     let started = std::time::Instant::now();
     while !windows.iter().all(|window| has_ended(window)) {
         assert!(started.elapsed().as_secs() < 120, "the game hangs: {:#?}", windows[0].labels());
@@ -54,14 +54,8 @@ fn play_out(windows: &mut [&mut Window]) {
     }
 }
 
-fn saved(window: &mut Window) -> Record {
+pub fn saved(window: &mut Window) -> Record {
     window.save_as("game.kalah").parse().unwrap()
-}
-
-fn set_slider(window: &mut Window, name: &str, value: f64) {
-    window.expect(name);
-    window.harness.get_by_role_and_label(Role::Slider, name).set_value_accesskit(value);
-    window.harness.run_steps(2);
 }
 
 /// How long the window would sleep if nothing happened.
@@ -75,9 +69,9 @@ fn a_whole_game_is_played_against_the_engine_and_reviewed() {
     window.click("New");
     window.click("North player");
     window.click("Engine");
-    set_slider(&mut window, "Pits", 4.0);
-    set_slider(&mut window, "Seeds", 3.0);
-    set_slider(&mut window, "Thinking time", 60.0);
+    window.set_number("Pits", 4.0);
+    window.set_number("Seeds", 3.0);
+    window.set_number("Thinking time", 60.0);
     window.click("Start");
     window.expect("South pit 4 holds 3");
     play_out(&mut [&mut window]);
@@ -116,7 +110,7 @@ fn a_newcomer_sees_what_a_pit_would_do_and_plays_at_once() {
 fn a_hint_is_followed_taken_back_and_played_again() {
     let (mut window, _folder) = screen_with("start <4,0,0,3,3,3,3,3,3,3,3>\nsecond easy");
     window.click("Options");
-    set_slider(&mut window, "Thinking time", 60.0);
+    window.set_number("Thinking time", 60.0);
     window.press(Modifiers::NONE, Key::Escape);
     window.click("Hint");
     window.expect("Hint: pit 2; South wins by 6 with perfect play.");
@@ -151,7 +145,7 @@ fn a_swapped_game_is_saved_and_opened_again() {
     window.click("New");
     window.click("North player");
     window.click("Human");
-    window.click("North may swap after the first turn");
+    window.click("The first turn may be answered by a swap");
     window.click("Also facing none");
     window.click("Start");
     window.click("South pit 1 holds 4");
@@ -228,9 +222,9 @@ mod network {
     fn host(window: &mut Window, choices: &[&str]) -> String {
         window.click("Host");
         window.fill("Address", "127.0.0.1:0");
-        set_slider(window, "Pits", 3.0);
-        set_slider(window, "Seeds", 3.0);
-        set_slider(window, "Time a move", 600.0);
+        window.set_number("Pits", 3.0);
+        window.set_number("Seeds", 3.0);
+        window.set_number("Time a move", 600.0);
         choices.iter().for_each(|choice| window.click(choice));
         window.click("Start");
         window.expect_part("Waiting for players on ");
@@ -280,6 +274,22 @@ mod network {
             window.expect("South (Robot) wins: North (Ada) disconnected.");
         }
         assert_eq!(saved(&mut first).winner(), Some(Side::South));
+    }
+
+    #[test]
+    fn a_guest_or_a_host_resigns() {
+        for loser in [0, 1] {
+            let [(home, _home), (away, _away)] = [kalah_screen(), kalah_screen()];
+            let mut windows = [home, away];
+            let address = host(&mut windows[0], &[]);
+            join(&mut windows[1], &address, "Ada", "Human");
+            windows[0].expect("Your move");
+            windows[loser].click("Resign");
+            for window in &mut windows {
+                window.expect_part(" resigned.");
+                assert_eq!(saved(window).winner(), Some(Side::BOTH[1 - loser]));
+            }
+        }
     }
 
     #[test]

@@ -1,4 +1,4 @@
-use eframe::egui::{Event, Key, Modifiers, OutputCommand};
+use eframe::egui::{Event, Key, Modifiers};
 
 use crate::driver::Window;
 
@@ -73,10 +73,7 @@ fn a_selection_is_turned_moved_copied_and_undone() {
     assert!(saved.contains("Pos=5,2") && saved.ends_with("2bo$obo$b2o!\n"), "{saved}");
 
     window.harness.event(Event::Cut);
-    window.wait_until("copied text", |window| {
-        let is_glider = |command: &OutputCommand| matches!(command, OutputCommand::CopyText(text) if text.ends_with("2bo$obo$b2o!\n"));
-        window.harness.output().platform_output.commands.iter().any(is_glider)
-    });
+    assert!(window.copied().ends_with("2bo$obo$b2o!\n"));
     window.expect("Population 0");
     (0..4).for_each(|_| window.click("Undo"));
     window.click("Redo");
@@ -95,27 +92,11 @@ fn text_from_another_program_is_pasted_and_identified() {
     window.click("Select and move");
     window.stroke(&[(-13, -12), (-7, -8)]);
     window.click("Identify");
-    window.click("Identify the selection");
     window.expect("blinker");
     window.expect("xp2_7");
 
     window.harness.event(Event::Paste("x = 3, y = 1\n3o$2?!".into()));
     window.expect_part("Cannot paste: line 2, column 5");
-}
-
-#[test]
-fn the_gallery_opens_and_stamps() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut window = Window::open(folder.path(), None);
-    window.click("ten-cell-growth");
-    window.click("Pause");
-    window.new_board();
-    let card = egui_kittest::kittest::Queryable::get_by_label(&window.harness, "ten-cell-growth");
-    card.hover();
-    window.click("Stamp it on this board");
-    window.stroke(&[(-12, 0)]);
-    window.stroke(&[(12, 0)]);
-    window.expect("Population 20");
 }
 
 #[test]

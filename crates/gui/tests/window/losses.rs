@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use eframe::egui::{Event, Key, Modifiers};
+use eframe::egui::{Key, Modifiers};
 use plansza_kalah::{Game, Note, Record};
 use tempfile::TempDir;
 
@@ -37,10 +37,6 @@ fn change_the_rule(window: &mut Window) {
     window.click("Rule & fill");
     window.click("Rule HighLife");
     window.expect("Unsaved");
-}
-
-fn paste(window: &mut Window, text: &str) {
-    window.harness.event(Event::Paste(text.to_owned()));
 }
 
 fn place(window: &mut Window, cell: (i32, i32)) {
@@ -173,6 +169,14 @@ fn a_finished_game_survives_playing_from_an_earlier_move() {
     (0..3).for_each(|_| window.click("Previous move"));
     window.click("Play from here");
     save(&mut window);
+    window.expect("Saved game.kalah");
+    let kept: Record = text(&window, "game.kalah").parse().unwrap();
+    assert_eq!(kept.variations(kept.game().history().len())[0].line().count(), 3);
+
+    // Moves that are undone are kept nowhere.
+    let (mut window, _folder) = window_on("game.kalah", &record.to_string());
+    (0..3).for_each(|_| window.click("Undo"));
+    save(&mut window);
     window.expect_part("The last 3 would be lost");
     window.click("Save as…");
     window.choose("variation");
@@ -183,7 +187,7 @@ fn a_finished_game_survives_playing_from_an_earlier_move() {
 #[test]
 fn a_pasted_rule_is_taken_by_an_empty_board_and_otherwise_asked_about() {
     let (mut window, _folder) = Window::on_empty_board();
-    paste(&mut window, FOUR_STATES);
+    window.paste(FOUR_STATES);
     place(&mut window, (0, 0));
     window.expect("Population 8");
     assert!(window.save_as("taken.rle").contains("rule = 345/2/4"));
@@ -192,7 +196,7 @@ fn a_pasted_rule_is_taken_by_an_empty_board_and_otherwise_asked_about() {
         let (mut window, _folder) = Window::on_empty_board();
         window.stroke(&[(0, 0), (2, 0)]);
         window.expect("Population 3");
-        paste(&mut window, FOUR_STATES);
+        window.paste(FOUR_STATES);
         window.expect_part("no state for 4 of its 8 cells");
         window.click(answer);
         place(&mut window, (0, 8));
@@ -203,21 +207,21 @@ fn a_pasted_rule_is_taken_by_an_empty_board_and_otherwise_asked_about() {
 #[test]
 fn a_paste_from_another_game_or_with_other_parts_is_asked_about() {
     let (mut window, _folder) = Window::on_empty_board();
-    paste(&mut window, "Part Pair\nDiode 0 0\nEnd\nPair 0 3 down\nHead 0 4");
+    window.paste("Part Pair\nDiode 0 0\nEnd\nPair 0 3 down\nHead 0 4");
     window.expect_part("It belongs to Wireworld");
     window.click("Open it instead");
     window.expect("Electrons 1");
 
-    paste(&mut window, "Part Pair\nDiode 0 0\nEnd\nPair 0 3 left");
+    window.paste("Part Pair\nDiode 0 0\nEnd\nPair 0 3 left");
     window.expect("Click to place: clipboard");
-    paste(&mut window, "Part Pair\nOR 0 0\nEnd\nPair 0 3");
+    window.paste("Part Pair\nOR 0 0\nEnd\nPair 0 3");
     window.expect_part("defines in another shape");
 }
 
 #[test]
 fn a_paste_that_falls_off_the_board_is_asked_about() {
     let (mut window, _folder) = Window::on_empty_board();
-    paste(&mut window, "x = 5, y = 1, rule = B3/S23:T8,8\n5o!");
+    window.paste("x = 5, y = 1, rule = B3/S23:T8,8\n5o!");
     window.wait_until("the torus", |window| window.shows("Unsaved"));
     place(&mut window, (3, 0));
     window.expect("2 of its 5 cells would fall off the board.");

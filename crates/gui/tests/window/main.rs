@@ -1,9 +1,16 @@
 //! The window, driven through its widgets, with no display.
 
+mod access;
+mod construction;
+mod design;
 mod driver;
 mod kalah;
+mod library;
 mod life;
+mod long_text;
 mod losses;
 mod reading;
 mod shell;
+mod study;
+mod tabs;
 mod wireworld;

@@ -106,14 +106,14 @@ fn an_exported_picture_opens_again() {
         window.expect("Population 4");
         window.click("Export a picture");
         window.click(kind);
+        if name.ends_with("gif") {
+            window.click("Save the GIF");
+        }
         window.choose(name);
         window.expect(&format!("Saved {name}"));
         window.click("Open");
         window.choose(name);
-        window.wait_until("the picture", |window| {
-            !window.shows("File name") && !window.shows("block.rle")
-        });
-        window.expect(name);
+        window.expect(&format!("Tab {name}"));
         window.expect("Population 4");
     }
 }

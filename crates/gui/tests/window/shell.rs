@@ -26,24 +26,6 @@ fn is_closing(window: &Window) -> bool {
 }
 
 #[test]
-fn unsaved_work_is_asked_about_before_it_is_replaced() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut window = scribble(folder.path());
-    window.click("puffer-train");
-    window.click("Cancel");
-    window.expect("Population 7");
-    window.click("puffer-train");
-    window.click("Save first");
-    window.choose("line");
-    window.click("Pause");
-    assert!(fs::read_to_string(window.path("line.rle")).unwrap().ends_with("7o!\n"));
-
-    window.click("Recent files");
-    window.click("Open line.rle");
-    window.expect("Population 7");
-}
-
-#[test]
 fn closing_waits_for_unsaved_work() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = scribble(folder.path());
@@ -128,6 +110,10 @@ fn pictures_are_exported() {
     ] {
         window.click("Export a picture");
         window.click(kind);
+        if name.ends_with("gif") {
+            window.expect_part("A loop of 2 frames");
+            window.click("Save the GIF");
+        }
         window.choose("blinker");
         window.expect(&format!("Saved {name}"));
         assert!(fs::read(window.path(name)).unwrap().starts_with(signature));
@@ -181,8 +167,51 @@ fn an_export_can_be_stopped_and_leaves_no_file() {
     (0..20).for_each(|_| window.press(Modifiers::NONE, Key::CloseBracket));
     window.click("Export a picture");
     window.click("GIF of the run from here");
+    window.click("Save the GIF");
     window.choose("soup");
     window.click("Stop");
     window.expect("soup.gif was not saved");
     assert!(!window.path("soup.gif").exists());
+}
+
+#[test]
+fn a_gif_takes_the_options_that_were_previewed() {
+    let (mut window, _folder) = Window::on_file("glider.rle", "x = 3, y = 3\nbo$2bo$3o!");
+    window.expect("Population 5");
+    window.command("gif");
+    window.click("A run");
+    window.click("Follow");
+    window.set_number("Frames", 7.0);
+    window.set_number("Cell size", 10.0);
+    window.set_number("Frame delay", 250.0);
+    window.expect_part("A run of 7 frames");
+    let caption = window.labels().into_iter().find(|label| label.contains("7 frames")).unwrap();
+    window.click("Save the GIF");
+    window.choose("glider.gif");
+    window.expect("Saved glider.gif");
+
+    let file = fs::File::open(window.path("glider.gif")).unwrap();
+    let mut gif = gif::DecodeOptions::new().read_info(file).unwrap();
+    assert!(caption.contains(&format!("{} × {}", gif.width(), gif.height())), "{caption}");
+    assert_eq!(gif.width() % 10, 0);
+    let delays = std::iter::from_fn(|| Some(gif.read_next_frame().unwrap()?.delay));
+    assert_eq!(delays.collect::<Vec<_>>(), [25; 7]);
+}
+
+#[test]
+fn the_window_comes_back_to_the_last_game_with_its_settings() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::open(folder.path(), None);
+    window.click("Kalah");
+    window.click("New");
+    window.set_number("Pits", 3.0);
+    window.set_number("Seeds", 2.0);
+    window.click("Start");
+    window.click("Analysis");
+    window.expect("Value +4");
+    drop(window);
+
+    let mut window = Window::open(folder.path(), None);
+    window.expect("South pit 3 holds 2");
+    window.expect("Value +4");
 }

@@ -80,6 +80,6 @@ fn a_late_input_is_reported() {
     let text = "Input: 0, 0, a\nInput: -1, 6, b\nWire: -1, 6, 0, 6\nAND: 0, 0\n";
     std::fs::write(&file, text).unwrap();
     let mut window = Window::open(folder.path(), file.to_str());
-    window.click("Checks (1)");
+    window.click("Checks (2)");
     window.expect_part("input b of the AND on line 4 arrives 1 tick late");
 }

@@ -18,7 +18,8 @@ const LONGEST_STAGGER: f32 = 0.06;
 const LONGEST_STAGGER_IN_ALL: f32 = 0.7;
 
 /// How fast moves are played out.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Pace {
     Slow,
     Normal,

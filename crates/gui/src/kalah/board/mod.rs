@@ -22,7 +22,7 @@ use marks::BoardMarks;
 use materials::{Materials, SeedSprite, smooth};
 use seeds::Hollow;
 
-use crate::action::has_keyboard;
+use crate::action::has_key;
 use crate::theme::strong;
 
 const DIGITS: [Key; 10] = {
@@ -68,7 +68,7 @@ impl BoardWidget {
     pub fn show(&mut self, ui: &Ui, wood: Rect, options: &BoardOptions<'_>) -> BoardInput {
         let geometry = BoardGeometry::new(wood, &self.animation.game().start(), options.near);
         let mut input = self.sense(ui, &geometry, options.is_playable);
-        if options.is_playable && has_keyboard(ui) {
+        if options.is_playable {
             self.take_keys(ui, options.near, &mut input);
         }
         let game = self.animation.game();
@@ -136,7 +136,8 @@ impl BoardWidget {
     /// Digits sow at once. The arrows go from pit to pit, and Enter sows the one reached.
     fn take_keys(&mut self, ui: &Ui, near: Side, input: &mut BoardInput) {
         let game = self.animation.game();
-        let pressed = |key| ui.input_mut(|keys| keys.consume_key(Modifiers::NONE, key));
+        let pressed =
+            |key| has_key(ui, key) && ui.input_mut(|keys| keys.consume_key(Modifiers::NONE, key));
         let mut pits: Vec<Pit> = game.position().legal_pits().collect();
         if game.to_move() != near {
             pits.reverse();

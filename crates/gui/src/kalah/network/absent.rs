@@ -4,13 +4,16 @@
 //! no conditions of its own.
 
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use eframe::egui::{Context, Ui};
-use plansza_kalah::{Game, Move, Seat};
+use plansza_kalah::{Game, Move, Record, Seat};
 
+use super::searches::{Forfeit, TimedMove};
 use super::view::MatchView;
 use crate::action::Action;
+use crate::job::Job;
 use crate::notice::Notices;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +44,7 @@ pub enum NetworkPlan {}
 pub struct NetworkForm;
 
 impl NetworkForm {
-    pub fn new() -> Self {
+    pub fn new(_: Option<PathBuf>) -> Self {
         Self
     }
 
@@ -93,7 +96,33 @@ impl NetworkGame {
         match *self {}
     }
 
+    pub fn can_resign(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn resign(&mut self) {
+        match *self {}
+    }
+
     pub fn time_left(&self, _: Seat, _: &Game) -> Option<Duration> {
+        match *self {}
+    }
+}
+
+pub enum Program {}
+
+impl Program {
+    pub const CAN_RUN: bool = false;
+
+    pub fn new(_: &str, _: &mut Game, _: Seat, _: Duration) -> Result<Self, String> {
+        Err("This build cannot run programs.".to_owned())
+    }
+
+    pub fn name(&self) -> &str {
+        match *self {}
+    }
+
+    pub fn ask(&self, _: &Context, _: &Record) -> Job<Result<TimedMove, Forfeit>> {
         match *self {}
     }
 }

@@ -1,5 +1,6 @@
 //! The network's part of the dialog for a new game, and the plan that comes of it.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use eframe::egui::Ui;
@@ -88,11 +89,13 @@ pub struct NetworkForm {
     listen: String,
     server: String,
     move_time: Duration,
+    cache: Option<PathBuf>,
 }
 
 impl NetworkForm {
-    pub fn new() -> Self {
+    pub fn new(cache: Option<PathBuf>) -> Self {
         Self {
+            cache,
             player: Player::Human,
             only_referees: false,
             name: String::new(),
@@ -118,7 +121,9 @@ impl NetworkForm {
             }
         }
         let player = &mut self.player;
-        row(ui, "Player", |ui| choose_player(ui, "Your", &title(*player), CONTROL_WIDTH, player));
+        row(ui, "Player", |ui| {
+            choose_player(ui, "Your", &title(*player), CONTROL_WIDTH, player, None)
+        });
         row(ui, "Name", |ui| field(ui, "Your name", &mut self.name, CONTROL_WIDTH));
         if self.player != Player::Human {
             row(ui, "Thinking time", |ui| thinking_slider(ui, thinking_time));
@@ -139,7 +144,7 @@ impl NetworkForm {
         };
         player.level = self.player.level();
         player.time = thinking_time;
-        player.computer = searches::computer_options();
+        player.computer = searches::computer_options(self.cache.clone());
         Ok(match role {
             NetworkRole::Host => {
                 let time = TimeControl::PerMove(self.move_time);

@@ -11,8 +11,11 @@
 
 mod form;
 mod jobs;
+mod program;
 
 use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use eframe::egui::Context;
@@ -22,6 +25,7 @@ use plansza_kalah::{Game, Move, Seat};
 
 pub use form::{NetworkForm, NetworkPlan, NetworkRole};
 use jobs::{AskedMove, NetworkEvent, SeatClocks, ServerOwner, start_client, start_server};
+pub use program::Program;
 
 use super::view::MatchView;
 use crate::job::{Job, JobStatus};
@@ -42,6 +46,8 @@ pub struct NetworkGame {
     address: Option<SocketAddr>,
     seat: Option<Seat>,
     has_human: bool,
+    /// Our player's flag for resigning as it leaves, if we have a player.
+    resigns: Option<Arc<AtomicBool>>,
     asked: Option<AskedMove>,
     clocks: SeatClocks,
     /// When the running clock was last read.
@@ -56,6 +62,7 @@ impl NetworkGame {
                 let job = start_server(context, server, player.is_none());
                 Self {
                     has_human: player.as_ref().is_some_and(is_human),
+                    resigns: player.as_ref().map(|player| Arc::clone(&player.resigns)),
                     own_player: player,
                     ..Self::new(context, job, "Starting the server".to_owned())
                 }
@@ -63,8 +70,9 @@ impl NetworkGame {
             NetworkPlan::Join { address, player } => {
                 let waiting = format!("Connecting to {address}");
                 let has_human = is_human(&player);
+                let resigns = Some(Arc::clone(&player.resigns));
                 let job = start_client(context, address, player, ServerOwner::Somebody);
-                Self { has_human, ..Self::new(context, job, waiting) }
+                Self { has_human, resigns, ..Self::new(context, job, waiting) }
             }
         }
     }
@@ -80,6 +88,7 @@ impl NetworkGame {
             address: None,
             seat: None,
             has_human: false,
+            resigns: None,
             asked: None,
             clocks: [None; 2],
             since: Instant::now(),
@@ -182,6 +191,16 @@ impl NetworkGame {
         if let Some(asked) = self.asked.take() {
             asked.reply.play(choice);
         }
+    }
+
+    pub fn can_resign(&self) -> bool {
+        self.resigns.is_some() && self.waiting.is_none()
+    }
+
+    /// Our client gives up, and leaves. The end of the game then comes as any other does.
+    pub fn resign(&mut self) {
+        self.resigns.take().inspect(|flag| flag.store(true, Ordering::SeqCst));
+        self.own_client.as_ref().unwrap_or(&self.main_job).cancel();
     }
 
     /// What a seat has left on the referee's clock, if that is known.

@@ -37,6 +37,7 @@ impl KalahScreen {
         if view.is_looking_back() {
             return match view.shown().history().len() {
                 0 => "The start of the game".to_owned(),
+                moves if view.is_in_variation() => format!("After move {moves} of a variation"),
                 moves => format!("After move {moves} of {}", view.game().history().len()),
             };
         }

@@ -19,6 +19,7 @@ mod moves;
 mod player_bar;
 mod review;
 mod toolbar;
+mod training;
 
 use eframe::egui::{
     Align, CentralPanel, Color32, Frame, Layout, Panel, Rect, Response, Role, Sense, Ui, UiBuilder,
@@ -26,11 +27,12 @@ use eframe::egui::{
 };
 use plansza_kalah::Side;
 
-pub use moves::ListScroll;
-pub use toolbar::ACTIONS;
+pub use moves::MoveList;
+pub use training::show as show_training;
 
 use super::KalahScreen;
 use super::board::BoardOptions;
+use crate::action::Action;
 use crate::theme::{Colours, GAP, rgb};
 use crate::widgets::{bar, sidebar};
 
@@ -45,6 +47,10 @@ const ANALYSIS_SHARE: f32 = 0.58;
 const ROW: f32 = 26.0;
 /// Under this width the bars would be crowded, however small the board is.
 const NARROWEST: f32 = 480.0;
+
+pub fn actions() -> Vec<Action> {
+    [&toolbar::actions()[..], &training::ACTIONS].concat()
+}
 
 impl KalahScreen {
     pub(super) fn show_panels(&mut self, ui: &mut Ui) {
@@ -62,7 +68,9 @@ impl KalahScreen {
         if let Some(review) = &self.review {
             let frame = Frame::new().fill(colours.panel).inner_margin(12);
             let panel = Panel::bottom("kalah review").resizable(false).exact_size(REVIEW);
-            panel.frame(frame).show(ui, |ui| review::show(ui, review, &mut self.view));
+            if panel.frame(frame).show(ui, |ui| review::show(ui, review, &mut self.view)).inner {
+                self.retry_mistakes(ui.ctx());
+            }
         }
         let frame = Frame::new().fill(colours.backdrop).inner_margin(vec2(3.0 * GAP, 1.5 * GAP));
         CentralPanel::default().frame(frame).show(ui, |ui| self.show_board(ui));

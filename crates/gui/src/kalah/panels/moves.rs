@@ -1,19 +1,35 @@
 //! The list of moves, in which a click looks back.
 
-use eframe::egui::{Align2, FontId, Rect, RichText, ScrollArea, Ui, vec2};
+use eframe::egui::text::{LayoutJob, TextWrapping};
+use eframe::egui::{Align2, FontId, Frame, Label, Panel, Rect, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 use plansza_kalah::{Capture, Game, Played, Verdict};
 
 use super::{ROW, list_row, side_colour};
 use crate::kalah::KalahScreen;
-use crate::theme::{Colours, GAP, strong};
-use crate::widgets::{from_the_right, heading, icon};
+use crate::kalah::variations::{MoveRow, VariationRow, comments_after, rows_of};
+use crate::theme::{Colours, GAP, icons, strong};
+use crate::widgets::{from_the_right, heading, icon, wrapped};
+
+/// The room for the comments on the move in view, when there are any.
+const COMMENTS: f32 = 96.0;
+const INDENT: f32 = 10.0;
+/// Deeper variations are indented no further.
+const MOST_INDENTS: usize = 6;
+
+#[derive(Default)]
+pub struct MoveList {
+    rows: Vec<MoveRow>,
+    /// The revision of the match that they are of.
+    revision: Option<u64>,
+    scroll: ListScroll,
+}
 
 /// What the list was last scrolled for. It follows the move in view only when this changes, and
 /// otherwise stays where the user has put it.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct ListScroll {
-    moves_shown: usize,
+struct ListScroll {
+    row_shown: Option<usize>,
     rows: usize,
 }
 
@@ -27,35 +43,73 @@ struct RuleSummary {
 impl KalahScreen {
     pub(super) fn show_moves(&mut self, ui: &mut Ui) {
         let game = self.view.game();
-        let all = game.history().len();
-        let shown = self.view.shown().history().len();
+        if self.move_list.revision.replace(self.view.revision()) != Some(self.view.revision()) {
+            self.move_list.rows = rows_of(self.view.record());
+        }
+        let is_empty = self.move_list.rows.is_empty();
         ui.horizontal(|ui| {
-            heading(ui, if all == 0 { "Rules" } else { "Moves" });
+            heading(ui, if is_empty { "Rules" } else { "Moves" });
             from_the_right(ui, |ui| {
-                ui.label(RichText::new(terms(game)).small().weak());
+                ui.add(Label::new(RichText::new(terms(game)).small().weak()).truncate());
             });
         });
-        if all == 0 {
+        self.show_comments(ui);
+        if is_empty {
             ScrollArea::vertical().id_salt("rules").show(ui, |ui| show_rules(ui, game));
             return;
         }
+
         ui.spacing_mut().item_spacing.y = 0.0;
         let room = (ui.available_height() / ROW) as usize;
-        let scroll = ListScroll { moves_shown: shown, rows: room };
-        let has_changed = std::mem::replace(&mut self.list_scroll, scroll) != scroll;
+        let row_shown = self.move_list.rows.iter().position(|row| self.is_in_view(row));
+        let scroll = ListScroll { row_shown, rows: room };
+        let has_changed = std::mem::replace(&mut self.move_list.scroll, scroll) != scroll;
         let list = ScrollArea::vertical().id_salt("moves").max_height(room as f32 * ROW);
-        let list = list.auto_shrink(false);
-        let scrolled = list.show_rows(ui, ROW, all, |ui, rows| {
+        let rows = &self.move_list.rows;
+        let scrolled = list.auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, in_sight| {
             if has_changed {
-                let rows_down = shown.saturating_sub(1) as f32 - rows.start as f32;
+                let rows_down = row_shown.unwrap_or(0) as f32 - in_sight.start as f32;
                 let corner = ui.cursor().min + vec2(0.0, rows_down * ROW);
                 ui.scroll_to_rect(Rect::from_min_size(corner, vec2(1.0, ROW)), None);
             }
-            rows.filter(|&index| self.show_move(ui, index, index + 1 == shown)).last()
+            let is_clicked = |&place: &usize| match &rows[place] {
+                MoveRow::Played(index) => self.show_move(ui, *index, row_shown == Some(place)),
+                MoveRow::Variation(line) => show_variation(ui, line, row_shown == Some(place)),
+            };
+            in_sight.filter(is_clicked).last()
         });
-        if let Some(clicked) = scrolled.inner {
-            self.view.look_at(clicked + 1);
+        match scrolled.inner.map(|place| &rows[place]) {
+            Some(MoveRow::Played(index)) => self.view.look_at(index + 1),
+            Some(MoveRow::Variation(line)) => {
+                self.view.look_along(line.game.clone(), line.shared + 1)
+            }
+            None => {}
         }
+    }
+
+    /// Whether the last move of the position in view stands in this row.
+    fn is_in_view(&self, row: &MoveRow) -> bool {
+        let shown = self.view.shown();
+        let moves = shown.history().len();
+        match row {
+            MoveRow::Played(index) => index + 1 == moves && !self.view.is_in_variation(),
+            MoveRow::Variation(line) => line.shared < moves && shown.leads_to(&line.game),
+        }
+    }
+
+    fn show_comments(&self, ui: &mut Ui) {
+        let comments = comments_after(self.view.record(), self.view.shown());
+        if comments.is_empty() {
+            return;
+        }
+        let panel =
+            Panel::bottom("comments").resizable(false).exact_size(COMMENTS).frame(Frame::new());
+        panel.show(ui, |ui| {
+            ui.add_space(GAP);
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                comments.into_iter().for_each(|text| drop(wrapped(ui, text, Colours::of(ui).text)));
+            });
+        });
     }
 
     /// True if it was clicked.
@@ -70,6 +124,16 @@ impl KalahScreen {
         let colours = Colours::of(ui);
         let painter = ui.painter();
         let end = row.rect.right_center() - vec2(GAP, 0.0);
+        if !note.paragraphs.is_empty() {
+            let sign = Icon::MessageSquare.unicode();
+            painter.text(
+                end - vec2(38.0, 0.0),
+                Align2::RIGHT_CENTER,
+                sign,
+                icons(12.0),
+                colours.accent,
+            );
+        }
         if let Some(verdict) = verdict.filter(|verdict| verdict.better().is_some()) {
             let loss = format!("−{}", seeds_lost(verdict));
             painter.text(end, Align2::RIGHT_CENTER, loss, strong(12.0), colours.error);
@@ -85,6 +149,33 @@ impl KalahScreen {
         };
         row.on_hover_ui(explain).clicked()
     }
+}
+
+/// True if it was clicked.
+fn show_variation(ui: &mut Ui, line: &VariationRow, is_shown: bool) -> bool {
+    let text = line.text();
+    let number = line.shared + 1;
+    let row = list_row(ui, || format!("Variation at move {number}: {text}"), is_shown);
+    let colours = Colours::of(ui);
+    let start =
+        row.rect.left_center() + vec2(28.0 + INDENT * line.depth.min(MOST_INDENTS) as f32, 0.0);
+    let painter = ui.painter_at(row.rect.shrink2(vec2(GAP, 0.0)));
+    painter.text(
+        start,
+        Align2::LEFT_CENTER,
+        Icon::CornerDownRight.unicode(),
+        icons(12.0),
+        colours.weak,
+    );
+    let mut words = LayoutJob::simple_singleline(
+        format!("{number}.  {text}"),
+        FontId::proportional(12.5),
+        colours.weak,
+    );
+    words.wrap = TextWrapping::truncate_at_width(row.rect.right() - start.x - 18.0 - GAP);
+    let words = painter.layout_job(words);
+    painter.galley(start + vec2(18.0, -words.size().y / 2.0), words, colours.weak);
+    row.on_hover_text("A variation. Click on it, and step along it with Down.").clicked()
 }
 
 fn paint_move(ui: &Ui, row: Rect, number: usize, played: &Played) {
@@ -112,7 +203,7 @@ pub(super) fn mistake_text(verdict: &Verdict) -> Option<String> {
 fn terms(game: &Game) -> String {
     let start = game.start();
     let rules = game.rules();
-    let size = format!("{} pits, {} seeds", 2 * start.pits(), start.in_play());
+    let size = format!("{} pits, {} seeds", 2 * start.pits(), start.total());
     let capture = (rules.capture == Capture::Empty).then_some("empty capture");
     let terms = [Some(size.as_str()), capture, rules.pie.then_some("pie")];
     terms.into_iter().flatten().collect::<Vec<_>>().join(", ")

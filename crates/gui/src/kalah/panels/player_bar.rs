@@ -35,7 +35,7 @@ impl KalahScreen {
             }
         } else {
             ui.allocate_ui(vec2(132.0, CONTROL), |ui| {
-                if choose_player(ui, &side.to_string(), &name, 132.0, &mut player) {
+                if choose_player(ui, &side.to_string(), &name, 132.0, &mut player, None) {
                     self.view.set_player(seat, player);
                 }
             });

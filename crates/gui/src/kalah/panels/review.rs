@@ -1,12 +1,14 @@
 //! The graph of a game's value from move to move, and what each player gave away.
 
 use eframe::egui::{
-    Align2, Color32, CursorIcon, Label, Layout, Response, RichText, Role, Ui, Vec2, WidgetInfo,
+    Align, Align2, Color32, CursorIcon, Label, Layout, Response, RichText, Role, Ui, Vec2,
+    WidgetInfo,
 };
 use egui_plot::{HLine, Line, Plot, PlotBounds, PlotPoint, PlotUi, Points, Text, VLine};
 use plansza_kalah::{Side, Value, Verdict};
 
 use super::moves::mistake_text;
+use super::toolbar::RETRY;
 use super::{side_colour, within};
 use crate::kalah::analysis::figures;
 use crate::kalah::review::LiveReview;
@@ -23,13 +25,21 @@ const HEADROOM: f32 = 1.2;
 /// How strongly the area under the line takes the leader's colour.
 const FILL_ALPHA: f32 = 0.2;
 
-pub fn show(ui: &mut Ui, review: &LiveReview, view: &mut MatchView) {
+/// True if the mistakes are to be tried again.
+pub fn show(ui: &mut Ui, review: &LiveReview, view: &mut MatchView) -> bool {
     let whole = ui.max_rect();
     let (summary, graph) = whole.split_left_right_at_x(whole.left() + SUMMARY_WIDTH);
     let graph = graph.with_min_x(graph.left() + 2.0 * GAP);
     ui.take_available_space();
     within(ui, summary, Layout::default(), |ui| show_summary(ui, review));
     within(ui, graph, Layout::default(), |ui| show_graph(ui, review, view));
+    let mut is_to_retry = false;
+    within(ui, summary, Layout::right_to_left(Align::Min), |ui| {
+        ui.spacing_mut().interact_size.y = 22.0;
+        ui.spacing_mut().button_padding.y = 1.0;
+        is_to_retry = RETRY.button(ui, true);
+    });
+    is_to_retry
 }
 
 fn show_summary(ui: &mut Ui, review: &LiveReview) {

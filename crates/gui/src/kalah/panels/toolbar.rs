@@ -1,15 +1,19 @@
 //! The bar of buttons, and every action of the screen.
 
 use eframe::egui::style::StyleModifier;
-use eframe::egui::{Key, Popup, PopupCloseBehavior, Ui};
+use eframe::egui::{Context, Key, Popup, PopupCloseBehavior, Ui};
 use lucide_icons::Icon;
+use plansza_kalah::Difficulty;
 
 use crate::action::Action;
 use crate::kalah::KalahScreen;
 use crate::kalah::board::Pace;
 use crate::kalah::fields::thinking_slider;
 use crate::kalah::network::NetworkRole;
+use crate::kalah::review::LiveReview;
 use crate::kalah::setup::GameKind;
+use crate::kalah::training::Training;
+use crate::question::LineDialog;
 use crate::theme::GAP;
 use crate::widgets::{choice, from_the_right, heading};
 
@@ -19,7 +23,7 @@ const FORWARD: Action = Action::new(Icon::ChevronRight, "Next move").key(Key::Ar
 const LAST: Action = Action::new(Icon::ChevronLast, "Latest move").key(Key::End);
 const PAUSE: Action = Action::new(Icon::Pause, "Pause").key(Key::Space);
 const RESUME: Action = Action::new(Icon::Play, "Play on").key(Key::Space);
-const HINT: Action = Action::new(Icon::Lightbulb, "Hint").key(Key::H);
+pub(super) const HINT: Action = Action::new(Icon::Lightbulb, "Hint").key(Key::H);
 const RESIGN: Action = Action::new(Icon::Flag, "Resign");
 const LEAVE: Action = Action::new(Icon::Unplug, "Leave");
 const ANALYSIS: Action = Action::new(Icon::ListTree, "Analysis").key(Key::A);
@@ -30,9 +34,34 @@ pub(super) const SWAP: Action = Action::new(Icon::ArrowLeftRight, "Swap sides").
 pub(super) const BRANCH: Action = Action::new(Icon::GitBranch, "Play from here").key(Key::P);
 pub(super) const LONGER: Action = Action::new(Icon::Hourglass, "Think longer").key(Key::L);
 
-/// Those that have keys.
-pub const ACTIONS: &[Action] =
-    &[HINT, SWAP, ANALYSIS, LONGER, REVIEW, FIRST, BACK, FORWARD, LAST, BRANCH, PAUSE, FLIP];
+pub(super) const RETRY: Action = Action::new(Icon::RotateCcw, "Retry my mistakes").key(Key::T);
+const STUDY: Action = Action::new(Icon::GraduationCap, "Study");
+const SET_UP: Action = Action::new(Icon::PencilRuler, "Set up a position").key(Key::E);
+const COMMENT: Action = Action::new(Icon::MessageSquarePlus, "Add a comment").key(Key::C);
+const ANNOTATE: Action = Action::new(Icon::GitFork, "Keep the better lines as variations");
+const PUZZLES: [(Action, Difficulty); 3] = [
+    (Action::new(Icon::Puzzle, "Easy puzzles"), Difficulty::Easy),
+    (Action::new(Icon::Puzzle, "Medium puzzles"), Difficulty::Medium),
+    (Action::new(Icon::Puzzle, "Hard puzzles"), Difficulty::Hard),
+];
+
+#[derive(Clone, Copy)]
+enum StudyChoice {
+    SetUp,
+    Comment,
+    Annotate,
+    Retry,
+    Puzzles(Difficulty),
+}
+
+pub fn actions() -> Vec<Action> {
+    let of_game =
+        [HINT, SWAP, RESIGN, ANALYSIS, LONGER, REVIEW, FIRST, BACK, FORWARD, LAST, BRANCH];
+    let others = [PAUSE, RESUME, FLIP, OPTIONS, SET_UP, COMMENT, ANNOTATE, RETRY];
+    let of_network = NetworkRole::ALL.iter().map(|role| role.action()).chain([LEAVE]);
+    let of_training = PUZZLES.map(|(action, _)| action).into_iter();
+    of_game.into_iter().chain(others).chain(of_training).chain(of_network).collect()
+}
 
 impl KalahScreen {
     pub(super) fn show_toolbar(&mut self, ui: &mut Ui) {
@@ -58,19 +87,20 @@ impl KalahScreen {
 
     fn show_steps(&mut self, ui: &mut Ui) {
         let shown = self.view.shown().history().len();
-        let all = self.view.game().history().len();
-        let steps = [
-            (FIRST, 0),
-            (BACK, shown.saturating_sub(1)),
-            (FORWARD, all.min(shown + 1)),
-            (LAST, all),
-        ];
+        let last = self.view.line().history().len();
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            for (action, moves) in steps {
-                if action.icon_button(ui, moves != shown) {
-                    self.view.look_at(moves);
-                }
+            if FIRST.icon_button(ui, shown > 0) {
+                self.view.look_at(0);
+            }
+            if BACK.icon_button(ui, shown > 0) {
+                self.view.step_to(shown - 1);
+            }
+            if FORWARD.icon_button(ui, shown < last) {
+                self.view.step_to(shown + 1);
+            }
+            if LAST.icon_button(ui, self.view.is_looking_back()) {
+                self.view.look_at(usize::MAX);
             }
         });
     }
@@ -87,9 +117,55 @@ impl KalahScreen {
         if HINT.button(ui, has_move && self.may_use_engine() && !self.hints.is_thinking()) {
             self.hints.ask(ui.ctx(), self.view.shown(), self.preferences.thinking_time);
         }
-        if RESIGN.button(ui, is_ours && self.view.has_human()) {
-            self.view.resign();
+        let may_resign =
+            self.network.as_ref().map_or(self.view.has_human(), |network| network.can_resign());
+        if RESIGN.button(ui, may_resign && !self.view.has_ended()) {
+            match &mut self.network {
+                Some(network) => network.resign(),
+                None => self.view.resign(),
+            }
         }
+        if self.network.is_none() {
+            self.show_study(ui);
+        }
+    }
+
+    fn show_study(&mut self, ui: &mut Ui) {
+        let review =
+            self.review.as_ref().map(LiveReview::so_far).filter(|review| review.unreviewed == 0);
+        let mut entries = vec![(SET_UP, StudyChoice::SetUp)];
+        entries.extend((!self.view.is_in_variation()).then_some((COMMENT, StudyChoice::Comment)));
+        entries.extend(review.map(|_| (ANNOTATE, StudyChoice::Annotate)));
+        entries.extend(
+            (!self.view.game().history().is_empty()).then_some((RETRY, StudyChoice::Retry)),
+        );
+        entries
+            .extend(PUZZLES.map(|(action, difficulty)| (action, StudyChoice::Puzzles(difficulty))));
+        match STUDY.menu(ui, &entries) {
+            Some(StudyChoice::SetUp) => {
+                self.open_dialog(GameKind::Local);
+                self.setup.edit(self.view.shown());
+            }
+            Some(StudyChoice::Comment) => self.commenting = Some(LineDialog::new("Comment", "")),
+            Some(StudyChoice::Annotate) => {
+                review.into_iter().for_each(|review| self.view.annotate(review))
+            }
+            Some(StudyChoice::Retry) => self.retry_mistakes(ui.ctx()),
+            Some(StudyChoice::Puzzles(difficulty)) => {
+                let start = self.preferences.game();
+                self.training =
+                    Some(Training::of_puzzles(ui.ctx(), start, difficulty, self.engine()));
+            }
+            None => {}
+        }
+    }
+
+    pub(super) fn retry_mistakes(&mut self, context: &Context) {
+        let begun = self.review.take();
+        let review =
+            begun.unwrap_or_else(|| LiveReview::start(context, self.view.game(), self.engine()));
+        self.training = Some(Training::of_mistakes(&self.view, review, self.engine()));
+        context.request_repaint();
     }
 
     fn show_views(&mut self, ui: &mut Ui) {
@@ -110,7 +186,7 @@ impl KalahScreen {
             ];
             choice(ui, &mut preferences.pace, &paces);
         });
-        preferences.is_flipped ^= FLIP.icon_button(ui, true);
+        self.is_flipped ^= FLIP.icon_button(ui, true);
         if self.view.has_ended() {
             preferences.shows_review ^= REVIEW.toggle(ui, preferences.shows_review);
         }

@@ -3,23 +3,24 @@
 use std::sync::Arc;
 
 use eframe::egui::{
-    self, CursorIcon, Event, Key, Modifiers, PointerButton, Popup, Pos2, Response, Shape, Ui, vec2,
+    self, Align2, CursorIcon, Event, PointerButton, Popup, Pos2, Rect, Response, Shape, Ui,
+    accesskit, vec2,
 };
 use num_bigint::BigInt;
 use plansza_automata::{Bounds, Point};
 use plansza_circuits::Object;
-use plansza_live::{BigPoint, Command, Edit, Pick, Piece, Stroke};
+use plansza_live::{BigPoint, Command, Edit, Pick, Piece, Redesign, Stroke};
 
+use super::key_cursor::{KeyCursor, arrow_step};
 use super::{CellPainter, Scheme, View};
-use crate::action::has_keyboard;
+use crate::action::has_key;
 use crate::notice::{Notice, Notices};
+use crate::widgets::floating;
 use crate::workbench::hand::{Held, Tool};
 use crate::workbench::{Hand, Link};
 
 /// The points that an arrow key pans by.
 const ARROW_PAN: f32 = 80.0;
-/// With Shift, an arrow key goes this many times as far.
-const SHIFTED_STEP: i8 = 8;
 /// The state that the eraser leaves, in every rule.
 const EMPTY: u8 = 0;
 
@@ -45,6 +46,15 @@ enum Gesture {
 struct Painting {
     stroke: Stroke,
     state: u8,
+    /// The ports that it starts at and has come to. With both, a routed wire takes its place.
+    ports: [Option<BigPoint>; 2],
+}
+
+impl Painting {
+    fn joined_ports(&self) -> Option<(&BigPoint, &BigPoint)> {
+        let [from, to] = &self.ports;
+        from.as_ref().zip(to.as_ref()).filter(|(from, to)| from != to)
+    }
 }
 
 /// A gesture under way, and the button whose release ends it.
@@ -71,6 +81,8 @@ pub struct Pointer {
     drag: Option<Drag>,
     sent: Option<SentPainting>,
     cell: Option<BigPoint>,
+    /// While there is one, it takes the place of the mouse.
+    key_cursor: Option<KeyCursor>,
 }
 
 fn difference(to: &BigPoint, from: &BigPoint) -> BigPoint {
@@ -108,6 +120,25 @@ impl Pointer {
 
     fn gesture(&self) -> Option<&Gesture> {
         self.drag.as_ref().map(|drag| &drag.gesture)
+    }
+
+    pub fn toggle_key_cursor(&mut self, view: &mut View) {
+        self.drag = None;
+        self.key_cursor = self.key_cursor.is_none().then(|| KeyCursor::new(view.close_up()));
+    }
+
+    /// Says where the key cursor is, in a way that has a screen reader speak each change.
+    pub fn announce(&self, ui: &Ui, board: Rect, link: &Link) {
+        let Some(KeyCursor { cell, .. }) = &self.key_cursor else { return };
+        let state = link.rule().state_label(state_at(link, cell));
+        let place = board.right_bottom() - vec2(12.0, 58.0);
+        floating(ui, "key cursor", place, Align2::RIGHT_BOTTOM, |ui| {
+            ui.add_space(crate::theme::GAP);
+            let label = ui.label(format!("{state} at {}, {}", cell.x, cell.y));
+            ui.ctx()
+                .accesskit_node_builder(label.id, |node| node.set_live(accesskit::Live::Polite));
+            ui.weak("  Enter clicks, Shift+Enter drags  ");
+        });
     }
 
     /// The cell under the pointer.
@@ -149,9 +180,18 @@ impl Pointer {
             let uncovered = context.layer_id_at(point).is_none_or(|layer| layer == board.layer_id);
             board.rect.contains(point) && uncovered && !Popup::is_any_open(context)
         };
-        for event in ui.input(|input| input.events.clone()) {
+        let mut events = ui.input(|input| input.events.clone());
+        let is_a_press = |event: &Event| matches!(*event, Event::PointerButton { pos, pressed: true, .. } if is_ours(pos));
+        self.key_cursor.take_if(|_| events.iter().any(is_a_press));
+        if let Some(cursor) = &mut self.key_cursor {
+            events = cursor.events(ui, board.rect, view);
+        }
+        let is_by_keys = self.key_cursor.is_some();
+        for event in events {
             match event {
-                Event::PointerButton { pos, button, pressed: true, .. } if is_ours(pos) => {
+                Event::PointerButton { pos, button, pressed: true, .. }
+                    if is_by_keys || is_ours(pos) =>
+                {
                     let gesture = match button {
                         PointerButton::Primary => begin(pos, view, link, hand, notices),
                         _ => Some(Gesture::Pan { last: pos, has_moved: false }),
@@ -165,16 +205,17 @@ impl Pointer {
                         self.finish(drag, link, hand);
                     }
                 }
-                Event::Key { key, pressed: true, modifiers, .. } if has_keyboard(ui) => {
-                    press_arrow(key, modifiers, view, link);
+                Event::Key { key, pressed: true, modifiers, .. } if has_key(ui, key) => {
+                    arrow_step(key, modifiers).into_iter().for_each(|step| nudge(step, view, link));
                 }
                 _ => {}
             }
         }
         self.sent.take_if(|sent| link.has_done(sent.command));
         let point = context.pointer_hover_pos().filter(|&point| is_ours(point) || !self.is_idle());
-        self.cell = point.map(|point| view.cell_at(point));
-        if let Some(spot) = &self.cell {
+        let by_keys = self.key_cursor.as_ref().map(|cursor| cursor.cell.clone());
+        self.cell = by_keys.or_else(|| Some(view.cell_at(point?)));
+        if let Some(spot) = self.cell.as_ref().filter(|_| !is_by_keys) {
             context.set_cursor_icon(self.cursor_over(spot, view, link, hand));
         }
     }
@@ -201,6 +242,10 @@ impl Pointer {
                 *last = point;
                 *has_moved = true;
             }
+            Gesture::Stroke(Painting { stroke, ports: [Some(_), to], .. }) => {
+                *to = port_near(&spot, view, link);
+                stroke.extend_to(&spot);
+            }
             Gesture::Stroke(Painting { stroke, .. }) => match tool {
                 Tool::Line if link.is_circuit() => stroke.wire_to(&spot),
                 Tool::Line | Tool::Electron => stroke.rule_to(&spot),
@@ -220,7 +265,10 @@ impl Pointer {
                 Command::Edit(Edit::Inject(stroke))
             }
             Gesture::Stroke(painting) => {
-                let command = link.edit(Edit::Paint(painting.stroke.clone(), painting.state));
+                let command = match painting.joined_ports() {
+                    Some((from, to)) => link.redesign(Redesign::Join(from.clone(), to.clone())),
+                    None => link.edit(Edit::Paint(painting.stroke.clone(), painting.state)),
+                };
                 self.sent = Some(SentPainting { command, painting });
                 return;
             }
@@ -239,13 +287,23 @@ impl Pointer {
             _ => None,
         };
         let sent = self.sent.iter().map(|sent| &sent.painting);
-        for &Painting { ref stroke, state } in sent.chain(under_way) {
-            let colour = if state == EMPTY { scheme.board() } else { scheme.cell(state) };
-            painter.fill_cells(stroke.places(), colour);
+        let accent = scheme.colours().accent;
+        for painting @ Painting { stroke, state, .. } in sent.chain(under_way) {
+            if let Some((from, to)) = painting.joined_ports() {
+                let ends = [from, to].map(|port| painter.cell(port).center());
+                painter.screen.extend(Shape::dashed_line(&ends, (2.0, accent), 6.0, 4.0));
+                for end in ends {
+                    painter.screen.circle_filled(end, 5.0, accent);
+                }
+            } else {
+                let colour = if *state == EMPTY { scheme.board() } else { scheme.cell(*state) };
+                painter.fill_cells(stroke.places(), colour);
+            }
         }
         let touches_cells = hand.held.is_none() && !matches!(hand.tool, Tool::Pan | Tool::Select);
+        let touches_cells = touches_cells || self.key_cursor.is_some();
         if let Some(spot) = self.cell().filter(|_| touches_cells && painter.scale() >= 4.0) {
-            let edge = egui::Stroke::new(1.5, scheme.colours().accent);
+            let edge = egui::Stroke::new(1.5, accent);
             painter.screen.add(Shape::closed_line(painter.outline(spot), edge));
         }
     }
@@ -287,7 +345,12 @@ fn begin(
         Tool::Draw if state_at(link, &spot) == pen && !link.is_circuit() => EMPTY,
         Tool::Draw | Tool::Line | Tool::Electron => pen,
     };
-    Some(Gesture::Stroke(Painting { stroke: Stroke::at(spot), state }))
+    let from = port_near(&spot, view, link).filter(|_| hand.tool == Tool::Draw);
+    Some(Gesture::Stroke(Painting { stroke: Stroke::at(spot), state, ports: [from, None] }))
+}
+
+fn port_near(spot: &BigPoint, view: &View, link: &Link) -> Option<BigPoint> {
+    link.schematic()?.port_near(spot, view.reach())
 }
 
 fn begin_selecting(spot: BigPoint, link: &Link) -> Gesture {
@@ -303,15 +366,8 @@ fn begin_selecting(spot: BigPoint, link: &Link) -> Gesture {
     }
 }
 
-fn press_arrow(key: Key, modifiers: Modifiers, view: &mut View, link: &Link) {
-    let length = if modifiers.shift { SHIFTED_STEP } else { 1 };
-    let step = match key {
-        Key::ArrowLeft => Point::new(-length, 0),
-        Key::ArrowRight => Point::new(length, 0),
-        Key::ArrowUp => Point::new(0, -length),
-        Key::ArrowDown => Point::new(0, length),
-        _ => return,
-    };
+/// Moves the selection by a `step`, or else the view.
+fn nudge(step: Point<i8>, view: &mut View, link: &Link) {
     if link.piece().is_some() {
         link.edit(Edit::Move(step.map(BigInt::from)));
     } else {

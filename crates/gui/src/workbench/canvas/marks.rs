@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Align2, FontId, Pos2, Rect, Response, Stroke, StrokeKind, Ui, vec2};
+use eframe::egui::{
+    Align2, FontId, Painter, Pos2, Rect, Response, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
+};
 use lucide_icons::Icon;
 use plansza_automata::{BigInt, Bounds};
 use plansza_circuits::{Object, ObjectKind, TerminalKind};
@@ -150,7 +152,7 @@ fn paint_warning(painter: &CellPainter, scheme: Scheme, plate: Rect) {
 }
 
 fn paint_terminal(painter: &CellPainter, colours: &Colours, terminal: &Object, place: Rect) {
-    let radius = (place.width() * 0.8).clamp(4.0, 30.0);
+    let radius = (place.width() * 0.8 + 0.5).max(4.0);
     painter.screen.circle_stroke(place.center(), radius, Stroke::new(1.5, colours.accent));
     let (side, anchor) = match terminal.kind() {
         ObjectKind::Input => (-1.0, Align2::RIGHT_BOTTOM),
@@ -160,16 +162,35 @@ fn paint_terminal(painter: &CellPainter, colours: &Colours, terminal: &Object, p
     tag(painter, corner, anchor, terminal.name(), colours);
 }
 
-/// Inputs are rings and outputs are dots.
+/// A ring round an input, or a diamond round an output. Neither covers the cell in its middle.
+pub fn paint_port(
+    painter: &Painter,
+    middle: Pos2,
+    radius: f32,
+    kind: TerminalKind,
+    scheme: Scheme,
+) {
+    let edge = Stroke::new(1.3, scheme.colours().accent);
+    if kind == TerminalKind::Input {
+        painter.circle_stroke(middle, radius, edge);
+    } else {
+        let corners =
+            [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| middle + way * radius * 1.35);
+        painter.add(Shape::closed_line(corners.into(), edge));
+    }
+}
+
 pub fn paint_ports(painter: &CellPainter, scheme: Scheme, objects: &[Object], named: bool) {
+    /// A little more than from the middle of a cell to its corner.
+    const RADIUS: f32 = 0.8;
+
     let colours = scheme.colours();
-    let radius = (painter.scale() * 0.3).clamp(2.5, 6.0);
+    let radius = (painter.scale() * RADIUS).max(2.5) + 0.5;
     for port in objects.iter().flat_map(Object::ports) {
         let middle = painter.cell(&port.place.map(BigInt::from)).center();
-        let fill = if port.kind == TerminalKind::Input { scheme.board() } else { colours.accent };
-        painter.screen.circle(middle, radius, fill, Stroke::new(1.5, colours.accent));
+        paint_port(&painter.screen, middle, radius, port.kind, scheme);
         if named && objects.len() == 1 {
-            let above = middle - vec2(0.0, painter.scale() / 2.0 + 5.0);
+            let above = middle - vec2(0.0, 1.35 * radius + 2.0);
             tag(painter, above, Align2::CENTER_BOTTOM, &port.name, colours);
         }
     }

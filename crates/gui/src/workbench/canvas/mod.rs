@@ -2,6 +2,7 @@
 
 mod gesture;
 mod hexagons;
+mod key_cursor;
 mod lattice;
 mod layer;
 mod marks;
@@ -9,17 +10,18 @@ mod overlay;
 mod scheme;
 mod view;
 
-use eframe::egui::{Align2, CentralPanel, Key, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{Align2, CentralPanel, Context, Key, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use plansza_automata::{Bounds, Rule};
 use plansza_circuits::is_circuit_rule;
-use plansza_live::Camera;
+use plansza_live::{BigPoint, Camera};
 
 use self::gesture::{Carried, Pointer};
 use self::lattice::Lattice;
 pub use self::layer::ColourTable;
 use self::layer::Layer;
 use self::marks::PartMarks;
+pub use self::marks::paint_port;
 pub use self::scheme::Scheme;
 use self::view::{CellPainter, View};
 use super::{Hand, Link};
@@ -34,7 +36,19 @@ const FIT: Action = Action::new(Icon::Maximize, "Fit the pattern").key(Key::F);
 const FOLLOW: Action = Action::new(Icon::LocateFixed, "Follow the pattern").key(Key::T);
 const CLASSIC: Action = Action::new(Icon::Palette, "Classic colours").key(Key::C);
 
-pub const ACTIONS: [Action; 4] = [ZOOM_IN, ZOOM_OUT, FIT, FOLLOW];
+pub fn actions(link: &Link) -> Vec<Action> {
+    [ZOOM_IN, ZOOM_OUT, FIT, FOLLOW]
+        .into_iter()
+        .chain(link.is_circuit().then_some(CLASSIC))
+        .collect()
+}
+
+/// Where the selection or the piece in hand is at this moment.
+pub struct Ruler {
+    pub area: Bounds,
+    /// How far that is from where it was selected.
+    pub moved: BigPoint,
+}
 
 #[derive(Default)]
 pub struct BoardView {
@@ -44,20 +58,41 @@ pub struct BoardView {
     /// The piece in hand, or the selection while it is dragged.
     ghost: Layer,
     marks: PartMarks,
-    /// Whether a circuit is in the classic colours, if the user has said; else the theme decides.
-    classic: Option<bool>,
+    /// Whether a circuit is in the classic colours, and not in the dark ones.
+    pub is_classic: bool,
 }
 
 impl BoardView {
-    pub fn start_over(&mut self, following: bool) {
-        self.view = View::default();
-        self.pointer = Pointer::default();
-        self.view.follows = following;
+    pub fn new(following: bool) -> Self {
+        let mut view = View::default();
+        view.follows = following;
+        Self { view, ..Self::default() }
     }
 
     pub fn scheme(&self, ui: &Ui, rule: &Rule) -> Scheme {
-        let chosen = self.classic.filter(|_| is_circuit_rule(rule)).map(|classic| !classic);
-        Scheme::new(rule, chosen.unwrap_or(ui.visuals().dark_mode))
+        Scheme::new(
+            rule,
+            if is_circuit_rule(rule) { !self.is_classic } else { ui.visuals().dark_mode },
+        )
+    }
+
+    pub fn toggle_key_cursor(&mut self, context: &Context) {
+        context.memory_mut(|memory| memory.stop_text_input());
+        self.pointer.toggle_key_cursor(&mut self.view);
+    }
+
+    pub fn ruler(&self, link: &Link, hand: &Hand) -> Option<Ruler> {
+        let selection = link.status.selection.as_ref().filter(|_| hand.held.is_none());
+        let moved = selection.map(|selection| selection.moved.clone()).unwrap_or_default();
+        if let Some(area) = self.pointer.marquee() {
+            return Some(Ruler { area, moved: BigPoint::default() });
+        }
+        let Some(Carried { piece, by }) = self.pointer.carried(link, hand) else {
+            return Some(Ruler { area: selection?.area.clone(), moved });
+        };
+        let area =
+            Bounds { x: &piece.area.x + &by.x, y: &piece.area.y + &by.y, ..piece.area.clone() };
+        Some(Ruler { area, moved: moved + by })
     }
 
     /// The cells that are in sight.
@@ -98,6 +133,7 @@ impl BoardView {
             board
         });
         self.show_controls(ui, panel.inner, link);
+        self.pointer.announce(ui, panel.inner, link);
         panel.inner
     }
 
@@ -151,10 +187,7 @@ impl BoardView {
                 self.view.fit(link.frame().extent.as_ref());
             }
             self.view.follows ^= FOLLOW.toggle(ui, self.view.follows);
-            let is_classic = !self.scheme(ui, link.rule()).is_dark();
-            if link.is_circuit() && CLASSIC.toggle(ui, is_classic) {
-                self.classic = Some(!is_classic);
-            }
+            self.is_classic ^= link.is_circuit() && CLASSIC.toggle(ui, self.is_classic);
         });
     }
 }

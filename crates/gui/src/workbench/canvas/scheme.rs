@@ -49,10 +49,6 @@ impl Scheme {
         Self { style: Style::Ghostly, ..self }
     }
 
-    pub fn is_dark(self) -> bool {
-        self.dark
-    }
-
     /// For what is drawn over the cells.
     pub fn colours(self) -> &'static Colours {
         Colours::in_mode(self.dark)

@@ -96,6 +96,20 @@ impl View {
         self.follows = false;
     }
 
+    /// The cell in the middle, which is first brought close enough to be seen.
+    pub fn close_up(&mut self) -> BigPoint {
+        const LEAST_ZOOM: f64 = 2.0;
+        self.camera.zoom_at(Point::default(), self.camera.zoom().max(LEAST_ZOOM));
+        self.pan(Vec2::ZERO);
+        self.camera.cell_at(Point::default())
+    }
+
+    /// How many cells from a port the pointer may be and still mean it.
+    pub fn reach(&self) -> u64 {
+        const PIXELS: f64 = 7.0;
+        (PIXELS / self.camera.scale()).max(1.0) as u64
+    }
+
     pub fn pan(&mut self, by: Vec2) {
         self.camera.pan(self.step(by));
         self.goal = None;

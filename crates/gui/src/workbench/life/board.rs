@@ -56,11 +56,13 @@ impl Chance {
             ui.label("Alive");
             ui.spacing_mut().slider_width = ui.available_width() - 64.0;
             ui.visuals_mut().selection.bg_fill = Colours::of(ui).accent;
-            ui.add(Slider::new(&mut self.percent, 0..=100).suffix("%"));
+            ui.add(Slider::new(&mut self.percent, 0..=100).suffix("%"))
+                .accessible_name("Share of live cells");
         });
         ui.horizontal(|ui| {
             ui.label("Seed");
             ui.add(DragValue::new(&mut self.seed))
+                .accessible_name("Seed of the filling")
                 .on_hover_text("The same seed gives the same cells");
         });
     }

@@ -3,7 +3,7 @@
 use eframe::egui::{RichText, Sense, Ui, UiBuilder, vec2};
 use egui_plot::{Line, Plot, PlotPoint, Points};
 use plansza_automata::{BigUint, History, Point, Sample};
-use plansza_host::{logarithmic_share, share, short};
+use plansza_host::{grouped, logarithmic_share, share, short};
 
 use crate::theme::Colours;
 use crate::widgets::{from_the_right, heading};
@@ -12,6 +12,8 @@ use crate::widgets::{from_the_right, heading};
 const LOPSIDED: u32 = 1000;
 /// Fewer samples than this are never called lopsided.
 const LEAST_LOPSIDED: usize = 9;
+/// Fewer samples than this get larger dots.
+const FEW: usize = 50;
 /// The height of the lines of text above and below the plot.
 const CAPTION: f32 = 16.0;
 /// A number with more digits gets an exponent.
@@ -62,12 +64,14 @@ pub fn show(ui: &mut Ui, history: &History) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = CAPTION;
     let (_, caption_place) = ui.allocate_space(vec2(ui.available_width(), CAPTION));
-    let caption = match show_curve(ui, samples, &scale) {
+    let caption = match show_curve(ui, history, &scale) {
         Some(Sample { generation, count, .. }) => {
             format!("{} at generation {}", short(count, DIGITS), short(generation, DIGITS))
         }
         None if history.is_complete() => format!("peak {}", short(scale.peak, DIGITS)),
-        None => format!("samples up to {}", short(scale.peak, DIGITS)),
+        None => {
+            format!("{} samples, the highest {}", grouped(samples.len()), short(scale.peak, DIGITS))
+        }
     };
     ui.horizontal(|ui| {
         ui.label(small(short(scale.first, DIGITS)));
@@ -78,8 +82,10 @@ pub fn show(ui: &mut Ui, history: &History) {
     ui.new_child(UiBuilder::new().max_rect(caption_place)).label(small(caption));
 }
 
-/// Returns the sample under the pointer.
-fn show_curve<'a>(ui: &mut Ui, samples: &'a [Sample], scale: &Scale<'_>) -> Option<&'a Sample> {
+/// Draws a line if every generation has its sample, and else only the samples, since anything may
+/// have happened between them. Returns that under the pointer.
+fn show_curve<'a>(ui: &mut Ui, history: &'a History, scale: &Scale<'_>) -> Option<&'a Sample> {
+    let samples = history.samples();
     let accent = Colours::of(ui).accent;
     let places: Vec<PlotPoint> = samples
         .iter()
@@ -87,16 +93,11 @@ fn show_curve<'a>(ui: &mut Ui, samples: &'a [Sample], scale: &Scale<'_>) -> Opti
         .map(|place| PlotPoint::new(place.x, place.y))
         .collect();
 
-    // Samples that fall within a point of each other would only thicken the line.
-    let mut spaced = places.clone();
-    let least_step = f64::from(ui.available_width().recip());
-    spaced.dedup_by(|later, earlier| later.x - earlier.x < least_step);
-
     let plot = Plot::new("population")
         .height(ui.available_height() - CAPTION)
         .min_size(vec2(0.0, 0.0))
-        .default_x_bounds(0.0, 1.0)
-        .default_y_bounds(0.0, 1.02)
+        .default_x_bounds(-0.01, 1.01)
+        .default_y_bounds(0.0, 1.04)
         .sense(Sense::hover())
         .allow_zoom(false)
         .allow_scroll(false)
@@ -106,7 +107,14 @@ fn show_curve<'a>(ui: &mut Ui, samples: &'a [Sample], scale: &Scale<'_>) -> Opti
         .show_x(false)
         .show_y(false);
     let shown = plot.show(ui, |plot| {
-        plot.line(Line::new("", &spaced[..]).color(accent).width(1.3).fill(0.0).fill_alpha(0.18));
+        if history.is_complete() {
+            plot.line(
+                Line::new("", &places[..]).color(accent).width(1.3).fill(0.0).fill_alpha(0.18),
+            );
+        } else {
+            let radius = if places.len() < FEW { 2.5 } else { 1.0 };
+            plot.points(Points::new("", &places[..]).color(accent).radius(radius));
+        }
         let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered())?;
         let index = places.iter().position(|place| place.x >= pointer.x)?;
         plot.points(Points::new("", &places[index..=index]).color(accent).radius(3.0));

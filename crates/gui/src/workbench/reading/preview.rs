@@ -4,6 +4,7 @@ use eframe::egui::{
     Color32, Context, Rect, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo, pos2, vec2,
 };
 use plansza_automata::{Pattern, Raster, Rule, Viewport};
+use plansza_circuits::is_circuit_rule;
 use plansza_host::grouped;
 
 use crate::theme::GAP;
@@ -53,7 +54,8 @@ impl Preview {
         let (place, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Preview"));
-        let scheme = Scheme::new(&self.rule, ui.visuals().dark_mode);
+        let scheme =
+            Scheme::new(&self.rule, ui.visuals().dark_mode && !is_circuit_rule(&self.rule));
         ui.painter().rect_filled(place, 8.0, scheme.board());
         let Some(texture) = self.texture(ui.ctx(), scheme) else { return };
 

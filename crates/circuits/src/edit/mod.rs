@@ -1,9 +1,17 @@
 //! Changing some lines of a circuit, and leaving the others as they were written.
 
+mod definitions;
+mod joints;
+mod remedy;
+mod settings;
+mod text;
+
 use hashbrown::{HashMap, HashSet};
 use plansza_automata::wireworld::{CONDUCTOR, EMPTY, HEAD, TAIL};
 use plansza_automata::{Cell, Point};
 
+pub use self::remedy::Remedy;
+pub use self::settings::PartSettings;
 use crate::document::model::{Element, Item, Mention, terminals_in};
 use crate::document::words::code;
 use crate::document::{Document, Rewrite, print};
@@ -21,9 +29,15 @@ impl Circuit {
         let header = &self.model().header;
         let offset = header.offset();
         let elapsed = i64::try_from(&header.generation % COMMON_PERIOD).unwrap_or(0);
-        let object = |item: &Item| Object {
-            line: Some(item.line),
-            ..self.object(item, elapsed).translated(offset.x, offset.y)
+        let mut blocks = HashMap::new();
+        let object = |item: &Item| {
+            let mut object = self.object(item, elapsed).translated(offset.x, offset.y);
+            object.line = Some(item.line);
+            if let Element::Defined(index, _) = item.element {
+                object.blocks =
+                    blocks.entry(index).or_insert_with(|| self.blocks_for(index)).clone();
+            }
+            object
         };
         self.model().items.iter().map(object).collect()
     }
@@ -37,7 +51,8 @@ impl Circuit {
     /// It is to them what [`Object::part`] is to the built-in ones.
     pub fn defined_part(&self, name: &str, placement: &Placement) -> Option<Object> {
         let index = self.defined_parts().position(|known| key(known) == key(name))?;
-        Some(self.object(&Item::new(Element::Defined(index, *placement), 0), 0))
+        let part = self.object(&Item::new(Element::Defined(index, *placement), 0), 0);
+        Some(Object { blocks: self.blocks_for(index), ..part })
     }
 
     /// An item in the file's coordinates, with its clocks run on by `elapsed` generations.
@@ -52,7 +67,7 @@ impl Circuit {
         match &item.element {
             Element::Cell(place, state) => Object::cell(Cell::at(*place, *state)),
             Element::Wire(corners) => Object::wire_through(corners),
-            Element::Link(link) => Object::wire_through(&link.path),
+            Element::Link(link) => Object { is_routed: true, ..Object::wire_through(&link.path) },
             Element::Terminal(Terminal { kind, name, place, .. }) => match kind {
                 TerminalKind::Input => Object::input(name, place.x, place.y),
                 TerminalKind::Probe => Object::probe(name, place.x, place.y),
@@ -98,8 +113,7 @@ impl Circuit {
             removed.iter().filter_map(Object::line).filter(has_item).collect();
         let mut rewrite = Rewrite::default();
         for line in freed.iter().copied().chain(self.lines_of_broken_buses(removed, added)) {
-            let comment = self.document.after_statement(line).trim();
-            rewrite.replaced.insert(line, (!comment.is_empty()).then(|| comment.to_owned()));
+            rewrite.replaced.insert(line, self.comment_alone(line));
         }
         let mut put_back = HashMap::new();
         for object in added {
@@ -152,6 +166,12 @@ impl Circuit {
         }
         let edited = self.rewritten(&rewrite)?.without_electrons_left_by(self)?;
         edited.with_terminals_on_cells()?.with_names_checked()
+    }
+
+    /// What is left of a line without its statement.
+    pub(crate) fn comment_alone(&self, line: usize) -> Option<String> {
+        let comment = self.document.after_statement(line).trim();
+        (!comment.is_empty()).then(|| comment.to_owned())
     }
 
     /// Without the electrons that were on a wire between names `earlier`, and now lie on nothing.
@@ -275,4 +295,11 @@ fn placement_of(part: &Object, at_origin: &[Cell]) -> Placement {
     let from = first(at_origin);
     let to = first(&part.cells);
     Placement { x: to.x.saturating_sub(from.x), y: to.y.saturating_sub(from.y), ..part.placement }
+}
+
+/// `name`, or else that with the first number from 2 on that makes it free.
+fn numbered_until(name: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{name}{number}"));
+    let mut names = std::iter::once(name.to_owned()).chain(numbered);
+    names.find(|name| is_free(name)).expect("numbers never end")
 }

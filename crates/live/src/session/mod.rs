@@ -1,15 +1,22 @@
 //! A drawing at work: its edits, its run, and the ways back. Plain state, on one thread.
 
+mod design;
+mod inputs;
+mod rewinding;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use plansza_automata::{BigUint, Bounds, Budget, History, Rule, RunOptions, Sample};
 use plansza_circuits::Object;
 
+pub use self::design::Redesign;
 use crate::frame_maker::{Advanced, FrameMaker, FrameRequest};
 use crate::selection::{Background, Selection};
 use crate::undo::{Checkpoints, UndoStacks, UndoState};
-use crate::{BigPoint, Drawing, Failure, Frame, Pick, Piece, Signals, Stroke, grouped};
+use crate::{
+    BigPoint, Drawing, Failure, Frame, PasteMode, Phasing, Pick, Piece, Signals, Stroke, marks,
+};
 
 #[derive(Clone, Debug)]
 pub enum Edit {
@@ -18,7 +25,7 @@ pub enum Edit {
     /// An electron.
     Inject(Stroke),
     /// A piece, moved by so much.
-    Place(Arc<Piece>, BigPoint),
+    Place(Arc<Piece>, BigPoint, PasteMode),
     Add(Object),
     /// An input or a probe.
     Rename {
@@ -32,7 +39,14 @@ pub enum Edit {
         density: f64,
         seed: u64,
     },
+    Redesign(Redesign),
+    /// Marks the live cells of the selection, or else all of them; or takes their marks away.
+    Mark,
+    /// Forgets where cells have been, in the selection or else everywhere.
+    ClearEnvelope,
     // The others act on the selection.
+    Phase(Phasing),
+    ClearOutside,
     Delete,
     Move(BigPoint),
     Turn,
@@ -66,7 +80,7 @@ impl Session {
         let mut history = Arc::new(History::new(now.pattern().rule()));
         record(&mut history, &now);
         Self {
-            state: UndoState { start: Arc::clone(&now), origin: Arc::clone(&now), now },
+            state: UndoState::new(now),
             stacks: UndoStacks::default(),
             checkpoints: Checkpoints::default(),
             history,
@@ -100,14 +114,6 @@ impl Session {
 
     pub fn can_redo(&self) -> bool {
         !self.stacks.redo.is_empty()
-    }
-
-    /// The generation that [`reset`](Self::reset) goes to.
-    pub fn first_generation(&self) -> &BigUint {
-        // Wires stay as they are in a run, so edits to them can be carried back to its beginning.
-        let keeps_edits = self.frame().pattern().rule().has_fixed_support();
-        let first = if keeps_edits { &self.state.origin } else { &self.state.start };
-        first.generation()
     }
 
     pub fn undo(&mut self) {
@@ -146,10 +152,10 @@ impl Session {
     /// Makes `frame` the present and the start of a new run.
     fn restart(&mut self, frame: Frame) {
         let frame = Arc::new(frame);
-        if frame.generation() == self.state.origin.generation() {
+        if frame.generation() <= self.state.origin.generation() {
             self.state.origin = Arc::clone(&frame);
         }
-        self.state.start = Arc::clone(&frame);
+        self.state.add_start(Arc::clone(&frame));
         self.checkpoints = Checkpoints::default();
         self.jump(frame);
     }
@@ -166,6 +172,16 @@ impl Session {
 
     pub fn select_all(&mut self) -> Result<(), Failure> {
         self.frame().extent.clone().map_or(Ok(()), |area| self.select(&Pick::Area(area)))
+    }
+
+    /// Makes the selection just hold its cells.
+    pub fn shrink_selection(&mut self) -> Result<(), Failure> {
+        self.lift_selection()?;
+        if let Some(Selection { area, piece: Some(piece), .. }) = &mut self.selection {
+            *piece = Arc::new(piece.shrunk());
+            area.clone_from(&piece.area);
+        }
+        Ok(())
     }
 
     pub fn deselect(&mut self) {
@@ -187,7 +203,7 @@ impl Session {
     /// Picks up what is in the selection, if that has not been done.
     pub fn lift_selection(&mut self) -> Result<(), Failure> {
         match self.selection.clone() {
-            Some(Selection { area, piece: None }) => self.select(&Pick::Area(area)),
+            Some(Selection { area, piece: None, .. }) => self.select(&Pick::Area(area)),
             _ => Ok(()),
         }
     }
@@ -195,34 +211,72 @@ impl Session {
     /// A failed edit changes nothing.
     pub fn edit(&mut self, edit: Edit) -> Result<(), Failure> {
         let drawing = || self.frame().drawing();
+        let selected = self.selection.as_ref().map(|selection| &selection.area);
         let changed = match edit {
             Edit::Paint(stroke, state) => drawing().painted(&stroke, state),
             Edit::Inject(stroke) => drawing().injected(&stroke),
-            Edit::Place(piece, by) => drawing().with_piece(&piece.moved(&by)),
+            Edit::Place(piece, by, mode) => drawing().with_piece(&piece.moved(&by), mode),
             Edit::Add(object) => drawing().with_objects(vec![object]),
             Edit::Rename { old, new } => drawing().renamed(&old, &new),
             Edit::Rule(rule) => drawing().with_rule(rule),
             Edit::Fill { area, density, seed } => {
                 drawing().filled_within(&area, density, seed, self.budget())
             }
-            Edit::Delete => return self.rearrange(|_| None),
-            Edit::Move(by) => return self.rearrange(|piece| Some(piece.moved(&by))),
-            Edit::Turn => return self.rearrange(|piece| Some(piece.turned())),
-            Edit::Mirror => return self.rearrange(|piece| Some(piece.mirrored())),
-            Edit::Flip => return self.rearrange(|piece| Some(piece.flipped())),
+            Edit::Redesign(change) => return self.redesign(change),
+            Edit::Mark => drawing().changed_in(selected, marks::toggled),
+            Edit::ClearEnvelope => drawing().changed_in(selected, marks::without_envelope),
+            Edit::ClearOutside => {
+                let Some(area) = selected else { return Ok(()) };
+                drawing().with_cells(self.frame().pattern().cells().within(area))
+            }
+            Edit::Phase(phasing) => {
+                let budget = self.budget().clone();
+                return self.rearrange(|piece| piece.phased(phasing, &budget).map(Some));
+            }
+            Edit::Delete => return self.rearrange(|_| Ok(None)),
+            Edit::Move(by) => return self.move_selection(by),
+            Edit::Turn => return self.rearrange(|piece| Ok(Some(piece.turned()))),
+            Edit::Mirror => return self.rearrange(|piece| Ok(Some(piece.mirrored()))),
+            Edit::Flip => return self.rearrange(|piece| Ok(Some(piece.flipped()))),
         }?;
         self.drop_piece();
         self.commit(changed);
         Ok(())
     }
 
-    fn rearrange(&mut self, change: impl FnOnce(&Piece) -> Option<Piece>) -> Result<(), Failure> {
+    /// An edit while the run goes on. [`reset`](Self::reset) does not stop at it.
+    pub fn edit_in_passing(&mut self, edit: Edit) -> Result<(), Failure> {
+        let last = self.state.starts.last().expect("every run has its start");
+        let is_at_a_stop = !last.is_in_passing && Arc::ptr_eq(&last.frame, self.frame());
+        let edits = self.edits;
+        self.edit(edit)?;
+        if let [_, .., last] = &mut self.state.starts[..]
+            && self.edits > edits
+        {
+            last.is_in_passing = !is_at_a_stop;
+        }
+        Ok(())
+    }
+
+    fn move_selection(&mut self, by: BigPoint) -> Result<(), Failure> {
+        self.rearrange(|piece| Ok(Some(piece.moved(&by))))?;
+        if let Some(selection) = &mut self.selection {
+            selection.moved = selection.moved.clone() + by;
+        }
+        Ok(())
+    }
+
+    fn rearrange(
+        &mut self,
+        change: impl FnOnce(&Piece) -> Result<Option<Piece>, Failure>,
+    ) -> Result<(), Failure> {
         self.lift_selection()?;
         let piece = self.selection.as_ref().and_then(|selection| selection.piece.as_deref());
         let Some((piece, background)) = piece.zip(self.background.as_ref()) else { return Ok(()) };
-        let piece = change(piece);
+        let piece = change(piece)?;
         self.commit(background.under(piece.as_ref())?);
-        self.selection = piece.map(Selection::from);
+        let moved = self.selection.take().map(|selection| selection.moved).unwrap_or_default();
+        self.selection = piece.map(|piece| Selection { moved, ..piece.into() });
         Ok(())
     }
 
@@ -233,59 +287,11 @@ impl Session {
         self.restart(Frame::new(drawing, signals, self.edits));
     }
 
-    /// Starts or stops feeding an input an electron every period.
-    pub fn hold(&mut self, input: &str, held: bool) {
-        let mut frame = Frame::clone(self.frame());
-        for signal in frame.signals.list.iter_mut().filter(|signal| signal.name == input) {
-            signal.held = held && signal.is_input;
-        }
-        self.restart(frame);
-    }
-
-    /// Goes back to the last edit; or, in a circuit, to the first generation with the edits kept.
-    pub fn reset(&mut self) -> Result<(), Failure> {
-        if self.first_generation() == self.frame().generation() {
-            return Ok(());
-        }
-        let UndoState { now, start, origin } = &self.state;
-        let drawing = if self.first_generation() == start.generation() {
-            start.drawing()
-        } else if start.revision == origin.revision {
-            origin.drawing()
-        } else {
-            start.drawing().rewound(&origin.drawing())?
-        };
-        let mut signals = now.signals.clone();
-        signals.forget();
-        let frame = Frame::new(drawing.clone(), signals.carried_to(&drawing), now.revision);
-        self.remember();
-        self.drop_piece();
-        self.restart(frame);
-        Ok(())
-    }
-
-    /// Goes back to a frame from which `generation` can be run to.
-    pub(crate) fn rewind_for(&mut self, generation: &BigUint) -> Result<(), Failure> {
-        let first = self.first_generation();
-        if generation < first {
-            let reason = "the run starts at generation";
-            let hint = if self.can_undo() { "; undo to go back before an edit" } else { "" };
-            return Err(Failure::new(format!("{reason} {}{hint}", grouped(first))));
-        } else if generation < self.state.start.generation() {
-            return self.reset();
-        } else if generation < self.frame().generation() {
-            let frame = self.checkpoints.back_to(generation);
-            self.drop_piece();
-            self.jump(frame.unwrap_or_else(|| Arc::clone(&self.state.start)));
-        }
-        Ok(())
-    }
-
     /// Runs to the next frame. A whole run is undone in one step.
     pub(crate) fn run(&mut self, request: &FrameRequest<'_>) -> Result<(), Failure> {
         let Advanced { frame, outcome } = self.frame_maker.advance(&self.state.now, request);
         if let Some(frame) = frame.map(Arc::new) {
-            if Arc::ptr_eq(&self.state.now, &self.state.start) {
+            if Arc::ptr_eq(&self.state.now, self.state.start()) {
                 self.remember();
             }
             self.drop_piece();
