@@ -28,7 +28,7 @@ fn mended(mut circuit: Circuit) -> (Circuit, Vec<String>) {
 #[test]
 fn wires_that_are_joined_one_by_one_arrive_in_step() {
     let mut gate = circuit(
-        "Input: 0, 0, a\nCell: 0, 0\nInput: 20, 30, b\nCell: 20, 30\nAND: 50, 9\nProbe: 72, 12, q\n\
+        "Input: 0, 0, a\nConductor: 0, 0\nInput: 20, 30, b\nConductor: 20, 30\nAND: 50, 9\nProbe: 72, 12, q\n\
          Table: a b -> q\n0 0 -> 0\n0 1 -> 0\n1 0 -> 0\n1 1 -> 1\nEnd\n",
     );
     gate = gate.joined(Point::new(50, 9), Point::new(0, 0)).unwrap();
