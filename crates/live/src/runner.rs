@@ -354,9 +354,13 @@ impl SessionLoop {
             Motion::Going { to, .. } => *to > from.generation() + 1u32,
             _ => self.speed.is_a_blur(),
         };
+        let replay_end = self.session.replay_end().cloned();
         let goal = match &self.motion {
             Motion::Going { to, .. } => to.clone(),
-            _ => from.generation() + self.stride(&from, blurred),
+            _ => {
+                let next = from.generation() + self.stride(&from, blurred);
+                replay_end.clone().filter(|end| *end < next).unwrap_or(next)
+            }
         };
         let halt = || self.shared.sent.load(Ordering::Relaxed) > self.done;
         let request =
@@ -368,7 +372,9 @@ impl SessionLoop {
         self.time_limit =
             FRAME_TIME_LIMIT.max(Duration::from_nanos(frame.bytes() * FRAME_NANOS_A_BYTE));
         match self.motion {
-            Motion::Playing if outcome.is_ok() => {
+            Motion::Playing
+                if outcome.is_ok() && replay_end.as_ref() != Some(frame.generation()) =>
+            {
                 let done = frame.generation() - from.generation();
                 self.due = Instant::now() + self.pacer.ran(&done, started.elapsed());
             }

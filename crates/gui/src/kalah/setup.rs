@@ -180,9 +180,7 @@ impl NewGameDialog {
         }
         let captures = [(Capture::Standard, "Facing seeds"), (Capture::Empty, "Also facing none")];
         row(ui, "Capture", |ui| sized(ui, |ui| choice(ui, &mut chosen.capture, &captures)));
-        row(ui, "Pie rule", |ui| {
-            ui.checkbox(&mut chosen.pie, "The first turn may be answered by a swap")
-        });
+        row(ui, "Pie rule", |ui| ui.checkbox(&mut chosen.pie, "A swap may answer the first turn"));
     }
 
     /// The game that the fields describe, or what is wrong with them.

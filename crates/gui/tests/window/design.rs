@@ -94,6 +94,8 @@ fn a_comparator_is_made_a_part_and_tested_and_its_fault_is_mended() {
     assert!(!window.shows("16 of 16"));
     window.click_part("a=0 b=1: eq ");
     window.expect("lt: 1 pulses");
+    window.expect("Play");
+    assert!(window.shows("lt: 1 pulses"), "the replay pauses with its answer in sight");
     window.click("Checks (1)");
     window.click("Set its phase to 3");
     window.expect_part("NOR: 123, 21, phase 3");

@@ -145,7 +145,7 @@ fn a_swapped_game_is_saved_and_opened_again() {
     window.click("New");
     window.click("North player");
     window.click("Human");
-    window.click("The first turn may be answered by a swap");
+    window.click("A swap may answer the first turn");
     window.click("Also facing none");
     window.click("Start");
     window.click("South pit 1 holds 4");

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigUint;
+
 use super::Session;
 use crate::{Failure, Frame, InputBits};
 
@@ -37,8 +39,15 @@ impl Session {
         let mut frame = Frame::clone(self.frame());
         frame.signals.list.iter_mut().for_each(|signal| signal.held = false);
         drive.iter().for_each(|values| self.give(&mut frame, values, false));
+        let feed = frame.schematic.as_ref().map(|one| one.circuit.feed(drive)).transpose()?;
         self.restart(frame);
+        self.replay_end = feed.map(|feed| feed.generations.into());
         Ok(())
+    }
+
+    /// Where playing is to pause, if a replay is under way.
+    pub(crate) fn replay_end(&self) -> Option<&BigUint> {
+        self.replay_end.as_ref().filter(|end| self.frame().generation() < end)
     }
 
     fn give(&self, frame: &mut Frame, (input, values): &(String, Vec<u64>), repeats: bool) {

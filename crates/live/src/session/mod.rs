@@ -66,6 +66,8 @@ pub struct Session {
     background: Option<Background>,
     /// How many edits have been made, which gives each its revision.
     edits: u64,
+    /// The generation by which the answers to a replay have come. Playing pauses there.
+    replay_end: Option<BigUint>,
 }
 
 impl Session {
@@ -88,6 +90,7 @@ impl Session {
             selection: None,
             background: None,
             edits: 0,
+            replay_end: None,
         }
     }
 
@@ -152,6 +155,7 @@ impl Session {
     /// Makes `frame` the present and the start of a new run.
     fn restart(&mut self, frame: Frame) {
         let frame = Arc::new(frame);
+        self.replay_end = None;
         if frame.generation() <= self.state.origin.generation() {
             self.state.origin = Arc::clone(&frame);
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{Align2, Area, DragValue, Frame, Label, Rect, RichText, Ui, vec2};
+use plansza_automata::{BigInt, Bounds};
 use plansza_circuits::{Direction, Object, PERIOD, Part, PartSettings, Placement};
 use plansza_host::printable;
 use plansza_live::{Piece, Redesign};
@@ -89,8 +90,9 @@ impl Inspected {
 }
 
 impl PartInspector {
-    /// Floats over the top right corner of the `board`.
-    pub fn show(&mut self, ui: &Ui, board: Rect, link: &Link) {
+    /// Floats over the top corner of the `board` that is further from the part. `visible` has the
+    /// board's cells.
+    pub fn show(&mut self, ui: &Ui, board: Rect, visible: &Bounds, link: &Link) {
         // After a change, the fields show what came of it.
         self.inspected.take_if(|old| {
             let is_selected = link.piece().is_some_and(|piece| Arc::ptr_eq(piece, &old.piece));
@@ -99,8 +101,11 @@ impl PartInspector {
         self.inspected = self.inspected.take().or_else(|| Inspected::of(link));
         let Some(part) = &mut self.inspected else { return };
 
-        let corner = board.right_top() + vec2(-12.0, 60.0);
-        let area = Area::new(ui.scope_id().with("part")).fixed_pos(corner).pivot(Align2::RIGHT_TOP);
+        let twice_middle = |area: &Bounds| 2 * &area.x + BigInt::from(area.width.clone());
+        let is_on_the_right = twice_middle(&part.piece.area) > twice_middle(visible);
+        let pivot = if is_on_the_right { Align2::LEFT_TOP } else { Align2::RIGHT_TOP };
+        let corner = pivot.pos_in_rect(&board.shrink2(vec2(12.0, 60.0)));
+        let area = Area::new(ui.scope_id().with("part")).fixed_pos(corner).pivot(pivot);
         let card = area.fade_in(false).show(ui.ctx(), |ui| {
             let contents = |ui: &mut Ui| {
                 ui.set_width(WIDTH);

@@ -130,7 +130,7 @@ impl CircuitPanel {
             _ => {}
         }
         if context.hand.held.is_none() {
-            self.inspector.show(ui, board, context.link);
+            self.inspector.show(ui, board, &context.canvas.visible(), context.link);
         }
         self.build.show(ui.ctx(), &mut context.requests.opening, context.notices);
         let advice =
