@@ -64,10 +64,7 @@ class Crate:
 
     def home(self, module: RustPath, path: RustPath) -> RustPath | None:
         """The module that defines what `path` means in `module`, if it is one of this crate's."""
-        if (
-            path[0] not in ("crate", "super", "self")
-            and module + path[:1] not in self.code
-        ):
+        if path[0] not in ("crate", "super", "self") and module + path[:1] not in self.code:
             return None
         for name in path:
             if name == "crate":
@@ -78,13 +75,9 @@ class Crate:
                 module += (name,)
             elif name != "self":
                 # An item: it is defined here, or else this module only passes it on.
-                if re.search(
-                    rf"\b({ITEM_KINDS})\s+{re.escape(name)}\b", self.code[module]
-                ):
+                if re.search(rf"\b({ITEM_KINDS})\s+{re.escape(name)}\b", self.code[module]):
                     return module
-                passed_on = [
-                    use for use in used_paths(self.code[module]) if use[-1] == name
-                ]
+                passed_on = [use for use in used_paths(self.code[module]) if use[-1] == name]
                 return self.home(module, passed_on[0]) if passed_on else module
         return module
 
@@ -92,13 +85,10 @@ class Crate:
         """For each module, the siblings that it or anything inside it imports from."""
         imports: dict[RustPath, set[RustPath]] = {}
         for module, code in self.code.items():
-            inline = [
-                tuple(path.split("::"))
-                for path in INLINE_PATH.findall(USE.sub("", code))
-            ]
+            inline = [tuple(path.split("::")) for path in INLINE_PATH.findall(USE.sub("", code))]
             for path in [*used_paths(code), *inline]:
                 home = self.home(module, path) or ()
-                for depth, (ours, theirs) in enumerate(zip(module, home), start=1):
+                for depth, (ours, theirs) in enumerate(zip(module, home, strict=False), start=1):
                     if ours != theirs:
                         imports.setdefault(module[:depth], set()).add(home[:depth])
                         break
@@ -114,17 +104,13 @@ class Crate:
             except CycleError as error:
                 circle: list[RustPath] = error.args[1][::-1]
                 imports[circle[0]].remove(circle[1])
-                yield "a circle of imports: " + " -> ".join(
-                    "::".join(step) for step in circle
-                )
+                yield "a circle of imports: " + " -> ".join("::".join(step) for step in circle)
 
     def uses_of_the_machine(self) -> Iterator[str]:
         """Whatever should have been asked of `host`."""
         for module, code in self.code.items():
             paths = ["::".join(path) for path in used_paths(code)]
-            for found in sorted(
-                {use[0] for use in MACHINE.finditer("\n".join([*paths, code]))}
-            ):
+            for found in sorted({use[0] for use in MACHINE.finditer("\n".join([*paths, code]))}):
                 yield f"{'::'.join(module) or 'the root'} uses {found}, which is for host to do"
 
 
@@ -141,7 +127,5 @@ def faults() -> Iterator[str]:
 
 if __name__ == "__main__":
     report = list(faults())
-    print(
-        "\n".join(report) or "No circles of imports, and only host touches the machine."
-    )
+    print("\n".join(report) or "No circles of imports, and only host touches the machine.")
     sys.exit(1 if report else 0)

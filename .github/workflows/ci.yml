@@ -68,6 +68,17 @@ jobs:
       - run: bash .ci/semver
       - run: cargo test --locked --test known_values -- --ignored six_four
 
+  python:
+    name: The Python package
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$OLDEST" --profile minimal && rustup default "$OLDEST"
+      - run: python3 -m venv "$RUNNER_TEMP/venv" && echo "$RUNNER_TEMP/venv/bin" >>"$GITHUB_PATH"
+      - run: pip install '.[test]'
+      - run: pytest
+
   install:
     name: Package and install
     runs-on: ubuntu-latest
@@ -75,7 +86,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install "$OLDEST" --profile minimal && rustup default "$OLDEST"
-      - run: cargo package --locked --workspace
+      - run: cargo package --locked --workspace --exclude plansza-python
       - run: cargo install --locked --path .
       - name: Run each game outside the checkout
         working-directory: ${{ runner.temp }}

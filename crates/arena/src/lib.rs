@@ -4,7 +4,7 @@
 //!   A [`Scoresheet`] keeps its record.
 //! - [`run_agent`] plays for a referee of the Manchester protocol.
 //! - [`Tournament`] plays built-in levels and commands of either protocol against each other;
-//!   [`Pairs`] and [`Sprt`] rate them.
+//!   [`Pairs`] and [`Sprt`] rate them. An [`OpenTournament`] hands its games to other machines.
 //! - [`check()`] tells what a client gets wrong, and [`Marks`] does so for a class's
 //!   [`submissions()`].
 //! - An [`Opponent`] is a command that plays one seat of a local game.
@@ -50,6 +50,7 @@ mod check;
 mod clock;
 mod computer;
 mod engine;
+mod function;
 mod kgp;
 mod manchester;
 mod net;
@@ -73,6 +74,7 @@ mod transcript;
 pub use check::{CheckOptions, Finding, Mark, Marks, Verdict, check};
 pub use clock::{OnTimeout, TimeControl, UnknownOnTimeout};
 pub use engine::{CommandError, EngineCommand};
+pub use function::PlayerFunction;
 pub use kgp::{ClientEvent, JoinError, JoinOptions, Reply, Scoresheet, join};
 pub use manchester::{AgentError, AgentOptions, manchester_game, run_agent};
 pub use net::{Address, AddressError};
@@ -84,8 +86,9 @@ pub use server::{ListenError, Server, ServerError, ServerEvent, ServerOptions, l
 pub use submissions::{Submission, SubmissionOptions, submissions};
 pub use summary::{JoinedGame, RefereedGame, ServerAddresses};
 pub use tournament::{
-    Engine, Entrant, FileError, Format, GameResult, Opening, Openings, Results, Score, Tournament,
-    TournamentError, TournamentEvent, TournamentLoadError,
+    Engine, Entrant, FileError, Format, GameReport, GameResult, OpenTournament, Opening, Openings,
+    Results, ScheduledGame, Score, Tournament, TournamentError, TournamentEvent,
+    TournamentLoadError,
 };
 
 /// The TCP port of the Kalah Game Protocol.

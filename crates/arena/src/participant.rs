@@ -8,6 +8,7 @@ use crate::EngineCommand;
 use crate::Protocol;
 use crate::computer::BackgroundComputer;
 use crate::engine::{Launch, ending};
+use crate::function::PlayerFunction;
 use crate::kgp::KgpSession;
 use crate::manchester::ManchesterSession;
 use crate::process::Process;
@@ -21,6 +22,7 @@ const TIME_TO_EXIT: Duration = Duration::from_millis(500);
 
 pub(crate) enum Participant {
     BuiltIn(BackgroundComputer),
+    Function(PlayerFunction),
     Kgp(Process, KgpSession),
     Manchester(Process, ManchesterSession),
     /// It was started, but never became ready to play.
@@ -60,6 +62,7 @@ impl Participant {
     pub fn contestant(&mut self) -> Result<Contestant<'_>, &Forfeit> {
         match self {
             Self::BuiltIn(computer) => Ok(Contestant::BuiltIn(computer)),
+            Self::Function(function) => Ok(Contestant::Function(function)),
             Self::Kgp(_, session) => Ok(Contestant::Kgp(session)),
             Self::Manchester(_, session) => Ok(Contestant::Manchester(session)),
             Self::Absent(_, absence) => Err(absence),
@@ -79,13 +82,13 @@ impl Participant {
         match &mut self {
             Self::Kgp(_, session) => session.close().await,
             Self::Manchester(_, session) => session.close().await,
-            Self::BuiltIn(_) | Self::Absent(..) => {}
+            Self::BuiltIn(_) | Self::Function(_) | Self::Absent(..) => {}
         }
         match &mut self {
             Self::Kgp(process, _) | Self::Manchester(process, _) | Self::Absent(process, _) => {
                 process.end().await
             }
-            Self::BuiltIn(_) => String::new(),
+            Self::BuiltIn(_) | Self::Function(_) => String::new(),
         }
     }
 }

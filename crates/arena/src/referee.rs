@@ -8,6 +8,7 @@ use plansza_kalah::{Game, Move, Note, Record, Seat};
 use tokio::time::Instant;
 
 use crate::computer::{BackgroundComputer, random_player};
+use crate::function::PlayerFunction;
 use crate::kgp::KgpSession;
 use crate::manchester::ManchesterSession;
 use crate::request::{Forfeit, IgnoredListener, MoveAnswer, MoveRequest};
@@ -16,6 +17,7 @@ use crate::{OnTimeout, TimeControl};
 /// A player as the referee sees it.
 pub(crate) enum Contestant<'a> {
     BuiltIn(&'a BackgroundComputer),
+    Function(&'a PlayerFunction),
     Kgp(&'a mut KgpSession),
     Manchester(&'a mut ManchesterSession),
 }
@@ -23,7 +25,7 @@ pub(crate) enum Contestant<'a> {
 impl Contestant<'_> {
     pub fn begin(&mut self, number: u64, record: &Record, seat: Seat) {
         match self {
-            Self::BuiltIn(_) => {}
+            Self::BuiltIn(_) | Self::Function(_) => {}
             Self::Kgp(session) => session.begin(number, record, seat),
             Self::Manchester(session) => session.begin(seat),
         }
@@ -40,6 +42,10 @@ impl Contestant<'_> {
                 let until = request.asked + request.clock.thinking_time();
                 computer.search(request.game, until).finish().await
             }
+            Self::Function(function) => {
+                let Some(choice) = function.choose(request).await? else { return Ok(None) };
+                choice
+            }
             Self::Kgp(session) => return session.choose(request, on_ignored).await,
             Self::Manchester(session) => session.choose(request).await?,
         };
@@ -55,7 +61,7 @@ impl Contestant<'_> {
     /// Attends to a contestant whose turn it is not; returns only if it drops out.
     async fn wait(&mut self, on_ignored: IgnoredListener<'_>) -> Forfeit {
         match self {
-            Self::BuiltIn(_) => future::pending().await,
+            Self::BuiltIn(_) | Self::Function(_) => future::pending().await,
             Self::Kgp(session) => session.wait().await,
             Self::Manchester(session) => session.wait(on_ignored).await,
         }
@@ -63,7 +69,7 @@ impl Contestant<'_> {
 
     pub fn observe(&mut self, game: &Game, choice: Move, seat: Seat) {
         match self {
-            Self::BuiltIn(_) => {}
+            Self::BuiltIn(_) | Self::Function(_) => {}
             Self::Kgp(session) => session.observe(choice),
             Self::Manchester(session) => session.observe(game, choice, seat),
         }
@@ -71,7 +77,7 @@ impl Contestant<'_> {
 
     pub fn end(&mut self, record: &Record, seat: Seat) {
         match self {
-            Self::BuiltIn(_) => {}
+            Self::BuiltIn(_) | Self::Function(_) => {}
             Self::Kgp(session) => session.end(record, seat),
             Self::Manchester(session) => session.end(),
         }

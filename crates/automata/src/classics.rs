@@ -98,7 +98,8 @@ impl Pattern {
     /// One of the [`CLASSICS`], by its name in any letter case and punctuation.
     pub fn classic(name: &str) -> Option<Self> {
         let key = |name: &str| name.to_lowercase().replace(['-', '_', ' ', '\''], "");
-        CLASSICS.iter().find(|classic| key(classic.name) == key(name)).map(Classic::pattern)
+        let wanted = key(name);
+        CLASSICS.iter().find(|classic| key(classic.name) == wanted).map(Classic::pattern)
     }
 }
 

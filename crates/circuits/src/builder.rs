@@ -141,6 +141,26 @@ impl CircuitBuilder {
         self.line(print::built_in_part(part, placement))
     }
 
+    /// Names the part that was added last, so that wires can [`join`](Self::join) its ports.
+    pub fn named(self, name: &str) -> Self {
+        self.option(&format!("as {}", print::guarded(name)))
+    }
+
+    /// Lets the part that was added last take its phase from its input.
+    pub fn with_auto_phase(self) -> Self {
+        self.option("phase auto")
+    }
+
+    fn option(mut self, option: &str) -> Self {
+        let statement = self.lines.pop().unwrap_or_default();
+        self.line(format!("{statement}, {option}"))
+    }
+
+    /// Adds a routed wire between two inputs, probes or ports, such as `a` and `gate.b`.
+    pub fn join(self, from: &str, to: &str) -> Self {
+        self.line(print::link(&[from, to].map(str::to_owned)))
+    }
+
     /// Adds an input; or in a [definition](Self::define), an input port.
     pub fn input(self, name: &str, place: Point) -> Self {
         self.line(print::terminal(TerminalKind::Input, name, place))
@@ -225,7 +245,19 @@ impl CircuitBuilder {
             Some(base) => base
                 .document
                 .rewritten(&Rewrite { appended: self.lines, ..Rewrite::default() }, &budget),
-            None => Document::of_lines([vec![print::version(1)], self.lines].concat(), &budget),
+            None => {
+                // The file has the oldest version that holds all of it.
+                let of_version = |version| {
+                    Document::of_lines(
+                        [&[print::version(version)], &self.lines[..]].concat(),
+                        &budget,
+                    )
+                };
+                of_version(1).and_then(|document| match document.model.version_needed() {
+                    1 => Ok(document),
+                    later => of_version(later),
+                })
+            }
         };
         Circuit { folder, ..Circuit::lay_out(document?, &budget)? }
             .overridden_by(options)?

@@ -70,7 +70,7 @@ mod trace;
 mod unread;
 
 pub use bench::BenchOptions;
-pub use build::{BuildOptions, Built, build, build_file};
+pub use build::{BuildOptions, Built, build, build_file, build_typed};
 pub use builder::{CircuitBuilder, RowValues, TypedSignals};
 pub use circuit::{Circuit, CircuitOptions, is_circuit_rule};
 pub use describe::{Backflow, Description, Periods, TruthRow};

@@ -34,7 +34,7 @@ mod text;
 mod threads;
 
 pub use budget::{Budget, Stopped, WorkDone};
-pub use clock::Instant;
+pub use clock::{Instant, pause};
 pub use files::replace_file;
 pub use machine::{cores, prefetch};
 pub use number::{grouped, logarithmic_share, share, short};

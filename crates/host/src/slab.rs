@@ -1,7 +1,9 @@
 //! Large arrays that cost nothing until they are written.
 
+use std::fs::File;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::path::Path;
 use std::{fmt, io, slice};
 
 use bytemuck::Zeroable;
@@ -46,6 +48,24 @@ impl<T: Zeroable> Slab<T> {
     }
 }
 
+impl Slab<u8> {
+    /// The bytes of a file from `start` on, which all processes that map it have in memory once.
+    /// What is written to the array stays in this process.
+    ///
+    /// It is only for a file that is replaced or removed whole. To truncate it ends the process.
+    ///
+    /// # Errors
+    /// If the file cannot be opened or mapped, or is shorter than `start`.
+    #[allow(unsafe_code)]
+    pub fn mapped(path: &Path, start: usize) -> io::Result<Self> {
+        // SAFETY: any bytes are valid, and the caller's file is never changed in place. The gain is
+        // one table in memory for a host, and not one for each worker.
+        let map = unsafe { MmapOptions::new().no_reserve_swap().map_copy(&File::open(path)?) }?;
+        let len = map.len().checked_sub(start).ok_or(io::ErrorKind::UnexpectedEof)?;
+        Ok(Self { map: map.into(), start, len, element: PhantomData })
+    }
+}
+
 impl<T> fmt::Debug for Slab<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Slab").field("len", &self.len).finish_non_exhaustive()
@@ -60,7 +80,8 @@ impl<T: Zeroable> Deref for Slab<T> {
     #[inline]
     fn deref(&self) -> &[T] {
         // SAFETY: `zeroed` mapped `len` elements from `start`, which is on a page boundary, and
-        // zeros are a valid `T`. Nothing but a `T` has been written there since.
+        // zeros are a valid `T`. Nothing but a `T` has been written there since. A
+        // `mapped` array is of bytes, and ends where its map does.
         unsafe { slice::from_raw_parts(self.map.as_mut_ptr().add(self.start).cast(), self.len) }
     }
 }

@@ -16,8 +16,15 @@ pub enum Hole {
 impl Hole {
     /// The way round from a pit, without end: the mover's row, the mover's store, the other row.
     pub(crate) fn after(pit: Pit, pits: usize) -> impl Iterator<Item = Self> {
-        let row = (0..pits).map(Pit::at);
-        let round = row.clone().map(Self::Own).chain([Self::Store]).chain(row.map(Self::Other));
-        round.cycle().skip(pit.number())
+        let next = move |hole: &Self| {
+            Some(match *hole {
+                Self::Own(pit) if pit.number() < pits => Self::Own(Pit::at(pit.number())),
+                Self::Own(_) => Self::Store,
+                Self::Store => Self::Other(Pit::at(0)),
+                Self::Other(pit) if pit.number() < pits => Self::Other(Pit::at(pit.number())),
+                Self::Other(_) => Self::Own(Pit::at(0)),
+            })
+        };
+        std::iter::successors(next(&Self::Own(pit)), next)
     }
 }

@@ -32,6 +32,7 @@
 
 mod allowance;
 mod analysis;
+mod batch;
 mod board;
 mod computer;
 mod diagram;
@@ -64,6 +65,7 @@ mod tree;
 mod written;
 
 pub use analysis::{Analysis, MoveValue, Scope, Value};
+pub use batch::{BatchEnding, BatchGame, GameBatch};
 pub use computer::{Computer, ComputerOptions};
 pub use diagram::DiagramPart;
 pub use endgame::{BuildError, Cache, CacheListing, CachedTable};

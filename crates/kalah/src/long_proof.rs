@@ -96,6 +96,20 @@ impl Engine {
         self.search(&game, Scope::BestMove, limits, &mut |_| {}).answer(question)
     }
 
+    /// One turn of an engine among many that prove `game`, which has taken so many `nodes` so far.
+    /// It [prepares](Self::prepare), and then answers for 30 seconds at most. A question that takes
+    /// more than its share of the nodes is split, which makes work for the others.
+    pub fn take_turn(
+        &mut self,
+        game: &Game,
+        nodes: u64,
+        question: &Question,
+        limits: &Limits,
+    ) -> Answer {
+        self.prepare(game, nodes, limits);
+        self.answer(question, &limits_of_question(limits.clone(), share_of(nodes)))
+    }
+
     /// Estimates the nodes that a plan still needs with this engine's tables, from samples that
     /// take about `nodes` in all. There is no estimate if `limits` allow no sample.
     pub fn nodes_left(&mut self, plan: &ProofPlan, nodes: u64, limits: &Limits) -> Option<f64> {
@@ -145,7 +159,7 @@ impl Engine {
             if !std::mem::replace(&mut is_recalled, true) {
                 self.learn(checkpoint.plan(), limits);
             }
-            let share = (nodes / QUESTION_PARTS).max(FEWEST_QUESTION_NODES);
+            let share = share_of(nodes);
             if forecast.is_due(nodes, share) {
                 let sampling = limits_of_question(remaining(), u64::MAX);
                 let left = self.nodes_left(checkpoint.plan(), share, &sampling);
@@ -169,6 +183,11 @@ impl Engine {
         let tables = self.tables_for(plan.game(), limits);
         plan.proven_boards().for_each(|(board, &bounds)| tables.learn(board, bounds));
     }
+}
+
+/// The nodes that one question gets, after so many.
+fn share_of(nodes: u64) -> u64 {
+    (nodes / QUESTION_PARTS).max(FEWEST_QUESTION_NODES)
 }
 
 fn limits_of_question(remaining: Limits, nodes: u64) -> Limits {

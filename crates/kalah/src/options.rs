@@ -19,6 +19,10 @@ pub struct EngineOptions {
     pub tables: bool,
     /// The folder of the [`Cache`](crate::Cache) that keeps them between runs. The default is none.
     pub cache: Option<PathBuf>,
+    /// A folder through which the engines of one host share their endgame tables, in place of the
+    /// cache's. One of them builds each layer, and all map its file, so that it is in memory once.
+    /// The files can be deleted at any time, but not changed. The default is none.
+    pub shared_tables: Option<PathBuf>,
     /// Whether to use what earlier runs have proven and left in that cache. The default is yes.
     pub recall: bool,
     /// Whether many like searches are to come, so that all of them together pay for the tables.
@@ -35,6 +39,7 @@ impl Default for EngineOptions {
             memory: 1 << 30,
             tables: true,
             cache: None,
+            shared_tables: None,
             recall: true,
             batch: false,
             evaluation: Evaluation::Learned,

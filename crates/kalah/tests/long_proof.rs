@@ -185,3 +185,20 @@ fn a_proof_of_version_1_goes_on() {
     assert!((-48 < before.lower && before.lower <= 8) && (8 <= before.upper && before.upper < 48));
     assert!(work_on(folder.path(), &game(6, 4), 2).value.lower >= before.lower);
 }
+
+#[test]
+fn engines_that_share_their_tables_take_turns_at_a_proof() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = Game::new(Position::start(6, 3).unwrap(), Rules::default());
+    let mut options = plansza_kalah::EngineOptions::default();
+    options.shared_tables = Some(folder.path().to_owned());
+    let mut engines = [Engine::new(options.clone()), Engine::new(options)];
+    let mut plan = engines[0].plan(&game, Scope::BestMove);
+    while let Some(&question) = plan.open_questions().first() {
+        engines.reverse();
+        let answer = engines[0].take_turn(&game, 0, &question, &Limits::default());
+        plan.accept(&answer).unwrap();
+    }
+    assert_eq!(plan.analysis().value.exact(), Some(2));
+    assert!(plansza_kalah::Cache::new(folder.path()).tables().unwrap()[0].seeds > Some(8));
+}

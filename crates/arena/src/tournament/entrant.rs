@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use plansza_kalah::Level;
 
-use crate::{CommandError, EngineCommand, Protocol, TimeControl};
+use crate::{CommandError, EngineCommand, PlayerFunction, Protocol, TimeControl};
 
 /// A player in a tournament.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,13 +24,14 @@ impl Entrant {
         let name = match &engine {
             Engine::Level(level) => level.to_string(),
             Engine::Command(command) => command.nickname(),
+            Engine::Function(_) => "function".to_owned(),
         };
         Self { name, engine, time: None }
     }
 
     pub(super) fn command(&self) -> Option<&EngineCommand> {
         match &self.engine {
-            Engine::Level(_) => None,
+            Engine::Level(_) | Engine::Function(_) => None,
             Engine::Command(command) => Some(command),
         }
     }
@@ -48,6 +49,8 @@ pub enum Engine {
     Level(Level),
     /// A program, started afresh for each game.
     Command(EngineCommand),
+    /// A function of this program. A journal knows it only by its entrant's name.
+    Function(PlayerFunction),
 }
 
 impl FromStr for Engine {

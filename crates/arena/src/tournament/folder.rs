@@ -58,10 +58,14 @@ impl TournamentFolder {
         self.0.join(LOGS).join(format!("game-{game:04}-{}.log", seat.name()))
     }
 
+    pub fn transcript(&self, game: usize) -> PathBuf {
+        self.0.join(TRANSCRIPTS).join(format!("game-{game:04}.txt"))
+    }
+
     /// Like a log, a transcript that cannot be written is no reason to spoil a game.
     pub fn save_transcript(&self, game: usize, text: &str) {
         let folder = self.0.join(TRANSCRIPTS);
-        let file = folder.join(format!("game-{game:04}.txt"));
+        let file = self.transcript(game);
         let _ = files::create_folder(&folder)
             .and_then(|()| files::replace_unsynced(&file, &[text.as_bytes()]));
     }

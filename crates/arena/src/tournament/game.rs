@@ -87,6 +87,7 @@ impl GameRunner {
         let entrant = &entrants[game.entrants[seat as usize]];
         let command = match &entrant.engine {
             Engine::Command(command) => command,
+            Engine::Function(function) => return Ok(Participant::Function(function.clone())),
             &Engine::Level(level) => {
                 let options = self.computer.clone().with_seed(seed_of_game(seed, seat as u64));
                 return Ok(Participant::BuiltIn(BackgroundComputer::new(level, options)));

@@ -11,9 +11,11 @@ mod game;
 mod game_result;
 mod journal;
 mod names;
+mod open;
 mod openings;
 mod page;
 mod pairings;
+mod remote;
 mod report;
 mod results;
 mod run;
@@ -31,9 +33,12 @@ use plansza_kalah::{Game, Rules, Side};
 
 pub use entrant::{Engine, Entrant};
 pub use game_result::GameResult;
+pub use open::OpenTournament;
 pub use openings::{Opening, Openings};
+pub use remote::GameReport;
 pub use results::{Results, Score};
 pub use run::TournamentEvent;
+pub use schedule::ScheduledGame;
 pub use text_file::{FileError, TournamentLoadError};
 
 use crate::{CommandError, OnTimeout, Sprt, Submission, TimeControl, manchester_game};

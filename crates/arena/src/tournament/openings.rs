@@ -115,22 +115,25 @@ impl Openings {
 
     /// What each round of pairs starts from, without end. It is cheap to pass over one: a choice
     /// is only judged when it is [`OpeningChoice::made`].
-    pub(super) fn choices<'a>(
-        &'a self,
-        start: &'a Game,
+    pub(super) fn choices(
+        &self,
+        start: &Game,
         moves: u32,
         seed: u64,
-    ) -> Box<dyn Iterator<Item = OpeningChoice> + 'a> {
+    ) -> Box<dyn Iterator<Item = OpeningChoice> + Send> {
+        let rules = start.rules();
         let mut drawer = OpeningDrawer {
-            start,
+            start: start.clone(),
             moves,
             random_move: Box::new(random_player(seed)),
             seen: HashSet::new(),
         };
         match self {
-            Self::Listed(openings) => Box::new(openings.iter().cycle().map(|opening| {
-                OpeningChoice(vec![opening.game(start.rules()).expect("it has been checked")])
-            })),
+            Self::Listed(openings) => {
+                Box::new(openings.clone().into_iter().cycle().map(move |opening| {
+                    OpeningChoice(vec![opening.game(rules).expect("it has been checked")])
+                }))
+            }
             Self::Balanced if moves > 0 => Box::new(std::iter::repeat_with(move || {
                 drawer.candidates(moves + MOST_EXTRA_MOVES)
             })),
@@ -183,17 +186,17 @@ impl OpeningChoice {
     }
 }
 
-type RandomMove = Box<dyn FnMut(&Game) -> Option<Move>>;
+type RandomMove = Box<dyn FnMut(&Game) -> Option<Move> + Send>;
 
 /// Draws openings that all lead to different positions, for as long as such are easily found.
-struct OpeningDrawer<'a> {
-    start: &'a Game,
+struct OpeningDrawer {
+    start: Game,
     moves: u32,
     random_move: RandomMove,
     seen: HashSet<u64>,
 }
 
-impl OpeningDrawer<'_> {
+impl OpeningDrawer {
     /// An opening ends early rather than decide the game.
     fn draw(&mut self) -> Game {
         let mut game = self.start.clone();

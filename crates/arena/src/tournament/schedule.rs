@@ -13,40 +13,44 @@
 use std::io;
 
 use plansza_kalah::{Game, Note, Record, Seat};
+use serde::{Deserialize, Serialize};
 
 use super::openings::OpeningChoice;
 use super::pairings::Pairings;
 use super::{Results, Tournament, swiss};
 
-/// A game that is about to start.
-pub(super) struct ScheduledGame {
+/// A game that is about to start. It serialises, so that another machine can play it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ScheduledGame {
     /// Counted from 1.
     pub number: usize,
+    /// The first player and the second, as indices into [`Tournament::entrants`].
     pub entrants: [usize; 2],
     /// Up to the end of its opening.
     pub record: Record,
 }
 
 /// Goes through the games that are still to be played.
-pub(super) struct Schedule<'a> {
-    tournament: &'a Tournament,
+pub(super) struct Schedule {
+    tournament: Tournament,
     /// The next game, counted from 0.
     next: usize,
     pairings: Pairings,
     /// The Swiss round that those are for.
     paired_round: Option<usize>,
     /// For the rounds from `unopened` on.
-    choices: Box<dyn Iterator<Item = OpeningChoice> + 'a>,
+    choices: Box<dyn Iterator<Item = OpeningChoice> + Send>,
     unopened: usize,
     /// That of the round before.
     opening: Game,
 }
 
-impl<'a> Schedule<'a> {
-    pub fn new(tournament: &'a Tournament) -> Self {
+impl Schedule {
+    pub fn new(tournament: &Tournament) -> Self {
         let Tournament { game, openings, opening_moves, seed, .. } = tournament;
         Self {
-            tournament,
+            tournament: tournament.clone(),
             next: 0,
             pairings: Pairings::fixed(tournament),
             paired_round: None,
@@ -81,7 +85,7 @@ impl<'a> Schedule<'a> {
             {
                 return false;
             }
-            let Tournament { entrants, seed, .. } = self.tournament;
+            let Tournament { entrants, seed, .. } = &self.tournament;
             let earlier = &results.swiss_rounds()[..round];
             self.pairings = Pairings(swiss::pairings(entrants.len(), earlier, *seed));
             self.paired_round = Some(round);

@@ -16,6 +16,7 @@ pub(super) fn settings(tournament: &Tournament) -> Value {
     let entrant = |entrant: &Entrant| {
         let engine = match &entrant.engine {
             Engine::Level(level) => level.to_string(),
+            Engine::Function(_) => "function".to_owned(),
             // A command line may hold a token, so only a checksum of it is stored.
             Engine::Command(command) => {
                 let folder = command.folder.to_string_lossy();

@@ -195,15 +195,14 @@ impl Cells {
         }
 
         // Then find which columns or rows of those leaves are occupied: a bit for each.
-        let mut lines = 0;
-        for leaf in strip.into_iter().map(|id| self.nodes.leaf(id)) {
-            for y in 0..LEAF {
-                lines |= match axis {
-                    Axis::X => occupied(leaf, y),
-                    Axis::Y => u32::from(occupied(leaf, y) != 0) << y,
-                };
-            }
+        let mut overlaid: Rows = [0; LEAF];
+        for rows in strip.into_iter().flat_map(|id| self.nodes.leaf(id)) {
+            overlaid.iter_mut().zip(rows).for_each(|(any, row)| *any |= row);
         }
+        let lines = match axis {
+            Axis::X => overlaid.iter().fold(0, |columns, row| columns | row),
+            Axis::Y => overlaid.iter().rfold(0, |rows, &row| rows << 1 | u32::from(row != 0)),
+        };
         match end {
             End::First => offset + lines.trailing_zeros(),
             End::Last => offset + lines.ilog2(),

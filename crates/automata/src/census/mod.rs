@@ -154,6 +154,11 @@ impl Census {
         self.searched.as_slice()
     }
 
+    /// The stretches of `range` that have not been counted, in rising order.
+    pub fn unsearched(&self, range: Range<u64>) -> Vec<Range<u64>> {
+        self.searched.gaps(range)
+    }
+
     /// How many soups have been counted.
     pub fn soup_count(&self) -> u64 {
         self.searched.count()
@@ -233,7 +238,7 @@ impl Census {
     }
 
     /// A soup that settles before this generation is not among the longest-lived.
-    fn notable_lifespan(&self) -> u64 {
+    pub fn notable_lifespan(&self) -> u64 {
         self.longest_lived.get(SAMPLES - 1).map_or(0, |last| last.generations)
     }
 }

@@ -32,6 +32,9 @@ pub struct SearchOptions {
     pub simd: Simd,
     /// The time from one [checkpoint](SearchWatcher::checkpoint) to the next; 5 s by default.
     pub checkpoint_every: Duration,
+    /// A soup that settles before this generation need not be timed. It spares a search that is to be
+    /// merged into another census much work: give it that one's [`Census::notable_lifespan`].
+    pub notable_lifespan: u64,
 }
 
 impl Default for SearchOptions {
@@ -40,6 +43,7 @@ impl Default for SearchOptions {
             budget: Budget::default(),
             simd: Simd::default(),
             checkpoint_every: Duration::from_secs(5),
+            notable_lifespan: 0,
         }
     }
 }
@@ -180,7 +184,7 @@ fn work(mut searcher: Searcher<'_>, shared: &Mutex<Shared<'_>>) {
     loop {
         let mut common = lock(shared);
         let Some(share) = common.take_share() else { return };
-        let notable = common.census.notable_lifespan();
+        let notable = common.census.notable_lifespan().max(common.options.notable_lifespan);
         drop(common);
 
         let mut counted = share.start..share.start;

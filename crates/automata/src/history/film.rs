@@ -137,7 +137,8 @@ impl Film {
 
     fn identity(&self, budget: &Budget) -> Result<Identity, RunError> {
         let run = RunOptions { budget: budget.clone(), ..self.options.clone() };
-        let options = IdentifyOptions { generations: SEARCH, time: Some(SEARCH_TIME), run };
+        let options =
+            IdentifyOptions { generations: SEARCH, time: Some(SEARCH_TIME), measures: false, run };
         match identify(&self.start, &options) {
             Err(error) if error != RunError::Stopped => Ok(Identity::Unknown),
             outcome => outcome,

@@ -33,6 +33,9 @@ pub struct IdentifyOptions {
     pub generations: u64,
     /// The most time to take; a minute by default.
     pub time: Option<Duration>,
+    /// Whether [`examine`] works out the [`Measures`], which for a small object take longer than all
+    /// the rest. By default it does.
+    pub measures: bool,
     /// How to run it. Its budget holds for the whole search.
     pub run: RunOptions,
 }
@@ -40,7 +43,7 @@ pub struct IdentifyOptions {
 impl Default for IdentifyOptions {
     fn default() -> Self {
         let time = Some(Duration::from_secs(60));
-        Self { generations: 100_000, time, run: RunOptions::default() }
+        Self { generations: 100_000, time, measures: true, run: RunOptions::default() }
     }
 }
 
@@ -83,6 +86,7 @@ pub fn examine(pattern: &Pattern, options: &IdentifyOptions) -> Result<Identific
     let unresolved = outcome.as_ref().err().copied();
     let identity = outcome.unwrap_or(Identity::Unknown);
     let (name, measures) = match &identity {
+        Identity::Periodic(object) if !options.measures => (object.name, None),
         Identity::Periodic(object) => {
             (object.name, trial.in_time(Measures::of(&trial, object))?.ok())
         }

@@ -212,13 +212,17 @@ pub struct Stepper {
 impl Stepper {
     pub fn new(rule: &Rule, simd: Simd) -> Self {
         let rule = rule.on(Topology::PLANE);
-        let logic = match Counting::new(&rule) {
-            _ if rule == Rule::life() => Logic::Conway,
-            _ if rule == Rule::wireworld(Neighbourhood::Moore) => Logic::Wire,
-            _ if rule.is_history() => Logic::History(History::new(&rule, simd, false)),
-            Some(counting) if rule.states() == 2 => Logic::Counting(counting),
-            None if rule.states() == 2 => Logic::Decider(Decider::new(&rule, simd)),
-            _ => Logic::General(General::new(&rule, simd)),
+        let logic = if rule == Rule::life() {
+            Logic::Conway
+        } else if rule == Rule::wireworld(Neighbourhood::Moore) {
+            Logic::Wire
+        } else if rule.is_history() {
+            Logic::History(History::new(&rule, simd, false))
+        } else if rule.states() == 2 {
+            let decided = || Logic::Decider(Decider::new(&rule, simd));
+            Counting::new(&rule).map_or_else(decided, Logic::Counting)
+        } else {
+            Logic::General(General::new(&rule, simd))
         };
         Self { logic, simd, planes: rule.planes() }
     }

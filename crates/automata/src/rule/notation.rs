@@ -257,6 +257,15 @@ impl Rule {
     /// Whether it is known to treat all turns and mirror images of a pattern alike.
     pub(crate) fn is_isotropic(&self) -> bool {
         let is_even = |condition: Condition| {
+            // Most rules go by the count alone, which is far quicker to see than the letters are.
+            let mut of_count = [None; 9];
+            let agrees = |set: u8| {
+                let count = self.neighbourhood.count(set) as usize;
+                *of_count[count].get_or_insert(condition.holds(set)) == condition.holds(set)
+            };
+            if (0..=u8::MAX).all(agrees) {
+                return true;
+            }
             let class =
                 |set: u8| (self.neighbourhood.count(set), hensel::letter(self.neighbourhood, set));
             let mut outcomes = BTreeMap::new();

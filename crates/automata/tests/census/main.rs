@@ -26,3 +26,17 @@ fn census_of(soups: &Soups, range: Range<u64>) -> Census {
     census.search(range, &SearchOptions::default()).unwrap();
     census
 }
+
+#[test]
+fn a_search_that_times_only_notable_soups_merges_into_the_same_census() {
+    let searched = |range, notable_lifespan| {
+        let mut options = SearchOptions::default();
+        options.notable_lifespan = notable_lifespan;
+        let mut census = Census::new(Soups::new("k_parts")).unwrap();
+        census.search(range, &options).unwrap();
+        census
+    };
+    let mut sum = searched(200..300, 0);
+    sum.merge(&searched(0..200, sum.notable_lifespan())).unwrap();
+    assert_eq!(sum, searched(0..300, 0));
+}

@@ -95,6 +95,27 @@ pub fn build(source: &str, options: &BuildOptions) -> Result<Built, ParseError> 
     build_from(&source, &options.budget).map_err(|fault| source.locate(fault))
 }
 
+/// Like [`build`], from what somebody has typed, in which equations need no `Logic` block.
+///
+/// # Errors
+/// As for [`build`], with the lines counted as they were typed.
+pub fn build_typed(typed: &str, options: &BuildOptions) -> Result<Built, ParseError> {
+    let starts_a_block = |line: &str| {
+        let word = line.trim().split([' ', ':']).next().unwrap_or_default().to_lowercase();
+        !line.contains('=') && ["logic", "table", ".model", ".names"].contains(&word.as_str())
+    };
+    if typed.lines().any(starts_a_block) {
+        return build(typed, options);
+    }
+    build(&format!("Logic\n{typed}\nEnd\n"), options).map_err(|mut error| {
+        let others = error.others.iter_mut().flat_map(|others| &mut others.errors);
+        for place in others.map(|other| &mut other.place).chain([&mut error.place]) {
+            place.line = (place.line - 1).max(1);
+        }
+        error
+    })
+}
+
 /// Like [`build`], from a file, standard input for `-`, or one of the [`SOURCES`](crate::SOURCES).
 ///
 /// # Errors

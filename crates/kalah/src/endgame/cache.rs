@@ -6,17 +6,18 @@
 //! calls for. So nothing needs a lock or a sync: the worst that can happen is a rebuild.
 //!
 //! A file is read into memory and not mapped, so nothing that is done to it later reaches a search.
+//! Only the folder of [`EngineOptions::shared_tables`] is mapped, and has locks.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use plansza_host::files::{self, FileInfo};
+use plansza_host::files::{self, FileInfo, LockedFile};
 use plansza_host::{Budget, Slab, format_size};
 
 use super::{Endgames, LayerId};
-use crate::allowance::Allowance;
+use crate::allowance::{Aborted, Allowance};
 
 use crate::{Capture, EngineOptions, Limits, Position};
 
@@ -217,6 +218,35 @@ impl Cache {
             file.read(chunk, allowance)?;
         }
         file.matches_its_header().then_some(values)
+    }
+
+    /// Maps a layer's file. If there is none, one process gets to `build` it while the others wait.
+    /// In a folder that cannot be written, each has a layer of its own.
+    pub(super) fn share(
+        &self,
+        id: LayerId,
+        allowance: &Allowance<'_>,
+        build: impl FnOnce() -> Result<Slab<u8>, Aborted>,
+    ) -> Result<Slab<u8>, Aborted> {
+        const RETRY: Duration = Duration::from_millis(20);
+        let path = self.folder.join(file_name(id));
+        let lock = || {
+            files::create_folder(&self.folder)
+                .and_then(|()| LockedFile::open(&path.with_extension("lock")))
+        };
+        let map = || self.is_sound(id, allowance).then(|| Slab::mapped(&path, HEADER).ok())?;
+        loop {
+            // The lock is tried first, so that whoever has it knows that nobody has just finished.
+            let claim = lock();
+            if let Some(values) = map() {
+                return Ok(values);
+            } else if !matches!(claim, Ok(None)) {
+                let own = build()?;
+                return Ok(self.store(id, &own).ok().and_then(|()| map()).unwrap_or(own));
+            }
+            allowance.check(0)?;
+            plansza_host::pause(RETRY);
+        }
     }
 
     /// Whether a layer's file is there and sound. This takes next to no memory.

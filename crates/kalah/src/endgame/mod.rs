@@ -87,6 +87,8 @@ pub struct Endgames {
     simd: fearless_simd::Level,
     /// Started when the first layer is to be cached.
     writer: Option<CacheWriter>,
+    /// Where new layers come from, if they are shared with other processes.
+    pub shared: Option<Cache>,
 }
 
 impl Endgames {
@@ -100,6 +102,7 @@ impl Endgames {
             moves: Vec::new(),
             simd: fearless_simd::Level::new(),
             writer: None,
+            shared: None,
         }
     }
 
@@ -162,10 +165,15 @@ impl Endgames {
     ) -> Result<(), Aborted> {
         let id = self.layer_id(self.reach());
         self.moves.resize_with(id.seeds as usize, OnceLock::new);
-        let values = match cache.and_then(|cache| cache.load(id, allowance)) {
+        let build = || build::layer(self, id, threads, allowance);
+        let stored = match &self.shared {
+            Some(shared) => Some(shared.share(id, allowance, build)?),
+            None => cache.and_then(|cache| cache.load(id, allowance)),
+        };
+        let values = match stored {
             Some(slab) => Arc::new(slab),
             None => {
-                let slab = Arc::new(build::layer(self, id, threads, allowance)?);
+                let slab = Arc::new(build()?);
                 let table_bytes = self.bytes_at(id.seeds + 1);
                 if let Some(cache) = cache.filter(|_| Cache::keeps_unasked(table_bytes)) {
                     self.writer.get_or_insert_with(CacheWriter::start).write(cache, id, &slab);

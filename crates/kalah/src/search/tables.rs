@@ -238,6 +238,7 @@ impl SearchTables {
         let doubled_proofs = (2 * self.proofs.capacity() * WORD).min(options.memory / PROOF_PARTS);
         let room = cap.saturating_sub(self.hash_bytes().max(doubled_proofs));
         let cache = options.cache.as_ref().map(Cache::new);
+        self.endgames.shared = options.shared_tables.as_ref().map(Cache::new);
         for seeds in self.endgames.reach()..=in_play {
             let rows = arrangements(seeds, self.pits).saturating_mul(ENTRIES_A_ROW);
             let cost = arrangements(seeds, 2 * self.pits).saturating_add(rows);

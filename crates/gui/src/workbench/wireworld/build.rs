@@ -2,7 +2,7 @@
 
 use eframe::egui::{Context, ScrollArea};
 use lucide_icons::Icon;
-use plansza_circuits::{BuildOptions, Built, build};
+use plansza_circuits::{BuildOptions, Built, build_typed};
 use plansza_host::{Budget, grouped};
 use plansza_live::Failure;
 
@@ -54,21 +54,7 @@ impl Default for BuildDialog {
 }
 
 fn built_from(typed: &str, budget: &Budget) -> Result<BuiltOpening, Failure> {
-    // Equations need no block round them here.
-    let starts_a_block = |line: &str| {
-        let word = line.trim().split([' ', ':']).next().unwrap_or_default().to_lowercase();
-        !line.contains('=') && ["logic", "table", ".model", ".names"].contains(&word.as_str())
-    };
-    let is_bare = !typed.lines().any(starts_a_block);
-    let source = if is_bare { format!("Logic\n{typed}\nEnd\n") } else { typed.to_owned() };
-    let built = build(&source, &BuildOptions::from(budget.clone())).map_err(|error| {
-        let mut failure = Failure::from(error);
-        let others = failure.others.iter_mut().map(|other| &mut other.place);
-        for place in others.chain([&mut failure.place]).flatten().filter(|_| is_bare) {
-            place.line = (place.line - 1).max(1);
-        }
-        failure
-    })?;
+    let built = build_typed(typed, &BuildOptions::from(budget.clone()))?;
     let Built { circuit, gates, period, rows_checked, notes, .. } = built;
     let facts = format!(
         "Gates: {}. Period: {}. Rows checked: {}",
