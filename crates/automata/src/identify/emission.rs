@@ -2,7 +2,7 @@
 //!
 //! Tracing a generation for a while parts its free objects from its busy cells, which are the
 //! *engine*. If the same engine is there again some generations later, perhaps moved, that is its
-//! period. What it emits is the free objects that have been gained by then.
+//! period. What it emits is the free objects that have been gained by then, and again in the next period.
 
 use num_integer::Integer;
 
@@ -53,10 +53,21 @@ impl Emitter {
                 }
 
                 // It has to be all the engine that there is by then, and to have left more behind.
-                let mut later = Tracing::new(pattern.rule(), &cells, &trial.budget)?;
-                let after = later.parts_at(span, &mut catalogue)?;
+                // What is not gained twice is only passing, like a block that the next glider clears.
+                let mut parts_of = |cells: &[Cell]| {
+                    Tracing::new(pattern.rule(), cells, &trial.budget)?
+                        .parts_at(span, &mut catalogue)
+                };
+                let mut a_period_on = || {
+                    let mut ahead = trial.universe(universe.pattern())?;
+                    ahead.advance(period)?;
+                    Ok::<_, RunError>(listing.cells_of(ahead.pattern(), usize::MAX))
+                };
+                let after = parts_of(&cells)?;
                 if let Some(shift) = shift_between(&engine, &after.busy_cells())
                     && let Some(output) = gained(&before, &after)
+                    && let Some(next_cells) = a_period_on()?
+                    && gained(&after, &parts_of(&next_cells)?).as_ref() == Some(&output)
                 {
                     return Ok(Some(Self {
                         period,
