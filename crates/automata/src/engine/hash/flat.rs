@@ -27,6 +27,8 @@ const TILE_LEVEL: u32 = LEAF_LEVEL + 1;
 const STRIDE: Stride = Stride::power(TILE_LEVEL - 1);
 /// The generations of a step there and back.
 pub const ROUND: u32 = 1 << TILE_LEVEL;
+/// About a millisecond of the prime computer.
+const ROUNDS_A_POLL: u32 = 64;
 /// Beyond this many tiles, or this level of root, a circuit is left to the tree.
 const MOST_TILES: usize = 1 << 16;
 const HIGHEST_ROOT: u32 = 60;
@@ -121,7 +123,11 @@ impl Tiling {
         let mut forecasts = vec![Forecast::default(); self.slots.len()];
         crew.pinned = self.slots;
         crew.pinned.push(root);
-        for _ in 0..rounds {
+        for round in 1..=rounds {
+            // One round has too little that is new for a worker to ask by itself.
+            if round.is_multiple_of(ROUNDS_A_POLL) && halt() {
+                return Err(Abandoned::Halted);
+            }
             for (squares, first) in [(&self.there, 1 + self.back.len()), (&self.back, 1)] {
                 // Half a round reads only slots that it does not write, and so can start again.
                 crew.alone(halt, |worker, slots| {
