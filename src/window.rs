@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use plansza_host::files::{self, SharedFile};
 
-/// The program's only argument, if that is a file or is spelled like the name of one.
+/// The program's only argument, if that is a file, is spelled like the name of one, or is a link.
 pub fn lone_file() -> Option<PathBuf> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let [path] = arguments.try_into().ok()?;
-    let exists = plansza_host::files::info(&path).is_some_and(|found| !found.is_folder);
-    (exists || path.extension().is_some()).then_some(path)
+    let exists = files::info(&path).is_some_and(|found| !found.is_folder);
+    let is_link = SharedFile::is_link(&path.to_string_lossy());
+    (exists || is_link || path.extension().is_some()).then_some(path)
 }
 
 /// Shows the window until it is closed.

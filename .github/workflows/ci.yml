@@ -79,6 +79,40 @@ jobs:
       - run: pip install '.[test]'
       - run: pytest
 
+  site:
+    name: The site
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$OLDEST" --profile minimal -c clippy -t wasm32-unknown-unknown && rustup default "$OLDEST"
+      - uses: Swatinem/rust-cache@v2
+        with:
+          cache-directories: ~/.cache/plansza-ci
+      - run: bash .ci/web build "$RUNNER_TEMP"
+      - run: cargo build --locked --no-default-features
+      - run: python3 -m venv "$RUNNER_TEMP/venv" && "$RUNNER_TEMP/venv/bin/pip" install mypy pytest ruff
+      - run: bash .ci/web check "$RUNNER_TEMP" target/debug/plansza
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: target/web
+
+  # It runs once the repository has the variable PUBLISH_SITE set to true, and Pages set to Actions.
+  publish:
+    name: Publish the site
+    if: vars.PUBLISH_SITE == 'true' && github.event_name == 'push'
+    needs: [site, test]
+    runs-on: ubuntu-latest
+    permissions:
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.pages.outputs.page_url }}
+    steps:
+      - id: pages
+        uses: actions/deploy-pages@v4
+
   install:
     name: Package and install
     runs-on: ubuntu-latest

@@ -19,25 +19,32 @@ use crate::kalah::flags::GameFlags;
 
 use crate::terminal::{BudgetFlags, say, warn};
 
+const SITE_ADDRESS: ([u8; 4], u16) = ([127, 0, 0, 1], 8080);
+
 /// Referee games between clients of the Kalah Game Protocol
 ///
 /// Clients are paired as they arrive, the first as South, and stay for further games. An illegal
 /// move is ignored while the clock runs on. A client that runs out of time or disconnects loses.
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("pages").multiple(true))]
 #[command(after_help = "\
 Examples:
   plansza kalah serve --games 1
-  plansza kalah serve --pits 8 --seeds 8 --time 5s --listen 0.0.0.0:2671 --websocket 0.0.0.0:8080")]
+  plansza kalah serve --pits 8 --seeds 8 --time 5s --listen 0.0.0.0:2671 --websocket 0.0.0.0:8080
+  plansza kalah serve --site target/web")]
 pub struct Serve {
     /// Where to listen for TCP; port 0 takes any free port
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:2671")]
     #[arg(value_parser = listen_address)]
     listen: SocketAddr,
     /// Also listen for WebSocket, such as on 127.0.0.1:8080
-    #[arg(long, value_name = "ADDRESS", value_parser = listen_address)]
+    #[arg(long, value_name = "ADDRESS", value_parser = listen_address, group = "pages")]
     websocket: Option<SocketAddr>,
+    /// Serve the web site in this folder there too; the address is then 127.0.0.1:8080 by default
+    #[arg(long, value_name = "FOLDER", group = "pages")]
+    site: Option<PathBuf>,
     /// Let the pages of this site connect to it, such as https://example.edu, or * for any
-    #[arg(long, value_name = "ORIGIN", requires = "websocket")]
+    #[arg(long, value_name = "ORIGIN", requires = "pages")]
     allow_origin: Vec<String>,
     /// The time for each move
     #[arg(long, value_name = "T", default_value = "30s", value_parser = parse_duration)]
@@ -83,7 +90,8 @@ impl Serve {
         let budget = interruptible(self.limits.budget());
         let mut options = ServerOptions::from(budget.clone());
         options.listen = self.listen;
-        options.websocket = self.websocket;
+        options.websocket = self.websocket.or(self.site.as_ref().map(|_| SITE_ADDRESS.into()));
+        options.site.clone_from(&self.site);
         options.game = self.game.game();
         options.time = self.game_time.unwrap_or(TimeControl::PerMove(self.time));
         options.margin = self.margin.unwrap_or_default();
@@ -103,6 +111,9 @@ impl Serve {
             let also = addresses.websocket.map(|url| format!(" and {url}")).unwrap_or_default();
             say!("Listening on {}{also}, with {time}.", server.address())?;
             say!("To play: plansza kalah join {} --player human", server.address())?;
+            if let Some(page) = addresses.site {
+                say!("Or in a browser: {}", page.replace("0.0.0.0", "THIS-MACHINE"))?;
+            }
         }
 
         let mut console = ServerConsole { flags: &self, running: 0, unsaved: 0 };

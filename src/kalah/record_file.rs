@@ -10,7 +10,7 @@ use crate::terminal::Located;
 
 /// Reads a record from a file, or from standard input if the path is `-`.
 pub fn read(path: &Path) -> anyhow::Result<Record> {
-    let file = path.display().to_string();
+    let file = files::shown_name(path);
     match Record::open(path) {
         Err(LoadError::Text(RecordError { place, message, .. })) => {
             Err(Located { file, place, message }.into())

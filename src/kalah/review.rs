@@ -120,7 +120,7 @@ impl ReviewFlags {
             if review.unreviewed > 0 {
                 break;
             }
-            let name = printable(&file.display().to_string());
+            let name = printable(&plansza_host::files::shown_name(file));
             table.add(&record, &review);
             worst.extend(self.mistakes(&format!("{name}, "), &record, &review));
             worst.sort_by(|a, b| b.verdict.given_away().total_cmp(&a.verdict.given_away()));

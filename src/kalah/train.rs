@@ -141,7 +141,7 @@ impl Train {
                     given_away: verdict.given_away(),
                     origin: format!(
                         "{}, move {}",
-                        printable(&file.display().to_string()),
+                        printable(&plansza_host::files::shown_name(file)),
                         index + 1
                     ),
                 });

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use plansza_kalah::{Computer, ComputerOptions, Game, Level, Limits, Move};
 use tokio::sync::watch;
-use tokio::time::Instant;
+
+use crate::runtime::{Instant, in_background};
 
 /// A computer that keeps what it has learned from one search to the next.
 pub(crate) struct BackgroundComputer(Arc<Mutex<Computer>>);
@@ -28,8 +29,8 @@ impl BackgroundComputer {
         let computer = Arc::clone(&self.0);
         let game = game.clone();
         let flag = Arc::clone(&stop);
-        tokio::task::spawn_blocking(move || {
-            let mut computer = computer.lock().expect("no search panics");
+        in_background(move || {
+            let mut computer = plansza_host::lock(&computer);
             let limits = Limits::time(until.duration_since(Instant::now())).with_stop(flag);
             computer.choose_with(&game, &limits, |best| {
                 publish.send_replace(best);

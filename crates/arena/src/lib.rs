@@ -13,7 +13,8 @@
 //! obeys the [`Budget`] in its options, or the one given to [`Tournament::run_within`]. Where a
 //! call also takes a stop flag, either stops it; [`Budget::stop_flag`] will do for both.
 //!
-//! The `tls` feature, which is on by default, lets a client join `wss://` addresses.
+//! The `tls` feature, which is on by default, lets a client join `wss://` addresses. In a
+//! browser there is only [`join`], over WebSocket.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -45,50 +46,71 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![warn(missing_debug_implementations)]
+#![cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "a browser has no referee"))]
 
+#[cfg(not(target_arch = "wasm32"))]
 mod check;
 mod clock;
 mod computer;
+#[cfg(not(target_arch = "wasm32"))]
 mod engine;
+#[cfg(not(target_arch = "wasm32"))]
 mod function;
 mod kgp;
+#[cfg(not(target_arch = "wasm32"))]
 mod manchester;
 mod net;
+#[cfg(not(target_arch = "wasm32"))]
 mod opponent;
+#[cfg(not(target_arch = "wasm32"))]
 mod participant;
+#[cfg(not(target_arch = "wasm32"))]
 mod process;
+#[cfg(not(target_arch = "wasm32"))]
 mod protocol;
 mod quote;
+#[cfg(not(target_arch = "wasm32"))]
 mod rating;
+#[cfg(not(target_arch = "wasm32"))]
 mod referee;
+#[cfg(not(target_arch = "wasm32"))]
 mod request;
+#[cfg_attr(target_arch = "wasm32", path = "browser/runtime.rs")]
 mod runtime;
+#[cfg(not(target_arch = "wasm32"))]
 mod server;
 mod stop;
+#[cfg(not(target_arch = "wasm32"))]
 mod submissions;
 mod summary;
+#[cfg(not(target_arch = "wasm32"))]
 mod table;
+#[cfg(not(target_arch = "wasm32"))]
 mod tournament;
+#[cfg(not(target_arch = "wasm32"))]
 mod transcript;
 
-pub use check::{CheckOptions, Finding, Mark, Marks, Verdict, check};
 pub use clock::{OnTimeout, TimeControl, UnknownOnTimeout};
-pub use engine::{CommandError, EngineCommand};
-pub use function::PlayerFunction;
 pub use kgp::{ClientEvent, JoinError, JoinOptions, Reply, Scoresheet, join};
-pub use manchester::{AgentError, AgentOptions, manchester_game, run_agent};
 pub use net::{Address, AddressError};
-pub use opponent::{Opponent, OpponentError, OpponentOptions};
 pub use plansza_host::Budget;
-pub use protocol::{Protocol, UnknownProtocol};
-pub use rating::{Elo, EloScale, Hypothesis, Pairs, Sprt, SprtError};
-pub use server::{ListenError, Server, ServerError, ServerEvent, ServerOptions, listen_address};
-pub use submissions::{Submission, SubmissionOptions, submissions};
 pub use summary::{JoinedGame, RefereedGame, ServerAddresses};
-pub use tournament::{
-    Engine, Entrant, FileError, Format, GameReport, GameResult, OpenTournament, Opening, Openings,
-    Results, ScheduledGame, Score, Tournament, TournamentError, TournamentEvent,
-    TournamentLoadError,
+#[cfg(not(target_arch = "wasm32"))]
+pub use {
+    check::{CheckOptions, Finding, Mark, Marks, Verdict, check},
+    engine::{CommandError, EngineCommand},
+    function::PlayerFunction,
+    manchester::{AgentError, AgentOptions, manchester_game, run_agent},
+    opponent::{Opponent, OpponentError, OpponentOptions},
+    protocol::{Protocol, UnknownProtocol},
+    rating::{Elo, EloScale, Hypothesis, Pairs, Sprt, SprtError},
+    server::{ListenError, Server, ServerError, ServerEvent, ServerOptions, listen_address},
+    submissions::{Submission, SubmissionOptions, submissions},
+    tournament::{
+        Engine, Entrant, FileError, Format, GameReport, GameResult, OpenTournament, Opening,
+        Openings, Results, ScheduledGame, Score, Tournament, TournamentError, TournamentEvent,
+        TournamentLoadError,
+    },
 };
 
 /// The TCP port of the Kalah Game Protocol.

@@ -11,6 +11,6 @@ const POLL_INTERVAL: Duration = Duration::from_millis(25);
 /// Returns soon after `flag` is raised or `budget` is stopped.
 pub(crate) async fn requested(flag: &AtomicBool, budget: &Budget) {
     while !flag.load(Ordering::Relaxed) && !budget.is_stopped() {
-        tokio::time::sleep(POLL_INTERVAL).await;
+        crate::runtime::sleep(POLL_INTERVAL).await;
     }
 }

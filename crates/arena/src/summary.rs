@@ -14,6 +14,9 @@ pub struct ServerAddresses {
     pub listening: SocketAddr,
     /// The URL for WebSocket, if it listens for that.
     pub websocket: Option<String>,
+    /// The page on which a browser joins, if it serves the site.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub site: Option<String>,
 }
 
 /// A game that a server has refereed: a later line of `plansza kalah serve --json`.

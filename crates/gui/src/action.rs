@@ -6,7 +6,8 @@ use eframe::egui::{
 };
 use lucide_icons::Icon;
 
-use crate::theme::{CONTROL, Colours, strong};
+use crate::layout::{control_size, is_narrow};
+use crate::theme::{Colours, strong};
 use crate::widgets::icon;
 
 /// An action's name, icon and keys. Its button, its tooltip, the help and the list of commands all
@@ -94,17 +95,24 @@ impl Action {
 
     /// Shows the icon alone. Like the other buttons, it is true on a click or on the keys.
     pub fn icon_button(&self, ui: &mut Ui, enabled: bool) -> bool {
-        self.show(ui, enabled, self.bare())
+        let button = self.bare(ui);
+        self.show(ui, enabled, button)
     }
 
     /// Shows the icon alone, lit while `on`.
     pub fn toggle(&self, ui: &mut Ui, on: bool) -> bool {
-        self.show(ui, true, self.bare().selected(on).frame_when_inactive(on))
+        let button = self.bare(ui).selected(on).frame_when_inactive(on);
+        self.show(ui, true, button)
     }
 
     /// Shows the icon and the name.
     pub fn button(&self, ui: &mut Ui, enabled: bool) -> bool {
         self.show(ui, enabled, Button::new((icon(self.icon), self.name)))
+    }
+
+    /// Shows the icon, and the name unless the window is narrow.
+    pub fn fitted_button(&self, ui: &mut Ui, enabled: bool) -> bool {
+        if is_narrow(ui.ctx()) { self.icon_button(ui, enabled) } else { self.button(ui, enabled) }
     }
 
     /// Shows the icon and the name in the accent colour, for the main action in sight.
@@ -126,7 +134,7 @@ impl Action {
 
     /// Shows the icon alone, for a menu to hang from.
     pub fn opener(&self, ui: &mut Ui) -> Response {
-        let response = self.named(ui.add(self.bare())).on_hover_text(self.name);
+        let response = self.named(ui.add(self.bare(ui))).on_hover_text(self.name);
         if self.pressed(ui) {
             Popup::open_id(ui.ctx(), Popup::default_response_id(&response));
             response.request_focus();
@@ -151,10 +159,10 @@ impl Action {
         pressed.map(|(_, value)| value.clone()).last().or(chosen)
     }
 
-    fn bare(&self) -> Button<'static> {
+    fn bare(&self, ui: &Ui) -> Button<'static> {
         Button::new(icon(self.icon).size(17.0))
             .frame_when_inactive(false)
-            .min_size(Vec2::splat(CONTROL))
+            .min_size(Vec2::splat(control_size(ui)))
     }
 
     fn named(&self, response: Response) -> Response {

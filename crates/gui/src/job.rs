@@ -8,12 +8,12 @@
 use std::any::Any;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::mpsc::TryRecvError;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use eframe::egui::{Context, Id};
-use plansza_host::{Budget, Instant, Panic, Thread, WorkDone};
+use plansza_host::{Budget, Instant, Panic, Receiver, Sender, Thread, WorkDone, channel, lock};
 
 use crate::notice::Notice;
 
@@ -93,7 +93,7 @@ impl<T: Send + 'static> Job<T> {
         let budget = budget
             .with_stop_flag(Arc::default())
             .with_progress(progress_listener(context.clone(), Arc::clone(&latest)));
-        let (sender, results) = mpsc::channel();
+        let (sender, results) = channel();
         let reporter = Reporter {
             results: sender,
             result_type: PhantomData,
@@ -211,11 +211,6 @@ fn progress_listener(
         drop(latest);
         context.request_repaint();
     }
-}
-
-/// A panic cannot leave a report half written, so a poisoned lock is as good as any.
-fn lock(latest: &Mutex<LatestProgress>) -> MutexGuard<'_, LatestProgress> {
-    latest.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Failures wait in the window's context, so that they outlive the job and whoever held it.

@@ -8,11 +8,12 @@ use eframe::egui::{
     Align2, Area, Frame, Id, Label, Order, ScrollArea, Stroke, TextFormat, TextStyle, Ui, vec2,
 };
 use lucide_icons::Icon;
-use plansza_host::{Place, printable};
+use plansza_host::{Place, files, printable};
 use plansza_live::Failure;
 
 use crate::action::Action;
-use crate::theme::Colours;
+use crate::layout::control_size;
+use crate::theme::{Colours, GAP};
 use crate::widgets::{icon, wrapped};
 
 const DISMISS: Action = Action::new(Icon::X, "Dismiss");
@@ -22,6 +23,12 @@ const NEWS_SECONDS: f64 = 3.0;
 const MOST_NOTICES: usize = 3;
 /// The points that a list of errors may take before it scrolls.
 const LIST_HEIGHT: f32 = 340.0;
+
+/// What to call a file or a link in a notice.
+pub fn file_name(path: &Path) -> String {
+    let whole = files::shown_name(path);
+    Path::new(&whole).file_name().map_or(whole.clone(), |name| name.to_string_lossy().into_owned())
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Tone {
@@ -97,14 +104,16 @@ impl Notice {
             Tone::Warning => (Icon::TriangleAlert, colours.warning),
             Tone::Error => (Icon::CircleAlert, colours.error),
         };
+        let width = (ui.ctx().content_rect().width() - 100.0).min(520.0);
         let contents = |ui: &mut Ui| {
             ui.label(icon(sign).color(colour));
-            ui.add(Label::new(&self.text).wrap());
+            let room = vec2(ui.available_width() - control_size(ui) - GAP, control_size(ui));
+            ui.allocate_ui(room, |ui| ui.add(Label::new(&self.text).wrap()));
             self.tone != Tone::News && DISMISS.icon_button(ui, true)
         };
         let frame = Frame::popup(ui.style()).inner_margin(vec2(12.0, 6.0));
         let card = frame.show(ui, |ui| {
-            ui.set_max_width(520.0);
+            ui.set_max_width(width);
             let dismissed = ui.horizontal(contents).inner;
             self.place.as_ref().inspect(|place| show_excerpt(ui, place));
             if !self.others.is_empty() {
@@ -163,8 +172,7 @@ impl Notices {
     /// Shows the warnings of a file that has been read, in place of all that was said about it.
     pub fn warn_of(&mut self, file: &Path, warnings: &[String]) {
         self.withdraw(file);
-        let name = file.file_name().unwrap_or(file.as_os_str()).to_string_lossy();
-        if let Some(notice) = Notice::warnings(&name, warnings) {
+        if let Some(notice) = Notice::warnings(&file_name(file), warnings) {
             self.add(notice.about(file.to_owned()));
         }
     }
@@ -180,8 +188,8 @@ impl Notices {
             return;
         }
         let now = ui.input(|input| input.time);
-        let corner =
-            Area::new(Id::unique("notices")).anchor(Align2::LEFT_TOP, [67.0, 61.0 + below]);
+        let corner = Area::new(Id::unique("notices"))
+            .anchor(Align2::LEFT_TOP, [67.0, control_size(ui) + 31.0 + below]);
         corner.order(Order::Foreground).default_width(560.0).show(ui.ctx(), |ui| {
             self.0.retain_mut(|ShownNotice { notice, since }| {
                 let seconds_left = *since.get_or_insert(now) + NEWS_SECONDS - now;

@@ -11,7 +11,7 @@ use eframe::egui::{
 
 /// The space between neighbours. Every other distance is a multiple or a half of it.
 pub const GAP: f32 = 8.0;
-/// The height of a button.
+/// The height of a button on a desktop.
 pub const CONTROL: f32 = 30.0;
 /// The width of the panel beside a board.
 pub const SIDEBAR: f32 = 292.0;

@@ -3,11 +3,13 @@
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{
     Align, Align2, Area, Button, Color32, Context, Frame, Id, Key, Label, Layout, Margin, Modal,
-    Panel, Pos2, Response, RichText, TextBuffer, TextEdit, TextStyle, Ui, UiBuilder, vec2,
+    Panel, Pos2, Response, RichText, ScrollArea, TextBuffer, TextEdit, TextStyle, Ui, UiBuilder,
+    Vec2, vec2,
 };
 use lucide_icons::Icon;
 use plansza_host::printable;
 
+use crate::layout::{self, control_size};
 use crate::theme::{CONTROL, Colours, GAP, SIDEBAR, icons, strong};
 
 /// The points round the text of a [`code_field`].
@@ -20,19 +22,38 @@ pub fn icon(icon: Icon) -> RichText {
 /// A bar of one row along the top or the bottom.
 pub fn bar(ui: &mut Ui, panel: Panel, contents: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(Colours::of(ui).panel).inner_margin(Margin::symmetric(12, 8));
-    panel.resizable(false).exact_size(CONTROL + 2.0 * GAP + 3.0).frame(frame).show(ui, |ui| {
-        ui.horizontal_centered(contents);
-    });
+    panel.resizable(false).exact_size(control_size(ui) + 2.0 * GAP + 3.0).frame(frame).show(
+        ui,
+        |ui| {
+            ui.horizontal_centered(contents);
+        },
+    );
 }
 
-/// The panel to the right of a board.
+/// The panel to the right of a board, or below it in a narrow window, unless it is folded away.
 pub fn sidebar(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
-    let frame = Frame::new().fill(Colours::of(ui).panel).inner_margin(12);
-    Panel::right(name)
-        .resizable(false)
-        .exact_size(SIDEBAR)
-        .frame(frame)
-        .show(ui, |ui| confined(ui, contents));
+    if layout::shows_side_panel(ui.ctx()) {
+        let frame = Frame::new().fill(Colours::of(ui).panel).inner_margin(12);
+        let panel = match layout::is_narrow(ui.ctx()) {
+            true => half_below(ui, name),
+            false => Panel::right(name).resizable(false).exact_size(SIDEBAR),
+        };
+        panel.frame(frame).show(ui, |ui| confined(ui, contents));
+    }
+}
+
+/// A panel that takes the lower half of what is left.
+pub fn half_below(ui: &Ui, name: &str) -> Panel {
+    Panel::bottom(name).resizable(false).exact_size((ui.available_height() / 2.0).round())
+}
+
+/// Two parts of a dialog side by side, or in a compact window one above the other.
+pub fn side_by_side(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    if layout::is_compact(ui.ctx()) {
+        ui.vertical(contents)
+    } else {
+        ui.horizontal_top(contents)
+    };
 }
 
 /// Fills `ui` with `contents`, which cannot change its size however large they are.
@@ -69,13 +90,18 @@ pub fn code_field(ui: &mut Ui, name: &str, text: &mut dyn TextBuffer, rows: usiz
     ui.add(edit.layouter(&mut unwrapped)).accessible_name(name)
 }
 
-/// A row of controls that floats over a board, with its `pivot` at `place`.
+/// A row of controls that floats over a board, with its `pivot` at `place`. A narrow window wraps it.
 pub fn floating(ui: &Ui, name: &str, place: Pos2, pivot: Align2, contents: impl FnOnce(&mut Ui)) {
     let area = Area::new(ui.scope_id().with(name)).fixed_pos(place).pivot(pivot).fade_in(false);
     area.show(ui.ctx(), |ui| {
         Frame::popup(ui.style()).inner_margin(3).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            ui.horizontal(contents);
+            if layout::is_narrow(ui.ctx()) {
+                ui.set_max_width(ui.ctx().content_rect().width() - 2.0 * control_size(ui));
+                ui.horizontal_wrapped(contents);
+            } else {
+                ui.horizontal(contents);
+            }
         });
     });
 }
@@ -109,10 +135,11 @@ pub fn figure(ui: &mut Ui, name: &str, value: &str, width: f32) -> Response {
 pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
     let before = *chosen;
     let frame = Frame::new().fill(Colours::of(ui).raised).corner_radius(8).inner_margin(2);
+    let height = control_size(ui) - 4.0;
     frame.show(ui, |ui| {
         let spacing = ui.spacing_mut();
         spacing.item_spacing.x = 2.0;
-        spacing.interact_size.y = CONTROL - 4.0;
+        spacing.interact_size.y = height;
         spacing.button_padding = vec2(4.0, 3.0);
 
         // They are equal if each name then fits, and otherwise as wide as their names.
@@ -130,7 +157,7 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &
         ui.horizontal(|ui| {
             for (&(option, name), width) in options.iter().zip(widths) {
                 let button = Button::selectable(option == before, name).truncate();
-                if ui.add_sized([(width * scale).floor(), CONTROL - 4.0], button).clicked() {
+                if ui.add_sized([(width * scale).floor(), height], button).clicked() {
                     *chosen = option;
                 }
             }
@@ -141,8 +168,13 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, options: &[(T, &
 
 /// A line of text to type, named for screen readers.
 pub fn field(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response {
-    let edit = TextEdit::singleline(text).id_salt(name).margin(Margin::symmetric(8, 6));
+    let edit = TextEdit::singleline(text).id_salt(name).margin(field_margin(ui));
     ui.add(edit.desired_width(width)).accessible_name(name)
+}
+
+/// What makes a line of text about as tall as a button.
+pub fn field_margin(ui: &Ui) -> Margin {
+    Margin::symmetric(8, (control_size(ui) / 2.0) as i8 - 9)
 }
 
 /// Gives a field the keyboard, with its `text` selected so that typing replaces it.
@@ -161,12 +193,23 @@ pub fn entered(field: &Response) -> bool {
 
 /// Shows a dialog over everything else. False once Escape or a click beside it dismisses it.
 pub fn dialog(context: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
-    let frame = Frame::window(&context.global_style());
+    let mut frame = Frame::window(&context.global_style());
+    if layout::is_compact(context) {
+        frame.inner_margin = Margin::same(12);
+    }
+    let room = context.content_rect().size() - frame.total_margin().sum() - Vec2::splat(2.0 * GAP);
     let shown = Modal::new(Id::unique(title)).frame(frame).show(context, |ui| {
-        ui.set_width(width);
-        ui.heading(title);
-        ui.add_space(GAP / 2.0);
-        contents(ui);
+        ui.set_width(width.min(room.x));
+        let whole = |ui: &mut Ui| {
+            ui.heading(title);
+            ui.add_space(GAP / 2.0);
+            contents(ui);
+        };
+        if layout::is_compact(context) {
+            ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, whole);
+        } else {
+            whole(ui);
+        }
     });
     !shown.should_close()
 }
@@ -174,7 +217,8 @@ pub fn dialog(context: &Context, title: &str, width: f32, contents: impl FnOnce(
 /// The last row of a dialog, filled from the right.
 pub fn dialog_buttons(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ui.add_space(GAP);
-    ui.horizontal(|ui| from_the_right(ui, contents));
+    let row = Layout::right_to_left(Align::Center).with_main_wrap(layout::is_narrow(ui.ctx()));
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), control_size(ui)), row, contents);
 }
 
 /// Controls after their name, which takes the same room in every row.

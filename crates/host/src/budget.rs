@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::machine::cores;
 use crate::memory::memory_cap;
+use crate::thread::give_way;
 
 /// The memory and threads that long work may use, the flag that stops it, and where it reports.
 ///
@@ -118,6 +119,7 @@ impl Budget {
     /// Whether the work has been asked to stop.
     #[inline]
     pub fn is_stopped(&self) -> bool {
+        give_way();
         self.stop.load(Ordering::Relaxed)
     }
 

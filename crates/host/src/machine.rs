@@ -1,7 +1,10 @@
-//! The processor.
+//! The processor, and its chance.
 
+use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
+
+use web_time::SystemTime;
 
 /// How many threads can run at once.
 pub fn cores() -> usize {
@@ -9,6 +12,12 @@ pub fn cores() -> usize {
     static CORES: LazyLock<usize> =
         LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
     *CORES
+}
+
+/// A seed that differs from call to call and from run to run.
+pub fn fresh_seed() -> u64 {
+    // In a browser the keys of a hasher are the same in every run.
+    RandomState::new().hash_one(SystemTime::now())
 }
 
 /// Asks the processor to start loading `value` into its cache.

@@ -1,52 +1,12 @@
-//! Threads: one for some long work, several on the same work, or a pool for many small shares.
+//! Several threads on the same work, or a pool for many small shares.
 
-use std::any::Any;
 use std::sync::OnceLock;
-use std::{fmt, io, thread};
+use std::{fmt, thread};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 /// Enough for a recursion through a pattern's tree, which can be a thousand levels deep.
-const STACK: usize = 16 << 20;
-
-/// Some work on a thread of its own. Dropping this lets the work go on.
-#[derive(Debug)]
-pub struct Thread<T>(thread::JoinHandle<T>);
-
-/// Work on another thread ended in a panic, which is a bug of ours.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("an internal error ended the work: {message}")]
-#[non_exhaustive]
-pub struct Panic {
-    /// What the panic said.
-    pub message: String,
-}
-
-impl From<Box<dyn Any + Send>> for Panic {
-    fn from(payload: Box<dyn Any + Send>) -> Self {
-        let formatted = payload.downcast_ref::<String>().map(String::as_str);
-        let literal = payload.downcast_ref::<&str>().copied();
-        Self { message: formatted.or(literal).unwrap_or("no message").to_owned() }
-    }
-}
-
-impl<T: Send + 'static> Thread<T> {
-    /// Starts `work`. Debuggers and panic messages show the `name`.
-    ///
-    /// # Errors
-    /// If the system has no more threads to give.
-    pub fn spawn(name: &str, work: impl FnOnce() -> T + Send + 'static) -> io::Result<Self> {
-        thread::Builder::new().name(name.to_owned()).stack_size(STACK).spawn(work).map(Self)
-    }
-
-    /// Waits for the result.
-    ///
-    /// # Errors
-    /// If the work panicked.
-    pub fn join(self) -> Result<T, Panic> {
-        Ok(self.0.join()?)
-    }
-}
+pub(crate) const STACK: usize = 16 << 20;
 
 /// Runs `work` on this thread and on up to `threads - 1` others, and gives every result.
 ///
@@ -180,12 +140,6 @@ impl Sharing {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_panic_comes_back_with_its_message() {
-        let thread = Thread::<()>::spawn("test", || panic!("pit {} is missing", 7)).unwrap();
-        assert_eq!(thread.join().unwrap_err().message, "pit 7 is missing");
-    }
 
     #[test]
     fn every_thread_gives_a_result() {

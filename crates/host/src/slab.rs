@@ -1,26 +1,22 @@
 //! Large arrays that cost nothing until they are written.
 
-use std::fs::File;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
 use std::{fmt, io, slice};
 
 use bytemuck::Zeroable;
-use memmap2::{MmapOptions, MmapRaw};
 
-/// The size of a huge page on x86-64 and most Arm systems.
-const HUGE_PAGE: usize = 2 << 20;
+use crate::pages::Pages;
+use crate::thread::give_way;
 
-/// A zeroed, page-aligned array that goes straight back to the system when dropped. Its elements
-/// are not dropped.
+/// A zeroed array that starts a cache line, and goes straight back to the system when dropped. Its
+/// elements are not dropped.
 ///
 /// On Linux a large one lies on huge pages, which spares a table that is probed at random most
 /// of its address-translation misses.
 pub struct Slab<T> {
-    map: MmapRaw,
-    /// The byte of `map` at which the array starts.
-    start: usize,
+    pages: Pages,
     len: usize,
     element: PhantomData<T>,
 }
@@ -31,20 +27,36 @@ impl<T: Zeroable> Slab<T> {
     /// # Errors
     /// If the system refuses that much address space.
     pub fn zeroed(len: usize) -> io::Result<Self> {
-        const { assert!(align_of::<T>() <= 4096, "a page must be aligned for the element") };
-        let too_large = || io::Error::from(io::ErrorKind::OutOfMemory);
-        let bytes = len.checked_mul(size_of::<T>()).ok_or_else(too_large)?;
-        let huge = bytes >= HUGE_PAGE;
-        let slack = if huge { HUGE_PAGE } else { 1 };
-        let total = bytes.checked_add(slack).ok_or_else(too_large)?;
-        let map = MmapRaw::from(MmapOptions::new().len(total).no_reserve_swap().map_anon()?);
-        let start = map.as_ptr().addr().wrapping_neg() % slack;
-        #[cfg(target_os = "linux")]
-        if huge {
-            // Only a hint: without huge pages the array works the same.
-            let _ = map.advise_range(memmap2::Advice::HugePage, start, bytes);
+        const { assert!(align_of::<T>() <= 64, "a cache line must be aligned for the element") };
+        let bytes = len.checked_mul(size_of::<T>()).ok_or(io::ErrorKind::OutOfMemory)?;
+        Ok(Self { pages: Pages::zeroed(bytes)?, len, element: PhantomData })
+    }
+
+    /// An array that may come to have `most` elements, and is [extended](Self::extend_to) as they
+    /// are needed. Where untouched memory is free it has them all at once, and never moves.
+    ///
+    /// # Errors
+    /// As for [`Self::zeroed`].
+    pub fn growing(most: usize) -> io::Result<Self> {
+        Self::zeroed(if Pages::ARE_FREE_UNTIL_TOUCHED { most } else { 0 })
+    }
+
+    /// Adds zeros, unless there are `len` elements already.
+    ///
+    /// # Errors
+    /// As for [`Self::zeroed`]. The array is then unchanged.
+    pub fn extend_to(&mut self, len: usize) -> io::Result<()> {
+        const MOVED_AT_ONCE: usize = 1 << 16;
+        if len > self.len {
+            let mut longer = Self::zeroed(len)?;
+            let room = longer[..self.len].chunks_mut(MOVED_AT_ONCE);
+            for (new, old) in room.zip(self.chunks_mut(MOVED_AT_ONCE)) {
+                new.swap_with_slice(old);
+                give_way();
+            }
+            *self = longer;
         }
-        Ok(Self { map, start, len, element: PhantomData })
+        Ok(())
     }
 }
 
@@ -56,13 +68,9 @@ impl Slab<u8> {
     ///
     /// # Errors
     /// If the file cannot be opened or mapped, or is shorter than `start`.
-    #[allow(unsafe_code)]
     pub fn mapped(path: &Path, start: usize) -> io::Result<Self> {
-        // SAFETY: any bytes are valid, and the caller's file is never changed in place. The gain is
-        // one table in memory for a host, and not one for each worker.
-        let map = unsafe { MmapOptions::new().no_reserve_swap().map_copy(&File::open(path)?) }?;
-        let len = map.len().checked_sub(start).ok_or(io::ErrorKind::UnexpectedEof)?;
-        Ok(Self { map: map.into(), start, len, element: PhantomData })
+        let pages = Pages::of_file(path, start)?;
+        Ok(Self { len: pages.bytes(), pages, element: PhantomData })
     }
 }
 
@@ -79,10 +87,9 @@ impl<T: Zeroable> Deref for Slab<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        // SAFETY: `zeroed` mapped `len` elements from `start`, which is on a page boundary, and
-        // zeros are a valid `T`. Nothing but a `T` has been written there since. A
-        // `mapped` array is of bytes, and ends where its map does.
-        unsafe { slice::from_raw_parts(self.map.as_mut_ptr().add(self.start).cast(), self.len) }
+        // SAFETY: the pages hold `len` elements. Those of `zeroed` start a cache line, zeros are a
+        // valid `T`, and nothing but a `T` has been written there since. A `mapped` array is of bytes.
+        unsafe { slice::from_raw_parts(self.pages.start().cast(), self.len) }
     }
 }
 
@@ -90,8 +97,8 @@ impl<T: Zeroable> Deref for Slab<T> {
 impl<T: Zeroable> DerefMut for Slab<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        // SAFETY: as in `deref`; the map is private to `self`, which is borrowed mutably.
-        unsafe { slice::from_raw_parts_mut(self.map.as_mut_ptr().add(self.start).cast(), self.len) }
+        // SAFETY: as in `deref`; the pages are private to `self`, which is borrowed mutably.
+        unsafe { slice::from_raw_parts_mut(self.pages.start().cast(), self.len) }
     }
 }
 
@@ -101,13 +108,22 @@ mod tests {
 
     #[test]
     fn slabs_of_every_size_start_zeroed_and_keep_what_is_written() {
-        for len in [0, 1, 1000, HUGE_PAGE / 8, HUGE_PAGE / 8 + 3] {
+        for len in [0, 1, 1000, 1 << 18, (1 << 18) + 3] {
             let mut slab = Slab::<u64>::zeroed(len).unwrap();
             assert_eq!(slab.len(), len);
             assert!(slab.iter().all(|&word| word == 0));
             slab.fill(2);
             assert_eq!(slab.iter().sum::<u64>(), 2 * len as u64);
         }
+    }
+
+    #[test]
+    fn an_extended_slab_keeps_its_elements_and_never_shrinks() {
+        let mut slab = Slab::<u32>::zeroed(100_000).unwrap();
+        slab.iter_mut().zip(0..).for_each(|(element, number)| *element = number);
+        slab.extend_to(100_002).unwrap();
+        slab.extend_to(5).unwrap();
+        assert!(slab.iter().copied().eq((0..100_000).chain([0, 0])));
     }
 
     #[test]

@@ -59,6 +59,7 @@ impl<'a> Allowance<'a> {
 
     /// Fails if the work should stop after `spent` nodes.
     pub fn check(&self, spent: u64) -> Result<(), Aborted> {
+        plansza_host::give_way();
         let over = spent >= self.nodes
             || self.limits.is_some_and(Limits::is_stopped)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);

@@ -1,6 +1,5 @@
 //! The computer as a player.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use plansza_host::Budget;
@@ -40,7 +39,7 @@ impl ComputerOptions {
     /// These options with a seed that differs from call to call, so that no two games are alike.
     #[must_use]
     pub fn with_fresh_seed(self) -> Self {
-        self.with_seed(RandomState::new().hash_one(()))
+        self.with_seed(plansza_host::fresh_seed())
     }
 }
 

@@ -4,15 +4,18 @@ use std::io::Read;
 use std::path::Path;
 
 use plansza_automata::{
-    Budget, Format, History, Output, RunError, RunOptions, SaveOptions, Universe,
+    Budget, Format, History, Output, RunError, RunOptions, SaveOptions, Topology, Universe,
 };
 use plansza_circuits::{Concern, Content, FileType, LoadError, Opened, Warning};
+use plansza_host::files::SharedFile;
 
 use crate::loss::unkept;
 use crate::{Drawing, Failure, Reading};
 
 /// The frames of an animation, and the rows of a table.
 const SAVED_SAMPLES: u64 = 120;
+/// A pattern of more cells fits in a link only if it repeats itself, which macrocell makes use of.
+const MOST_SHARED_AS_RLE: u32 = 200_000;
 
 /// A drawing that has been read, and what the user should be told about its file.
 #[derive(Debug)]
@@ -97,6 +100,30 @@ impl Drawing {
         let circuit = self.schematic.as_ref().map(|schematic| &schematic.circuit);
         plansza_circuits::save(&self.pattern, circuit, path, &options)?;
         Ok(self.losses(path))
+    }
+
+    /// A file that holds all of it and needs no other, under `name` with the right extension.
+    pub fn shared(&self, name: &str, budget: &Budget) -> Result<SharedFile, Failure> {
+        if let Some(schematic) = &self.schematic {
+            let text = schematic.circuit.save(&self.pattern).map_err(Failure::new)?;
+            return Ok(SharedFile::new(&format!("{name}.wire"), text.into_bytes()));
+        }
+        let is_small = self.pattern.cells().population() <= MOST_SHARED_AS_RLE.into();
+        let keeps_all = Output::Pattern(Format::Rle).losses(&self.pattern).is_none();
+        let (format, extension) =
+            if is_small && keeps_all { (Format::Rle, "rle") } else { (Format::Macrocell, "mc") };
+        let mut options = SaveOptions::default();
+        options.budget = budget.clone();
+        let mut bytes = Vec::new();
+        Output::Pattern(format).write(&self.pattern, &options, &mut bytes)?;
+        Ok(SharedFile::new(&format!("{name}.{extension}"), bytes))
+    }
+
+    /// The name of its rule, if that is in a file of its own which a reader would need too.
+    pub fn rule_to_pass_on(&self) -> Option<String> {
+        let rule = self.pattern.rule();
+        let has_own_copy = self.pattern.comments.iter().any(|line| line.starts_with("@RULE "));
+        (rule.is_from_a_file() && !has_own_copy).then(|| rule.on(Topology::PLANE).to_string())
     }
 
     fn run_ahead(&self, stride: u64, budget: &Budget) -> Result<History, RunError> {

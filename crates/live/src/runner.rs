@@ -5,13 +5,13 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use num_traits::ToPrimitive;
 use plansza_automata::{BigUint, History};
-use plansza_host::{Instant, Panic, Thread};
+use plansza_host::{Instant, Panic, Receiver, Sender, Thread, channel};
 
 use crate::frame_maker::{FrameRequest, last_steps};
 use crate::speed::Pacer;
@@ -126,8 +126,8 @@ impl Runner {
 
     /// Not generic, so that it is compiled once, and here.
     fn new_dyn(session: Session, speed: Speed, wake: Box<dyn Fn() + Send>) -> Self {
-        let (commands, command_receiver) = mpsc::channel();
-        let (failure_sender, failures) = mpsc::channel();
+        let (commands, command_receiver) = channel();
+        let (failure_sender, failures) = channel();
         let status = Mutex::new(Status::of(&session, Motion::Paused, None, 0));
         let shared = Arc::new(RunnerState {
             status,
@@ -204,7 +204,7 @@ impl Runner {
 
     /// A way to wait, on any thread, for the frame that the commands so far lead to.
     pub fn promise_frame(&self) -> impl FnOnce() -> Arc<Frame> + Send + use<> {
-        let (sender, receiver) = mpsc::channel();
+        let (sender, receiver) = channel();
         let latest = self.status().frame;
         self.send(Command::SendFrame(sender));
         move || receiver.recv().unwrap_or(latest)
@@ -348,7 +348,8 @@ impl SessionLoop {
     }
 
     fn run(&mut self) -> Result<(), Failure> {
-        let started = Instant::now();
+        // A thread that wakes late, as one in a browser does, has that time to make up too.
+        let started = self.due.min(Instant::now());
         let from = Arc::clone(self.session.frame());
         let blurred = match &self.motion {
             Motion::Going { to, .. } => *to > from.generation() + 1u32,

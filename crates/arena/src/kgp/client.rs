@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use plansza_kalah::{Fault, Game, Move};
 use tokio::sync::mpsc;
-use tokio::time::{Instant, timeout, timeout_at};
 
 use super::commentary::{self, CommentaryReader, GameChange};
 use super::line::{KgpLine, Numbering, Quoted};
 use crate::computer::{BackgroundComputer, BackgroundSearch};
 use crate::net::{Hangup, PeerLink};
 use crate::quote::clipped;
+use crate::runtime::{Instant, for_caller, timeout, timeout_at};
 use crate::{Address, ClientEvent, JoinError, JoinOptions, Reply, TimeControl};
 
 /// How long a server may take to answer, and again to greet.
@@ -285,7 +285,7 @@ impl<'a> Client<'a> {
             }
         } else {
             let (reply, choice) = mpsc::channel(1);
-            let deadline = clock.map(|clock| (*asked + clock.time()).into_std());
+            let deadline = clock.map(|clock| for_caller(*asked + clock.time()));
             (self.on_event)(ClientEvent::Turn { game, deadline, reply: Reply(reply) });
             MoveSource::Person(choice)
         };

@@ -1,11 +1,10 @@
 //! Playing on a server, from connecting to leaving.
 
-use std::io;
+use std::io::ErrorKind;
 use std::sync::atomic::AtomicBool;
 
-use tokio::time::timeout;
-
 use super::client::{CONNECT_TIMEOUT, Client};
+use crate::net::PeerLink;
 use crate::{Address, ClientEvent, JoinError, JoinOptions, runtime, stop};
 
 /// Plays on the server at `address` until it says goodbye, the games are played, `stop` is raised
@@ -30,11 +29,10 @@ fn join_dyn(
     on_event: &mut dyn FnMut(ClientEvent<'_>),
 ) -> Result<(), JoinError> {
     let unreachable = |cause| JoinError::Connect(address.clone(), cause);
-    let runtime = runtime::on_this_thread().build();
-    runtime.map_err(unreachable)?.block_on(async {
-        let connecting = timeout(CONNECT_TIMEOUT, address.connect());
+    let playing = async {
+        let connecting = runtime::timeout(CONNECT_TIMEOUT, PeerLink::connect(address));
         let link = tokio::select! {
-            link = connecting => link.map_err(io::Error::from).flatten(),
+            link = connecting => link.unwrap_or(Err(ErrorKind::TimedOut.into())),
             () = stop::requested(stop, &options.budget) => return Ok(()),
         };
         let mut client = Client::new(link.map_err(unreachable)?, options, on_event);
@@ -44,5 +42,6 @@ fn join_dyn(
         };
         client.leave().await;
         outcome
-    })
+    };
+    runtime::block_on(playing).map_err(unreachable)?
 }

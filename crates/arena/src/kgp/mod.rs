@@ -8,11 +8,15 @@ mod join;
 mod line;
 mod options;
 mod scoresheet;
+#[cfg(not(target_arch = "wasm32"))]
 mod session;
 
 pub use event::{ClientEvent, JoinError, Reply};
 pub use join::join;
-pub(crate) use line::{KgpLine, Numbering};
 pub use options::JoinOptions;
 pub use scoresheet::Scoresheet;
-pub(crate) use session::{GREETING, KgpSession};
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use {
+    line::{KgpLine, Numbering},
+    session::{GREETING, KgpSession},
+};

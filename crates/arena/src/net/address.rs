@@ -1,13 +1,11 @@
-//! Where a server is, and how to reach it.
+//! Where a server is.
 
+use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
-use std::{fmt, io};
 
-use tokio::net::TcpStream;
-use tokio_tungstenite::tungstenite::http::Uri;
+use http::Uri;
 
-use super::PeerLink;
 use crate::DEFAULT_PORT;
 
 const HTTP_PORT: u16 = 80;
@@ -23,15 +21,15 @@ const HTTPS_PORT: u16 = 443;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
-    scheme: UrlScheme,
+    pub(super) scheme: UrlScheme,
     /// An IPv6 address keeps its brackets.
     host: String,
-    port: u16,
+    pub(super) port: u16,
     path: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum UrlScheme {
+pub(super) enum UrlScheme {
     Tcp,
     WebSocket,
     SecureWebSocket,
@@ -55,33 +53,8 @@ impl Address {
         Self { scheme: UrlScheme::Tcp, host, port: bound.port(), path: "/".to_owned() }
     }
 
-    pub(crate) async fn connect(&self) -> io::Result<PeerLink> {
-        let url = self.to_string();
-        match self.scheme {
-            UrlScheme::Tcp => Ok(PeerLink::tcp(self.open_socket().await?)),
-            UrlScheme::WebSocket => PeerLink::open_websocket(&url, self.open_socket().await?).await,
-            #[cfg(feature = "tls")]
-            UrlScheme::SecureWebSocket => {
-                let stream =
-                    super::tls::secure(self.open_socket().await?, self.bare_host()).await?;
-                PeerLink::open_websocket(&url, stream).await
-            }
-            #[cfg(not(feature = "tls"))]
-            UrlScheme::SecureWebSocket => Err(io::Error::new(
-                io::ErrorKind::Unsupported,
-                "wss:// needs the `tls` feature of plansza-arena, which this build lacks",
-            )),
-        }
-    }
-
-    fn bare_host(&self) -> &str {
+    pub(super) fn bare_host(&self) -> &str {
         self.host.trim_matches(['[', ']'])
-    }
-
-    async fn open_socket(&self) -> io::Result<TcpStream> {
-        let stream = TcpStream::connect((self.bare_host(), self.port)).await?;
-        stream.set_nodelay(true)?;
-        Ok(stream)
     }
 }
 

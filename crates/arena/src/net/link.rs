@@ -20,6 +20,9 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_util::codec::{AnyDelimiterCodec, AnyDelimiterCodecError, FramedRead, FramedWrite};
 use tokio_util::io::StreamReader;
 
+use super::address::{Address, UrlScheme};
+use super::hangup::Hangup;
+use super::http_request::HttpRequest;
 use super::websocket;
 use crate::quote::quoted;
 use crate::transcript::SeatTranscript;
@@ -31,19 +34,6 @@ const BACKLOG: usize = 1024;
 /// How long a peer gets to take its last lines and hang up.
 const LINGER: Duration = Duration::from_millis(500);
 
-/// Why no more lines will come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Hangup {
-    #[error("closed the connection")]
-    Closed,
-    #[error("sent a line of more than 16 KiB")]
-    LineTooLong,
-    #[error("stopped reading what it was sent")]
-    NotReading,
-    #[error("sent a text message that is not UTF-8")]
-    NotText,
-}
-
 pub(crate) struct PeerLink {
     incoming: FramedRead<Box<dyn AsyncRead + Send + Unpin>, AnyDelimiterCodec>,
     outgoing: Option<mpsc::Sender<String>>,
@@ -53,6 +43,29 @@ pub(crate) struct PeerLink {
 }
 
 impl PeerLink {
+    pub async fn connect(address: &Address) -> io::Result<Self> {
+        let open_socket = async {
+            let stream = TcpStream::connect((address.bare_host(), address.port)).await?;
+            stream.set_nodelay(true)?;
+            io::Result::Ok(stream)
+        };
+        let url = address.to_string();
+        match address.scheme {
+            UrlScheme::Tcp => Ok(Self::tcp(open_socket.await?)),
+            UrlScheme::WebSocket => Self::open_websocket(&url, open_socket.await?).await,
+            #[cfg(feature = "tls")]
+            UrlScheme::SecureWebSocket => {
+                let stream = super::tls::secure(open_socket.await?, address.bare_host()).await?;
+                Self::open_websocket(&url, stream).await
+            }
+            #[cfg(not(feature = "tls"))]
+            UrlScheme::SecureWebSocket => Err(io::Error::new(
+                io::ErrorKind::Unsupported,
+                "wss:// needs the `tls` feature of plansza-arena, which this build lacks",
+            )),
+        }
+    }
+
     pub fn tcp(stream: TcpStream) -> Self {
         // Without this a line can be held back for 40 ms; failing to set it costs only that.
         let _ = stream.set_nodelay(true);
@@ -73,11 +86,11 @@ impl PeerLink {
     }
 
     /// Answers a WebSocket handshake. Of other sites' pages, only the `allowed` origins get in.
-    pub async fn accept_websocket(stream: TcpStream, allowed: &[String]) -> io::Result<Self> {
-        websocket::accept(stream, allowed, websocket_limits()).await.map(Self::websocket)
+    pub async fn accept_websocket(request: HttpRequest, allowed: &[String]) -> io::Result<Self> {
+        websocket::accept(request, allowed, websocket_limits()).await.map(Self::websocket)
     }
 
-    pub async fn open_websocket(
+    async fn open_websocket(
         url: &str,
         stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
     ) -> io::Result<Self> {

@@ -6,15 +6,16 @@
 use std::io;
 use std::net::IpAddr;
 
-use tokio::io::AsyncWriteExt;
-use tokio::net::TcpStream;
+use http::{StatusCode, Uri, header};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Error;
 use tokio_tungstenite::tungstenite::handshake::server::{
     Callback, ErrorResponse, Request, Response,
 };
-use tokio_tungstenite::tungstenite::http::{StatusCode, Uri, header};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+
+use super::http_request::HttpRequest;
 
 const NOT_A_PAGE: &str = "This port speaks the Kalah Game Protocol, over WebSocket only.\n";
 const FOREIGN: &str = "Pages of this origin may not play here; the server has --allow-origin.\n";
@@ -22,30 +23,25 @@ const FOREIGN: &str = "Pages of this origin may not play here; the server has --
 /// Answers a handshake, whatever its path. Pages may connect from the `allowed` origins, from this
 /// machine, and from the server's own host.
 pub(super) async fn accept(
-    stream: TcpStream,
+    request: HttpRequest,
     allowed: &[String],
     limits: WebSocketConfig,
-) -> io::Result<WebSocketStream<TcpStream>> {
-    stream.set_nodelay(true)?;
-    let check = OriginCheck { allowed, is_loopback: stream.local_addr()?.ip().is_loopback() };
-
-    // A failed handshake drops its socket without a word, so a second handle is kept until then.
-    let stream = stream.into_std()?;
-    let spare = stream.try_clone()?;
-    let stream = TcpStream::from_std(stream)?;
-    match tokio_tungstenite::accept_hdr_async_with_config(stream, check, Some(limits)).await {
-        Ok(socket) => Ok(socket),
-        Err(Error::Http(_)) => Err(io::Error::other("came from a page that is not allowed")),
-        Err(_) => {
-            let answer = format!(
-                "HTTP/1.1 426 Upgrade Required\r\nUpgrade: websocket\r\nConnection: close\r\n\
-                 Content-Type: text/plain\r\nContent-Length: {}\r\n\r\n{NOT_A_PAGE}",
-                NOT_A_PAGE.len()
-            );
-            TcpStream::from_std(spare)?.write_all(answer.as_bytes()).await?;
-            Err(io::Error::other("did not ask for a WebSocket"))
-        }
+) -> io::Result<WebSocketStream<impl AsyncRead + AsyncWrite + Send + Unpin + use<>>> {
+    if !request.wants_websocket() {
+        let answer = http::Response::builder()
+            .status(StatusCode::UPGRADE_REQUIRED)
+            .header(header::UPGRADE, "websocket")
+            .header(header::CONTENT_TYPE, "text/plain");
+        request.answer(answer.body(NOT_A_PAGE.as_bytes()).map_err(io::Error::other)?).await?;
+        return Err(io::Error::other("did not ask for a WebSocket"));
     }
+    let check = OriginCheck { allowed, is_loopback: request.is_on_loopback()? };
+    let stream = request.into_stream();
+    let socket = tokio_tungstenite::accept_hdr_async_with_config(stream, check, Some(limits));
+    socket.await.map_err(|error| match error {
+        Error::Http(_) => io::Error::other("came from a page that is not allowed"),
+        other => io::Error::other(format!("did not open its WebSocket rightly: {other}")),
+    })
 }
 
 struct OriginCheck<'a> {

@@ -2,31 +2,43 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::time::timeout;
 
-use super::ServerError;
-use crate::net::PeerLink;
+use super::site::Site;
+use super::{ServerError, ServerOptions};
+use crate::net::{HttpRequest, PeerLink};
 
 /// A whole class may connect in the same instant.
 const BACKLOG: u32 = 1024;
 /// The pause after a failure to accept, which mostly means that no file handle is free.
 const PAUSE: Duration = Duration::from_millis(50);
+/// The time for the largest file of the site, while a whole class shares a slow network.
+const DOWNLOAD_TIME: Duration = Duration::from_secs(600);
+
+#[derive(Clone, Debug)]
+enum Service {
+    Tcp,
+    /// With any site that is served on the same port.
+    WebSocket(Option<Arc<Site>>),
+}
 
 /// A socket that clients connect to, by plain TCP or for WebSocket.
 #[derive(Debug)]
 pub(super) struct ListeningSocket {
     listener: TcpListener,
     pub address: SocketAddr,
-    is_websocket: bool,
+    service: Service,
 }
 
 /// A connection that has not been spoken to.
 pub(super) struct Incoming {
     stream: TcpStream,
     pub peer: SocketAddr,
-    is_websocket: bool,
+    service: Service,
 }
 
 impl ListeningSocket {
@@ -34,8 +46,8 @@ impl ListeningSocket {
         Self::listen(address).map_err(|cause| ServerError::Listen(address, cause))
     }
 
-    pub fn websocket(address: SocketAddr) -> Result<Self, ServerError> {
-        Ok(Self { is_websocket: true, ..Self::tcp(address)? })
+    pub fn websocket(address: SocketAddr, site: Option<Site>) -> Result<Self, ServerError> {
+        Ok(Self { service: Service::WebSocket(site.map(Arc::new)), ..Self::tcp(address)? })
     }
 
     fn listen(address: SocketAddr) -> io::Result<Self> {
@@ -44,14 +56,14 @@ impl ListeningSocket {
         socket.set_reuseaddr(cfg!(unix))?;
         socket.bind(address)?;
         let listener = socket.listen(BACKLOG)?;
-        Ok(Self { address: listener.local_addr()?, listener, is_websocket: false })
+        Ok(Self { address: listener.local_addr()?, listener, service: Service::Tcp })
     }
 
     pub async fn accept(&self) -> Incoming {
         loop {
             match self.listener.accept().await {
                 Ok((stream, peer)) => {
-                    return Incoming { stream, peer, is_websocket: self.is_websocket };
+                    return Incoming { stream, peer, service: self.service.clone() };
                 }
                 Err(_) => tokio::time::sleep(PAUSE).await,
             }
@@ -60,10 +72,19 @@ impl ListeningSocket {
 }
 
 impl Incoming {
-    pub async fn link(self, origins: &[String]) -> io::Result<PeerLink> {
-        match self.is_websocket {
-            true => PeerLink::accept_websocket(self.stream, origins).await,
-            false => Ok(PeerLink::tcp(self.stream)),
+    /// Completes any handshake. `None` if there is no player: the peer wanted a file of the site,
+    /// and has got it, or it has said nothing in time.
+    pub async fn link(self, options: &ServerOptions) -> Option<io::Result<PeerLink>> {
+        let Service::WebSocket(site) = self.service else {
+            return Some(Ok(PeerLink::tcp(self.stream)));
+        };
+        let request =
+            timeout(options.patience, HttpRequest::read(self.stream)).await.ok()?.ok()??;
+        if let Some(site) = site.filter(|_| !request.wants_websocket()) {
+            // A visitor may leave before the file has come.
+            let _ = timeout(DOWNLOAD_TIME, site.answer(request)).await;
+            return None;
         }
+        timeout(options.patience, PeerLink::accept_websocket(request, &options.origins)).await.ok()
     }
 }

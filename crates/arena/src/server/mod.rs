@@ -14,6 +14,7 @@ mod archive;
 mod event;
 mod listener;
 mod pairing;
+mod site;
 
 use std::io;
 use std::net::SocketAddr;
@@ -30,6 +31,7 @@ pub use address::{ListenError, listen_address};
 use archive::Archive;
 pub use event::ServerEvent;
 use listener::ListeningSocket;
+use site::Site;
 
 use crate::{Address, DEFAULT_PORT, OnTimeout, ServerAddresses, TimeControl, runtime, stop};
 
@@ -54,6 +56,9 @@ pub struct ServerOptions {
     /// The sites whose pages may connect to that, such as `https://example.edu`, or `*` for all.
     /// Programs, and pages from this machine, always may.
     pub origins: Vec<String>,
+    /// The folder of a site that `web/build` has made. It is served on the port for WebSocket, if
+    /// there is one.
+    pub site: Option<PathBuf>,
     /// The game from which every pairing starts.
     pub game: Game,
     /// Each player's time; by default 30 s a move.
@@ -85,6 +90,7 @@ impl Default for ServerOptions {
             listen: ([127, 0, 0, 1], DEFAULT_PORT).into(),
             websocket: None,
             origins: Vec::new(),
+            site: None,
             margin: Duration::ZERO,
             transcripts: false,
             game: Game::default(),
@@ -119,6 +125,9 @@ pub enum ServerError {
     /// There is nothing to play.
     #[error("the game is over before it starts; give each row a seed")]
     GameOver,
+    /// A file of the site cannot be read.
+    #[error("cannot serve the site, which `web/build` makes: {}", .0.display())]
+    Site(PathBuf, #[source] io::Error),
 }
 
 /// A referee for clients of the Kalah Game Protocol. See the [crate's example](crate).
@@ -136,7 +145,7 @@ impl Server {
     /// Clients that connect from now on are served once [`Self::run`] is called.
     ///
     /// # Errors
-    /// If an address or the folder for records cannot be used, or the game is already over.
+    /// If an address, the site or the folder for records cannot be used, or the game is already over.
     pub fn bind(mut options: ServerOptions) -> Result<Self, ServerError> {
         if options.game.is_over() {
             return Err(ServerError::GameOver);
@@ -149,9 +158,13 @@ impl Server {
             .max_blocking_threads(SAVING_THREADS)
             .build()
             .map_err(|cause| ServerError::Listen(options.listen, cause))?;
+        let site = options.site.as_deref().map(Site::read).transpose()?;
         let context = runtime.enter();
         let listener = ListeningSocket::tcp(options.listen)?;
-        let websocket_listener = options.websocket.map(ListeningSocket::websocket).transpose()?;
+        let websocket_listener = options
+            .websocket
+            .map(|address| ListeningSocket::websocket(address, site))
+            .transpose()?;
         drop(context);
         let archive = options.records.as_deref().map(Archive::open).transpose()?;
         Ok(Self { options, listener, websocket_listener, archive, runtime })
@@ -167,10 +180,12 @@ impl Server {
         self.websocket_listener.as_ref().map(|listener| listener.address)
     }
 
-    /// Both bound addresses, as they are announced.
+    /// The bound addresses, as they are announced.
     pub fn addresses(&self) -> ServerAddresses {
         let websocket = self.websocket_address().map(|address| format!("ws://{address}/socket"));
-        ServerAddresses { listening: self.address(), websocket }
+        let site = self.websocket_address().filter(|_| self.options.site.is_some());
+        let site = site.map(|address| format!("http://{address}/?join"));
+        ServerAddresses { listening: self.address(), websocket, site }
     }
 
     /// The address at which a client on this machine reaches the server. It is one of loopback if

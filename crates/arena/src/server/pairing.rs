@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use plansza_kalah::{Record, Seat, Side};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, watch};
 use tokio::task::JoinSet;
-use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::archive::{Archive, RecordDraft, save_transcript};
@@ -94,8 +93,7 @@ impl ServerState {
     /// Completes any WebSocket handshake.
     async fn open_session(&self, incoming: Incoming) -> Option<KgpSession> {
         let name = incoming.peer.to_string();
-        let opening = timeout(self.options.patience, incoming.link(&self.options.origins));
-        let link = self.closing.run_until_cancelled(opening).await?.ok()?;
+        let link = self.closing.run_until_cancelled(incoming.link(&self.options)).await??;
         let refused =
             |why: &std::io::Error| self.tell(ServerEvent::Left { name, why: why.to_string() });
         link.inspect_err(refused).ok().map(KgpSession::new)

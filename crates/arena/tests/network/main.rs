@@ -6,3 +6,4 @@ mod courtesy;
 mod limits;
 mod peer;
 mod referee;
+mod site;

@@ -20,6 +20,7 @@ mod walk;
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
+use plansza_host::give_way_at;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use forest::Forest;
@@ -106,6 +107,7 @@ impl Nodes {
     }
 
     pub fn push_leaf(&mut self, leaf: &[Rows]) -> NodeId {
+        give_way_at(self.leaf_count());
         if leaf.iter().all(|rows| *rows == [0; LEAF]) {
             return EMPTY;
         }
@@ -114,6 +116,7 @@ impl Nodes {
     }
 
     pub fn push_branch(&mut self, children: [NodeId; 4]) -> NodeId {
+        give_way_at(self.branch_count());
         if children == [EMPTY; 4] {
             return EMPTY;
         }

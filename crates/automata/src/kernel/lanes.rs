@@ -156,7 +156,7 @@ impl<H: Lanes> Lanes for Pair<H> {
 }
 
 /// Declares a register type from its intrinsics.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 macro_rules! register {
     (
         $name:ident($raw:ty);
@@ -265,6 +265,31 @@ mod arm {
     }
 }
 
+/// WebAssembly cannot ask the processor, so its vectors are chosen when compiling.
+#[cfg(target_feature = "simd128")]
+#[allow(unused_unsafe, reason = "these intrinsics are safe")]
+mod wasm {
+    use std::arch::wasm32::*;
+
+    use super::{Pair, Routine};
+
+    register! {
+        V128(v128);
+        BitAnd bitand v128_and, BitOr bitor v128_or, BitXor bitxor v128_xor;
+        fn splat(word: u64) -> Self { Self(u64x2_splat(word)) }
+        fn shift_up(self, bits: i32) -> Self { Self(u64x2_shl(self.0, bits as u32)) }
+        fn shift_down(self, bits: i32) -> Self { Self(u64x2_shr(self.0, bits as u32)) }
+        fn window(self, next: Self, first: usize) -> Self {
+            if first == 0 { self } else { Self(u64x2_shuffle::<1, 2>(self.0, next.0)) }
+        }
+    }
+
+    #[inline(never)]
+    pub fn with_simd128<R: Routine>(routine: R) -> R::Output {
+        routine.run::<Pair<Pair<V128>>>()
+    }
+}
+
 /// Work that is generic over the registers. `run` must be `#[inline(always)]` and call no closure
 /// with them, or it is compiled without their instruction set and crawls.
 pub trait Routine {
@@ -275,7 +300,10 @@ pub trait Routine {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum InstructionSet {
+    #[cfg(not(target_feature = "simd128"))]
     Portable,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
@@ -292,7 +320,10 @@ impl Simd {
     /// Every one, from the slowest to the fastest.
     pub fn available() -> Vec<Self> {
         let sets = [
+            #[cfg(not(target_feature = "simd128"))]
             (InstructionSet::Portable, true),
+            #[cfg(target_feature = "simd128")]
+            (InstructionSet::Simd128, true),
             #[cfg(target_arch = "x86_64")]
             (InstructionSet::Avx2, is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "x86_64")]
@@ -318,12 +349,16 @@ impl Simd {
 
     #[inline]
     pub(crate) fn run<R: Routine>(self, routine: R) -> R::Output {
+        #[cfg(not(target_feature = "simd128"))]
         #[inline(never)]
         fn portably<R: Routine>(routine: R) -> R::Output {
             routine.run::<Pair<Pair<Pair<u64>>>>()
         }
         match self.0 {
+            #[cfg(not(target_feature = "simd128"))]
             InstructionSet::Portable => portably(routine),
+            #[cfg(target_feature = "simd128")]
+            InstructionSet::Simd128 => wasm::with_simd128(routine),
             // SAFETY: `available` makes every `Simd`, and found this instruction set.
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2 => unsafe { x86::with_avx2(routine) },
@@ -339,11 +374,11 @@ impl Simd {
 
 impl Default for Simd {
     fn default() -> Self {
-        Self::available().pop().unwrap_or(Self(InstructionSet::Portable))
+        Self::available().pop().expect("the first is always there")
     }
 }
 
-/// `portable`, `avx2`, `avx512` or `neon`.
+/// `portable`, `avx2`, `avx512`, `neon` or `simd128`.
 impl fmt::Display for Simd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&format!("{:?}", self.0).to_lowercase())

@@ -38,6 +38,11 @@ impl Rule {
         self.family == Family::Wireworld
     }
 
+    /// Whether it was read from a rule file, and is not built in.
+    pub fn is_from_a_file(&self) -> bool {
+        matches!(self.family, Family::Table(table) if !table.is_built_in())
+    }
+
     /// Whether every pattern is known to run alike when it is turned by 90 degrees or mirrored.
     pub fn has_square_symmetry(&self) -> bool {
         self.is_isotropic() && self.neighbourhood() != Neighbourhood::Hexagonal

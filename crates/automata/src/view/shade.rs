@@ -62,6 +62,7 @@ impl Shades {
     /// Works out the shade of a node, and of every node below it, unless that has been done.
     pub fn work_out(&mut self, nodes: &Nodes, id: NodeId, level: u32) -> Shade {
         if id != EMPTY && self.known(id, level).state == 0 {
+            plansza_host::give_way_at(id as usize);
             if level == LEAF_LEVEL {
                 self.leaves[id as usize] = Shade::of_leaf(nodes.leaf(id));
             } else {

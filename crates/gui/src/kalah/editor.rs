@@ -101,7 +101,7 @@ impl PositionEditor {
             Ok(Some(doubt)) => wrapped(ui, &format!("Note that {doubt}."), colours.warning),
             Ok(None) => wrapped(
                 ui,
-                "A click adds a seed, and a right click takes one. South is below.",
+                "A click adds a seed; a right click or a long touch takes one. South is below.",
                 colours.weak,
             ),
         };

@@ -7,15 +7,26 @@ use eframe::egui::{ComboBox, Response, Slider, Ui};
 use plansza_kalah::{Level, Player};
 
 use super::view::title;
+use crate::layout;
 
-/// The widths of a dialog's two columns.
+/// The widths of a dialog's two columns. In a narrow window a name is above its control.
 pub const NAME_WIDTH: f32 = 112.0;
 pub const CONTROL_WIDTH: f32 = 280.0;
 
 /// A named control in the grid of a dialog.
 pub fn row<R>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> R) {
-    ui.weak(name);
-    control(ui);
+    if !layout::is_narrow(ui.ctx()) {
+        ui.weak(name);
+        control(ui);
+    } else {
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            if !name.is_empty() {
+                ui.weak(name);
+            }
+            ui.horizontal(control)
+        });
+    }
     ui.end_row();
 }
 

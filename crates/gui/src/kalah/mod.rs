@@ -28,7 +28,7 @@ use plansza_kalah::{Engine, Match, Move, Player, Record, Seat, Side};
 
 use analysis::LiveAnalysis;
 use board::{BoardAnimation, BoardWidget};
-use network::{NetworkGame, NetworkPlan, Program};
+use network::{NetworkGame, NetworkPlan, NetworkRole, Program};
 use panels::MoveList;
 pub use preferences::KalahPreferences;
 use review::LiveReview;
@@ -265,6 +265,13 @@ impl KalahScreen {
             self.review = Some(LiveReview::start(context, game, self.engine()));
         }
         self.review.iter_mut().for_each(LiveReview::update);
+    }
+
+    /// Opens the dialog of the last role there is, which is to join a game.
+    pub fn offer_to_join(&mut self) {
+        if let Some(&role) = NetworkRole::ALL.last() {
+            self.open_dialog(GameKind::Network(role));
+        }
     }
 
     fn open_dialog(&mut self, kind: GameKind) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use eframe::egui::Context;
@@ -59,7 +59,7 @@ impl<T> SharedSearcher<T> {
     /// Waits for the job before, which has been told to stop. If that one panicked, the tables
     /// still hold only whole entries.
     pub fn lock(&self) -> MutexGuard<'_, T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        plansza_host::lock(&self.0)
     }
 }
 
@@ -70,7 +70,7 @@ pub struct TimedMove {
 }
 
 /// How a program has lost the game.
-#[cfg_attr(not(feature = "network"), allow(dead_code, reason = "no program can be seated"))]
+#[allow(dead_code, reason = "some builds can seat no program")]
 pub struct Forfeit {
     pub name: String,
     pub fault: Fault,

@@ -94,7 +94,7 @@ impl NewGameDialog {
                 self.error = None;
             }
             ui.add_space(GAP / 2.0);
-            let height = context.content_rect().height() - 230.0;
+            let height = context.content_rect().height() - 270.0;
             let fields = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
             fields.show(ui, |ui| self.show_fields(ui, kind));
             if let Some(error) = &self.error {

@@ -1,7 +1,6 @@
 //! Practice: the player's own mistakes again, or puzzles. The game waits behind it meanwhile.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use eframe::egui::Context;
@@ -94,7 +93,7 @@ impl Training {
         difficulty: Difficulty,
         engine: Engine,
     ) -> Self {
-        let maker = PuzzleMaker::new(start.clone(), difficulty, RandomState::new().hash_one(()));
+        let maker = PuzzleMaker::new(start.clone(), difficulty, plansza_host::fresh_seed());
         let source = Source::Puzzles { maker: SharedSearcher::new(maker), difficulty };
         let mut training = Self::new(source, engine, &start);
         training.next(context);

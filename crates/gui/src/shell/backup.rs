@@ -12,8 +12,8 @@ use crate::game::GameKind;
 use crate::job::{self, Job};
 use crate::notice::Notice;
 
-/// The seconds from a change to its copy.
-const BACKUP_DELAY: f64 = 1.5;
+/// The seconds from a change to its copy. A page is reloaded more lightly than a window crashes.
+const BACKUP_DELAY: f64 = if crate::IS_IN_A_BROWSER { 0.2 } else { 1.5 };
 
 /// The state of a document's copy.
 #[derive(Default)]
@@ -104,6 +104,15 @@ impl App {
         let writing = Some(Job::start(context, "Copying unsaved work", Budget::default(), write));
         self.tabs[tab].backup =
             Backup { name: Some(name), revision: Some(revision), due: None, writing };
+    }
+
+    /// Whether some work would be lost if everything ended now.
+    pub fn has_uncopied_work(&self) -> bool {
+        self.tabs.iter().any(|tab| {
+            let Backup { revision, writing, .. } = &tab.backup;
+            let is_copied = *revision == Some(tab.document().revision()) && writing.is_none();
+            tab.document().has_draft() || (tab.is_unsaved() && !is_copied)
+        })
     }
 
     /// The name that a tab's copy has, or else the first that no other's has: `life`, `life-2`.

@@ -3,6 +3,7 @@
 use eframe::egui::{Button, Context, Key, Modifiers, ScrollArea, Ui};
 
 use crate::action::Action;
+use crate::layout::control_size;
 use crate::theme::CONTROL;
 use crate::widgets::{dialog, field, icon};
 
@@ -77,6 +78,7 @@ impl CommandList {
 fn row(ui: &mut Ui, action: &Action, is_highlighted: bool) -> eframe::egui::Response {
     let keys = action.keys_text(ui).unwrap_or_default();
     let button = Button::selectable(is_highlighted, (icon(action.icon), action.name));
-    let button = ui.add_sized([ui.available_width(), CONTROL], button.shortcut_text(&keys));
+    let button =
+        ui.add_sized([ui.available_width(), control_size(ui)], button.shortcut_text(&keys));
     button.accessible_name(format!("Command {} {keys}", action.name).trim_end())
 }

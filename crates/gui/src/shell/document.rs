@@ -4,7 +4,8 @@ use std::io::Read;
 use std::path::Path;
 
 use plansza_automata::Format;
-use plansza_host::{Budget, decode, files};
+use plansza_host::files::{self, SharedFile};
+use plansza_host::{Budget, decode};
 use plansza_kalah::{LoadError, Record};
 use plansza_live::{Drawing, Failure, OpenedDrawing, Reading};
 
@@ -59,21 +60,35 @@ impl GameDocument {
         self
     }
 
-    /// Reads a file of any game, or failing that takes `path` for something built in.
+    /// Reads a file or a shared link of any game, or failing that takes `path` for something built in.
     pub fn open(
         path: &Path,
         reading: &Reading,
         budget: &Budget,
     ) -> Result<OpenedDocument, Failure> {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        if files::info(path).is_none() {
-            let OpenedDrawing { drawing, warnings, .. } = Drawing::load(path, reading, budget)?;
-            let document = Self::from(workbench::Opening::demonstration(drawing, &name));
-            return Ok(OpenedDocument { warnings, ..document.into() });
+        if let Some(SharedFile { name, bytes }) =
+            SharedFile::named_by(path).map_err(Failure::new)?
+        {
+            // It lies in no folder, so it includes nothing.
+            let name = Path::new(&name);
+            return Self::read(&bytes[..], name, &usual_reading(name, GameKind::Life), budget);
         }
+        if files::info(path).is_some() {
+            return Self::read(files::open(path)?, path, &reading.of_file(path), budget);
+        }
+        let OpenedDrawing { drawing, warnings, .. } = Drawing::load(path, reading, budget)?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let document = Self::from(workbench::Opening::demonstration(drawing, &name));
+        Ok(OpenedDocument { warnings, ..document.into() })
+    }
 
+    fn read(
+        mut file: impl Read,
+        path: &Path,
+        reading: &Reading,
+        budget: &Budget,
+    ) -> Result<OpenedDocument, Failure> {
         // The file may be a pipe, so its start is read once and then put back in front.
-        let mut file = files::open(path)?;
         let mut start = Vec::new();
         file.by_ref().take(PREVIEW_BYTES).read_to_end(&mut start)?;
         let whole = start.as_slice().chain(file);
@@ -85,7 +100,8 @@ impl GameDocument {
             return Ok(OpenedDocument { unkept, ..document.into() });
         }
 
-        let opened = Drawing::read(whole, &reading.of_file(path), budget)?;
+        let opened = Drawing::read(whole, reading, budget)?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let document = workbench::Opening::new(opened.drawing, &name).into();
         let mut unkept = opened.unkept;
         if opened.format.is_some() && !Format::is_binary(&start) && Format::is_post(&preview) {

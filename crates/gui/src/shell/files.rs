@@ -3,21 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use eframe::egui::Context;
+use eframe::egui::{Context, Event};
 use plansza_host::Budget;
-use plansza_host::files::{self, Fingerprint};
+use plansza_host::files::{self, Fingerprint, SharedFile};
 use plansza_live::{Ambiguity, Drawing, Failure, Reading};
 
 use super::App;
 use super::chooser::Chooser;
 use super::document::{GameDocument, OpenedDocument, usual_reading};
-use super::operation::{FileOperation, FilePurpose, Intent, ReadFile, file_name};
+use super::operation::{FileOperation, FilePurpose, Intent, ReadFile};
 use super::origin::Origin;
 use super::request::{FileChoice, FileRequest, SaveRequest};
 use super::tab_id::TabId;
 use crate::job::Job;
 use crate::job::JobStatus;
-use crate::notice::Notice;
+use crate::notice::{Notice, file_name};
 use crate::question::Answer;
 use crate::workbench::ReadingDialog;
 
@@ -49,10 +49,23 @@ impl App {
     }
 
     /// A name for a file of a tab's document, without an extension.
-    fn usual_name(&self, tab: TabId) -> String {
+    pub(super) fn usual_name(&self, tab: TabId) -> String {
         let stem = self.tabs[tab].path().and_then(Path::file_stem);
         let stem = stem.map(|stem| stem.to_string_lossy().into_owned());
         stem.unwrap_or_else(|| self.tabs[tab].document().name()).replace(['/', '\\', ':'], "-")
+    }
+
+    /// Takes a dropped file, and a pasted link before any screen can take it for cells.
+    pub(super) fn take_arrivals(&mut self, context: &Context) {
+        let dropped = context.input(|input| input.raw.dropped_files.last().cloned());
+        self.arrivals.extend(dropped.map(|file| file.path().to_owned()));
+        if !context.text_edit_focused() {
+            let is_a_link = |event: &mut Event| matches!(event, Event::Paste(text) if SharedFile::is_link(text));
+            let pasted = context.input_mut(|input| input.events.extract_if(.., is_a_link).last());
+            if let Some(Event::Paste(link)) = pasted {
+                self.arrivals.push_back(link.into());
+            }
+        }
     }
 
     /// Starts reading or writing `path`.
@@ -109,11 +122,11 @@ impl App {
         context.request_repaint();
     }
 
-    /// Moves the present operation on by a frame. With none, a dropped file is opened.
+    /// Moves the present operation on by a frame. With none, the next arrival is opened.
     pub(super) fn continue_operation(&mut self, context: &Context) {
         let Some(mut operation) = self.operation.take() else {
-            if let Some(file) = context.input(|input| input.raw.dropped_files.last().cloned()) {
-                self.use_file(context, FilePurpose::Open, file.path().to_owned());
+            if let Some(path) = self.arrivals.pop_front_if(|_| self.intent.is_none()) {
+                self.use_file(context, FilePurpose::Open, path);
             }
             return;
         };

@@ -3,6 +3,7 @@
 use eframe::egui::{Align, Context, Label, Layout, RichText, ScrollArea, Ui};
 
 use crate::action::Action;
+use crate::layout;
 use crate::screen::Gesture;
 use crate::theme::{Colours, strong};
 use crate::widgets::{dialog, dialog_buttons, from_the_right, heading, icon};
@@ -27,7 +28,7 @@ pub fn show(context: &Context, mut actions: Vec<Action>, gestures: &[Gesture]) -
             heading(ui, "On the board");
             in_columns(ui, 2, gestures, |ui, &(gesture, effect)| {
                 ui.label(keys_text(ui, gesture));
-                ui.label(effect);
+                ui.add(Label::new(effect).wrap());
             });
         });
         dialog_buttons(ui, |ui| closed = ui.button("Close").clicked());
@@ -36,6 +37,7 @@ pub fn show(context: &Context, mut actions: Vec<Action>, gestures: &[Gesture]) -
 }
 
 fn in_columns<T>(ui: &mut Ui, count: usize, items: &[T], show: impl Fn(&mut Ui, &T)) {
+    let count = if layout::is_narrow(ui.ctx()) { 1 } else { count };
     ui.columns(count, |columns| {
         for (ui, items) in columns.iter_mut().zip(items.chunks(items.len().div_ceil(count).max(1)))
         {

@@ -1,6 +1,6 @@
 //! The program's sign: a glider.
 
-use eframe::egui::{IconData, Rect, Sense, Ui, Vec2, vec2};
+use eframe::egui::{Rect, Sense, Ui, Vec2, vec2};
 
 use crate::theme::Colours;
 
@@ -17,7 +17,8 @@ pub fn show(ui: &mut Ui) {
 }
 
 /// For the task bar.
-pub fn icon() -> IconData {
+#[cfg(not(target_arch = "wasm32"))]
+pub fn icon() -> eframe::egui::IconData {
     const CELL: u32 = 16;
     const SIDE: u32 = 4 * CELL;
     let colours = Colours::in_mode(true);
@@ -27,5 +28,9 @@ pub fn icon() -> IconData {
             GLIDER.contains(&(x / CELL, y / CELL)) && x % CELL < CELL - 2 && y % CELL < CELL - 2;
         if lit { colours.accent } else { colours.panel }.to_array()
     };
-    IconData { rgba: (0..SIDE * SIDE).flat_map(pixel).collect(), width: SIDE, height: SIDE }
+    eframe::egui::IconData {
+        rgba: (0..SIDE * SIDE).flat_map(pixel).collect(),
+        width: SIDE,
+        height: SIDE,
+    }
 }

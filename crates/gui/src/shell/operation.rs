@@ -1,6 +1,6 @@
 //! What the shell is in the middle of: work on a file, and a request that waits for it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use plansza_host::files::Fingerprint;
 use plansza_live::{Failure, Reading};
@@ -13,11 +13,6 @@ use super::tab_id::TabId;
 use crate::job::Job;
 use crate::screen::FileKind;
 use crate::workbench::ReadingDialog;
-
-/// What to call a file in a notice.
-pub fn file_name(path: &Path) -> std::path::Display<'_> {
-    path.file_name().map_or(path, Path::new).display()
-}
 
 /// What a file is wanted for.
 #[derive(Clone, Copy)]

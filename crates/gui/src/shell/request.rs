@@ -7,6 +7,7 @@ use plansza_automata::Output;
 use crate::screen::FileKind;
 
 #[derive(Clone)]
+#[cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "a page chooses no folders"))]
 pub struct FileRequest {
     pub title: &'static str,
     pub folder: PathBuf,

@@ -8,14 +8,15 @@ use plansza_host::files::{self, Fingerprint};
 
 use super::App;
 use super::document::usual_reading;
-use super::operation::{FileOperation, FilePurpose, SavedRevision, WriteResult, file_name};
+use super::operation::{FileOperation, FilePurpose, SavedRevision, WriteResult};
 use super::origin::Origin;
 use super::overwrite::{Objections, SaveCheck};
 use super::request::has_kind;
 use super::tab_id::TabId;
 use super::watch::WatchedFile;
+use crate::IS_IN_A_BROWSER;
 use crate::job::Job;
-use crate::notice::Notice;
+use crate::notice::{Notice, file_name};
 use crate::question::{Answer, ask};
 
 #[derive(Clone, Copy)]
@@ -25,10 +26,11 @@ enum LossChoice {
 }
 
 impl App {
-    /// Saves to the document's file, or asks for one if it has none that we can write.
+    /// Saves to the document's file, or asks for one if it has none that we can write. In a browser
+    /// it never has: each save is a new download.
     pub(super) fn save(&mut self, context: &Context, tab: TabId) {
         let kinds = self.tabs[tab].document_mut().file_kinds();
-        match self.tabs[tab].path().filter(|path| has_kind(path, kinds)) {
+        match self.tabs[tab].path().filter(|path| has_kind(path, kinds) && !IS_IN_A_BROWSER) {
             Some(path) => self.use_file(context, FilePurpose::Save(tab), path.to_owned()),
             None => self.choose_file(context, FilePurpose::Save(tab)),
         }
@@ -42,7 +44,8 @@ impl App {
         path: PathBuf,
         accepted: Option<Objections>,
     ) {
-        let origin = self.tabs[tab].file.as_ref().map(|file| file.origin.clone());
+        let replaced = self.tabs[tab].file.as_ref().filter(|_| !IS_IN_A_BROWSER);
+        let origin = replaced.map(|file| file.origin.clone());
         let document = self.tabs[tab].document_mut();
         let saves = Some(SavedRevision { tab, revision: document.revision() });
         let write = document.writer(path.clone());

@@ -12,6 +12,8 @@ use crate::workbench::BoardPreferences;
 
 const VERSION: u32 = 1;
 const FILE: &str = "settings.json";
+/// Where the README has the site served.
+const LOCAL_SITE: &str = "http://127.0.0.1:8000/";
 const MOST_RECENT: usize = 10;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +42,8 @@ pub struct Settings {
     pub theme: Theme,
     /// Whether to use our file chooser even where the desktop has one.
     pub own_chooser: bool,
+    /// Where the links that it shares lead.
+    pub site: String,
     /// The latest first.
     pub recent: Vec<PathBuf>,
     /// The one that was last in sight.
@@ -54,6 +58,7 @@ impl Default for Settings {
             version: VERSION,
             theme: Theme::System,
             own_chooser: false,
+            site: LOCAL_SITE.to_owned(),
             recent: Vec::new(),
             game: GameKind::default(),
             boards: BoardPreferences::default(),

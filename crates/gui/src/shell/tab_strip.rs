@@ -1,12 +1,13 @@
 //! The strip that chooses among the documents of one game.
 
-use eframe::egui::{Button, Frame, Key, Margin, Modifiers, Panel, ScrollArea, Ui, vec2};
+use eframe::egui::{Button, Frame, Key, Margin, Modifiers, Panel, ScrollArea, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
 use super::App;
 use super::operation::Intent;
 use crate::action::Action;
 use crate::game::GameKind;
+use crate::layout::control_size;
 use crate::theme::{Colours, GAP};
 use crate::widgets::icon;
 
@@ -17,8 +18,11 @@ const PREVIOUS: Action =
 const CLOSE: Action = Action::new(Icon::X, "Close the tab").keys(Modifiers::COMMAND, Key::W);
 pub const ACTIONS: [Action; 3] = [NEXT, PREVIOUS, CLOSE];
 
-pub const STRIP_HEIGHT: f32 = 35.0;
 const WIDEST_TAB: f32 = 220.0;
+
+pub fn height(ui: &Ui) -> f32 {
+    control_size(ui) + 5.0
+}
 
 impl App {
     /// There is no strip for a single document.
@@ -53,10 +57,11 @@ impl App {
             last.replace(shown) != Some(shown)
         });
 
+        let tab_height = control_size(ui) - 4.0;
         let frame = Frame::new().fill(Colours::of(ui).panel).inner_margin(Margin::symmetric(12, 3));
-        Panel::top("tabs").resizable(false).exact_size(STRIP_HEIGHT).frame(frame).show(ui, |ui| {
+        Panel::top("tabs").resizable(false).exact_size(height(ui)).frame(frame).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            ui.spacing_mut().interact_size.y = 26.0;
+            ui.spacing_mut().interact_size.y = tab_height;
             ui.spacing_mut().button_padding = vec2(GAP, 3.0);
             let tabs = |ui: &mut Ui| {
                 for tab in self.tabs.of(self.game) {
@@ -64,7 +69,8 @@ impl App {
                     let mark = if tab.is_unsaved() { " •" } else { "" };
                     let button =
                         Button::selectable(tab.id == shown, format!("{name}{mark}")).truncate();
-                    let button = ui.allocate_ui(vec2(WIDEST_TAB, 26.0), |ui| ui.add(button)).inner;
+                    let button =
+                        ui.allocate_ui(vec2(WIDEST_TAB, tab_height), |ui| ui.add(button)).inner;
                     if tab.id == shown && has_changed {
                         button.scroll_to_me(None);
                     }
@@ -72,6 +78,7 @@ impl App {
                         chosen = Some(tab.id);
                     }
                     let cross = Button::new(icon(Icon::X).size(12.0)).frame_when_inactive(false);
+                    let cross = cross.min_size(Vec2::splat(tab_height));
                     if ui.add(cross).accessible_name(format!("Close {name}")).clicked() {
                         closed = Some(tab.id);
                     }

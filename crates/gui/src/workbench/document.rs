@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use eframe::egui::Context;
+use eframe::egui::{Context, Ui};
 use plansza_host::{files, replace_file};
 use plansza_live::{AnimationPlan, Camera, Command, Failure};
 
+use super::hand::{Hand, Tool};
 use super::wireworld::CircuitDrafts;
-use super::{BoardView, Link, Opening};
+use super::{BoardView, Link, Opening, transport};
 use crate::notice::{Notice, Notices};
 use crate::screen::{Contents, Document, FileKind, PromisedContents, Writer};
 
@@ -69,6 +70,17 @@ impl CellDocument {
     pub fn pause(&mut self) {
         self.link.send(Command::Pause);
         self.is_fresh = true;
+    }
+
+    /// Shows only the board, which can be moved but not drawn on, and the controls of the run.
+    pub fn show_alone(&mut self, ui: &mut Ui, notices: &mut Notices) {
+        self.update(notices);
+        self.link.watch();
+        self.canvas.is_classic |= std::mem::take(&mut self.is_fresh);
+        transport::show_alone(ui, &mut self.link);
+        let mut hand = Hand::default();
+        hand.choose(Tool::Pan);
+        self.canvas.show(ui, &self.link, &mut hand, notices);
     }
 
     pub fn look_through(&mut self, camera: Camera) {

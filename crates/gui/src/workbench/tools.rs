@@ -1,12 +1,14 @@
 //! The rail of tools, with a menu of what is needed less often.
 
-use eframe::egui::{Frame, Key, Modifiers, Panel, Ui};
+use eframe::egui::scroll_area::ScrollBarVisibility;
+use eframe::egui::{Frame, Key, Modifiers, Panel, ScrollArea, Ui};
 use lucide_icons::Icon;
 use plansza_live::{Command, Edit, Redesign, other_of_history};
 
 use super::hand::Tool;
 use super::{Clipboard, Link, PanelContext, clipboard};
 use crate::action::Action;
+use crate::layout::control_size;
 use crate::theme::{Colours, GAP};
 
 const SELECT_ALL: Action =
@@ -59,8 +61,7 @@ pub fn show_rail(
     clipboard: &mut Clipboard,
 ) -> Option<PanelTask> {
     let PanelContext { link, hand, canvas, .. } = context;
-    let frame = Frame::new().fill(Colours::of(ui).panel).inner_margin(GAP);
-    let rail = Panel::left("tools").resizable(false).exact_size(55.0).frame(frame).show(ui, |ui| {
+    let tools = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.y = GAP / 2.0;
         ui.spacing_mut().button_padding.y = GAP;
         for tool in Tool::all(link.is_circuit()) {
@@ -75,8 +76,12 @@ pub fn show_rail(
         }
         clipboard.show_paste(ui, link);
         MORE.menu(ui, &menu(link))
-    });
-    match rail.inner? {
+    };
+    let frame = Frame::new().fill(Colours::of(ui).panel).inner_margin(GAP);
+    let width = control_size(ui).max(38.0) + 2.0 * GAP + 1.0;
+    let rail = Panel::left("tools").resizable(false).exact_size(width).frame(frame);
+    let scrolled = ScrollArea::vertical().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
+    match rail.show(ui, |ui| scrolled.show(ui, tools).inner).inner? {
         MenuChoice::Edit(edit) => drop(link.edit(edit)),
         MenuChoice::OpenClipboard => clipboard.start_opening(ui.ctx()),
         MenuChoice::KeyCursor => canvas.toggle_key_cursor(ui.ctx()),

@@ -1,6 +1,7 @@
 //! The bar that starts, stops and counts the run.
 
-use eframe::egui::{Key, Modifiers, Panel, Slider, Ui};
+use eframe::egui::style::StyleModifier;
+use eframe::egui::{Frame, Key, Margin, Modifiers, Panel, Popup, PopupCloseBehavior, Slider, Ui};
 use lucide_icons::Icon;
 use num_traits::FromPrimitive;
 use plansza_automata::BigUint;
@@ -8,6 +9,7 @@ use plansza_live::{Command, Motion, Speed, grouped, short};
 
 use super::Link;
 use crate::action::Action;
+use crate::layout;
 use crate::notice::{Notice, Notices};
 use crate::theme::{Colours, GAP};
 use crate::widgets::{bar, entered, field, figure, from_the_right};
@@ -21,6 +23,10 @@ const SLOWER: Action = Action::new(Icon::Turtle, "Slower").key(Key::OpenBracket)
 const FASTER: Action = Action::new(Icon::Rabbit, "Faster").key(Key::CloseBracket);
 const RUN: Action = Action::new(Icon::FastForward, "Run so many generations").key(Key::N);
 const GO_TO: Action = Action::new(Icon::ArrowRightToLine, "Go to that generation").key(Key::G);
+const COUNT: Action = Action::new(Icon::FastForward, "Run or go to a number of generations");
+
+/// The height of the row that a narrow window has for the figures.
+const FIGURES: f32 = 41.0;
 
 pub const ACTIONS: [Action; 9] = [PLAY, PAUSE, STEP, BACK, RESET, SLOWER, FASTER, RUN, GO_TO];
 
@@ -36,6 +42,14 @@ impl Default for Transport {
 
 impl Transport {
     pub fn show(&mut self, ui: &mut Ui, link: &mut Link, notices: &mut Notices) {
+        if layout::is_compact(ui.ctx()) {
+            return show_compact(ui, link, |ui, link| {
+                let menu = Popup::menu(&COUNT.opener(ui)).style(StyleModifier::default());
+                menu.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+                    ui.horizontal(|ui| self.show_count(ui, link, notices));
+                });
+            });
+        }
         bar(ui, Panel::bottom("transport"), |ui| {
             ui.spacing_mut().item_spacing.x = GAP / 2.0;
             show_buttons(ui, link);
@@ -64,6 +78,31 @@ impl Transport {
     }
 }
 
+/// The bar of a board that can only be run.
+pub fn show_alone(ui: &mut Ui, link: &mut Link) {
+    show_compact(ui, link, |_, _| {});
+}
+
+/// The buttons and any `more`. In a narrow window the figures get a row of their own.
+fn show_compact(ui: &mut Ui, link: &mut Link, more: impl FnOnce(&mut Ui, &Link)) {
+    let is_narrow = layout::is_narrow(ui.ctx());
+    bar(ui, Panel::bottom("transport"), |ui| {
+        ui.spacing_mut().item_spacing.x = GAP / 2.0;
+        show_buttons(ui, link);
+        show_speed(ui, link);
+        more(ui, link);
+        if !is_narrow {
+            from_the_right(ui, |ui| show_figures(ui, link));
+        }
+        show_progress(ui, link);
+    });
+    if is_narrow {
+        let frame = Frame::new().fill(Colours::of(ui).panel).inner_margin(Margin::symmetric(12, 4));
+        let panel = Panel::bottom("figures").resizable(false).exact_size(FIGURES).frame(frame);
+        panel.show(ui, |ui| from_the_right(ui, |ui| show_figures(ui, link)));
+    }
+}
+
 fn show_buttons(ui: &mut Ui, link: &Link) {
     let running = link.status.is_running();
     let commands = [
@@ -84,6 +123,15 @@ fn show_speed(ui: &mut Ui, link: &mut Link) {
     if SLOWER.icon_button(ui, true) {
         link.set_speed(link.speed().slower());
     }
+    if !layout::is_compact(ui.ctx()) {
+        show_slider(ui, link);
+    }
+    if FASTER.icon_button(ui, true) {
+        link.set_speed(link.speed().faster());
+    }
+}
+
+fn show_slider(ui: &mut Ui, link: &mut Link) {
     let mut level = link.speed().level();
     ui.scope(|ui| {
         ui.spacing_mut().slider_width = (ui.available_width() - 640.0).clamp(80.0, 180.0);
@@ -93,9 +141,6 @@ fn show_speed(ui: &mut Ui, link: &mut Link) {
         ui.add(slider).accessible_name("Speed").on_hover_text("From 1 a second to exponential");
     });
     link.set_speed(Speed::new(level));
-    if FASTER.icon_button(ui, true) {
-        link.set_speed(link.speed().faster());
-    }
 }
 
 /// From the right.

@@ -37,6 +37,7 @@ impl Window {
             file: file.map(PathBuf::from),
             state: Some(state),
             cache: Some(folder.join("cache")),
+            ..Options::default()
         };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0);
         // Fonts have to be installed before the first frame.
@@ -120,6 +121,11 @@ impl Window {
         self.harness.run_steps(2);
         self.button(label).unwrap().click();
         self.harness.run_steps(2);
+    }
+
+    /// Clicks a button that is there, and draws no frame, so that what follows is not missed.
+    pub fn press_button(&self, label: &str) {
+        self.button(label).unwrap().click();
     }
 
     fn button<'a>(&'a self, label: &'a str) -> Option<egui_kittest::Node<'a>> {

@@ -1,10 +1,11 @@
-//! Whatever a user names as the input: a file, standard input, or something built in.
+//! Whatever a user names as the input: a file, standard input, a link, or something built in.
 
+use std::fmt;
 use std::io::{self, Read};
 use std::path::Path;
-use std::{fmt, fs};
 
-use super::folder::info;
+use super::disk::{info, open};
+use super::shared::{LinkError, SharedFile};
 use crate::text::suggest;
 
 /// The most bytes in a pattern or a circuit.
@@ -41,6 +42,9 @@ pub enum OpenError {
         /// What the system said.
         cause: io::Error,
     },
+    /// It is a shared link that cannot be read.
+    #[error(transparent)]
+    Link(#[from] LinkError),
 }
 
 impl OpenError {
@@ -63,18 +67,21 @@ pub struct Input {
 }
 
 impl Input {
-    /// Opens `path`, where `-` is standard input. `None` means that there is no such file, so that
-    /// the name may stand for something built in.
+    /// Opens `path`, which may also be `-` for standard input, or a shared link. `None` means that
+    /// there is no such file, so that the name may stand for something built in.
     ///
     /// # Errors
-    /// If the file is there but cannot be opened, or is over [`LARGEST_FILE`].
+    /// If the file is there but cannot be opened, is over [`LARGEST_FILE`], or is a damaged link.
     pub fn open(path: &Path) -> Result<Option<Self>, OpenError> {
         let name = path.display().to_string();
         if name == "-" {
             return Ok(Some(Self { name: "standard input".into(), reader: Box::new(io::stdin()) }));
         }
+        if let Some(SharedFile { name, bytes }) = SharedFile::named_by(path)? {
+            return Ok(Some(Self { name, reader: Box::new(io::Cursor::new(bytes)) }));
+        }
         let Some(found) = info(path).filter(|found| !found.is_folder) else { return Ok(None) };
-        match fs::File::open(path) {
+        match open(path) {
             Err(cause) => Err(OpenError::Refused { name, cause }),
             Ok(_) if found.bytes > LARGEST_FILE => Err(OpenError::TooLong(name)),
             Ok(file) => Ok(Some(Self { name, reader: Box::new(file) })),

@@ -3,7 +3,8 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use plansza_host::{NotText, decode, files, format_size, replace_file};
+use plansza_host::files::{self, SharedFile};
+use plansza_host::{NotText, decode, format_size, replace_file};
 
 use super::{Record, RecordError};
 
@@ -48,13 +49,15 @@ impl Record {
         Ok(text.parse()?)
     }
 
-    /// Reads the record in a file, or on standard input if the path is `-`.
+    /// Reads the record in a file or a shared link, or on standard input if the path is `-`.
     ///
     /// # Errors
     /// As for [`Self::load`].
     pub fn open(path: &Path) -> Result<Self, LoadError> {
         if path.as_os_str() == "-" {
             Self::load(io::stdin())
+        } else if let Some(shared) = SharedFile::named_by(path).map_err(io::Error::other)? {
+            Self::load(&shared.bytes[..])
         } else {
             Self::load(files::open(path)?)
         }

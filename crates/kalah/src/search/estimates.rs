@@ -7,7 +7,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use plansza_host::Slab;
+use plansza_host::{Slab, give_way_at};
 
 /// One entry for the deepest search, and one for the latest.
 const BUCKET: usize = 2;
@@ -82,7 +82,8 @@ impl EstimateTable {
     /// places.
     pub fn double(&mut self) -> Option<()> {
         let larger = Slab::<AtomicU64>::zeroed(2 * self.entries.len()).ok()?;
-        for (new, old) in larger.iter().zip(self.entries.iter().cycle()) {
+        for (index, (new, old)) in larger.iter().zip(self.entries.iter().cycle()).enumerate() {
+            give_way_at(index);
             new.store(old.load(Relaxed), Relaxed);
         }
         self.entries = larger;

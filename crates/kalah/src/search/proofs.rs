@@ -13,7 +13,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use plansza_host::Slab;
+use plansza_host::{Slab, give_way_at};
 
 use crate::board::{KEY_BITS, MAX_RANKED};
 
@@ -127,6 +127,7 @@ impl ProofTable {
     pub fn double(&mut self) -> Option<()> {
         let larger = Self::with_shift(self.shift - 1)?;
         for (bucket, entries) in (0..).zip(self.entries.chunks(BUCKET)) {
+            give_way_at(bucket as usize);
             for (slot, entry) in entries.iter().enumerate() {
                 let word = entry.load(Relaxed);
                 let key = ProofKey(bucket << self.shift | word >> DATA_BITS);

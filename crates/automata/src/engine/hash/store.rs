@@ -4,7 +4,7 @@
 
 use std::io;
 
-use plansza_host::{Slab, prefetch};
+use plansza_host::{Slab, give_way_at, prefetch};
 
 use super::abandoned::{Abandoned, Interrupted};
 use super::atomic::{AtomicU64, Ordering};
@@ -95,9 +95,11 @@ fn in_whole_blocks(ids: usize) -> usize {
 
 pub struct Store {
     leaf_words: usize,
-    /// Both are reserved at their largest, and cost memory only as far as they are used.
+    /// Both reach at least to the limits of their indexes, and cost memory only that far.
     nodes: Slab<Node>,
     leaves: Slab<AtomicU64>,
+    /// The highest that those limits may become.
+    most: ByKind<usize>,
     node_index: Index,
     leaf_index: Index,
     /// The bytes that the tables and their indexes may take.
@@ -205,10 +207,15 @@ impl Store {
         let bytes = Self::bytes_each(leaf_words);
         let most = bytes.map(|bytes| (cap / bytes).clamp(FIRST_LIMIT, LEAF_BIT as usize / 2));
         let first_limit = (cap / (bytes.nodes + bytes.leaves)).clamp(BLOCK, FIRST_LIMIT);
+        let mut nodes = Slab::growing(most.nodes)?;
+        let mut leaves = Slab::growing(most.leaves * leaf_words)?;
+        nodes.extend_to(first_limit)?;
+        leaves.extend_to(first_limit * leaf_words)?;
         Ok(Self {
             leaf_words,
-            nodes: Slab::zeroed(most.nodes)?,
-            leaves: Slab::zeroed(most.leaves * leaf_words)?,
+            nodes,
+            leaves,
+            most,
             node_index: Index::new(in_whole_blocks(first_limit))?,
             leaf_index: Index::new(in_whole_blocks(first_limit))?,
             cap,
@@ -377,12 +384,14 @@ impl Store {
             }
             limits = extents.map(|extent| (extent as f64 * scale) as usize);
         }
-        let nodes = in_whole_blocks(limits.nodes.min(self.nodes.len()));
+        let nodes = in_whole_blocks(limits.nodes.min(self.most.nodes));
         if nodes != self.node_index.limit() {
+            self.nodes.extend_to(nodes)?;
             self.node_index.resize(nodes)?;
         }
-        let leaves = in_whole_blocks(limits.leaves.min(self.leaves.len() / self.leaf_words));
+        let leaves = in_whole_blocks(limits.leaves.min(self.most.leaves));
         if leaves != self.leaf_index.limit() {
+            self.leaves.extend_to(leaves * self.leaf_words)?;
             self.leaf_index.resize(leaves)?;
         }
         Ok(())
@@ -416,6 +425,7 @@ impl Store {
     /// Frees whatever has no mark. A node that stays forgets a result that goes.
     fn sweep(&mut self, mut marks: ByKind<Marks>) {
         for id in 1..self.node_index.extent() {
+            give_way_at(id);
             if marks.nodes.contains(id) {
                 let result = self.nodes[id].memo().result;
                 if result != EMPTY && !marks.of(result).contains(number(result)) {

@@ -84,6 +84,10 @@ impl Table {
         }
     }
 
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.function, Function::Constructor(_))
+    }
+
     /// The table of this name that was read last.
     pub fn kept(name: &str) -> Option<&'static Self> {
         KEPT.latest(|table| table.name == name)

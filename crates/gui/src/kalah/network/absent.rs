@@ -3,17 +3,18 @@
 //! There is no role to choose, so no plan and no game can be made, and the rest of the screen needs
 //! no conditions of its own.
 
+mod no_program;
+
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use eframe::egui::{Context, Ui};
-use plansza_kalah::{Game, Move, Record, Seat};
+use plansza_kalah::{Game, Move, Seat};
 
-use super::searches::{Forfeit, TimedMove};
+pub use self::no_program::Program;
 use super::view::MatchView;
 use crate::action::Action;
-use crate::job::Job;
 use crate::notice::Notices;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -105,24 +106,6 @@ impl NetworkGame {
     }
 
     pub fn time_left(&self, _: Seat, _: &Game) -> Option<Duration> {
-        match *self {}
-    }
-}
-
-pub enum Program {}
-
-impl Program {
-    pub const CAN_RUN: bool = false;
-
-    pub fn new(_: &str, _: &mut Game, _: Seat, _: Duration) -> Result<Self, String> {
-        Err("This build cannot run programs.".to_owned())
-    }
-
-    pub fn name(&self) -> &str {
-        match *self {}
-    }
-
-    pub fn ask(&self, _: &Context, _: &Record) -> Job<Result<TimedMove, Forfeit>> {
         match *self {}
     }
 }

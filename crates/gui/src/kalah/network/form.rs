@@ -8,6 +8,7 @@ use lucide_icons::Icon;
 use plansza_arena::{Address, DEFAULT_PORT, JoinOptions, TimeControl};
 use plansza_kalah::{Game, Player};
 
+use crate::IS_IN_A_BROWSER;
 use crate::action::Action;
 use crate::kalah::fields::{
     CONTROL_WIDTH, choose_player, row, sized, thinking_slider, time_slider,
@@ -24,7 +25,8 @@ pub enum NetworkRole {
 }
 
 impl NetworkRole {
-    pub const ALL: &[Self] = &[Self::Host, Self::Join];
+    pub const ALL: &[Self] =
+        if IS_IN_A_BROWSER { &[Self::Join] } else { &[Self::Host, Self::Join] };
 
     /// Its button in the toolbar.
     pub fn action(self) -> Action {
@@ -47,6 +49,10 @@ impl NetworkRole {
             Self::Host => {
                 "127.0.0.1 admits only this computer. 0.0.0.0 admits anyone who can reach it, \
                  with no password or encryption."
+            }
+            Self::Join if IS_IN_A_BROWSER => {
+                "A server of the Kalah Game Protocol, at a ws:// or wss:// address. It sets the \
+                 board and the clock."
             }
             Self::Join => {
                 "Any server of the Kalah Game Protocol: HOST:PORT, or a ws:// or wss:// address. \
@@ -81,6 +87,17 @@ pub struct ServerPlan {
     pub time: TimeControl,
 }
 
+/// That of the page's own site, which is right if `kalah serve` has served it.
+#[cfg(target_arch = "wasm32")]
+fn usual_server() -> String {
+    crate::web::page::own_socket()
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn usual_server() -> String {
+    format!("localhost:{DEFAULT_PORT}")
+}
+
 pub struct NetworkForm {
     /// Who plays for us.
     player: Player,
@@ -100,7 +117,7 @@ impl NetworkForm {
             only_referees: false,
             name: String::new(),
             listen: format!("127.0.0.1:{DEFAULT_PORT}"),
-            server: format!("localhost:{DEFAULT_PORT}"),
+            server: usual_server(),
             move_time: TimeControl::default().time(),
         }
     }

@@ -5,10 +5,7 @@ use std::iter;
 use std::net::SocketAddr;
 
 use eframe::egui::Context;
-use plansza_arena::{
-    Address, ClientEvent, JoinOptions, Reply, Scoresheet, Server, ServerEvent, ServerOptions,
-    TimeControl, join, listen_address,
-};
+use plansza_arena::{Address, ClientEvent, JoinOptions, Reply, Scoresheet, TimeControl, join};
 use plansza_kalah::{Position, Record, Seat};
 
 use super::form::ServerPlan;
@@ -63,11 +60,19 @@ pub fn start_server(context: &Context, plan: ServerPlan, only_referees: bool) ->
     })
 }
 
+#[cfg(target_arch = "wasm32")]
+fn serve(_: ServerPlan, _: bool, _: &Reporter<NetworkEvent>) -> Result<(), Box<dyn Error>> {
+    Err("a page cannot listen for players".into())
+}
+
+#[cfg(not(target_arch = "wasm32"))]
 fn serve(
     plan: ServerPlan,
     only_referees: bool,
     reporter: &Reporter<NetworkEvent>,
 ) -> Result<(), Box<dyn Error>> {
+    use plansza_arena::{Server, ServerEvent, ServerOptions, listen_address};
+
     let budget = reporter.budget();
     let mut options = ServerOptions::from(budget.clone());
     options.listen = listen_address(plan.listen.trim())?;

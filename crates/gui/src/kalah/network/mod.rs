@@ -8,9 +8,11 @@
 //! ```
 //!
 //! Without the `network` feature, `absent.rs` takes the place of this module.
+#![cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "a page hosts no games"))]
 
 mod form;
 mod jobs;
+#[cfg_attr(target_arch = "wasm32", path = "no_program.rs")]
 mod program;
 
 use std::net::SocketAddr;

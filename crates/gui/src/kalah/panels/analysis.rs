@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 use plansza_kalah::{Analysis, Game, MoveValue, Seat, Value};
 
 use super::toolbar::LONGER;
-use super::{ROW, list_row, side_colour};
+use super::{list_row, row_height, side_colour};
 use crate::kalah::KalahScreen;
 use crate::kalah::analysis::{LiveAnalysis, MovePath, figures};
 use crate::theme::{Colours, GAP, icons, strong};
@@ -164,5 +164,9 @@ fn paint_value(ui: &Ui, row: Rect, value: Value) {
         1,
         colour,
     );
-    painter.vline(zero.x, zero.y - ROW / 5.0..=zero.y + ROW / 5.0, (1.0, colours.weak));
+    painter.vline(
+        zero.x,
+        zero.y - row_height(ui) / 5.0..=zero.y + row_height(ui) / 5.0,
+        (1.0, colours.weak),
+    );
 }

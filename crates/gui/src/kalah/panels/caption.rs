@@ -10,7 +10,8 @@ use crate::action::Action;
 use crate::kalah::KalahScreen;
 use crate::kalah::analysis::figures;
 use crate::kalah::setup::GameKind;
-use crate::theme::{CONTROL, GAP, strong};
+use crate::layout::{self, control_size};
+use crate::theme::{GAP, strong};
 
 const AGAIN: Action = Action::new(Icon::RotateCcw, "Play again");
 const COPY: Action = Action::new(Icon::Copy, "Copy the address");
@@ -21,9 +22,24 @@ impl KalahScreen {
         let headline = RichText::new(self.headline()).font(strong(16.0));
         let headline = ui.add(Label::new(headline).truncate()).rect;
         ui.add(Label::new(RichText::new(self.detail(preview)).weak()).wrap());
-        let corner = pos2(headline.right() + 2.0 * GAP, headline.center().y - CONTROL / 2.0);
-        let beside = Rect::from_min_size(corner, vec2(200.0, CONTROL));
+        if layout::is_narrow(ui.ctx()) {
+            return self.show_offer(ui);
+        }
+        let corner =
+            pos2(headline.right() + 2.0 * GAP, headline.center().y - control_size(ui) / 2.0);
+        let beside = Rect::from_min_size(corner, vec2(200.0, control_size(ui)));
         within(ui, beside, Layout::left_to_right(Align::Center), |ui| self.show_offer(ui));
+    }
+
+    /// From the right: the running clock, any offer, and how the game stands.
+    pub(super) fn show_short_caption(&mut self, ui: &mut Ui) {
+        let game = self.view.game();
+        if !self.view.has_ended() {
+            self.show_clock(ui, game.to_move(), game.seat_to_move());
+        }
+        self.show_offer(ui);
+        let headline = Label::new(RichText::new(self.headline()).font(strong(16.0))).truncate();
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(headline));
     }
 
     fn headline(&self) -> String {
@@ -77,7 +93,7 @@ impl KalahScreen {
             }
             (.., Some(last)) => last.to_string(),
             _ if self.is_our_turn() => {
-                "Click one of the ringed pits, or press its number.".to_owned()
+                "Choose one of the ringed pits, or press its number.".to_owned()
             }
             _ => String::new(),
         }

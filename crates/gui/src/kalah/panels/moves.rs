@@ -5,7 +5,7 @@ use eframe::egui::{Align2, FontId, Frame, Label, Panel, Rect, RichText, ScrollAr
 use lucide_icons::Icon;
 use plansza_kalah::{Capture, Game, Played, Verdict};
 
-use super::{ROW, list_row, side_colour};
+use super::{list_row, row_height, side_colour};
 use crate::kalah::KalahScreen;
 use crate::kalah::variations::{MoveRow, VariationRow, comments_after, rows_of};
 use crate::theme::{Colours, GAP, icons, strong};
@@ -60,24 +60,25 @@ impl KalahScreen {
         }
 
         ui.spacing_mut().item_spacing.y = 0.0;
-        let room = (ui.available_height() / ROW) as usize;
+        let room = (ui.available_height() / row_height(ui)) as usize;
         let row_shown = self.move_list.rows.iter().position(|row| self.is_in_view(row));
         let scroll = ListScroll { row_shown, rows: room };
         let has_changed = std::mem::replace(&mut self.move_list.scroll, scroll) != scroll;
-        let list = ScrollArea::vertical().id_salt("moves").max_height(room as f32 * ROW);
+        let list = ScrollArea::vertical().id_salt("moves").max_height(room as f32 * row_height(ui));
         let rows = &self.move_list.rows;
-        let scrolled = list.auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, in_sight| {
-            if has_changed {
-                let rows_down = row_shown.unwrap_or(0) as f32 - in_sight.start as f32;
-                let corner = ui.cursor().min + vec2(0.0, rows_down * ROW);
-                ui.scroll_to_rect(Rect::from_min_size(corner, vec2(1.0, ROW)), None);
-            }
-            let is_clicked = |&place: &usize| match &rows[place] {
-                MoveRow::Played(index) => self.show_move(ui, *index, row_shown == Some(place)),
-                MoveRow::Variation(line) => show_variation(ui, line, row_shown == Some(place)),
-            };
-            in_sight.filter(is_clicked).last()
-        });
+        let scrolled =
+            list.auto_shrink(false).show_rows(ui, row_height(ui), rows.len(), |ui, in_sight| {
+                if has_changed {
+                    let rows_down = row_shown.unwrap_or(0) as f32 - in_sight.start as f32;
+                    let corner = ui.cursor().min + vec2(0.0, rows_down * row_height(ui));
+                    ui.scroll_to_rect(Rect::from_min_size(corner, vec2(1.0, row_height(ui))), None);
+                }
+                let is_clicked = |&place: &usize| match &rows[place] {
+                    MoveRow::Played(index) => self.show_move(ui, *index, row_shown == Some(place)),
+                    MoveRow::Variation(line) => show_variation(ui, line, row_shown == Some(place)),
+                };
+                in_sight.filter(is_clicked).last()
+            });
         match scrolled.inner.map(|place| &rows[place]) {
             Some(MoveRow::Played(index)) => self.view.look_at(index + 1),
             Some(MoveRow::Variation(line)) => {

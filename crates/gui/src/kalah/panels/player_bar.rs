@@ -9,7 +9,8 @@ use plansza_kalah::{Seat, Side};
 use super::side_colour;
 use crate::kalah::KalahScreen;
 use crate::kalah::fields::choose_player;
-use crate::theme::{CONTROL, Colours, icons, strong};
+use crate::layout::control_size;
+use crate::theme::{Colours, icons, strong};
 use crate::widgets::{from_the_right, icon};
 
 /// A referee's clock turns red under this.
@@ -18,10 +19,11 @@ const SHORT_OF_TIME: Duration = Duration::from_secs(5);
 impl KalahScreen {
     pub(super) fn show_player_bar(&mut self, ui: &mut Ui, side: Side) {
         let seat = self.board.animation.game().seat_of(side);
+        let height = control_size(ui);
         let dot = ui.allocate_space(vec2(12.0, 12.0)).1;
         ui.painter().circle_filled(dot.center(), 5.0, side_colour(ui, side));
         ui.add_sized(
-            [44.0, CONTROL],
+            [44.0, height],
             Label::new(RichText::new(side.to_string()).font(strong(14.5))),
         );
         let name = self.view.name(seat);
@@ -29,12 +31,12 @@ impl KalahScreen {
         if let Some(network) = &self.network {
             if !self.view.record().name(seat).is_empty() {
                 let ours = if network.seat() == Some(seat) { " (this window)" } else { "" };
-                ui.allocate_ui(vec2(280.0, CONTROL), |ui| {
+                ui.allocate_ui(vec2((ui.available_width() - 130.0).min(280.0), height), |ui| {
                     ui.add(Label::new(name + ours).truncate())
                 });
             }
         } else {
-            ui.allocate_ui(vec2(132.0, CONTROL), |ui| {
+            ui.allocate_ui(vec2(132.0, height), |ui| {
                 if choose_player(ui, &side.to_string(), &name, 132.0, &mut player, None) {
                     self.view.set_player(seat, player);
                 }
@@ -49,7 +51,7 @@ impl KalahScreen {
     }
 
     /// What is left on the referee's clock, or else all the time that the player has taken.
-    fn show_clock(&self, ui: &mut Ui, side: Side, seat: Seat) {
+    pub(super) fn show_clock(&self, ui: &mut Ui, side: Side, seat: Seat) {
         let game = self.view.game();
         let colours = Colours::of(ui);
         let left = self.network.as_ref().and_then(|network| network.time_left(seat, game));
@@ -72,7 +74,7 @@ impl KalahScreen {
         let sign = if left.is_some() { Icon::Hourglass } else { Icon::Clock };
         let meaning = if left.is_some() { "left on the referee's clock" } else { "taken so far" };
         let reading = format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
-        let (rect, response) = ui.allocate_exact_size(vec2(88.0, CONTROL), Sense::hover());
+        let (rect, response) = ui.allocate_exact_size(vec2(88.0, control_size(ui)), Sense::hover());
         let painter = ui.painter();
         let inner = rect.shrink(10.0);
         painter.rect_filled(rect, 6, fill);

@@ -13,6 +13,7 @@ use super::{side_colour, within};
 use crate::kalah::analysis::figures;
 use crate::kalah::review::LiveReview;
 use crate::kalah::view::MatchView;
+use crate::layout;
 use crate::theme::{Colours, GAP};
 use crate::widgets::{figure, heading};
 
@@ -25,17 +26,30 @@ const HEADROOM: f32 = 1.2;
 /// How strongly the area under the line takes the leader's colour.
 const FILL_ALPHA: f32 = 0.2;
 
+const HEIGHT: f32 = 132.0;
+/// What the graph adds to that in a narrow window, which has it below the summary.
+const GRAPH_BELOW: f32 = 72.0;
+
+pub fn height(ui: &Ui) -> f32 {
+    if layout::is_narrow(ui.ctx()) { HEIGHT + GRAPH_BELOW } else { HEIGHT }
+}
+
 /// True if the mistakes are to be tried again.
 pub fn show(ui: &mut Ui, review: &LiveReview, view: &mut MatchView) -> bool {
     let whole = ui.max_rect();
-    let (summary, graph) = whole.split_left_right_at_x(whole.left() + SUMMARY_WIDTH);
-    let graph = graph.with_min_x(graph.left() + 2.0 * GAP);
+    let (summary, graph) = match layout::is_narrow(ui.ctx()) {
+        true => whole.split_top_bottom_at_y(whole.bottom() - GRAPH_BELOW),
+        false => {
+            let (summary, graph) = whole.split_left_right_at_x(whole.left() + SUMMARY_WIDTH);
+            (summary, graph.with_min_x(graph.left() + 2.0 * GAP))
+        }
+    };
     ui.take_available_space();
     within(ui, summary, Layout::default(), |ui| show_summary(ui, review));
     within(ui, graph, Layout::default(), |ui| show_graph(ui, review, view));
     let mut is_to_retry = false;
     within(ui, summary, Layout::right_to_left(Align::Min), |ui| {
-        ui.spacing_mut().interact_size.y = 22.0;
+        ui.spacing_mut().interact_size.y -= 8.0;
         ui.spacing_mut().button_padding.y = 1.0;
         is_to_retry = RETRY.button(ui, true);
     });

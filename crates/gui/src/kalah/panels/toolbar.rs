@@ -1,7 +1,7 @@
 //! The bar of buttons, and every action of the screen.
 
 use eframe::egui::style::StyleModifier;
-use eframe::egui::{Context, Key, Popup, PopupCloseBehavior, Ui};
+use eframe::egui::{Context, Key, Panel, Popup, PopupCloseBehavior, Ui};
 use lucide_icons::Icon;
 use plansza_kalah::Difficulty;
 
@@ -13,9 +13,10 @@ use crate::kalah::network::NetworkRole;
 use crate::kalah::review::LiveReview;
 use crate::kalah::setup::GameKind;
 use crate::kalah::training::Training;
+use crate::layout;
 use crate::question::LineDialog;
 use crate::theme::GAP;
-use crate::widgets::{choice, from_the_right, heading};
+use crate::widgets::{bar, choice, from_the_right, heading};
 
 const FIRST: Action = Action::new(Icon::ChevronFirst, "Start of the game").key(Key::Home);
 const BACK: Action = Action::new(Icon::ChevronLeft, "Previous move").key(Key::ArrowUp);
@@ -64,28 +65,44 @@ pub fn actions() -> Vec<Action> {
 }
 
 impl KalahScreen {
+    /// A narrow window has it in two rows.
     pub(super) fn show_toolbar(&mut self, ui: &mut Ui) {
-        self.show_steps(ui);
-        ui.separator();
-        self.show_game_actions(ui);
-        from_the_right(ui, |ui| {
-            self.show_views(ui);
+        if layout::is_narrow(ui.ctx()) {
+            bar(ui, Panel::bottom("kalah toolbar"), |ui| {
+                self.show_game_actions(ui);
+                from_the_right(ui, |ui| self.show_network(ui));
+            });
+            bar(ui, Panel::bottom("kalah views"), |ui| {
+                self.show_steps(ui);
+                from_the_right(ui, |ui| self.show_views(ui));
+            });
+            return;
+        }
+        bar(ui, Panel::bottom("kalah toolbar"), |ui| {
+            self.show_steps(ui);
             ui.separator();
-            if self.network.is_some() {
-                if LEAVE.button(ui, true) {
-                    self.network = None;
-                }
-            } else {
-                for &role in NetworkRole::ALL.iter().rev() {
-                    if role.action().button(ui, true) {
-                        self.open_dialog(GameKind::Network(role));
-                    }
-                }
-            }
+            self.show_game_actions(ui);
+            from_the_right(ui, |ui| {
+                self.show_views(ui);
+                ui.separator();
+                self.show_network(ui);
+            });
         });
     }
 
-    fn show_steps(&mut self, ui: &mut Ui) {
+    fn show_network(&mut self, ui: &mut Ui) {
+        if self.network.is_some() {
+            self.network.take_if(|_| LEAVE.button(ui, true));
+            return;
+        }
+        for &role in NetworkRole::ALL.iter().rev() {
+            if role.action().button(ui, true) {
+                self.open_dialog(GameKind::Network(role));
+            }
+        }
+    }
+
+    pub(super) fn show_steps(&mut self, ui: &mut Ui) {
         let shown = self.view.shown().history().len();
         let last = self.view.line().history().len();
         ui.scope(|ui| {
@@ -107,7 +124,8 @@ impl KalahScreen {
 
     fn show_game_actions(&mut self, ui: &mut Ui) {
         let is_ours = self.network.is_none() && !self.view.has_ended();
-        if is_ours && !self.view.has_human() {
+        let is_watched = is_ours && !self.view.has_human();
+        if is_watched {
             let action = if self.view.is_paused() { RESUME } else { PAUSE };
             if action.primary(ui, true) {
                 self.view.toggle_pause();
@@ -119,7 +137,7 @@ impl KalahScreen {
         }
         let may_resign =
             self.network.as_ref().map_or(self.view.has_human(), |network| network.can_resign());
-        if RESIGN.button(ui, may_resign && !self.view.has_ended()) {
+        if !is_watched && RESIGN.button(ui, may_resign && !self.view.has_ended()) {
             match &mut self.network {
                 Some(network) => network.resign(),
                 None => self.view.resign(),
@@ -191,7 +209,8 @@ impl KalahScreen {
             preferences.shows_review ^= REVIEW.toggle(ui, preferences.shows_review);
         }
         if may_use_engine {
-            preferences.shows_analysis ^= ANALYSIS.tab(ui, preferences.shows_analysis);
+            let show = if layout::is_compact(ui.ctx()) { Action::toggle } else { Action::tab };
+            preferences.shows_analysis ^= show(&ANALYSIS, ui, preferences.shows_analysis);
         }
     }
 }

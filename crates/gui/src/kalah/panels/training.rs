@@ -1,6 +1,6 @@
 //! The screen while the player practises.
 
-use eframe::egui::{CentralPanel, Frame, Key, Panel, Rect, RichText, ScrollArea, Ui, vec2};
+use eframe::egui::{CentralPanel, Key, Panel, Rect, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 use plansza_kalah::{Move, Side};
 
@@ -8,7 +8,8 @@ use super::toolbar::{HINT, SWAP};
 use crate::action::Action;
 use crate::kalah::board::{BoardOptions, Pace};
 use crate::kalah::training::{Exercise, Training};
-use crate::theme::{Colours, GAP, strong};
+use crate::layout;
+use crate::theme::{Colours, strong};
 use crate::widgets::{bar, from_the_right, heading, sidebar, wrapped};
 
 const ANSWER: Action = Action::new(Icon::Eye, "Show the answer").key(Key::W);
@@ -25,14 +26,14 @@ pub fn show(ui: &mut Ui, training: &mut Training, pace: Pace) -> bool {
     let mut stays = true;
     bar(ui, Panel::bottom("training bar"), |ui| {
         show_buttons(ui, training);
-        from_the_right(ui, |ui| stays = !LEAVE.button(ui, true));
+        from_the_right(ui, |ui| stays = !LEAVE.fitted_button(ui, true));
     });
+    // The task is set in the panel, so that cannot be folded away.
+    layout::show_side_panel(ui.ctx(), true);
     sidebar(ui, "training", |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| show_account(ui, training));
     });
-    let frame =
-        Frame::new().fill(Colours::of(ui).backdrop).inner_margin(vec2(3.0 * GAP, 6.0 * GAP));
-    CentralPanel::default().frame(frame).show(ui, |ui| show_board(ui, training, pace));
+    CentralPanel::default().frame(super::table(ui)).show(ui, |ui| show_board(ui, training, pace));
     stays
 }
 
@@ -43,11 +44,11 @@ fn show_buttons(ui: &mut Ui, training: &mut Training) {
     let Some(exercise) = training.exercise.as_mut().filter(|one| one.answer.is_none()) else {
         return;
     };
-    exercise.has_hint |= HINT.button(ui, !exercise.has_hint);
-    if ANSWER.button(ui, true) {
+    exercise.has_hint |= HINT.fitted_button(ui, !exercise.has_hint);
+    if ANSWER.fitted_button(ui, true) {
         exercise.answer = Some(exercise.puzzle.answer().choice);
         exercise.is_given_up = true;
-    } else if exercise.puzzle.game.can_swap() && SWAP.button(ui, true) {
+    } else if exercise.puzzle.game.can_swap() && SWAP.fitted_button(ui, true) {
         training.try_move(Move::Swap);
     }
 }

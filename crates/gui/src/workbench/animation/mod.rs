@@ -13,7 +13,7 @@ use plansza_live::{AnimationPlan, Command, Frame};
 use self::preview::GifPreview;
 use super::Link;
 use crate::action::Action;
-use crate::widgets::{choice, dialog, dialog_buttons, form_row};
+use crate::widgets::{choice, dialog, dialog_buttons, form_row, side_by_side};
 
 const SAVE: Action = Action::new(Icon::Save, "Save the GIF");
 const FORM_WIDTH: f32 = 400.0;
@@ -84,9 +84,9 @@ impl AnimationDialog {
         let mut is_accepted = false;
         let mut is_cancelled = false;
         let is_open = dialog(context, "Export a GIF", FORM_WIDTH + preview::WIDTH + 24.0, |ui| {
-            ui.horizontal_top(|ui| {
+            side_by_side(ui, |ui| {
                 ui.vertical(|ui| {
-                    ui.set_width(FORM_WIDTH);
+                    ui.set_width(FORM_WIDTH.min(ui.available_width()));
                     this.show_form(ui);
                 });
                 ui.vertical(|ui| this.preview.show(ui));

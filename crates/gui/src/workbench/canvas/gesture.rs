@@ -30,6 +30,8 @@ enum Gesture {
         has_moved: bool,
     },
     Stroke(Painting),
+    /// A finger that will put something down where it is lifted. It may yet become half of a pinch.
+    Aim(Pos2),
     Marquee {
         from: BigPoint,
         to: BigPoint,
@@ -187,12 +189,25 @@ impl Pointer {
             events = cursor.events(ui, board.rect, view);
         }
         let is_by_keys = self.key_cursor.is_some();
+
+        // Two fingers move the view, and undo whatever the first had begun.
+        let is_touched = ui.input(|input| input.any_touches());
+        if let Some(pinch) = ui.input(|input| input.multi_touch()) {
+            self.drag = None;
+            events.clear();
+            if is_ours(pinch.start_pos) {
+                view.pinch(&pinch);
+            }
+        }
         for event in events {
             match event {
                 Event::PointerButton { pos, button, pressed: true, .. }
                     if is_by_keys || is_ours(pos) =>
                 {
                     let gesture = match button {
+                        PointerButton::Primary if is_touched && acts_at_once(hand) => {
+                            Some(Gesture::Aim(pos))
+                        }
                         PointerButton::Primary => begin(pos, view, link, hand, notices),
                         _ => Some(Gesture::Pan { last: pos, has_moved: false }),
                     };
@@ -201,8 +216,12 @@ impl Pointer {
                 Event::PointerMoved(point) => self.drag(point, view, link, hand.tool),
                 Event::PointerButton { pos, button, pressed: false, .. } => {
                     self.drag(pos, view, link, hand.tool);
-                    if let Some(drag) = self.drag.take_if(|drag| drag.button == button) {
-                        self.finish(drag, link, hand);
+                    match self.drag.take_if(|drag| drag.button == button) {
+                        Some(Drag { gesture: Gesture::Aim(point), .. }) if is_ours(point) => {
+                            begin(point, view, link, hand, notices);
+                        }
+                        Some(drag) => self.finish(drag, link, hand),
+                        None => {}
                     }
                 }
                 Event::Key { key, pressed: true, modifiers, .. } if has_key(ui, key) => {
@@ -236,6 +255,7 @@ impl Pointer {
         let Some(Drag { gesture, .. }) = &mut self.drag else { return };
         let spot = view.cell_at(point);
         match gesture {
+            Gesture::Aim(aimed) => *aimed = point,
             Gesture::Pan { last, .. } if *last == point => {}
             Gesture::Pan { last, has_moved } => {
                 view.pan(point - *last);
@@ -260,7 +280,7 @@ impl Pointer {
             Gesture::Pan { has_moved: false, .. } if button == PointerButton::Secondary => {
                 return hand.empty();
             }
-            Gesture::Pan { .. } => return,
+            Gesture::Pan { .. } | Gesture::Aim(_) => return,
             Gesture::Stroke(Painting { stroke, .. }) if hand.tool == Tool::Electron => {
                 Command::Edit(Edit::Inject(stroke))
             }
@@ -307,6 +327,11 @@ impl Pointer {
             painter.screen.add(Shape::closed_line(painter.outline(spot), edge));
         }
     }
+}
+
+/// Whether a press changes the drawing, with no drag to follow.
+fn acts_at_once(hand: &Hand) -> bool {
+    hand.held.is_some() || matches!(hand.tool, Tool::Probe | Tool::Input)
 }
 
 /// What a press of the main button starts, if it is not done at once.

@@ -26,6 +26,7 @@ pub use self::scheme::Scheme;
 use self::view::{CellPainter, View};
 use super::{Hand, Link};
 use crate::action::Action;
+use crate::layout;
 use crate::notice::Notices;
 use crate::theme::GAP;
 use crate::widgets::floating;
@@ -35,6 +36,9 @@ const ZOOM_OUT: Action = Action::new(Icon::ZoomOut, "Zoom out").key(Key::Minus);
 const FIT: Action = Action::new(Icon::Maximize, "Fit the pattern").key(Key::F);
 const FOLLOW: Action = Action::new(Icon::LocateFixed, "Follow the pattern").key(Key::T);
 const CLASSIC: Action = Action::new(Icon::Palette, "Classic colours").key(Key::C);
+
+/// On a small board, the names of inputs and probes would otherwise lie beyond its edges.
+const NAME_MARGIN: f64 = 32.0;
 
 pub fn actions(link: &Link) -> Vec<Action> {
     [ZOOM_IN, ZOOM_OUT, FIT, FOLLOW]
@@ -122,6 +126,8 @@ impl BoardView {
                 ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
             response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Board"));
             self.view.lattice = Lattice::of(link.rule());
+            let has_tight_names = link.schematic().is_some() && layout::is_compact(ui.ctx());
+            self.view.margin = if has_tight_names { NAME_MARGIN } else { 0.0 };
             self.view.update(ui, &response, link.frame().extent.as_ref());
             self.pointer.update(ui, &response, &mut self.view, link, hand, notices);
             let painter = self.view.painter(ui, board);

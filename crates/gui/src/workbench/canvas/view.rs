@@ -1,10 +1,11 @@
 //! The camera as the user moves it, and the window's points as cells.
 
-use eframe::egui::{Color32, Painter, Pos2, Rect, Response, Ui, Vec2};
+use eframe::egui::{Color32, MultiTouchInfo, Painter, Pos2, Rect, Response, Ui, Vec2};
 use plansza_automata::{BigInt, Bounds, Point};
 use plansza_live::{BigPoint, Camera};
 
 use super::{Lattice, hexagons};
+use crate::layout;
 
 /// The seconds in which the camera covers all but 1/e of its way.
 const GLIDE: f64 = 0.07;
@@ -17,6 +18,8 @@ pub struct View {
     goal: Option<Camera>,
     pub follows: bool,
     pub lattice: Lattice,
+    /// The points that fitting leaves free on either side, for names.
+    pub margin: f64,
     /// Until the board has first been shown, the camera is not aimed.
     shown: Option<Shown>,
 }
@@ -80,8 +83,16 @@ impl View {
         self.camera.zoom() >= -0.01
     }
 
+    /// Cells look as large on a dense screen as on any other.
     fn fitting(&self, area: Option<&Bounds>) -> Camera {
-        area.map_or_else(Camera::default, |area| Camera::fitting(area, self.size()))
+        let density = f64::from(self.shown.map_or(1.0, |shown| shown.density).round().max(1.0));
+        let mut size = self.size().map(|pixels| pixels / density);
+        size.x -= 2.0 * self.margin;
+        let mut camera = area.map_or_else(Camera::default, |area| Camera::fitting(area, size));
+        if density > 1.0 {
+            camera.zoom_at(Point::default(), camera.zoom() + density.log2());
+        }
+        camera
     }
 
     pub fn fit(&mut self, area: Option<&Bounds>) {
@@ -106,8 +117,9 @@ impl View {
 
     /// How many cells from a port the pointer may be and still mean it.
     pub fn reach(&self) -> u64 {
-        const PIXELS: f64 = 7.0;
-        (PIXELS / self.camera.scale()).max(1.0) as u64
+        const POINTS: f32 = 7.0;
+        let pixels = f64::from(POINTS * self.shown.map_or(1.0, |shown| shown.density));
+        (pixels / self.camera.scale()).max(1.0) as u64
     }
 
     pub fn pan(&mut self, by: Vec2) {
@@ -116,22 +128,33 @@ impl View {
         self.follows = false;
     }
 
+    /// Keeps what lies between two fingers there, as they move and part.
+    pub fn pinch(&mut self, fingers: &MultiTouchInfo) {
+        self.pan(fingers.translation_delta);
+        let zoom = self.camera.zoom() + f64::from(fingers.zoom_delta.log2());
+        self.camera.zoom_at(self.offset(fingers.center_pos), zoom);
+    }
+
     /// Takes in the wheel, and moves the camera on toward its goal.
     pub fn update(&mut self, ui: &Ui, board: &Response, extent: Option<&Bounds>) {
         let density = ui.pixels_per_point();
         match self.shown.replace(Shown { board: board.rect, density }) {
             None => self.camera = self.fitting(extent),
-            // A panel that comes or goes below the board moves no cell from under the pointer.
+            // A panel that comes or goes below the board moves no cell from under the pointer. In
+            // a compact window it is too large for that, and would hide the pattern.
             Some(Shown { board: old, .. })
-                if old != board.rect && old.width() == board.rect.width() =>
+                if old != board.rect
+                    && old.width() == board.rect.width()
+                    && !layout::is_compact(ui.ctx()) =>
             {
                 self.camera.pan(self.step(old.center() - board.rect.center()));
             }
             Some(_) => {}
         }
 
-        // The wheel and a pinch zoom round the pointer. Scrolling sideways pans.
-        if let Some(pointer) = board.hover_pos() {
+        // The wheel and a pinch on a touchpad zoom round the pointer. Scrolling sideways pans.
+        let is_pinched = ui.input(|input| input.multi_touch().is_some());
+        if let Some(pointer) = board.hover_pos().filter(|_| !is_pinched) {
             let scroll = ui.input(|input| input.smooth_scroll_delta);
             let pinch = ui.input(|input| input.zoom_delta());
             let doublings = f64::from(scroll.y) / WHEEL + f64::from(pinch.log2());

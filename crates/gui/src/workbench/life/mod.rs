@@ -19,6 +19,7 @@ use self::library::Library;
 use super::PanelContext;
 use super::tools::PanelTask;
 use crate::action::Action;
+use crate::layout;
 use crate::question::LineDialog;
 use crate::widgets::{choice, sidebar};
 
@@ -28,6 +29,9 @@ const RULE: Action = Action::new(Icon::Dices, "Change the rule, or fill at rando
 const IDENTIFY: Action = Action::new(Icon::ScanSearch, "Identify").key(Key::I);
 const CENSUS: Action = Action::new(Icon::Soup, "Take a census of soups");
 pub const ACTIONS: [Action; 5] = [SEARCH, library::ADD_FOLDER, RULE, IDENTIFY, CENSUS];
+
+/// A lower panel has the plot on only one of its pages.
+const LEAST_WITH_PLOT: f32 = 360.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum LifePage {
@@ -68,18 +72,20 @@ impl LifePanel {
         for ((page, _), action) in pages.into_iter().zip([SEARCH, RULE, IDENTIFY, CENSUS]) {
             if action.pressed(ui) {
                 self.page = page;
+                layout::show_side_panel(ui.ctx(), true);
                 self.library.wants_focus = page == LifePage::Patterns;
             }
         }
         self.library.update(ui, context);
         self.census.update();
-        if self.page != LifePage::About {
+        if self.page != LifePage::About || !layout::shows_side_panel(ui.ctx()) {
             self.identity.rest();
         }
 
         sidebar(ui, "life", |ui| {
             choice(ui, &mut self.page, &pages);
-            if self.page != LifePage::Census {
+            let has_room = ui.available_height() >= LEAST_WITH_PLOT;
+            if self.page != LifePage::Census && (has_room || self.page == LifePage::About) {
                 let frame = Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
                 let height = (ui.available_height() * 0.25).clamp(120.0, 220.0);
                 let panel = Panel::bottom("plot").resizable(false).exact_size(height).frame(frame);

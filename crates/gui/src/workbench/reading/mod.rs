@@ -21,7 +21,7 @@ use crate::game::GameKind;
 use crate::job::{self, Job};
 use crate::question::Answer;
 use crate::theme::{CONTROL, Colours};
-use crate::widgets::{choice, dialog, dialog_buttons};
+use crate::widgets::{choice, dialog, dialog_buttons, side_by_side};
 
 const ACCEPT: Action = Action::new(Icon::Check, "Use this");
 /// In points: the dialog, and the choices at its left.
@@ -132,10 +132,11 @@ impl ReadingDialog {
         self.finish_trial(context);
         let mut answer = Answer::Waiting;
         let is_open = dialog(context, "How should it be read?", WIDTH, |ui| {
-            ui.horizontal_top(|ui| {
+            side_by_side(ui, |ui| {
+                let width = CHOICES_WIDTH.min(ui.available_width());
                 let column = Layout::top_down(Align::Min);
-                ui.allocate_ui_with_layout(vec2(CHOICES_WIDTH, preview::HEIGHT), column, |ui| {
-                    ui.set_width(CHOICES_WIDTH);
+                ui.allocate_ui_with_layout(vec2(width, preview::HEIGHT), column, |ui| {
+                    ui.set_width(width);
                     if self.show_entries(ui) | self.show_symbols(ui) {
                         self.start_trial(context);
                     }
@@ -184,7 +185,7 @@ impl ReadingDialog {
             let area = ScrollArea::vertical().id_salt("entries").auto_shrink(false);
             area.max_height(height).min_scrolled_height(height).show_rows(
                 ui,
-                CONTROL,
+                ui.spacing().interact_size.y,
                 self.entries.len(),
                 rows,
             );

@@ -26,6 +26,7 @@ use super::tools::PanelTask;
 use super::{Opening, PanelContext};
 use crate::action::Action;
 use crate::job::{self, Job};
+use crate::layout;
 use crate::question::LineDialog;
 use crate::widgets::{choice, sidebar};
 
@@ -93,6 +94,7 @@ impl CircuitPanel {
         for ((page, _), action) in pages.into_iter().zip(ACTIONS) {
             if action.pressed(ui) {
                 self.page = page;
+                layout::show_side_panel(ui.ctx(), true);
             }
         }
 
@@ -113,7 +115,11 @@ impl CircuitPanel {
         if self.shows_text {
             self.shows_text = drafts.text.show(ui, link);
         }
-        self.waves.show(ui, link);
+        // A narrow window has room for only one panel below the board.
+        let has_panel = self.shows_text || layout::shows_side_panel(ui.ctx());
+        if !(has_panel && layout::is_narrow(ui.ctx())) {
+            self.waves.show(ui, link);
+        }
     }
 
     pub(super) fn show_dialogs(

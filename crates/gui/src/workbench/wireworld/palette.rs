@@ -8,6 +8,7 @@ use plansza_host::Budget;
 use plansza_live::{Piece, Schematic};
 
 use crate::derived::Derived;
+use crate::layout::control_size;
 use crate::widgets::{heading, wrapped};
 use crate::workbench::card::{Card, grid};
 use crate::workbench::{Hand, PanelContext};
@@ -120,7 +121,10 @@ impl PartPalette {
         }
         let before = (self.part, self.phase);
         let frame = Frame::new().inner_margin(Margin { top: 8, ..Margin::ZERO });
-        let panel = Panel::bottom("part options").resizable(false).exact_size(40.0).frame(frame);
+        let panel = Panel::bottom("part options")
+            .resizable(false)
+            .exact_size(control_size(ui) + 10.0)
+            .frame(frame);
         panel.show(ui, |ui| {
             ui.horizontal(|ui| {
                 show_size(ui, &mut self.part);

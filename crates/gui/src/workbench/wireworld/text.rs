@@ -13,9 +13,12 @@ use plansza_live::{Failure, Redesign, Schematic};
 
 use crate::action::Action;
 use crate::job::{self, Job};
+use crate::layout;
 use crate::notice::show_failure;
 use crate::theme::{Colours, GAP};
-use crate::widgets::{CODE_MARGIN, code_field, confined, from_the_right, heading, wrapped};
+use crate::widgets::{
+    CODE_MARGIN, code_field, confined, from_the_right, half_below, heading, wrapped,
+};
 use crate::workbench::Link;
 
 const HIDE: Action = Action::new(Icon::X, "Hide the text");
@@ -94,7 +97,10 @@ impl CircuitText {
         let mut stays = true;
         let frame = Frame::new().fill(Colours::of(ui).panel).inner_margin(GAP);
         let widest = (0.6 * ui.available_width()).max(240.0);
-        let panel = Panel::right("circuit text").default_size(340.0).size_range(220.0..=widest);
+        let panel = match layout::is_narrow(ui.ctx()) {
+            true => half_below(ui, "circuit text"),
+            false => Panel::right("circuit text").default_size(340.0).size_range(220.0..=widest),
+        };
         panel.frame(frame).show(ui, |ui| {
             confined(ui, |ui| {
                 ui.horizontal(|ui| {

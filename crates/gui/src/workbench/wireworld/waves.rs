@@ -10,16 +10,16 @@ use plansza_circuits::SignalBus;
 use plansza_host::printable;
 use plansza_live::{BusValue, Command, Edit, Signal, Signals, short};
 
+use crate::layout::control_size;
 use crate::theme::{Colours, GAP};
 use crate::widgets::{entered, field, icon, select_all};
 use crate::workbench::Link;
 
-const ROW: f32 = 24.0;
 const RULER: f32 = 16.0;
 const NAME: f32 = 72.0;
 const FEED: f32 = 72.0;
-/// What lies to the left of the waves.
-const NAMES: f32 = 24.0 + NAME + FEED + 2.5 * GAP;
+/// What lies to the left of the waves, besides a switch as wide as a row is high.
+const NAMES: f32 = NAME + FEED + 2.5 * GAP;
 /// The ruler is marked at multiples of the period that are at least this many generations apart.
 const LEAST_TICK: u32 = 20;
 
@@ -92,6 +92,10 @@ impl Timeline {
     }
 }
 
+fn row_height(ui: &Ui) -> f32 {
+    control_size(ui) - 6.0
+}
+
 impl Waves {
     pub fn show(&mut self, ui: &mut Ui, link: &Link) {
         let frame = link.frame();
@@ -106,24 +110,26 @@ impl Waves {
         let first = u32::try_from(frame.generation() % tick).unwrap_or(0);
         let ticks: Vec<u32> = (first..frame.signals.known).step_by(tick as usize).collect();
         let rows = WaveRow::all(&frame.signals, &schematic.buses);
-        let wanted = rows.len() as f32 * ROW + RULER + 2.0 * GAP + 2.0;
+        let wanted = rows.len() as f32 * row_height(ui) + RULER + 2.0 * GAP + 2.0;
         let style = Frame::new().fill(Colours::of(ui).panel).inner_margin(Margin::symmetric(12, 8));
         let panel = Panel::bottom("waves").resizable(false).frame(style);
         panel.exact_size(wanted.min(ui.available_height() * 0.36)).show(ui, |ui| {
+            let height = row_height(ui);
             let spacing = ui.spacing_mut();
             spacing.item_spacing = vec2(4.0, 0.0);
             spacing.button_padding = vec2(5.0, 1.0);
-            spacing.interact_size.y = ROW - 2.0;
+            spacing.interact_size.y = height - 2.0;
             show_ruler(ui, frame.generation(), &ticks);
-            let list = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(ROW);
-            list.show_rows(ui, ROW, rows.len(), |ui, shown| {
+            let list = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height);
+            list.show_rows(ui, height, rows.len(), |ui, shown| {
                 for row in &rows[shown] {
                     let controls = ui.horizontal(|ui| {
-                        ui.set_min_size(vec2(ui.available_width(), ROW));
+                        ui.set_min_size(vec2(ui.available_width(), row_height(ui)));
                         self.show_controls(ui, row, link);
                     });
                     let whole = controls.response.rect;
-                    let timeline = Timeline { strip: whole.with_min_x(whole.left() + NAMES) };
+                    let timeline =
+                        Timeline { strip: whole.with_min_x(whole.left() + row_height(ui) + NAMES) };
                     match row.bus {
                         Some(bus) => {
                             let values = frame.signals.values(bus, frame.generation(), period);
@@ -143,15 +149,18 @@ impl Waves {
         let sign = icon(if is_input { Icon::Power } else { Icon::Activity }).size(13.0);
         if is_input {
             let is_fed = row.signals.iter().all(|signal| signal.held);
-            let switch = ui.add_sized([24.0, ROW - 4.0], Button::new(sign).selected(is_fed));
+            let switch = ui.add_sized(
+                [row_height(ui), row_height(ui) - 4.0],
+                Button::new(sign).selected(is_fed),
+            );
             let switch = switch.accessible_name(format!("Feed {}", printable(row.name)));
             if switch.on_hover_text("Feed it what stands beside its name").clicked() {
                 link.send(Command::Hold(row.name.to_owned(), !is_fed));
             }
         } else {
-            ui.add_sized([24.0, ROW - 4.0], Label::new(sign.weak()));
+            ui.add_sized([row_height(ui), row_height(ui) - 4.0], Label::new(sign.weak()));
         }
-        ui.allocate_ui(vec2(NAME, ROW), |ui| {
+        ui.allocate_ui(vec2(NAME, row_height(ui)), |ui| {
             ui.set_min_width(NAME);
             self.show_name(ui, row, link);
         });
@@ -166,7 +175,7 @@ impl Waves {
         let edit =
             TextEdit::singleline(&mut text).id_salt(("feed", row.name)).font(TextStyle::Monospace);
         let typed = ui
-            .add(edit.desired_width(FEED))
+            .add(edit.desired_width(FEED).align(Align2::LEFT_CENTER))
             .accessible_name(format!("Values of {}", printable(row.name)));
         let typed = typed.on_hover_text(
             "One for each period: bits such as 0110, or for a bus numbers such as 3,9. They repeat, \
@@ -185,6 +194,7 @@ impl Waves {
             self.renaming.as_mut().filter(|renaming| renaming.old == row.name)
         else {
             let button = Button::new(&name).frame_when_inactive(false).truncate();
+            let button = button.min_size(vec2(row_height(ui), 0.0));
             let spoken = match row.bus {
                 Some(_) => format!("Bus {name}"),
                 None => format!("{name}: {} pulses", row.signals[0].heads.count_ones()),
@@ -209,7 +219,7 @@ impl Waves {
 
 fn show_ruler(ui: &mut Ui, generation: &BigUint, ticks: &[u32]) {
     let (place, _) = ui.allocate_exact_size(vec2(ui.available_width(), RULER), Sense::hover());
-    let timeline = Timeline { strip: place.with_min_x(place.left() + NAMES) };
+    let timeline = Timeline { strip: place.with_min_x(place.left() + row_height(ui) + NAMES) };
     let weak = Colours::of(ui).weak;
     let write = |at, anchor, text: String| {
         ui.painter().text(at, anchor, text, FontId::proportional(10.5), weak)

@@ -3,25 +3,10 @@
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use etcetera::BaseStrategy;
 
-/// What is known of a file or a folder without opening it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct FileInfo {
-    /// Where it is.
-    pub path: PathBuf,
-    /// Whether it is a folder.
-    pub is_folder: bool,
-    /// Whether it is an ordinary file: no folder, device or pipe.
-    pub is_file: bool,
-    /// Its length.
-    pub bytes: u64,
-    /// The time since it was last written, if the system says.
-    pub age: Option<Duration>,
-}
+use crate::files::FileInfo;
 
 /// Looks at `path`, following symbolic links. `None` means that nothing is to be seen there.
 pub fn info(path: &Path) -> Option<FileInfo> {

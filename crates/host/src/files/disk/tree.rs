@@ -3,10 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-/// Whether the last part of `path` starts with a dot.
-pub fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-}
+use crate::files::is_hidden;
 
 /// The absolute path with every symbolic link followed, if something is there.
 pub fn real_path(path: &Path) -> Option<PathBuf> {

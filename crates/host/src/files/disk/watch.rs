@@ -1,40 +1,11 @@
 //! Noticing that another program has changed a file.
 
-use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{info, open, real_path};
-use crate::Budget;
-
-/// A digest of a file's bytes. Times would not do, since they miss two writes in one tick of the
-/// clock, and change when the bytes do not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fingerprint(u64);
-
-impl Fingerprint {
-    /// That of the ordinary file at `path`, or `None` if there is none.
-    ///
-    /// # Errors
-    /// If the file cannot be read, or the budget is stopped.
-    pub fn of(path: &Path, budget: &Budget) -> io::Result<Option<Self>> {
-        const CHUNK_BYTES: u64 = 1 << 20;
-        if !info(path).is_some_and(|found| found.is_file) {
-            return Ok(None);
-        }
-        let mut file = open(path)?;
-        let mut hasher = DefaultHasher::new();
-        let mut chunk = Vec::new();
-        while file.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk)? > 0 {
-            budget.check().map_err(io::Error::other)?;
-            hasher.write(&chunk);
-            chunk.clear();
-        }
-        Ok(Some(Self(hasher.finish())))
-    }
-}
+use super::real_path;
 
 /// Watches a file until it is dropped.
 #[derive(Debug)]

@@ -7,9 +7,7 @@ mod thumbnails;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use eframe::egui::{
-    Button, Context, Margin, Popup, Rect, ScrollArea, TextEdit, Ui, UiBuilder, vec2,
-};
+use eframe::egui::{Button, Context, Popup, Rect, ScrollArea, TextEdit, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 use plansza_automata::Rule;
 use plansza_host::{Budget, files, grouped, printable};
@@ -20,7 +18,7 @@ use self::thumbnails::Thumbnails;
 use crate::action::Action;
 use crate::job::{self, Job};
 use crate::notice::{Notice, Notices};
-use crate::widgets::{icon, select_all, wrapped};
+use crate::widgets::{field_margin, icon, select_all, wrapped};
 use crate::workbench::card::{COLUMNS, Card, grid};
 use crate::workbench::{FileTask, Opening, PanelContext};
 
@@ -176,10 +174,9 @@ impl Library {
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext<'_>) {
         ui.horizontal(|ui| {
             let hint = format!("Search {} patterns", grouped(self.listed.len()));
-            let edit = TextEdit::singleline(&mut self.search)
-                .hint_text(hint)
-                .margin(Margin::symmetric(8, 6));
-            let typed = ui.add(edit.desired_width(ui.available_width() - 46.0));
+            let edit =
+                TextEdit::singleline(&mut self.search).hint_text(hint).margin(field_margin(ui));
+            let typed = ui.add(edit.desired_width(ui.available_width() - 50.0));
             let typed = typed.accessible_name("Search the library");
             if std::mem::take(&mut self.wants_focus) {
                 select_all(&typed, &self.search);
@@ -223,7 +220,7 @@ impl Library {
         }
 
         ui.separator();
-        if ADD_FOLDER.button(ui, true) {
+        if !crate::IS_IN_A_BROWSER && ADD_FOLDER.button(ui, true) {
             context.requests.file_task = Some(FileTask::AddFolder);
         }
         if ui.add(Button::new((icon(Icon::RefreshCw), "Look for new files"))).clicked() {
