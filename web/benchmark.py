@@ -107,10 +107,12 @@ def in_the_page(window: Window, case: Case) -> Timing:
 def in_lifeviewer(browser: Browser, script: Path, case: Case) -> Timing:
     folder = case.file.parent
     (folder / "viewer.js").write_bytes(script.read_bytes())
+    # On its usual grid, a spaceship of the soup reaches the edge and is deleted.
+    pattern = f"#C [[ MAXGRIDSIZE 14 ]]\n{case.file.read_text()}"
     (folder / "viewer.html").write_text(
         '<meta charset="utf-8"><meta name="LifeViewer" content="viewer textarea">'
         '<script src="viewer.js"></script><div class="viewer">'
-        f'<textarea>{case.file.read_text()}</textarea><canvas width="560" height="560"></canvas></div>'
+        f'<textarea>{pattern}</textarea><canvas width="560" height="560"></canvas></div>'
     )
     with served(folder) as address, browser.new_page() as page:
         page.goto(f"{address}viewer.html")
@@ -127,6 +129,18 @@ def compare_speed(window: Window, program: str, case: Case) -> Timing:
         f"{case.file.name:30} {page.seconds:6.2f} s, natively {native.seconds:5.2f} s: {ratio:.1f}x"
     )
     return page
+
+
+def through_the_window(window: Window, case: Case) -> float:
+    """The seconds from a click to the last generation on the screen, with all the frames between."""
+    window.pick(case.file)
+    window.expect(case.file.name)
+    window.fill("Generations", str(case.generations))
+    button = window.control("Run so many generations")
+    started = time.perf_counter()
+    window.click_at(*button.middle)
+    window.expect(f"Generation {case.generations:,}")
+    return time.perf_counter() - started
 
 
 def watch_frames(window: Window, name: str) -> None:
@@ -175,6 +189,7 @@ def main() -> None:
                 "document.body.insertAdjacentHTML('beforeend', '<input id=given type=file hidden>')"
             )
             ours = compare_speed(window, options.program, soup)
+            print(f"  in the window, once: {through_the_window(window, soup):.2f} s")
             for script in options.lifeviewer:
                 theirs = median(functools.partial(in_lifeviewer, browser, script, soup))
                 assert theirs.population == ours.population, (theirs, ours)
@@ -184,7 +199,8 @@ def main() -> None:
                 compare_speed(window, options.program, case)
 
         if "frames" in options.parts:
-            watch_runs(window, [soup, *suite])
+            primes = Case(options.golly / "WireWorld/primes.mc", 10**7)
+            watch_runs(window, [soup, *suite, primes])
             watch_thinking(window)
 
 

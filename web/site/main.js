@@ -2,6 +2,7 @@
 
 import { PROGRAM_BYTES } from "./built.js";
 import { showProgress, showTrouble, uncover } from "./cover.js";
+import { mendDevicePixels } from "./density.js";
 import { loadStoredFiles } from "./files.js";
 import { listen, warn } from "./page.js";
 import instantiate, { start } from "./plansza.js";
@@ -35,6 +36,7 @@ async function main() {
     isEmbedded || loadStoredFiles(warn),
   ]);
 
+  mendDevicePixels();
   const canvas = document.getElementById("window");
   // The window smooths its own edges, so multisampling would only make each frame cost more. The
   // first request for a context settles that.

@@ -1,5 +1,5 @@
 // What the window asks of the page: files, the clipboard, the title and the address.
-// `crates/gui/src/web/page.rs` declares these.
+// `crates/gui/src/page.rs` declares these.
 
 import { hasTrouble, showTrouble } from "./cover.js";
 import { hasUnsavedWork, isAllStored, writeFile } from "./files.js";

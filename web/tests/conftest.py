@@ -29,7 +29,10 @@ def visit(browser, site):
     def visit(address=site, phone=False, beside=None):
         screen = {"width": 390, "height": 844} if phone else {"width": 1280, "height": 720}
         if beside is None:
-            contexts.append(browser.new_context(viewport=screen, has_touch=phone, is_mobile=phone))
+            device = (
+                {"has_touch": True, "is_mobile": True, "device_scale_factor": 2} if phone else {}
+            )
+            contexts.append(browser.new_context(viewport=screen, **device))
             contexts[-1].grant_permissions(["clipboard-read", "clipboard-write"])
         windows.append(Window(beside.page.context if beside else contexts[-1], address, phone))
         return windows[-1]

@@ -51,6 +51,13 @@ def draw_a_row(window):
     window.expect("Population 5")
 
 
+def wait_for_the_copy(window):
+    is_stored = (
+        "import('./files.js').then((files) => files.hasUnsavedWork() && files.isAllStored())"
+    )
+    window.until("the copy", lambda: window.page.evaluate(is_stored))
+
+
 def live_pits(window):
     return [one for one in window.controls() if one.enabled and re.match(r"\w+ pit ", one.name)]
 
@@ -141,6 +148,24 @@ def test_running_out_of_memory_is_a_message_and_the_document_survives(visit, tmp
     window.expect("Population 3")
 
 
+def test_memory_that_the_browser_refuses_is_a_message_and_the_work_comes_back(visit, tmp_path):
+    window = visit()
+    draw_a_row(window)
+    wait_for_the_copy(window)
+    take_all = """async () => {
+        const { memory } = await (await import('./plansza.js')).default();
+        for (let pages = 4096; pages >= 1; pages >>= 1) try { for (;;) memory.grow(pages) } catch {}
+    }"""
+    window.page.evaluate(take_all)
+    window.pick(written(tmp_path / "long.rle", "#C words\n" * 5_000_000 + ACORN))
+    window.page.get_by_text("has run out of memory").wait_for()
+    with window.page.expect_navigation():
+        window.page.get_by_text("Start again", exact=True).click()
+    window.errors.clear()
+    window.wait_for_start()
+    window.expect("Population 5")
+
+
 def test_a_circuit_is_built_tested_and_saved(visit):
     window = visit()
     window.click("Wireworld")
@@ -207,10 +232,7 @@ def test_unsaved_work_and_settings_survive_a_reload_and_stay_with_their_tab(visi
     window.click("Kalah")
     window.click("Analysis")
     window.click("Life")
-    is_stored = (
-        "import('./files.js').then((files) => files.hasUnsavedWork() && files.isAllStored())"
-    )
-    window.until("the copy", lambda: window.page.evaluate(is_stored))
+    wait_for_the_copy(window)
 
     second = visit(beside=window)
     second.expect("Population 36")
@@ -279,7 +301,7 @@ def test_fingers_draw_pinch_and_sow(visit):
     touch("touchStart", (x, y - 100), (x, y - 50))
     touch("touchMove", (x, y - 125), (x, y - 25))
     touch("touchEnd")
-    window.expect("24:1")
+    window.expect("48:1")
     assert "Population 5" in window.names()
 
     window.click("Kalah")

@@ -17,6 +17,8 @@ mod job;
 mod kalah;
 mod layout;
 mod notice;
+#[cfg(target_arch = "wasm32")]
+mod page;
 mod progress;
 mod question;
 mod screen;

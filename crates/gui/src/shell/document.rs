@@ -71,15 +71,21 @@ impl GameDocument {
         {
             // It lies in no folder, so it includes nothing.
             let name = Path::new(&name);
-            return Self::read(&bytes[..], name, &usual_reading(name, GameKind::Life), budget);
+            let mut opened =
+                Self::read(&bytes[..], name, &usual_reading(name, GameKind::Life), budget)?;
+            if let Self::Cells(opening) = &mut opened.document {
+                opening.demonstrate();
+            }
+            return Ok(opened);
         }
         if files::info(path).is_some() {
             return Self::read(files::open(path)?, path, &reading.of_file(path), budget);
         }
         let OpenedDrawing { drawing, warnings, .. } = Drawing::load(path, reading, budget)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let document = Self::from(workbench::Opening::demonstration(drawing, &name));
-        Ok(OpenedDocument { warnings, ..document.into() })
+        let mut opening = workbench::Opening::new(drawing, &name);
+        opening.demonstrate();
+        Ok(OpenedDocument { warnings, ..Self::from(opening).into() })
     }
 
     fn read(

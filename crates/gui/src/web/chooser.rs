@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use super::request::{FileChoice, FileRequest};
 use crate::action::Action;
 use crate::notice::Notices;
-use crate::web::page;
+use crate::page;
 use crate::widgets::{dialog, dialog_buttons, entered, field, select_all};
 
 const DOWNLOAD: Action = Action::new(Icon::Download, "Download");

@@ -4,7 +4,6 @@
 //! clipboard, are passed on to the site's scripts.
 
 mod inspection;
-pub mod page;
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -16,6 +15,7 @@ use plansza_host::files::{self, SharedFile};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 use crate::notice::file_name;
+use crate::page;
 use crate::shell::{App, EmbeddedApp, Options};
 
 const RULE_EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];

@@ -44,18 +44,18 @@ impl Opening {
     }
 
     pub fn example(example: Example) -> Self {
-        Self::demonstration(example.circuit().into(), example.name)
+        let mut opening = Self::new(example.circuit().into(), example.name);
+        opening.demonstrate();
+        opening
     }
 
-    /// Something built in. A circuit with no electrons of its own has its first input fed, so that
-    /// there is something to see.
-    pub fn demonstration(drawing: Drawing, name: &str) -> Self {
-        let mut opening = Self::new(drawing, name);
-        let frame = opening.session.frame().clone();
+    /// For something built in or shared. A circuit with no electrons of its own has its first input
+    /// fed, so that there is something to see.
+    pub fn demonstrate(&mut self) {
+        let frame = self.session.frame().clone();
         if let Some(input) = frame.signals.list.first().filter(|_| frame.population.bits() == 0) {
-            opening.session.hold(&input.name, true);
+            self.session.hold(&input.name, true);
         }
-        opening
     }
 
     pub(super) fn playing(self) -> Self {

@@ -10,6 +10,7 @@ use super::canvas::Ruler;
 use super::tools::PanelTask;
 use super::{Clipboard, Hand, Link, PanelContext};
 use crate::action::Action;
+use crate::layout::is_narrow;
 use crate::theme::GAP;
 use crate::widgets::floating;
 
@@ -101,13 +102,19 @@ fn show_caption(ui: &mut Ui, hand: &Hand, ruler: Option<&Ruler>) {
         )
     });
     let moved = ruler.map(|ruler| &ruler.moved).filter(|moved| **moved != BigPoint::default());
+    let lead = if is_narrow(ui.ctx()) { "" } else { "Click to place: " };
     let lines = match &hand.held {
-        Some(held) => [Some(format!("Click to place: {}", printable(&held.name))), measures],
+        Some(held) => [Some(format!("{lead}{}", printable(&held.name))), measures],
         None => [measures, moved.map(|moved| format!("moved by {}", place(moved)))],
     };
     ui.add_space(GAP);
     ui.vertical(|ui| {
-        ui.set_width(if hand.held.is_some() { CAPTION_WIDTH } else { 0.7 * CAPTION_WIDTH });
+        let share = match hand.held {
+            _ if is_narrow(ui.ctx()) => 0.5,
+            Some(_) => 1.0,
+            None => 0.7,
+        };
+        ui.set_width(share * CAPTION_WIDTH);
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.add_space(if lines[1].is_some() { 0.0 } else { 7.5 });
         for line in lines.into_iter().flatten() {

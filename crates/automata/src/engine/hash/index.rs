@@ -6,7 +6,7 @@
 use std::io;
 use std::ops::{Deref, Range};
 
-use plansza_host::{Slab, in_parallel, prefetch};
+use plansza_host::{Slab, give_way, in_parallel, prefetch};
 
 use super::abandoned::Abandoned;
 use super::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering};
@@ -140,6 +140,7 @@ impl Index {
             in_parallel(threads, || {
                 let starts = std::iter::repeat_with(|| next.fetch_add(SHARE, Ordering::Relaxed));
                 for start in starts.take_while(|&start| start < end) {
+                    give_way();
                     (start..end.min(start + SHARE))
                         .for_each(|block| self.list_block(block, &hash, threads > 1));
                 }

@@ -90,7 +90,7 @@ pub struct ServerPlan {
 /// That of the page's own site, which is right if `kalah serve` has served it.
 #[cfg(target_arch = "wasm32")]
 fn usual_server() -> String {
-    crate::web::page::own_socket()
+    crate::page::own_socket()
 }
 
 #[cfg(not(target_arch = "wasm32"))]

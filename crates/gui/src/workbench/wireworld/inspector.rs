@@ -9,11 +9,14 @@ use plansza_host::printable;
 use plansza_live::{Piece, Redesign};
 
 use super::palette::show_size;
+use crate::layout::{control_size, is_narrow};
 use crate::theme::strong;
 use crate::widgets::{choice, field, form_row};
 use crate::workbench::Link;
 
 const WIDTH: f32 = 272.0;
+/// The height of the bars at the bottom of a narrow window, and a gap.
+const BARS: f32 = 108.0;
 
 /// A selected part, and its settings as they are being changed.
 struct Inspected {
@@ -103,8 +106,16 @@ impl PartInspector {
 
         let twice_middle = |area: &Bounds| 2 * &area.x + BigInt::from(area.width.clone());
         let is_on_the_right = twice_middle(&part.piece.area) > twice_middle(visible);
-        let pivot = if is_on_the_right { Align2::LEFT_TOP } else { Align2::RIGHT_TOP };
-        let corner = pivot.pos_in_rect(&board.shrink2(vec2(12.0, 60.0)));
+        let below_bar = vec2(12.0, control_size(ui) + 30.0);
+        let (pivot, room) = match (is_narrow(ui.ctx()), is_on_the_right) {
+            // A narrow board has no room beside the part, so the card lies over what is below it.
+            (true, _) => {
+                (Align2::CENTER_BOTTOM, board.with_max_y(ui.ctx().content_rect().bottom() - BARS))
+            }
+            (false, true) => (Align2::LEFT_TOP, board.shrink2(below_bar)),
+            (false, false) => (Align2::RIGHT_TOP, board.shrink2(below_bar)),
+        };
+        let corner = pivot.pos_in_rect(&room);
         let area = Area::new(ui.scope_id().with("part")).fixed_pos(corner).pivot(pivot);
         let card = area.fade_in(false).show(ui.ctx(), |ui| {
             let contents = |ui: &mut Ui| {
