@@ -27,8 +27,8 @@ const TILE_LEVEL: u32 = LEAF_LEVEL + 1;
 const STRIDE: Stride = Stride::power(TILE_LEVEL - 1);
 /// The generations of a step there and back.
 pub const ROUND: u32 = 1 << TILE_LEVEL;
-/// About a millisecond of the prime computer.
-const ROUNDS_A_POLL: u32 = 64;
+/// A few milliseconds of the prime computer in a browser, while its squares are still new.
+const ROUNDS_A_POLL: u32 = 8;
 /// Beyond this many tiles, or this level of root, a circuit is left to the tree.
 const MOST_TILES: usize = 1 << 16;
 const HIGHEST_ROOT: u32 = 60;
