@@ -31,7 +31,7 @@ fn with_arrangement<R>(context: &Context, access: impl FnOnce(&mut Arrangement) 
 pub fn adapt(ui: &mut Ui, is_touched: bool) {
     let is_compact = is_touched || ui.ctx().content_rect().width() < FULL_WIDTH;
     with_arrangement(ui.ctx(), |arrangement| arrangement.is_compact = is_compact);
-    let control = Vec2::splat(if is_compact { TOUCHED_CONTROL } else { CONTROL });
+    let control = Vec2::splat(control_size(ui));
     if ui.spacing().interact_size != control {
         ui.ctx().all_styles_mut(|style| style.spacing.interact_size = control);
         ui.spacing_mut().interact_size = control;

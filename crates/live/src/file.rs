@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use plansza_automata::{
-    Budget, Format, History, Output, RunError, RunOptions, SaveOptions, Topology, Universe,
+    Budget, Format, History, Output, Pattern, RunError, RunOptions, SaveOptions, Topology, Universe,
 };
 use plansza_circuits::{Concern, Content, FileType, LoadError, Opened, Warning};
 use plansza_host::files::SharedFile;
@@ -65,6 +65,19 @@ fn outcome_of(
     })
 }
 
+/// What a file of `format` would hold of `pattern`, for the clipboard or a link.
+pub fn pattern_bytes(
+    pattern: &Pattern,
+    format: Format,
+    budget: &Budget,
+) -> Result<Vec<u8>, Failure> {
+    let mut options = SaveOptions::default();
+    options.budget = budget.clone();
+    let mut bytes = Vec::new();
+    Output::Pattern(format).write(pattern, &options, &mut bytes)?;
+    Ok(bytes)
+}
+
 impl Drawing {
     /// Loads a file or something built in.
     pub fn load(name: &Path, reading: &Reading, budget: &Budget) -> Result<OpenedDrawing, Failure> {
@@ -112,10 +125,7 @@ impl Drawing {
         let keeps_all = Output::Pattern(Format::Rle).losses(&self.pattern).is_none();
         let (format, extension) =
             if is_small && keeps_all { (Format::Rle, "rle") } else { (Format::Macrocell, "mc") };
-        let mut options = SaveOptions::default();
-        options.budget = budget.clone();
-        let mut bytes = Vec::new();
-        Output::Pattern(format).write(&self.pattern, &options, &mut bytes)?;
+        let bytes = pattern_bytes(&self.pattern, format, budget)?;
         Ok(SharedFile::new(&format!("{name}.{extension}"), bytes))
     }
 

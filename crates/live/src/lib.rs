@@ -50,7 +50,7 @@ pub use animation::AnimationPlan;
 pub use camera::{Camera, Projection};
 pub use drawing::Drawing;
 pub use failure::Failure;
-pub use file::OpenedDrawing;
+pub use file::{OpenedDrawing, pattern_bytes};
 pub use frame::Frame;
 pub use geometry::BigPoint;
 pub use marks::other_of_history;

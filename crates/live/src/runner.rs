@@ -6,12 +6,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::RecvTimeoutError;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
 use num_traits::ToPrimitive;
 use plansza_automata::{BigUint, History};
-use plansza_host::{Instant, Panic, Receiver, Sender, Thread, channel};
+use plansza_host::{Instant, Panic, Receiver, Sender, Thread, channel, lock};
 
 use crate::frame_maker::{FrameRequest, last_steps};
 use crate::speed::Pacer;
@@ -106,7 +106,7 @@ struct RunnerState {
 
 impl RunnerState {
     fn status(&self) -> MutexGuard<'_, Status> {
-        self.status.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.status)
     }
 }
 

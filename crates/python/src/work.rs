@@ -3,11 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use plansza_automata::BigUint;
-use plansza_host::{Budget, Instant, Panic, Thread};
+use plansza_host::{Budget, Instant, Panic, Thread, lock};
 use pyo3::prelude::*;
 
 use crate::failure::{Failure, Outcome};
@@ -121,11 +121,6 @@ pub fn caught<T>(task: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
 /// For work that takes time in proportion to its input, and cannot be stopped.
 pub fn detached<T: Send>(py: Python<'_>, task: impl FnOnce() -> Outcome<T> + Send) -> Outcome<T> {
     py.detach(|| caught(task))
-}
-
-/// What a mutex guards stays usable after a panic, which has been reported.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn duration(seconds: f64) -> Outcome<Duration> {

@@ -61,8 +61,9 @@ impl ShareDialog {
             }
             dialog_buttons(ui, |ui| {
                 if let Some(Ok(link)) = &self.packed {
-                    copied = COPY.primary(ui, true).then(|| link.address(site));
-                    copied = copied.take().or(EMBED.button(ui, true).then(|| link.iframe(site)));
+                    let address = COPY.primary(ui, true).then(|| link.address(site));
+                    let iframe = EMBED.button(ui, true).then(|| link.iframe(site));
+                    copied = address.or(iframe);
                 }
                 is_closed = ui.button("Close").clicked();
             });
@@ -103,13 +104,14 @@ impl PackedLink {
 
     fn show(&self, ui: &mut Ui, site: &str) {
         let colours = Colours::of(ui);
-        let address = self.address(site);
-        let mut shown = &address[..address.floor_char_boundary(SHOWN_LENGTH)];
+        let length = site.len() + self.fragment.len();
+        let start = format!("{site}{:.SHOWN_LENGTH$}", self.fragment);
+        let mut shown = &start[..start.floor_char_boundary(SHOWN_LENGTH)];
         let link = TextEdit::singleline(&mut shown).margin(8).desired_width(ui.available_width());
-        ui.add(link.interactive(address.len() <= SHOWN_LENGTH)).accessible_name("Link");
+        ui.add(link.interactive(length <= SHOWN_LENGTH)).accessible_name("Link");
         wrapped(ui, "The link holds the whole document, and no server sees it.", colours.weak);
-        if address.len() > SAFE_LENGTH {
-            let length = grouped(address.len());
+        if length > SAFE_LENGTH {
+            let length = grouped(length);
             let words =
                 format!("It has {length} characters. Some forums and chats cut that short.");
             wrapped(ui, &words, colours.warning);

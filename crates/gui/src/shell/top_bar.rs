@@ -113,19 +113,16 @@ impl App {
             entries.extend(self.exports());
             let command = FILES.menu(ui, &entries).filter(|_| self.operation.is_none());
             command.into_iter().for_each(|command| self.obey(ui.ctx(), command));
-            let is_narrow = layout::is_narrow(ui.ctx());
             ui.allocate_ui_with_layout(
                 vec2(2.0 * control_size(ui) + GAP / 4.0, control_size(ui)),
                 Layout::left_to_right(Align::Center),
                 |ui| self.show_undo(ui),
             );
-            if !is_narrow {
+            if layout::is_narrow(ui.ctx()) {
+                self.show_file_progress(ui, "", "");
+            } else {
                 self.show_settings(ui);
                 self.show_document_name(ui);
-            } else if let Some(FileOperation::Reading { job, .. }) = &self.operation {
-                show_progress(ui, "", job);
-            } else if let Some(FileOperation::Writing { job, .. }) = &self.operation {
-                show_progress(ui, "", job);
             }
         });
     }
@@ -231,16 +228,21 @@ impl App {
         });
     }
 
+    /// Shows how far a file has been read or written, after these words. False if neither is going on.
+    fn show_file_progress(&self, ui: &mut Ui, opening: &str, saving: &str) -> bool {
+        match &self.operation {
+            Some(FileOperation::Reading { job, .. }) => show_progress(ui, opening, job),
+            Some(FileOperation::Writing { job, .. }) => show_progress(ui, saving, job),
+            _ => return false,
+        }
+        true
+    }
+
     fn show_document_name(&mut self, ui: &mut Ui) {
         let name = self.tabs[self.shown()].name();
         let is_unsaved = self.tabs[self.shown()].is_unsaved();
-        match &self.operation {
-            Some(FileOperation::Reading { job, .. }) => show_progress(ui, "Opening…", job),
-            Some(FileOperation::Writing { job, .. }) => show_progress(ui, "Saving…", job),
-            _ if is_unsaved => {
-                ui.weak("Unsaved");
-            }
-            _ => {}
+        if !self.show_file_progress(ui, "Opening…", "Saving…") && is_unsaved {
+            ui.weak("Unsaved");
         }
         ui.allocate_space(vec2(GAP, CONTROL));
         ui.add(Label::new(name).truncate());

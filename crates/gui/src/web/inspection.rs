@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use eframe::egui::FullOutput;
 use eframe::egui::accesskit::Node;
+use eframe::egui::{Context, FullOutput};
 use plansza_automata::{ReadOptions, RunOptions, Universe, load};
 use plansza_host::{Instant, Thread};
 use serde::Serialize;
@@ -37,8 +37,7 @@ pub fn note(output: &mut FullOutput) {
 pub fn controls() -> String {
     NODES.with_borrow(|nodes| {
         if nodes.is_empty() {
-            WINDOW
-                .with(|window| window.get().inspect(|window| window.enable_accesskit()).is_some());
+            WINDOW.with(|window| window.get().map(Context::enable_accesskit));
             super::wake();
         }
         let controls = nodes.iter().map(|node| Control {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use eframe::egui::{Context, Event, Key, Modifiers, Ui, ViewportCommand};
 use lucide_icons::Icon;
-use plansza_automata::{Budget, Format, Output, SaveOptions, Topology};
-use plansza_live::{Ambiguity, Drawing, Edit, Failure, Piece, Reading};
+use plansza_automata::{Budget, Format, Topology};
+use plansza_live::{Ambiguity, Drawing, Edit, Failure, Piece, Reading, pattern_bytes};
 
 use super::paste::{PasteQuestion, Pasted};
 use super::{Hand, Link, Opening, ReadingDialog};
@@ -227,10 +227,7 @@ impl Clipboard {
 
 fn text_of(piece: &Piece, budget: &Budget) -> Result<String, Failure> {
     let is_small = piece.pattern().cells().population() <= MOST_IN_RLE.into();
-    let mut text = Vec::new();
     let format = if is_small { Format::Rle } else { Format::Macrocell };
-    let mut options = SaveOptions::default();
-    options.budget = budget.clone();
-    Output::Pattern(format).write(piece.pattern(), &options, &mut text)?;
+    let text = pattern_bytes(piece.pattern(), format, budget)?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }

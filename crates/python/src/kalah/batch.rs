@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use plansza_host::lock;
 use plansza_kalah::{self as kalah, Limits, Pit, Side};
 use pyo3::prelude::*;
 
@@ -9,7 +10,7 @@ use super::engine::{computer, within_seconds};
 use super::game::{Game, add_holes};
 use crate::arrays::Array;
 use crate::failure::{Failure, Outcome, parsed};
-use crate::work::{Work, detached, lock};
+use crate::work::{Work, detached};
 
 /// For a game, its share of the arrays, and their copies.
 const BYTES_A_GAME: u64 = 512;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use plansza_host::Budget;
+use plansza_host::{Budget, lock};
 use plansza_kalah::{
     self as kalah, Cache, ComputerOptions, EngineOptions, Level, Limits, Rules, Scope,
 };
@@ -13,7 +13,7 @@ use super::game::{Game, position_of};
 use super::record::Record;
 use crate::arrays::{Array, numbers};
 use crate::failure::{Failure, Outcome, json, parsed};
-use crate::work::{Work, duration, lock};
+use crate::work::{Work, duration};
 
 /// In an array of the values of moves, it stands for a move that is not legal.
 const ILLEGAL: i16 = i16::MIN;

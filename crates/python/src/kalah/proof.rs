@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use plansza_host::lock;
 use plansza_kalah::{self as kalah, Limits};
 use pyo3::prelude::*;
 
 use super::engine::{Engine, scope, within_seconds};
 use super::game::Game;
 use crate::failure::{Failure, Outcome, json, parsed};
-use crate::work::{Work, detached, lock};
+use crate::work::{Work, detached};
 
 /// It is empty once it has been closed.
 type SharedCheckpoint = Arc<Mutex<Option<kalah::Checkpoint>>>;

@@ -7,13 +7,14 @@ use plansza_arena::{
     self as arena, Engine, Entrant, Format, Openings, PlayerFunction, SubmissionOptions,
     TimeControl,
 };
+use plansza_host::lock;
 use plansza_kalah::{self as kalah, Cache, Move};
 use pyo3::prelude::*;
 
 use super::game::Game;
 use super::record::Record;
 use crate::failure::{Failure, Outcome, json, parsed};
-use crate::work::{Work, detached, duration, lock};
+use crate::work::{Work, detached, duration};
 
 /// A level or a command; or a function from a native game to the text of a move.
 #[derive(FromPyObject)]

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use plansza_automata::{self as automata, CensusFormat, SearchOptions, SearchWatcher, Soups};
-use plansza_host::replace_file;
+use plansza_host::{lock, replace_file};
 use pyo3::prelude::*;
 
 use super::pattern::{Pattern, rule_named};
 use crate::failure::{Failure, Outcome, json, parsed};
-use crate::work::{Work, caught, detached, lock};
+use crate::work::{Work, caught, detached};
 
 #[pyclass(frozen, module = "plansza._native")]
 pub struct Census(automata::Census);

@@ -92,7 +92,9 @@ impl KalahScreen {
 
     fn show_network(&mut self, ui: &mut Ui) {
         if self.network.is_some() {
-            self.network.take_if(|_| LEAVE.button(ui, true));
+            if LEAVE.button(ui, true) {
+                self.network = None;
+            }
             return;
         }
         for &role in NetworkRole::ALL.iter().rev() {
